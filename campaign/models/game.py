@@ -1,0 +1,112 @@
+"""The working state of a campaign. Only `campaign.ledger` writes it.
+
+Each table mirrors a value in `rules.sheets`. Rows name each other by `ref`, which is unique within a campaign, so
+that undo can remove a row and put it back, and a copied campaign keeps its history unchanged.
+"""
+
+from django.db import models
+from django.db.models import F, Q
+
+from campaign.ids import new_id
+
+
+class Campaign(models.Model):
+    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    name = models.CharField(max_length=80)
+    ruleset = models.CharField(max_length=20)
+    week = models.PositiveIntegerField(default=1)
+    options = models.JSONField(default=dict)
+    # Both are raised under the campaign's lock. Secret actions leave the players' one alone.
+    revision = models.PositiveIntegerField(default=0)
+    public_revision = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(auto_now_add=True)
+    deleted = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class GameRow(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    ref = models.CharField(max_length=40)
+
+    class Meta:
+        abstract = True
+        constraints: list[models.BaseConstraint] = [
+            models.UniqueConstraint(fields=["campaign", "ref"], name="one_%(class)s_per_ref")
+        ]
+
+
+class Character(GameRow):
+    """A player character or an NPC. Either can teach."""
+
+    name = models.CharField(max_length=80)
+    npc = models.BooleanField()
+    known = models.BooleanField()
+    status = models.CharField(max_length=10)
+    students = models.PositiveIntegerField(null=True)
+    notes = models.TextField()
+    attributes = models.JSONField()
+    tallies = models.JSONField()
+
+
+class Skill(GameRow):
+    name = models.CharField(max_length=80)
+    attribute = models.CharField(max_length=80)
+    retired = models.BooleanField()
+    tallies = models.JSONField()
+
+
+class SkillPool(GameRow):
+    """A character's level and progress in one skill."""
+
+    character = models.CharField(max_length=16)
+    skill = models.CharField(max_length=16)
+    level = models.IntegerField()
+    xp = models.PositiveIntegerField()
+    tallies = models.JSONField()
+
+
+class StudySource(GameRow):
+    name = models.CharField(max_length=80)
+    skill = models.CharField(max_length=16)
+    min_level = models.IntegerField()
+    max_level = models.IntegerField()
+    obscurity = models.IntegerField()
+    readers = models.PositiveIntegerField(null=True)
+    known = models.BooleanField()
+    retired = models.BooleanField()
+    notes = models.TextField()
+
+    class Meta(GameRow.Meta):
+        constraints = [
+            *GameRow.Meta.constraints,
+            models.CheckConstraint(condition=Q(min_level__lte=F("max_level")), name="source_levels_run_upwards"),
+        ]
+
+
+class Plan(GameRow):
+    character = models.CharField(max_length=16)
+    skill = models.CharField(max_length=16)
+    teacher = models.CharField(max_length=16)
+    source = models.CharField(max_length=16)
+    until = models.IntegerField(null=True)
+    then_teacher = models.CharField(max_length=16)
+    then_source = models.CharField(max_length=16)
+
+    class Meta(GameRow.Meta):
+        constraints = [
+            *GameRow.Meta.constraints,
+            models.CheckConstraint(condition=~Q(teacher="", source=""), name="plan_has_teacher_or_source"),
+        ]
+
+
+class Pending(GameRow):
+    """An open question: a tie, a choice of die, a requested roll, held learning or a roll still owed."""
+
+    kind = models.CharField(max_length=20)
+    character = models.CharField(max_length=16)
+    skill = models.CharField(max_length=16)
+    week = models.PositiveIntegerField()
+    facts = models.JSONField()
+    hidden = models.JSONField()

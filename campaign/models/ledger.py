@@ -1,0 +1,70 @@
+"""The history. Rows are never removed, and only an action's `fate` and `struck_by` ever change."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from campaign.models.game import Campaign
+
+
+class Action(models.Model):
+    class Fate(models.TextChoices):
+        STANDING = "standing"
+        UNDONE = "undone"
+        CORRECTED = "corrected"
+        WITHDRAWN = "withdrawn"
+        # A correction played it again; the newer row stands for it.
+        REPLAYED = "replayed"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="actions", db_index=False)
+    # A replayed action keeps its public id and its place in the story.
+    ref = models.CharField(max_length=16)
+    place = models.PositiveIntegerField()
+    kind = models.CharField(max_length=30)
+    title = models.TextField()
+    week = models.PositiveIntegerField()
+    outcome = models.CharField(max_length=30)
+    secret = models.BooleanField()
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    actor_name = models.CharField(max_length=150)
+    created = models.DateTimeField(default=timezone.now)
+    key = models.CharField(max_length=64, blank=True)
+    request = models.JSONField()
+    tape = models.JSONField()
+    changes = models.JSONField()
+    fate = models.CharField(max_length=10, choices=Fate, default=Fate.STANDING)
+    # The places of the undo or correction that struck this row, and of the correction that made it.
+    struck_by = models.PositiveIntegerField(null=True)
+    born_of = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "place"]), models.Index(fields=["campaign", "ref"])]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "key"], condition=~models.Q(key=""), name="applied_once")
+        ]
+
+
+class Entry(models.Model):
+    """One line of an action's account, as `rules.entries.Entry` describes it."""
+
+    action = models.ForeignKey(Action, models.CASCADE, related_name="entries", db_index=False)
+    # Copied from the action, so that a character's history is read straight off one index.
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    place = models.PositiveIntegerField()
+    kind = models.CharField(max_length=20)
+    week = models.PositiveIntegerField()
+    character = models.CharField(max_length=16)
+    skill = models.CharField(max_length=16)
+    who = models.CharField(max_length=80)
+    subject = models.CharField(max_length=80)
+    dice = models.JSONField()
+    working = models.TextField()
+    outcome = models.CharField(max_length=30)
+    text = models.TextField()
+    level_before = models.IntegerField(null=True)
+    level_after = models.IntegerField(null=True)
+    secret = models.BooleanField()
+    headline = models.BooleanField()
+
+    class Meta:
+        indexes = [models.Index(fields=["action", "headline"]), models.Index(fields=["campaign", "character", "place"])]
