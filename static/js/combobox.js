@@ -1,0 +1,137 @@
+// Suggests names as they are typed, in the ARIA combobox pattern.
+"use strict";
+{
+  const { all, make, on } = sennight;
+  const COMBO = "input[data-options]";
+  const SHOWN = 8;
+  const parsed = new Map();
+  let open = null; // { input, list, names, at, query }
+
+  const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+
+  const optionsFor = (input) => {
+    const id = input.dataset.options;
+    const json = document.getElementById(id).textContent;
+    if (parsed.get(id)?.json !== json) {
+      const data = JSON.parse(json);
+      const lists = Object.entries(Array.isArray(data) ? { "": data } : data);
+      parsed.set(id, { json, lists: new Map(lists.map(([key, names]) => [fold(key), names.map((n) => [n, fold(n)])])) });
+    }
+    const { lists } = parsed.get(id);
+    const key = input.dataset.by ? fold(sennight.value(input.form, input.dataset.by)) : "";
+    return new Map([...((key && lists.get(key)) || []), ...(lists.get("") ?? [])]);
+  };
+
+  const isNew = (input) => {
+    const typed = fold(input.value);
+    return Boolean(input.dataset.new && typed) && ![...optionsFor(input).values()].includes(typed);
+  };
+
+  const search = (input, text) => {
+    const query = fold(text);
+    const atWord = new RegExp(`[^\\p{L}\\p{N}]${query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`, "u");
+    const ranks = [[], [], [], [], []];
+    for (const [name, plain] of optionsFor(input)) {
+      if (!plain.includes(query)) continue;
+      ranks[name === text ? 0 : plain === query ? 1 : plain.startsWith(query) ? 2 : atWord.test(plain) ? 3 : 4].push(name);
+    }
+    return ranks.flat().slice(0, SHOWN);
+  };
+
+  // Half a known name is not new yet: while the list is open, the highlighted line decides.
+  const showNew = () => {
+    for (const form of new Set(all("[data-when-new]").map((part) => part.closest("form")))) {
+      const fresh = all("[data-new]", form).some((input) =>
+        open?.input === input && open.at >= 0 ? open.list.children[open.at].matches(".new") : isNew(input),
+      );
+      for (const part of all("[data-when-new]", form)) part.hidden = part.disabled = !fresh;
+    }
+  };
+
+  const close = () => {
+    if (!open) return;
+    open.list.remove();
+    open.input.setAttribute("aria-expanded", "false");
+    for (const name of ["aria-controls", "aria-activedescendant"]) open.input.removeAttribute(name);
+    open = null;
+  };
+
+  const highlight = (at) => {
+    open.at = at;
+    [...open.list.children].forEach((option, index) => option.setAttribute("aria-selected", index === at));
+    if (at >= 0) open.input.setAttribute("aria-activedescendant", open.list.children[at].id);
+    showNew();
+  };
+
+  const suggest = (input, text) => {
+    close();
+    const names = search(input, text);
+    const list = sennight.own(make("ul", "suggestions"));
+    list.append(...names.map((name) => make("li", "", name)));
+    if (text && isNew(input)) {
+      names.push(text.trim());
+      list.append(make("li", "new", `${input.dataset.new}: ${text.trim()}`));
+    }
+    if (!names.length) return;
+    Object.assign(list, { role: "listbox", ariaLabel: "Suggestions" });
+    [...list.children].forEach((option, index) => Object.assign(option, { role: "option", id: `${list.id}-${index}` }));
+    (input.closest("label") ?? input).after(list);
+    input.setAttribute("aria-expanded", "true");
+    input.setAttribute("aria-controls", list.id);
+    open = { input, list, names };
+    highlight(text.trim() ? 0 : -1);
+    list.scrollIntoView({ block: "nearest" });
+  };
+
+  const take = (at) => {
+    const { input, names } = open;
+    close();
+    input.value = names[at];
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+
+  const moveOn = (input) => {
+    const later = [...input.form.elements].slice([...input.form.elements].indexOf(input) + 1);
+    (sennight.missing(input.form) ?? later.find((c) => c.matches(":enabled") && c.tabIndex >= 0 && c.offsetParent))?.focus();
+  };
+
+  on("input", COMBO, (input, event) => event.isTrusted && suggest(input, input.value));
+  on("click", COMBO, (input) => {
+    if (open) return;
+    input.select();
+    suggest(input, "");
+  });
+  on("focusout", COMBO, () => {
+    close();
+    showNew();
+  });
+  on("mousedown", ".suggestions", (_, event) => event.preventDefault());
+  on("click", ".suggestions li", (option) => {
+    const { input, list } = open;
+    take([...list.children].indexOf(option));
+    moveOn(input);
+  });
+
+  on("keydown", COMBO, (input, event) => {
+    if (event.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) {
+      event.preventDefault();
+      if (!open) suggest(input, "");
+      if (open) highlight(step < 0 && open.at <= 0 ? open.names.length - 1 : (open.at + step) % open.names.length);
+    } else if (event.key === "Escape" && open) {
+      event.preventDefault();
+      close();
+      showNew();
+    } else if (event.key === "Tab" || event.key === "Enter") {
+      if (open?.at >= 0) take(open.at);
+      if (event.key === "Enter" && sennight.missing(input.form)) {
+        event.preventDefault();
+        moveOn(input);
+      }
+    }
+  });
+
+  showNew();
+  for (const type of ["input", "sennight:morphed"]) document.addEventListener(type, showNew);
+}

@@ -1,0 +1,63 @@
+// Filling fields, showing the ones that apply, and adding rows.
+"use strict";
+{
+  const { all, on } = sennight;
+  const tickable = (control) => control.type === "checkbox" || control.type === "radio";
+  const named = (form, name) => [...form.elements].filter((control) => control.name === name);
+  const usable = (control) => control.type !== "hidden" && !control.matches(":disabled, fieldset, button");
+
+  Object.assign(sennight, {
+    tickable,
+    field: (form, name) => named(form, name).find(usable),
+    value: (form, name) => new FormData(form).getAll(name).at(-1) ?? "",
+    missing: (form) => [...form.elements].find((control) => usable(control) && control.validity.valueMissing),
+
+    reveal(element) {
+      for (let node = element; (node = node.parentElement?.closest("details")); ) node.open = true;
+    },
+
+    fill(form, values) {
+      for (const [name, value] of Object.entries(values)) {
+        const controls = named(form, name);
+        for (const control of controls.some(tickable) ? controls.filter(tickable) : controls) {
+          if (tickable(control)) control.checked = control.value === String(value);
+          else control.value = value ?? "";
+          control.dispatchEvent(new Event("input", { bubbles: true }));
+        }
+      }
+    },
+  });
+
+  const show = () => {
+    for (const part of all("form [data-show]")) {
+      const [, name, values] = part.dataset.show.match(/(.*?)=(.*)/);
+      part.hidden = part.disabled = !values.split("|").includes(sennight.value(part.closest("form"), name));
+    }
+  };
+  show();
+  for (const type of ["input", "sennight:morphed"]) document.addEventListener(type, show);
+
+  on("click", "[data-fill]", (button) => {
+    const form = document.getElementById(button.dataset.fill);
+    let values = {};
+    for (let node = button; (node = node?.closest("[data-values]")); node = node.parentElement) {
+      values = { ...JSON.parse(node.dataset.values), ...values };
+    }
+    sennight.fill(form, values);
+    sennight.reveal(form);
+    if (button.type !== "submit" || !button.form) {
+      (sennight.missing(form) ?? form.querySelector("button:not([type=button])"))?.focus();
+    }
+  });
+
+  on("click", "[data-add-row]", (button) => {
+    const template = document.getElementById(button.dataset.addRow);
+    const row = sennight.own(document.importNode(template.content.firstElementChild, true));
+    const place = [...template.parentElement.children].indexOf(template);
+    for (const control of all("[name]", row)) control.name = control.name.replace("__n__", place);
+    template.before(row);
+    htmx.process(row);
+    show();
+    row.querySelector("input:not([type=hidden]), select, textarea")?.focus();
+  });
+}

@@ -1,0 +1,35 @@
+// Single-key shortcuts, and the sheet that lists them.
+"use strict";
+{
+  const { all, make } = sennight;
+  const TEXT = "textarea, select, input:not([type=checkbox], [type=radio])";
+  const shortcuts = () => all("[data-key]").filter((element) => !element.closest("[hidden], :disabled"));
+
+  document.addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.repeat || event.isComposing) return;
+    if (document.querySelector("dialog[open]")) return;
+    const typing = event.target.matches(TEXT);
+    if (event.key === "Escape" && typing) return event.target.blur();
+    if (typing && !event.altKey) return;
+    // On a Mac, Alt changes the letter that a key types.
+    const key = event.altKey && event.key > "~" ? event.code.replace("Key", "").toLowerCase() : event.key;
+    const element = shortcuts().find((candidate) => candidate.dataset.key === key);
+    if (!element) return;
+    event.preventDefault();
+    sennight.reveal(element);
+    if (element.matches(TEXT)) {
+      element.focus();
+      element.select?.();
+    } else element.click();
+  });
+
+  sennight.on("click", "[data-shortcuts]", () => {
+    const lines = shortcuts().flatMap(({ dataset, textContent }) => {
+      const term = make("dt", "");
+      term.append(make("kbd", "", dataset.key));
+      return [term, make("dd", "", dataset.keyLabel ?? textContent)];
+    });
+    document.getElementById("page-keys").replaceChildren(...lines);
+    document.getElementById("shortcuts").showModal();
+  });
+}

@@ -1,0 +1,138 @@
+// Merges a fresh copy of #page into the open one without disturbing what the user is doing.
+"use strict";
+{
+  const { all, tickable } = sennight;
+  const CONTROLS = "input, select, textarea, details";
+  const page = document.getElementById("page");
+  const served = new WeakMap(); // each control's state as the server last sent it
+  const carried = new WeakMap(); // a sticky control's state when it was sent, which is no new change
+  const idOf = (element) => element.getAttribute("id"); // a field named "id" hides form.id
+
+  const stateOf = (control) => {
+    if (control.matches("details")) return control.open;
+    if (control.options) return JSON.stringify([...control.selectedOptions].map((option) => option.value));
+    return tickable(control) ? control.checked : control.value;
+  };
+  const edited = (control) => served.has(control) && stateOf(control) !== served.get(control);
+  const changed = (form) => [...form.elements].some((c) => edited(c) && stateOf(c) !== carried.get(c));
+
+  const copyState = (from, to) => {
+    if (from.matches("details")) to.open = from.open;
+    else if (tickable(from)) to.toggleAttribute("checked", from.checked);
+    else if (from.options) {
+      const chosen = JSON.parse(stateOf(from));
+      for (const option of to.options) option.toggleAttribute("selected", chosen.includes(option.value));
+    } else to.defaultValue = from.value;
+  };
+
+  // Idiomorph pairs elements by id, or else by position, which would move typed text into a neighbour.
+  const identify = (root) => {
+    const seen = new Map();
+    for (const element of all(`form, ${CONTROLS}`, root)) {
+      if (idOf(element) || element.closest("[data-client]")) continue;
+      const name = element.matches("form, details")
+        ? [...new Set(all("[name]:not([data-client] *)", element).map((control) => control.name))].join(".")
+        : element.name + (tickable(element) ? `.${element.value}` : "");
+      const scope = element.form ?? element.parentElement.closest("[id]");
+      const stem = `${idOf(scope)}:${element.localName}:${name}`.replace(/\s/g, "_");
+      seen.set(stem, (seen.get(stem) ?? 0) + 1);
+      element.setAttribute("id", `${stem}:${seen.get(stem)}`);
+    }
+  };
+  identify(page);
+  for (const control of all(CONTROLS, page)) served.set(control, stateOf(control));
+
+  sennight.states = (form) => new Map([...form.elements].map((control) => [control, stateOf(control)]));
+
+  // Forms whose hidden inputs must stay as they are (true), or must follow the server once (false).
+  const pinned = (sennight.pinned = new WeakMap());
+
+  // `sent` holds the states of the controls that were just saved; a refresh has none.
+  sennight.morph = (html, sent) => {
+    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("page");
+    if (!fresh) return false;
+    const toasts = all("[data-toast]", fresh);
+    for (const toast of toasts) toast.remove();
+    identify(fresh);
+
+    const holding = new Set(all("form", page).filter((form) => pinned.get(form) ?? changed(form)));
+    const states = [];
+    for (const control of all(CONTROLS, fresh)) {
+      const live = document.getElementById(control.id);
+      states.push([control.id, stateOf(control)]);
+      if (live?.localName !== control.localName || live.type === "file") continue;
+      let keep = edited(live) || (live.type === "hidden" && holding.has(live.form));
+      if (sent?.has(live)) {
+        const sticky = live.matches("[data-sticky]");
+        if (sticky) carried.set(live, sent.get(live));
+        keep = sticky || stateOf(live) !== sent.get(live);
+      }
+      if (keep) copyState(live, control);
+    }
+    for (const control of sent?.keys() ?? []) if (control.type === "file") control.value = "";
+    for (const form of all("form", page)) if (pinned.get(form) === false) pinned.delete(form);
+
+    const stays = (node) => node.matches?.(sent ? "[data-client]" : "[data-client], [data-keep]");
+    const mark = (element) => element.id || element.textContent;
+    const celebrated = new Set(all(".fresh-level", page).map(mark));
+    const focused = document.activeElement;
+    Idiomorph.morph(page, [...fresh.childNodes], {
+      morphStyle: "innerHTML",
+      callbacks: {
+        beforeNodeMorphed: (node) => !stays(node),
+        beforeNodeRemoved: (node) => !stays(node),
+        beforeAttributeUpdated: (name, element) =>
+          name !== "aria-busy" && !(name.startsWith("aria-") && element.matches("[data-refused], [role=combobox]")) &&
+          name !== "data-refused",
+      },
+    });
+    for (const [id, state] of states) {
+      const control = document.getElementById(id);
+      if (control && (sent || !control.closest("[data-keep]"))) served.set(control, state);
+    }
+    htmx.process(page);
+    document.dispatchEvent(new Event("sennight:morphed"));
+    if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
+
+    const levels = all(".fresh-level", page).filter((element) => !celebrated.has(mark(element)));
+    for (const element of levels) element.classList.add("rising");
+    if (sent) for (const toast of toasts) sennight.toast(toast.textContent, `notice ${toast.className}`);
+    const spoken = sent ? [...all("[data-announce]", page), ...toasts] : levels;
+    sennight.announce(spoken.map((element) => element.dataset.announce || element.innerText).join(" "));
+    return true;
+  };
+
+  let posting = 0;
+  let posts = 0;
+  let wanted = false;
+  let running = null;
+
+  const catchUp = async () => {
+    while (wanted && !posting) {
+      wanted = false;
+      const before = posts;
+      const request = { headers: { "HX-Request": "true" }, cache: "no-store", signal: AbortSignal.timeout(20000) };
+      const reply = await fetch(location.href, request).catch(() => null);
+      const html = await reply?.text().catch(() => null);
+      if (html == null) continue;
+      // A save overtook this reply, so it may be older than what is on screen.
+      if (posts !== before) wanted = true;
+      else if (reply.redirected || reply.headers.has("HX-Redirect") || [403, 404].includes(reply.status)) location.reload();
+      else if (reply.ok) sennight.morph(html);
+    }
+  };
+
+  sennight.refresh = () => {
+    wanted = true;
+    return (running ??= catchUp().finally(() => (running = null)));
+  };
+
+  document.addEventListener("htmx:beforeSend", ({ detail }) => {
+    posting++;
+    posts++;
+    detail.xhr.addEventListener("loadend", () => {
+      posting--;
+      if (wanted) sennight.refresh();
+    });
+  });
+}

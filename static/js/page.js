@@ -1,0 +1,47 @@
+// What the other scripts share, and the page's ways of speaking: the live region, toasts, copy and print.
+"use strict";
+const sennight = (window.sennight = {
+  made: 0,
+
+  all: (selector, root = document) => [...root.querySelectorAll(selector)],
+
+  // Listeners sit on the document, so they outlive every morph.
+  on(type, selector, handle, capture = false) {
+    const listener = (event) => {
+      const element = event.target.closest?.(selector);
+      if (element) handle(element, event);
+    };
+    document.addEventListener(type, listener, capture);
+  },
+
+  // A morph leaves alone what is marked data-client.
+  own(element) {
+    element.id ||= `client-${++sennight.made}`;
+    element.dataset.client = "";
+    return element;
+  },
+
+  make: (tag, className, textContent = "") => Object.assign(document.createElement(tag), { className, textContent }),
+
+  announce(text) {
+    if (text) document.getElementById("announcer").replaceChildren(sennight.make("p", "", text));
+  },
+
+  toast(text, className = "notice") {
+    const toast = sennight.make("p", className, text);
+    document.getElementById("toasts").append(toast);
+    toast.onclick = () => toast.remove();
+    setTimeout(toast.onclick, 4000 + 50 * text.length);
+    sennight.announce(text);
+  },
+});
+
+sennight.on("click", "[data-print]", () => print());
+
+// navigator.clipboard needs https, which a table's own network does not have.
+sennight.on("click", "[data-copy]", (button) => {
+  const source = document.getElementById(button.dataset.copy);
+  if (source.select) source.select();
+  else getSelection().selectAllChildren(source);
+  sennight.toast(document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");
+});
