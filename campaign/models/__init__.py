@@ -1,6 +1,6 @@
 from campaign.models.game import Campaign, Character, Pending, Plan, Skill, SkillPool, StudySource
 from campaign.models.ledger import Action, Entry
-from campaign.models.people import ApiToken, Invite, Membership, Role, User
+from campaign.models.people import ApiToken, Invite, Membership, PasswordTry, Role, SetupCode, User
 
 __all__ = [
     "Action",
@@ -10,9 +10,11 @@ __all__ = [
     "Entry",
     "Invite",
     "Membership",
+    "PasswordTry",
     "Pending",
     "Plan",
     "Role",
+    "SetupCode",
     "Skill",
     "SkillPool",
     "StudySource",

@@ -1,12 +1,38 @@
-from django.contrib.auth.models import AbstractUser
+import unicodedata
+from typing import Any, ClassVar
+
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from campaign.ids import new_id
 from campaign.models.game import Campaign
 
 
+def fold(username: str) -> str:
+    return unicodedata.normalize("NFKC", username).casefold()
+
+
+class People(UserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(folded=fold(username or ""))
+
+
 class User(AbstractUser):
-    pass
+    # Phones capitalise names as they are typed. A column folds them alike on both databases, which LOWER() does not.
+    folded = models.TextField(unique=True, editable=False)
+    sign_outs = models.PositiveIntegerField(default=0)
+
+    objects: ClassVar[People] = People()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.folded = fold(self.username)
+        super().save(*args, **kwargs)
+
+    def get_session_auth_hash(self) -> str:
+        """A session ends when this changes: with the password, and on signing out everywhere."""
+        return salted_hmac("campaign.session", f"{self.sign_outs}:{self.password}", algorithm="sha256").hexdigest()
 
 
 class Role(models.TextChoices):
@@ -49,3 +75,18 @@ class ApiToken(models.Model):
     label = models.CharField(max_length=80)
     digest = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(auto_now_add=True)
+
+
+class SetupCode(models.Model):
+    """A link, printed at start-up, that makes the owner's account."""
+
+    digest = models.CharField(primary_key=True, max_length=64)
+    expires = models.DateTimeField()
+
+
+class PasswordTry(models.Model):
+    """A recent try at a password that has not turned out right. Both columns are keyed hashes."""
+
+    source = models.CharField(max_length=64, db_index=True)
+    name = models.CharField(max_length=64)
+    made = models.DateTimeField(default=timezone.now)

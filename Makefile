@@ -1,0 +1,34 @@
+# Needs only Python 3.11 or later. If uv is not installed, a private copy goes into .tools.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv 2>/dev/null),.tools/uv/bin/uv)
+RUN := $(UV) run --frozen
+# Checks load the settings, which would otherwise make the real data folder.
+SCRATCH := SENNIGHT_DATA_DIR=.tools/data DATABASE_URL=
+
+.PHONY: run test lint bench soak
+
+run: $(UV)  ## make run ARGS="--lan --port 8080"
+	@$(RUN) --no-dev sennight serve $(ARGS)
+
+test: $(UV)  ## everything on SQLite, then whatever uses a database on PostgreSQL
+	$(RUN) pytest $(ARGS)
+	TEST_DATABASE=postgresql $(RUN) pytest $(ARGS)
+
+lint: $(UV)
+	$(UV) lock --check
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(SCRATCH) $(RUN) mypy
+	$(RUN) djlint templates --lint
+	$(RUN) lint-imports
+	$(SCRATCH) $(RUN) sennight makemigrations --check --dry-run
+
+bench: $(UV)
+	$(RUN) python bench/run.py $(ARGS)
+
+soak: $(UV)  ## the tests marked `soak`, at full length
+	TEST_SOAK=1 $(MAKE) test ARGS="-m soak -s $(ARGS)"
+
+.tools/uv/bin/uv:
+	$(PYTHON) -m venv .tools/uv
+	.tools/uv/bin/python -m pip install --quiet uv

@@ -1,0 +1,49 @@
+"""Chores that a running server does by itself, so that nobody has to set up a scheduler."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import connection
+from django.utils import timezone
+
+from campaign import seating, snapshots, throttle
+from campaign.models import Invite, SetupCode
+
+logger = logging.getLogger(__name__)
+
+
+def _snapshot() -> None:
+    if connection.vendor == "sqlite":
+        snapshots.take_daily()
+
+
+def _forget_expired() -> None:
+    SessionStore.clear_expired()
+    Invite.objects.filter(expires__lte=timezone.now()).delete()
+    SetupCode.objects.filter(expires__lte=timezone.now()).delete()
+    throttle.forget_old_tries()
+
+
+CHORES: list[Callable[[], None]] = [_snapshot, seating.purge_deleted_campaigns, _forget_expired]
+
+
+def do_chores() -> None:
+    for chore in CHORES:
+        try:
+            chore()
+        except Exception:
+            logger.exception("A chore failed, and will be tried again in an hour.")
+
+
+def _keep_house() -> None:
+    while True:
+        do_chores()
+        connection.close()
+        time.sleep(60 * 60)
+
+
+def start() -> None:
+    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()

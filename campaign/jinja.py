@@ -1,0 +1,20 @@
+from functools import lru_cache
+from typing import Any
+
+from django.urls import reverse
+from jinja2 import Environment, StrictUndefined
+
+from campaign.assets import static
+
+
+@lru_cache(maxsize=8192)
+def url(name: str, *args: str | int) -> str:
+    """Remembered, because reversing a URL costs more than drawing the table row that links to it."""
+    return reverse(name, args=args)
+
+
+def environment(**options: Any) -> Environment:
+    options |= {"autoescape": True, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    jinja = Environment(**options)
+    jinja.globals.update(url=url, static=static)
+    return jinja

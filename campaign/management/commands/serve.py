@@ -1,0 +1,129 @@
+import errno
+import io
+import os
+import socket
+import sys
+from argparse import ArgumentParser
+from contextlib import suppress
+from ipaddress import IPv4Address
+from typing import Any
+
+import ifaddr
+import segno
+import uvicorn
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.urls import reverse
+from uvicorn.supervisors import Multiprocess
+
+from campaign import accounts, assets, housekeeping
+
+VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "hyper-v", "virtualbox", "vmware", "utun", "tun")
+
+
+def lan_addresses() -> list[str]:
+    """This computer's addresses, with the one that a phone is most likely to reach first."""
+    found = [
+        (adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS), IPv4Address(ip.ip))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if ip.is_IPv4
+    ]
+    found.sort(key=lambda pair: (pair[0], not pair[1].is_private, not str(pair[1]).startswith("192.168.")))
+    return [str(address) for _, address in found if not (address.is_loopback or address.is_link_local)]
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(
+                f"Port {port} is in use, perhaps by another Sennight. Stop that program, or add --port {port + 1}."
+            ) from None
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def open_to_lan(port: int) -> list[str]:
+    """Answer to this computer's addresses, and make invite links with the first. Returns them as URLs."""
+    addresses = lan_addresses()
+    if not addresses:
+        raise CommandError("This computer is not on a network. Join the players' Wi-Fi, or leave out --lan.")
+    urls = [f"http://{address}:{port}" for address in addresses]
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *addresses]
+    settings.SITE_URL = settings.SITE_URL or urls[0]
+    # Worker processes read their settings afresh.
+    os.environ.update(SENNIGHT_ALLOWED_HOSTS=",".join(settings.ALLOWED_HOSTS), SENNIGHT_URL=settings.SITE_URL)
+    return list(dict.fromkeys([settings.SITE_URL, *urls]))
+
+
+class Command(BaseCommand):
+    help = "Bring the tables up to date, then serve the site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000, help="8000 unless given; 0 takes any free port")
+        parser.add_argument("--workers", type=int, default=1, help="how many processes serve requests")
+        where = parser.add_mutually_exclusive_group()
+        where.add_argument("--lan", action="store_true", help="let phones on the same network in")
+        where.add_argument("--host", default="127.0.0.1", help="the address to listen on, for a container or a proxy")
+
+    def handle(self, *, port: int, workers: int, lan: bool, host: str, **options: Any) -> None:
+        if not 0 <= port <= 65535:
+            raise CommandError(f"--port must be from 0 to 65535, not {port}.")
+        if not 1 <= workers <= 64:
+            raise CommandError(f"--workers must be from 1 to 64, not {workers}.")
+        listener = listen("0.0.0.0" if lan else host, port)
+        port = listener.getsockname()[1]
+        local = f"http://{'127.0.0.1' if host == '0.0.0.0' else '[::1]' if ':' in host else host}:{port}"
+        home = settings.SITE_URL or local
+        lan_urls = open_to_lan(port) if lan else []
+
+        call_command("migrate", verbosity=0, interactive=False)
+        assets.collect()
+        self.announce(home, local, lan_urls)
+        connection.close()
+        housekeeping.start()
+        self.run(listener, workers)
+
+    def announce(self, home: str, local: str, lan_urls: list[str]) -> None:
+        lines = [f"Sennight is at {home}/" + ("" if home == local else f" (listening at {local}/)")]
+        if lan_urls:
+            picture = io.StringIO()
+            segno.make_qr(f"{lan_urls[0]}/").terminal(picture, compact=True, border=2)
+            lines += ["", f"On a phone on the same network, scan this or open {lan_urls[0]}/", picture.getvalue()]
+            lines += [f"If that does not open, try {url}/" for url in lan_urls[1:]]
+        if code := accounts.offer_setup():
+            lines += ["", "Make the owner's account here. The link works once, within a day:"]
+            lines += [f"  {home}{reverse('setup', args=[code])}", ""]
+        lines += [f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it."]
+        # Redirected output on Windows has no block characters.
+        encoding = self.stdout.encoding or "utf-8"
+        self.stdout.write("\n".join(lines).encode(encoding, "replace").decode(encoding))
+        self.stdout.flush()
+
+    def run(self, listener: socket.socket, workers: int) -> None:
+        config = uvicorn.Config(
+            "campaign.asgi:application",
+            workers=workers,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            # Paths can hold invite codes.
+            access_log=False,
+            server_header=False,
+            proxy_headers=bool(settings.TRUSTED_PROXIES),
+            forwarded_allow_ips=settings.TRUSTED_PROXIES,
+            timeout_graceful_shutdown=1,
+            timeout_worker_healthcheck=30,
+        )
+        with suppress(KeyboardInterrupt):
+            if workers > 1:
+                Multiprocess(config, sockets=[listener]).run()
+            else:
+                uvicorn.Server(config).run(sockets=[listener])
+        sys.stdout.flush()
+        # A normal exit would wait for every request thread. Whatever one has not committed, the database rolls back.
+        os._exit(0)

@@ -1,0 +1,54 @@
+import logging
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+
+from campaign.bodies import body_limit
+from campaign.jinja import url
+from campaign.views import errors
+
+logger = logging.getLogger(__name__)
+
+
+class SiteMiddleware:
+    """What holds for every request, whichever view answers it."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        limit = body_limit(request.path)
+        if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
+            return errors.too_large(request, limit)
+        # PostgreSQL cannot even be asked about text that holds a NUL.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return errors.bad_request(request)
+
+        response = self.get_response(request)
+        if "HTTP_HX_REQUEST" in request.META and response.get("Location", "").startswith(url("login")):
+            response = _send_to_sign_in(request)
+        elif response.status_code == 405 and not response.content:
+            response = errors.wrong_method(request, response["Allow"])
+        # The game's forms read their token from the cookie, so a browser that has lost it gets another.
+        if "CSRF_COOKIE" not in request.META and request.session.session_key:
+            get_token(request)
+        response.setdefault("Cache-Control", "no-store")
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, errors.OUTAGES):
+            return None
+        logger.error("The database cannot be used: %s", error)
+        return errors.unavailable(request)
+
+
+def _send_to_sign_in(request: HttpRequest) -> HttpResponse:
+    """htmx would follow a redirect and draw the sign-in page inside a fragment; this moves the whole window."""
+    try:
+        page = urlsplit(request.headers.get("HX-Current-URL", "")).path
+    except ValueError:
+        page = ""
+    return HttpResponse(status=401, headers={"HX-Redirect": redirect_to_login(page or "/").url})

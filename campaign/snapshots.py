@@ -1,0 +1,50 @@
+"""Automatic copies of a SQLite database, kept in the data folder."""
+
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+from typing import Literal
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from campaign.files import private_draft
+
+Occasion = Literal["daily", "before-migration", "before-restore"]
+KEPT: dict[Occasion, int] = {"daily": 14, "before-migration": 5, "before-restore": 5}
+STAMP = "%Y-%m-%d-%H%M%S"
+
+
+def _folder() -> Path:
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(mode=0o700, exist_ok=True)
+    return folder
+
+
+def _taken(occasion: Occasion) -> list[Path]:
+    return sorted(_folder().glob(f"{occasion}-*.sqlite3"))
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """One moment of a database, whoever is writing to it."""
+    with closing(sqlite3.connect(source, timeout=20)) as original, closing(sqlite3.connect(target)) as copy:
+        original.backup(copy)
+        # In WAL mode, even reading the copy would leave two more files beside it.
+        copy.execute("PRAGMA journal_mode=DELETE")
+
+
+def take(occasion: Occasion) -> Path:
+    path = _folder() / f"{occasion}-{timezone.now():{STAMP}}.sqlite3"
+    with private_draft(path) as draft:
+        copy_database(connection.settings_dict["NAME"], draft)
+    for old in _taken(occasion)[: -KEPT[occasion]]:
+        old.unlink(missing_ok=True)
+    return path
+
+
+def take_daily() -> None:
+    due = f"daily-{timezone.now() - timedelta(days=1):{STAMP}}"
+    if not any(path.stem > due for path in _taken("daily")):
+        take("daily")

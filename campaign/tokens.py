@@ -1,0 +1,24 @@
+"""API tokens. A token acts as its user."""
+
+from rules.refusals import Refusal
+
+from campaign.codes import digest, new_code
+from campaign.models import ApiToken, User
+
+MOST_TOKENS = 100
+
+
+def issue(*, user: User, label: str) -> str:
+    if user.tokens.count() >= MOST_TOKENS:
+        raise Refusal(f"An account can have {MOST_TOKENS} tokens. Revoke one first.")
+    token = f"sennight_{new_code()}"
+    ApiToken.objects.create(user=user, label=label, digest=digest(token))
+    return token
+
+
+def user_for(token: str) -> User | None:
+    return User.objects.filter(tokens__digest=digest(token), is_active=True).first()
+
+
+def revoke(*, user: User, token_id: str) -> None:
+    user.tokens.filter(pk=token_id).delete()

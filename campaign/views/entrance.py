@@ -1,0 +1,78 @@
+"""The ways in and out: the owner's first visit, signing in and signing out."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import auth
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_POST
+
+from campaign import accounts, throttle
+from campaign.models import User
+from campaign.views import errors
+from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def code_in_address(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def discreet(request: HttpRequest, code: str) -> HttpResponse:
+        response = view(request, code)
+        # Not "no-referrer": browsers then send forms with a null origin, which the CSRF check refuses.
+        response["Referrer-Policy"] = "strict-origin"
+        return response
+
+    return discreet
+
+
+def let_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:
+    auth.login(request, user)
+    throttle.remember_browser(response, user)
+    return response
+
+
+@form_page
+def sign_in(request: HttpRequest) -> HttpResponse:
+    onward = request.POST.get("next") or request.GET.get("next", "")
+    # Only a path on this site; anything else could send someone off to a look-alike.
+    if not (onward.startswith("/") and len(onward) < 1000 and url_has_allowed_host_and_scheme(onward, None)):
+        onward = "/"
+    form = SignInForm(request, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        return let_in(request, form.get_user(), HttpResponseRedirect(onward))
+    context = {"form": form, "onward": onward, "new_site": not User.objects.exists()}
+    return render(
+        request, "accounts/sign_in.html", context, status=429 if form.has_error("__all__", "throttled") else 200
+    )
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return HttpResponse(headers={"HX-Redirect": "/"}) if "HX-Request" in request.headers else redirect("login")
+
+
+@code_in_address
+@form_page
+def setup(request: HttpRequest, code: str) -> HttpResponse:
+    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    if not accounts.setup_is_open(code):
+        return _setup_is_over(request)
+    if form.is_valid():
+        user = form.unsaved_user()
+        try:
+            made = accounts.make_owner(code=code, user=user)
+        except IntegrityError:
+            form.add_error("username", NAME_TAKEN)
+        else:
+            return let_in(request, user, redirect("/")) if made else _setup_is_over(request)
+    return render(request, "accounts/setup.html", {"form": form})
+
+
+def _setup_is_over(request: HttpRequest) -> HttpResponse:
+    detail = "If the owner's account has been made, sign in. If not, start Sennight again and it prints a new link."
+    return errors.problem(request, 404, "This link has been used or has expired", detail)
