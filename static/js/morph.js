@@ -3,6 +3,7 @@
 {
   const { all, tickable } = sennight;
   const CONTROLS = "input, select, textarea, details";
+  const OURS = /^(data-refused|aria-(invalid|describedby|expanded|controls|activedescendant))$/;
   const page = document.getElementById("page");
   const served = new WeakMap(); // each control's state as the server last sent it
   const carried = new WeakMap(); // a sticky control's state when it was sent, which is no new change
@@ -56,10 +57,10 @@
     identify(fresh);
 
     const holding = new Set(all("form", page).filter((form) => pinned.get(form) ?? changed(form)));
-    const states = [];
+    const states = new Map();
     for (const control of all(CONTROLS, fresh)) {
       const live = document.getElementById(control.id);
-      states.push([control.id, stateOf(control)]);
+      states.set(control.id, stateOf(control));
       if (live?.localName !== control.localName || live.type === "file") continue;
       let keep = edited(live) || (live.type === "hidden" && holding.has(live.form));
       if (sent?.has(live)) {
@@ -67,7 +68,10 @@
         if (sticky) carried.set(live, sent.get(live));
         keep = sticky || stateOf(live) !== sent.get(live);
       }
-      if (keep) copyState(live, control);
+      if (!keep) continue;
+      copyState(live, control);
+      // A held value must not pass for one that the user set.
+      if (live.type === "hidden" && !sent?.has(live)) states.delete(control.id);
     }
     for (const control of sent?.keys() ?? []) if (control.type === "file") control.value = "";
     for (const form of all("form", page)) if (pinned.get(form) === false) pinned.delete(form);
@@ -82,8 +86,7 @@
         beforeNodeMorphed: (node) => !stays(node),
         beforeNodeRemoved: (node) => !stays(node),
         beforeAttributeUpdated: (name, element) =>
-          name !== "aria-busy" && !(name.startsWith("aria-") && element.matches("[data-refused], [role=combobox]")) &&
-          name !== "data-refused",
+          name !== "aria-busy" && !(OURS.test(name) && element.matches("[data-refused], [role=combobox]")),
       },
     });
     for (const [id, state] of states) {
