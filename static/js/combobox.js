@@ -101,6 +101,7 @@
     input.select();
     suggest(input, "");
   });
+  on("focusin", COMBO, (input) => open?.input !== input && close());
   on("focusout", COMBO, () => {
     close();
     showNew();

@@ -86,7 +86,8 @@
         beforeNodeMorphed: (node) => !stays(node),
         beforeNodeRemoved: (node) => !stays(node),
         beforeAttributeUpdated: (name, element) =>
-          name !== "aria-busy" && !(OURS.test(name) && element.matches("[data-refused], [role=combobox]")),
+          !["aria-busy", "data-rising"].includes(name) &&
+          !(OURS.test(name) && element.matches("[data-refused], [role=combobox]")),
       },
     });
     for (const [id, state] of states) {
@@ -98,10 +99,13 @@
     if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
 
     const levels = all(".fresh-level", page).filter((element) => !celebrated.has(mark(element)));
-    for (const element of levels) element.classList.add("rising");
+    for (const element of levels) {
+      element.dataset.rising = "";
+      setTimeout(() => delete element.dataset.rising, 2000);
+    }
     if (sent) for (const toast of toasts) sennight.toast(toast.textContent, `notice ${toast.className}`);
     const spoken = sent ? [...all("[data-announce]", page), ...toasts] : levels;
-    sennight.announce(spoken.map((element) => element.dataset.announce || element.innerText).join(" "));
+    sennight.announce(spoken.map((element) => element.dataset.announce || element.innerText).join(" ").trim());
     return true;
   };
 

@@ -15,6 +15,15 @@
 
   sennight.on("input", "[data-refused][aria-invalid]", clear);
 
+  // A sentence does not fit under a narrow field, so it goes under the row, with the field's label before it.
+  const place = (message, control) => {
+    sennight.reveal(control);
+    const field = control.closest(".field") ?? control.parentElement;
+    const row = field.offsetWidth < 200 && field.closest(".fields");
+    if (row) message.dataset.label = control.labels[0]?.querySelector("span")?.textContent ?? "";
+    (row || field).append(message);
+  };
+
   // `resend` sends the form again with some extra values.
   sennight.refuse = (form, { detail, errors, fill, ask, ways }, resend) => {
     sennight.fill(form, fill ?? {});
@@ -24,7 +33,7 @@
       const message = own(make("div", ask ? "refusal ask" : "refusal", text));
       const control = sennight.field(form, name);
       if (control) {
-        (control.closest(".field") ?? control.parentElement).append(message);
+        place(message, control);
         control.dataset.refused = message.id;
         control.setAttribute("aria-describedby", message.id);
         if (!ask) control.setAttribute("aria-invalid", "true");
