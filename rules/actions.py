@@ -1,0 +1,336 @@
+"""What can be asked for. Pages, the API, the importer and the demos all build these.
+
+A ruleset extends `Check` and may add actions of its own. Its tallies join the character and skill actions as
+fields: see `rules.catalogue`.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+
+from pydantic import Field
+
+from rules import limits
+from rules.dice import Label
+from rules.fields import TYPED_NUMBER, Count, Face, Faces, Id, Model, Name, Names, Notes, Reason, WeekNumber, Whole
+from rules.sheets import Status
+from rules.words import key
+
+Rolled = Mapping[Label, list[int]]
+Word = Annotated[str, Field(pattern=r"^[a-z_]{1,30}$")]
+Attributes = Annotated[dict[Name, Whole | None], Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)]
+Levels = Annotated[dict[Name, Whole | None], Field(max_length=limits.SKILLS_ON_A_SHEET)]
+
+
+class Action(Model):
+    kind: str
+    # Players may ask for it, for their own characters.
+    for_players: ClassVar[bool] = False
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        """The same action with these faces typed in."""
+        return self
+
+    def moved(self, weeks: int) -> Self:
+        """The same action, taken this many weeks later."""
+        return self
+
+
+class Edit(Action):
+    """Changes only the fields given. `was` is what the asker saw, and refuses the edit if that has since changed."""
+
+    was: dict[str, str] = Field(default={}, exclude=True)
+
+
+class AddSkill(Action):
+    kind: Literal["add_skill"] = "add_skill"
+    name: Name
+    attribute: Name | None = None
+
+
+class EditSkill(Edit):
+    kind: Literal["edit_skill"] = "edit_skill"
+    skill: Name
+    name: Name | None = None
+    attribute: Name | None = None
+    retired: bool | None = None
+
+
+class Sheet(Model):
+    """The fields of a character. A null attribute or skill takes it off the sheet."""
+
+    npc: bool | None = None
+    known: bool | None = None
+    status: Status | None = None
+    students: Count | None = None
+    notes: Notes | None = None
+    attributes: Attributes | None = None
+    skills: Levels | None = None
+
+
+class AddCharacter(Sheet, Action):
+    kind: Literal["add_character"] = "add_character"
+    name: Name
+
+
+class EditCharacter(Sheet, Edit):
+    kind: Literal["edit_character"] = "edit_character"
+    character: Name
+    name: Name | None = None
+    reason: Reason = ""
+
+
+class Award(Action):
+    """Adds to a skill's `level` or tally, or, without a skill, to one of the character's own tallies."""
+
+    kind: Literal["award"] = "award"
+    character: Name
+    skill: Name | None = None
+    what: Word
+    amount: Whole = 1
+    reason: Annotated[Reason, Field(min_length=1)]
+
+
+class SourceFields(Model):
+    min_level: Count | None = None
+    max_level: Count | None = None
+    obscurity: Whole | None = None
+    readers: Count | None = None
+    known: bool | None = None
+    retired: bool | None = None
+    notes: Notes | None = None
+
+
+class AddSource(SourceFields, Action):
+    kind: Literal["add_source"] = "add_source"
+    name: Name
+    skill: Name
+
+
+class EditSource(SourceFields, Edit):
+    kind: Literal["edit_source"] = "edit_source"
+    source: Name
+    name: Name | None = None
+    skill: Name | None = None
+
+
+class SetOptions(Edit):
+    kind: Literal["set_options"] = "set_options"
+    options: dict[str, Any] = {}
+
+
+class SetPlan(Action):
+    """`displace` takes places from those characters, and `add_place` makes one more; both are the GM's."""
+
+    kind: Literal["plan"] = "plan"
+    for_players = True
+    character: Name
+    skill: Name
+    teacher: Name | None = None
+    source: Name | None = None
+    until: Count | None = None
+    then_teacher: Name | None = None
+    then_source: Name | None = None
+    displace: Names = []
+    add_place: bool = False
+
+
+class EndPlan(Action):
+    kind: Literal["end_plan"] = "end_plan"
+    for_players = True
+    character: Name
+    skill: Name
+
+
+class Opponent(Model):
+    """Another character, with the same skill unless one is named, or a bare score."""
+
+    character: Name | None = None
+    skill: Name | None = None
+    score: Whole | None = None
+    modifier: Whole = 0
+    die: Face | None = None
+    dice: Faces = []
+
+
+class Check(Action):
+    kind: Literal["check"] = "check"
+    character: Name
+    skill: Name
+    attribute: Name | None = Field(default=None, description="Governs the skill, if this check is its first use.")
+    modifier: Whole = 0
+    dice: Faces = []
+    outcome: Word | None = None
+    secret: bool = False
+
+    @property
+    def rival(self) -> Opponent | None:
+        return None
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        return self.model_copy(update={"dice": faces_for(rolled, "check", self.character) or self.dice})
+
+
+class OpposableCheck(Check):
+    opponent: Opponent | None = None
+
+    @property
+    def rival(self) -> Opponent | None:
+        return self.opponent
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        check = super().with_dice(rolled)
+        faces = faces_for(rolled, "opponent", self.character)
+        if not (self.opponent and faces):
+            return check
+        return check.model_copy(update={"opponent": self.opponent.model_copy(update={"die": None, "dice": faces})})
+
+
+def faces_for(rolled: Rolled, purpose: str, character: str | None = None) -> list[int]:
+    for label, faces in rolled.items():
+        if label.purpose == purpose and (character is None or label.character == key(character)):
+            return faces
+    return []
+
+
+C = TypeVar("C", bound=Check)
+
+
+class GroupCheck(Action, Generic[C]):
+    kind: Literal["group_check"] = "group_check"
+    checks: Annotated[list[C], Field(min_length=1, max_length=limits.CHECKS_IN_A_GROUP)]
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        return self.model_copy(update={"checks": [check.with_dice(rolled) for check in self.checks]})
+
+
+class AskForRolls(Action, Generic[C]):
+    kind: Literal["request_roll"] = "request_roll"
+    checks: Annotated[list[C], Field(min_length=1, max_length=limits.CHECKS_IN_A_GROUP)]
+    hidden_target: bool = False
+
+
+class Answer(Action):
+    """Makes a requested roll. A ruleset adds the fields of its check that are the player's to declare."""
+
+    kind: Literal["answer"] = "answer"
+    for_players = True
+    pending: Id
+    dice: Faces = []
+    outcome: Word | None = Field(default=None, description="The GM's alone to give.")
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        return self.model_copy(update={"dice": faces_for(rolled, "check") or self.dice})
+
+
+class Dismiss(Action):
+    """Drops a requested or owed roll."""
+
+    kind: Literal["dismiss"] = "dismiss"
+    pending: Id
+
+
+class Reveal(Action):
+    kind: Literal["reveal"] = "reveal"
+    action: Id
+
+
+class Discard(Action):
+    kind: Literal["discard"] = "discard"
+    action: Id
+
+
+class Decide(Action):
+    kind: Literal["decide"] = "decide"
+    for_players = True
+    pending: Id
+    choice: Annotated[Literal["succeed", "fail"] | int, Field(union_mode="left_to_right")]
+    remember: bool = False
+
+
+class WeekDice(Model):
+    week: WeekNumber
+    character: Name
+    skill: Name
+    roll: Literal["lesson", "study"]
+    faces: Faces = []
+
+
+class PassTime(Action):
+    kind: Literal["pass_time"] = "pass_time"
+    weeks: Annotated[int, Field(ge=1, le=limits.WEEKS_IN_A_RUN), TYPED_NUMBER] = 1
+    from_week: Annotated[int, TYPED_NUMBER] | None = Field(default=None, exclude=True)
+    stop_early: bool = True
+    dice: Annotated[list[WeekDice], Field(max_length=2 * limits.PLAN_WEEKS_IN_A_RUN)] = []
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        dice = [
+            WeekDice.model_validate({"week": week, "character": who, "skill": skill, "roll": purpose, "faces": faces})
+            for (week, who, skill, purpose), faces in rolled.items()
+            if purpose in ("lesson", "study")
+        ]
+        return self.model_copy(update={"dice": dice})
+
+    def moved(self, weeks: int) -> Self:
+        dice = [each.model_copy(update={"week": each.week + weeks}) for each in self.dice if each.week + weeks > 0]
+        return self.model_copy(update={"dice": dice})
+
+
+class ClosingDice(Model):
+    """Faces for one of the rolls that close a scenario, and what is declared before it."""
+
+    character: Name
+    skill: Name | None = None
+    clutch: Annotated[int, Field(ge=0, lt=limits.DICE_IN_A_ROLL), TYPED_NUMBER] = 0
+    flat: bool = False
+    chosen: bool = False
+    faces: Faces = []
+
+
+class Closing(Action):
+    dice: Annotated[list[ClosingDice], Field(max_length=limits.LISTED_SKILLS)] = []
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        lines = {(key(each.character), key(each.skill or "")): each for each in self.dice}
+        for (_, character, skill, purpose), faces in rolled.items():
+            if purpose == "closing":
+                line = lines.get((character, skill)) or ClosingDice(character=character, skill=skill or None)
+                lines[character, skill] = line.model_copy(update={"faces": faces})
+        return self.model_copy(update={"dice": list(lines.values())})
+
+
+class EndScenario(Closing):
+    """Characters named in `wait` keep their rolls for later."""
+
+    kind: Literal["end_scenario"] = "end_scenario"
+    wait: Names = []
+
+
+class RollOwed(Closing):
+    kind: Literal["roll_owed"] = "roll_owed"
+    for_players = True
+    pending: Id
+
+
+class Undo(Action):
+    kind: Literal["undo"] = "undo"
+    action: Id | None = None
+
+
+class Correct(Action):
+    """`drop` withdraws later actions that would no longer be legal. `revision` is the one that was previewed."""
+
+    kind: Literal["correct"] = "correct"
+    action: Id
+    replacement: dict[str, Any] | None
+    later_outcomes: Literal["keep", "recompute"] = "keep"
+    drop: Annotated[list[Id], Field(max_length=limits.CORRECTION_REACH)] = []
+    revision: int | None = None
+
+
+class Regrade(Action):
+    """A correction that keeps a check's dice and gives it another outcome."""
+
+    kind: Literal["regrade"] = "regrade"
+    action: Id
+    outcome: Word
+    character: Name | None = None

@@ -1,0 +1,86 @@
+"""Every action that a ruleset accepts: its model, with that ruleset's own fields, and the function that plays it."""
+
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, create_model
+
+from rules import actions, checks, downtime, held, library, limits, plans, requests, roster, scenario
+from rules.fields import TYPED_NUMBER, Name, read
+from rules.refusals import BadInput
+from rules.ruleset import AnyRuleset, Handler
+from rules.sheets import Tally
+from rules.words import listing
+
+
+class Listing(NamedTuple):
+    model: type[actions.Action]
+    # None for the actions that work on the history: see `rules.history`.
+    play: Handler | None
+
+
+@cache
+def catalogue(ruleset: type[AnyRuleset]) -> dict[str, Listing]:
+    sheet = {tally.name: _single(tally) for tally in ruleset.character_tallies}
+    sheet |= {tally.name: _by_skill(tally) for tally in ruleset.pool_tallies}
+    skill = {tally.name: _single(tally) for tally in ruleset.skill_tallies}
+    fields = ruleset.Check.model_fields
+    declared = {name: (fields[name].annotation, fields[name]) for name in ruleset.declared}
+
+    def extended(model: Any, extra: dict[str, Any]) -> Any:
+        name = ruleset.name.title() + model.__name__.partition("[")[0]
+        return create_model(name, __base__=model, __doc__=model.__doc__, **extra)
+
+    handlers: dict[Any, Handler | None] = {
+        extended(actions.AddSkill, skill): library.add_skill,
+        extended(actions.EditSkill, skill): library.edit_skill,
+        extended(actions.AddCharacter, sheet): roster.add_character,
+        extended(actions.EditCharacter, sheet): roster.edit_character,
+        actions.Award: roster.award,
+        actions.AddSource: library.add_source,
+        actions.EditSource: library.edit_source,
+        actions.SetOptions: library.set_options,
+        actions.SetPlan: plans.set_plan,
+        actions.EndPlan: plans.end_plan,
+        ruleset.Check: checks.resolve_check,
+        extended(actions.GroupCheck.__class_getitem__(ruleset.Check), {}): checks.resolve_group_check,
+        extended(actions.AskForRolls.__class_getitem__(ruleset.Check), {}): requests.ask_for_rolls,
+        extended(actions.Answer, declared): requests.answer,
+        actions.Dismiss: requests.dismiss,
+        actions.Reveal: held.reveal,
+        actions.Discard: held.discard,
+        actions.Decide: downtime.decide,
+        actions.PassTime: downtime.pass_time,
+        actions.EndScenario: scenario.end_scenario,
+        actions.RollOwed: scenario.roll_owed,
+        actions.Undo: None,
+        actions.Correct: None,
+        actions.Regrade: None,
+    } | dict(ruleset.own_actions)
+    return {model.model_fields["kind"].default: Listing(model, play) for model, play in handlers.items()}
+
+
+def _value(tally: Tally) -> Any:
+    return bool if tally.tick else Annotated[int, Field(ge=tally.low, le=tally.high), TYPED_NUMBER]
+
+
+def _single(tally: Tally) -> tuple[Any, None]:
+    return _value(tally) | None, None
+
+
+def _by_skill(tally: Tally) -> tuple[Any, None]:
+    by_skill: Any = dict.__class_getitem__((Name, _value(tally) | None))
+    return Annotated[by_skill, Field(max_length=limits.SKILLS_ON_A_SHEET)] | None, None
+
+
+def read_action(ruleset: type[AnyRuleset], values: object) -> actions.Action:
+    listings = catalogue(ruleset)
+    kind = values.get("kind") if isinstance(values, dict) else None
+    if not isinstance(kind, str) or kind not in listings:
+        raise BadInput({"kind": f"In {ruleset.title}, an action's kind is {listing(listings, 'or')}."})
+    return read(listings[kind].model, values)
+
+
+def write_action(action: actions.Action) -> dict[str, Any]:
+    """As `read_action` will read it back."""
+    return {"kind": action.kind} | action.model_dump(mode="json", exclude_unset=True)

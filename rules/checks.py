@@ -1,0 +1,129 @@
+"""Checks, alone, opposed or in a group: the dice give an outcome, and the outcome gives the learning."""
+
+from typing import Any
+
+from rules.actions import Check, GroupCheck, Opponent
+from rules.refusals import Refusal
+from rules.ruleset import Result, Side, Veil
+from rules.scene import Scene
+from rules.sheets import HELD, Pending
+from rules.words import key, listing, spoken
+
+BY_THE_GM = "The GM gave the outcome"
+
+
+def regraded(outcome: str, rolled: str) -> str:
+    return f"; regraded from {spoken(rolled)}" if outcome != rolled else ""
+
+
+def resolve_check(scene: Scene, check: Check) -> None:
+    run_check(scene, check)
+    scene.title = title_of(scene)
+
+
+def resolve_group_check(scene: Scene, group: GroupCheck[Any]) -> None:
+    refuse_repeats(group.checks)
+    for place, check in enumerate(group.checks):
+        run_check(scene, check, f"checks:{place}:")
+    scene.title = title_of(scene)
+
+
+def title_of(scene: Scene) -> str:
+    """Who rolled what. A title is public unless everything is secret, so it is made from what the table heard."""
+    rolled = [entry for entry in scene.entries if entry.subject]
+    told = [entry for entry in rolled if not entry.secret] or rolled
+    who = list(dict.fromkeys(entry.who for entry in told))
+    return f"{listing(who) if len(who) < 3 else 'The group'}: {listing(dict.fromkeys(each.subject for each in told))}"
+
+
+def refuse_repeats(checks: list[Check]) -> None:
+    if len({key(check.character) for check in checks}) < len(checks):
+        raise Refusal("Each character rolls once in a group check.", "checks")
+
+
+def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open") -> None:
+    """`prefix` is where this check's fields sit in the action."""
+    rules = scene.game.rules
+    if check.outcome and check.outcome not in rules.outcomes:
+        raise Refusal(f"The outcome is one of {listing(rules.outcomes, 'or')}.", "outcome")
+    side = _own_side(scene, check, "secret" if check.secret else veil, prefix)
+    rival = _rival_side(scene, check.rival, side, prefix) if check.rival else None
+    results = rules.roll(scene, check, side, rival)
+    for result in results:
+        if result.character:
+            settle(scene, result)
+    for each in (side, rival):
+        if each and each.character and (notice := rules.notice(scene.game, each.character)):
+            scene.note("notice", notice, each.character, secret=each.veil == "secret")
+
+
+def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str) -> Side:
+    character = scene.in_play(check.character, f"{prefix}character")
+    skill = scene.usable_skill(check.skill, check.attribute)
+    label = scene.label(character, None, "check")
+    # Asking for one more die would tell a player how a hidden roll went.
+    whole = veil != "hidden_target"
+    scene.dice.give(label, check.dice, largest=scene.game.rules.largest_die, field=f"{prefix}dice", whole=whole)
+    level = scene.game.pool(character.id, skill.id).level
+    return Side(character, skill, level, check.modifier, label, veil)
+
+
+def _rival_side(scene: Scene, opponent: Opponent, side: Side, prefix: str) -> Side:
+    label = side.label._replace(purpose="opponent")
+    faces = opponent.dice if opponent.die is None else [opponent.die, *opponent.dice]
+    scene.dice.give(label, faces, largest=scene.game.rules.largest_die, field=f"{prefix}opponent:dice", whole=True)
+    veil: Veil = "open" if side.veil == "open" else "secret"
+    if opponent.character is None:
+        if opponent.score is None:
+            raise Refusal("Name the opponent, or give their score.", "opponent:character")
+        return Side(None, None, opponent.score, opponent.modifier, label, veil)
+    # The GM chose the opponent, so a player who answers for this check need not know them.
+    character = Scene(scene.game, scene.dice).in_play(opponent.character, "opponent:character")
+    if character is side.character:
+        raise Refusal(f"{character.name} cannot be their own opponent.", "opponent:character")
+    skill = scene.usable_skill(opponent.skill, field="opponent:skill") if opponent.skill else side.skill
+    assert skill
+    level = scene.game.pool(character.id, skill.id).level if opponent.score is None else opponent.score
+    return Side(character, skill, level, opponent.modifier, label, veil)
+
+
+def settle(scene: Scene, result: Result) -> None:
+    """Learn from a result now, or hold it if the table may not hear it yet."""
+    if result.veil == "open":
+        learn_from(scene, result)
+    else:
+        _hold(scene, result)
+
+
+def learn_from(scene: Scene, result: Result) -> None:
+    game = scene.game
+    character, skill = game.characters[result.character], game.skills[result.skill]
+    was = game.pool(character.id, skill.id)
+    text = "NPCs do not advance by themselves." if character.npc else game.rules.learn(scene, result, character, skill)
+    scene.note(
+        "check", text, character, skill, dice=result.dice, working=result.working, outcome=result.outcome, was=was
+    )
+    if not character.npc:
+        game.rules.afterwards(scene, result, character, skill)
+
+
+def _hold(scene: Scene, result: Result) -> None:
+    game = scene.game
+    character, skill = game.characters[result.character], game.skills[result.skill]
+    hidden = {
+        "action": scene.id,
+        "order": 1 + max((each.hidden["order"] for each in game.pending.values() if each.kind == HELD), default=0),
+        "outcome": result.outcome,
+        "dice": [list(die) for die in result.dice],
+        "working": result.working,
+        "facts": result.facts,
+        "unused": scene.dice.unused(result.label),
+    }
+    id = scene.new_id(HELD, result.label.character, result.label.purpose)
+    game.put(Pending(id, HELD, character.id, skill.id, game.week, hidden=hidden))
+    text = "Its learning is held until it is revealed."
+    scene.note(
+        "check", text, character, skill, dice=result.dice, working=result.working, outcome=result.outcome, secret=True
+    )
+    if result.veil == "hidden_target":
+        scene.note("roll", "Rolled against a hidden target.", character, skill, dice=result.dice)

@@ -1,0 +1,85 @@
+"""Time passes: each week resolves everybody's plans, and then the next begins."""
+
+from dataclasses import replace
+
+from rules import limits, plans
+from rules.actions import Decide, PassTime
+from rules.dice import Label
+from rules.game import Game
+from rules.held import release_quietly
+from rules.refusals import Refusal, Stale
+from rules.ruleset import Week
+from rules.scene import Scene
+from rules.sheets import Plan
+from rules.words import count, key, listing
+
+
+def pass_time(scene: Scene, action: PassTime) -> None:
+    game, first = scene.game, scene.game.week
+    if action.from_week not in (None, first):
+        raise Stale(f"It is already week {first}, so no more time has passed. Look, then press again if you mean to.")
+    as_narrated = scene.weeks_narrated is not None
+    weeks = action.weeks if scene.weeks_narrated is None else scene.weeks_narrated
+    if not as_narrated:
+        refuse_while_undecided(game)
+    limits.keep_within(weeks * len(game.plans), limits.PLAN_WEEKS_IN_A_RUN, "weeks of plans in one run", "weeks")
+    limits.keep_within(first + weeks, limits.LAST_WEEK, "weeks in one campaign", "weeks")
+    for place, typed in enumerate(action.dice):
+        student = scene.character(typed.character, f"dice:{place}:character")
+        label = Label(typed.week, key(student.name), key(typed.skill), typed.roll)
+        scene.dice.give(label, typed.faces, largest=game.rules.largest_die, field=f"dice:{place}:faces")
+
+    summary = scene.note("time", "")
+    release_quietly(scene)
+    stopped_for = ""
+    while game.week < first + weeks and not stopped_for:
+        questions = len(game.pending)
+        plan_ended = pass_week(scene)
+        if not as_narrated and len(game.pending) > questions:
+            stopped_for = "a ruling"
+        elif not as_narrated and plan_ended and action.stop_early:
+            stopped_for = "a plan that ended"
+
+    passed = game.week - first
+    scene.title = f"Week {first} passes" if passed == 1 else f"Weeks {first}–{game.week - 1} pass"
+    summary.text = f"It is now week {game.week}."
+    if passed < weeks:
+        summary.kind = "stop"
+        summary.text += f" Stopped for {stopped_for}, with {count(weeks - passed, 'week')} to go."
+        summary.outcome = str(weeks - passed)
+
+
+def pass_week(scene: Scene) -> bool:
+    """True if a plan ended by itself."""
+    game = scene.game
+    ended = _review_plans(scene)
+    current = _plans_in_play(game)
+    week = Week({id: dict(game.sheet(id)) for id in {plan.teacher for plan in current}})
+    for plan in current:
+        game.rules.train(scene, plan, week)
+    game.rules.close_week(scene, week)
+    ended |= _review_plans(scene)
+    game.put(replace(game.calendar, week=game.week + 1))
+    return ended
+
+
+def _plans_in_play(game: Game) -> list[Plan]:
+    """An NPC's plan holds its places, but NPCs never advance by themselves."""
+    return plans.in_order(game, (plan for plan in game.plans.values() if not game.characters[plan.character].npc))
+
+
+def _review_plans(scene: Scene) -> bool:
+    return any([plans.review(scene, plan) for plan in _plans_in_play(scene.game)])  # noqa: C419 (all are reviewed)
+
+
+def refuse_while_undecided(game: Game) -> None:
+    if waiting := sorted({game.characters[each.character].name for each in game.pending.values() if each.blocks}):
+        raise Refusal(f"A decision about {listing(waiting)} is still open. Settle it first.")
+
+
+def decide(scene: Scene, action: Decide) -> None:
+    pending = scene.question(action.pending)
+    if not pending.blocks:
+        raise Refusal("That is a roll to make, not a decision.", "pending")
+    scene.game.drop(pending)
+    scene.game.rules.decide(scene, pending, action)

@@ -1,0 +1,51 @@
+"""What an edit form starts from, so that a stale form never overwrites something newer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from rules.actions import Edit
+from rules.game import Game
+from rules.refusals import Stale
+from rules.sheets import Character, Skill, Source, Tallied, Tally
+
+
+def as_typed(values: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        field: "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        for field, value in values.items()
+    }
+
+
+def tally_values(tallies: tuple[Tally, ...], record: Tallied) -> dict[str, int | bool]:
+    return {tally.name: bool(record[tally.name]) if tally.tick else record[tally.name] for tally in tallies}
+
+
+def character_values(game: Game, character: Character) -> dict[str, str]:
+    values = {field: getattr(character, field) for field in ("name", "npc", "known", "status", "students", "notes")}
+    values |= tally_values(game.rules.character_tallies, character)
+    values |= {f"attributes:{name}": value for name, value in character.attributes.items()}
+    for pool in game.sheet(character.id).values():
+        skill = game.skills[pool.skill].name
+        values[f"skills:{skill}"] = pool.level
+        values |= {f"{name}:{skill}": value for name, value in tally_values(game.rules.pool_tallies, pool).items()}
+    return as_typed(values)
+
+
+def skill_values(game: Game, skill: Skill) -> dict[str, str]:
+    own = {"name": skill.name, "attribute": skill.attribute, "retired": skill.retired}
+    return as_typed(own | tally_values(game.rules.skill_tallies, skill))
+
+
+def source_values(game: Game, source: Source) -> dict[str, str]:
+    fields = ("name", "min_level", "max_level", "obscurity", "readers", "known", "retired", "notes")
+    return as_typed({field: getattr(source, field) for field in fields} | {"skill": game.skills[source.skill].name})
+
+
+def option_values(game: Game) -> dict[str, str]:
+    return as_typed({f"options:{name}": value for name, value in game.rules.options})
+
+
+def refuse_if_stale(edit: Edit, current: Mapping[str, str]) -> None:
+    for field, was in edit.was.items():
+        if (now := current.get(field, "")) != was:
+            raise Stale(f"This changed to “{now[:80]}” while you were editing. Save again to replace that.", field)

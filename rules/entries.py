@@ -1,0 +1,54 @@
+"""What an action leaves behind: an account for people, and the changes and dice that undo and replay need."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rules.dice import Die, Tape
+from rules.sheets import Change
+
+HEADLINES = 24
+
+
+@dataclass(slots=True)
+class Entry:
+    """One line of the account. `who` and `subject` are the character's and the skill's names at the time."""
+
+    kind: str
+    week: int
+    text: str
+    character: str = ""
+    skill: str = ""
+    who: str = ""
+    subject: str = ""
+    dice: tuple[Die, ...] = ()
+    working: str = ""
+    outcome: str = ""
+    level_before: int | None = None
+    level_after: int | None = None
+    secret: bool = False
+    # The log shows headlines; the action's report shows everything.
+    headline: bool = True
+
+
+@dataclass(slots=True)
+class Played:
+    """An action as it was played. The title names nothing hidden unless every entry is secret."""
+
+    id: str
+    kind: str
+    week: int
+    title: str
+    request: dict[str, Any]
+    entries: list[Entry]
+    tape: Tape
+    changes: list[Change]
+    secret: bool
+
+
+def trim_headlines(entries: list[Entry]) -> None:
+    """Secret ones are counted apart, so that they never push out what a player would have seen."""
+    shown = {True: 0, False: 0}
+    for entry in entries:
+        if entry.headline:
+            shown[entry.secret] += 1
+            entry.headline = shown[entry.secret] <= HEADLINES

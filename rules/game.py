@@ -1,0 +1,132 @@
+"""One campaign's state in memory, with a journal of what has changed since it was loaded."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rules.sheets import RECORDS, Calendar, Change, Character, Pending, Plan, Pool, Record, Skill, Source, pair
+from rules.words import key
+
+if TYPE_CHECKING:
+    from rules.ruleset import AnyRuleset
+
+Named = TypeVar("Named", Character, Skill, Source)
+NO_SKILLS: dict[str, Pool] = {}
+
+
+class Game:
+    """Read through the attributes; write only through `put`, `drop` and `apply`."""
+
+    rules: "AnyRuleset"
+    week: int
+
+    def __init__(self, ruleset: "type[AnyRuleset]", records: Iterable[Record] = ()) -> None:
+        self.ruleset = ruleset
+        self._tables: dict[str, dict[str, Any]] = {table: {} for table in RECORDS}
+        self.characters: dict[str, Character] = self._tables["characters"]
+        self.skills: dict[str, Skill] = self._tables["skills"]
+        self.pools: dict[str, Pool] = self._tables["pools"]
+        self.sources: dict[str, Source] = self._tables["sources"]
+        self.plans: dict[str, Plan] = self._tables["plans"]
+        self.pending: dict[str, Pending] = self._tables["pending"]
+        self._sheets: dict[str, dict[str, Pool]] = {}
+        self._names: dict[tuple[str, str], Any] = {}
+        self._journal: list[tuple[str, str, Record | None]] = []
+        for record in records:
+            self._store(record.table, record.id, record)
+
+    @property
+    def calendar(self) -> Calendar:
+        calendar: Calendar = self._tables["calendar"][Calendar.id]
+        return calendar
+
+    def records(self) -> Iterator[Record]:
+        for table in self._tables.values():
+            yield from table.values()
+
+    def named(self, kind: type[Named], name: str) -> Named | None:
+        found: Named | None = self._names.get((kind.table, key(name)))
+        return found
+
+    def sheet(self, character: str) -> dict[str, Pool]:
+        """A character's listed skills, by skill id."""
+        return self._sheets.get(character, NO_SKILLS)
+
+    def pool(self, character: str, skill: str) -> Pool:
+        """An unlisted skill reads as an empty pool at level 0."""
+        return self.sheet(character).get(skill) or Pool(character, skill)
+
+    def plan(self, character: str, skill: str) -> Plan | None:
+        return self.plans.get(pair(character, skill))
+
+    def party(self) -> list[Character]:
+        """The player characters who are in play."""
+        return by_name(each for each in self.characters.values() if each.active and not each.npc)
+
+    def attributes(self) -> list[str]:
+        """The ruleset's attributes, then those that the campaign has added."""
+        used = {name for each in self.characters.values() for name in each.attributes}
+        used.update(skill.attribute for skill in self.skills.values() if skill.attribute)
+        return [*self.rules.attributes, *sorted(used.difference(self.rules.attributes), key=key)]
+
+    def date_of(self, week: int) -> date | None:
+        start: date | None = self.rules.options.start_date
+        return start + timedelta(weeks=week - 1) if start else None
+
+    def put(self, record: Record) -> None:
+        self._write(record.table, record.id, record)
+
+    def drop(self, record: Record) -> None:
+        self._write(record.table, record.id, None)
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            self._write(change.table, change.id, change.after)
+
+    def mark(self) -> int:
+        """A point in the journal, for `changes` and `rewind`."""
+        return len(self._journal)
+
+    def changes(self, since: int = 0) -> list[Change]:
+        """The net effect of everything written since a mark."""
+        first: dict[tuple[str, str], Record | None] = {}
+        for table, id, before in self._journal[since:]:
+            first.setdefault((table, id), before)
+        net = (Change(table, id, before, self._tables[table].get(id)) for (table, id), before in first.items())
+        return [change for change in net if change.before != change.after]
+
+    def rewind(self, to: int) -> None:
+        while len(self._journal) > to:
+            self._store(*self._journal.pop())
+
+    def _write(self, table: str, id: str, record: Record | None) -> None:
+        self._journal.append((table, id, self._store(table, id, record)))
+
+    def _store(self, table: str, id: str, record: Any) -> Record | None:
+        rows = self._tables[table]
+        before: Any = rows.get(id)
+        if record is None:
+            rows.pop(id, None)
+        else:
+            rows[id] = record
+        if table == "pools":
+            if record is not None:
+                self._sheets.setdefault(record.character, {})[record.skill] = record
+            elif before is not None:
+                del self._sheets[before.character][before.skill]
+        elif table in ("characters", "skills", "sources"):
+            # While two records swap names, the old name may already be the other's.
+            if before is not None and self._names.get((table, key(before.name))) is before:
+                del self._names[table, key(before.name)]
+            if record is not None:
+                self._names[table, key(record.name)] = record
+        elif table == "calendar" and record is not None:
+            self.week = record.week
+            if before is None or before.options is not record.options:
+                self.rules = self.ruleset(self.ruleset.Options.model_validate(record.options))
+        found: Record | None = before
+        return found
+
+
+def by_name(records: Iterable[Named]) -> list[Named]:
+    return sorted(records, key=lambda record: key(record.name))

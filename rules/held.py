@@ -1,0 +1,58 @@
+"""Learning held back from secret checks, and the three ways in which it is let go."""
+
+from rules.actions import Discard, Reveal
+from rules.checks import learn_from, title_of
+from rules.dice import Label
+from rules.differences import tell_differences
+from rules.game import Game
+from rules.refusals import Refusal
+from rules.ruleset import Result
+from rules.scene import Scene
+from rules.sheets import HELD, Pending
+
+
+def held_results(game: Game) -> list[Pending]:
+    """In the order that they were rolled."""
+    return sorted((each for each in game.pending.values() if each.kind == HELD), key=lambda each: each.hidden["order"])
+
+
+def reveal(scene: Scene, action: Reveal) -> None:
+    for held in _held_by(scene.game, action.action):
+        _release(scene, held)
+    scene.title = f"Revealed: {title_of(scene)}"
+
+
+def discard(scene: Scene, action: Discard) -> None:
+    game = scene.game
+    for held in _held_by(game, action.action):
+        game.drop(held)
+        text = "The held learning is discarded."
+        scene.note("discard", text, game.characters[held.character], game.skills[held.skill], secret=True)
+    scene.title = f"Discarded: {title_of(scene)}"
+
+
+def release_quietly(scene: Scene) -> None:
+    """When either clock moves, sheets catch up. Players see what changed, and nothing of the checks."""
+    first, mark = len(scene.entries), scene.game.mark()
+    for held in held_results(scene.game):
+        _release(scene, held)
+    for entry in scene.entries[first:]:
+        entry.secret, entry.level_before, entry.level_after = True, None, None
+    tell_differences(scene, scene.game.changes(mark), "learning", because="From experience")
+
+
+def _held_by(game: Game, action: str) -> list[Pending]:
+    found = [held for held in held_results(game) if held.hidden["action"] == action]
+    if not found:
+        raise Refusal("Nothing is held from that check. It may have been revealed or applied already.", "action")
+    return found
+
+
+def _release(scene: Scene, held: Pending) -> None:
+    game, facts = scene.game, held.hidden
+    game.drop(held)
+    label = Label(game.week, "", "", f"held {held.id}")
+    scene.dice.give(label, facts["unused"], largest=game.rules.largest_die, field="action")
+    dice = tuple((sides, face) for sides, face in facts["dice"])
+    result = Result(held.character, held.skill, facts["outcome"], dice, facts["working"], facts["facts"], "open", label)
+    learn_from(scene, result)

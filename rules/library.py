@@ -1,0 +1,130 @@
+"""Adding and editing the campaign's skills, study sources and options."""
+
+from dataclasses import replace
+from typing import Any
+
+from rules import limits, plans
+from rules.actions import AddSkill, AddSource, EditSkill, EditSource, SetOptions, SourceFields
+from rules.differences import tell_differences
+from rules.edits import option_values, refuse_if_stale, skill_values, source_values
+from rules.fields import read
+from rules.refusals import BadInput, Refusal
+from rules.roster import given, refuse_hiding_what_is_used, refuse_taken
+from rules.ruleset import AnyRuleset
+from rules.scene import Scene
+from rules.sheets import Skill, Source
+
+
+def add_skill(scene: Scene, action: AddSkill) -> None:
+    game = scene.game
+    refuse_taken(game, Skill, action.name)
+    skill = scene.skill(action.name, action.attribute).but(**given(game.rules.skill_tallies, action))
+    game.put(skill)
+    scene.title = f"Added {skill.name}"
+    # Players meet a skill on a sheet or a source; until then its name may be a spoiler.
+    governed = f", governed by {skill.attribute}" if skill.attribute else ""
+    scene.note("skill", f"Joins the campaign{governed}.", skill=skill, secret=True)
+
+
+def edit_skill(scene: Scene, action: EditSkill) -> None:
+    game = scene.game
+    before = game.named(Skill, action.skill)
+    if before is None:
+        raise Refusal(f"There is no {game.rules.words.skill} called “{action.skill}” here.", "skill")
+    refuse_if_stale(action, skill_values(game, before))
+    if action.name:
+        refuse_taken(game, Skill, action.name, but=before.id)
+    fields: dict[str, Any] = action.model_dump(include={"name", "retired"}, exclude_none=True)
+    if action.attribute and game.rules.usual_attribute:
+        fields["attribute"] = scene.attribute(action.attribute)
+    mark = game.mark()
+    after = replace(before, **fields).but(**given(game.rules.skill_tallies, action))
+    game.put(after)
+    scene.title = f"Edited {after.name}"
+    tell_differences(scene, game.changes(mark), "edit")
+    if after.retired and not before.retired:
+        plans.withdraw(scene, after.id, f"{after.name} is retired.")
+        for pending in [each for each in game.pending.values() if each.skill == after.id]:
+            game.drop(pending)
+
+
+def add_source(scene: Scene, action: AddSource) -> None:
+    mark = scene.game.mark()
+    source = create_source(scene, action)
+    scene.title = f"Added {source.name}"
+    tell_differences(scene, scene.game.changes(mark), "source")
+
+
+def create_source(scene: Scene, action: AddSource, place: int = 0) -> Source:
+    """`place` tells apart the sources that one action adds."""
+    game = scene.game
+    if not game.rules.has_sources:
+        raise Refusal(f"{game.rules.title} has no study sources.")
+    refuse_taken(game, Source, action.name)
+    limits.keep_within(len(game.sources) + 1, limits.SOURCES, "sources in one campaign", "name")
+    levels = [level for level in (action.min_level, action.max_level) if level is not None]
+    if game.rules.graded_sources:
+        if not levels:
+            raise Refusal("Give the level, or range of levels, that it covers.", "min_level")
+        if action.obscurity is None:
+            raise Refusal("Give its obscurity: the target for reading it.", "obscurity")
+    only = levels[0] if levels else 0
+    blank = Source(scene.new_id("source", str(place)), action.name, scene.skill(action.skill).id, only, only)
+    return fill_in_source(scene, blank, action)
+
+
+def edit_source(scene: Scene, action: EditSource) -> None:
+    game = scene.game
+    before = scene.source(action.source)
+    refuse_if_stale(action, source_values(game, before))
+    if action.name:
+        refuse_taken(game, Source, action.name, but=before.id)
+    mark = game.mark()
+    skill = scene.skill(action.skill).id if action.skill else before.skill
+    after = fill_in_source(scene, replace(before, name=action.name or before.name, skill=skill), action)
+    scene.title = f"Edited {after.name}"
+    tell_differences(scene, game.changes(mark), "edit")
+    follow_through_source(scene, before, after)
+
+
+def follow_through_source(scene: Scene, before: Source, after: Source) -> None:
+    if before.known and not after.known:
+        refuse_hiding_what_is_used(scene.game, after.id, after.name)
+    if after.retired and not before.retired:
+        plans.withdraw(scene, after.id, f"{after.name} is retired.")
+    elif after.skill != before.skill:
+        plans.withdraw(scene, after.id, f"{after.name} is now about something else.")
+
+
+def fill_in_source(scene: Scene, source: Source, fields: SourceFields) -> Source:
+    values: dict[str, Any] = fields.model_dump(include=set(SourceFields.model_fields), exclude_none=True)
+    if "readers" in fields.model_fields_set:
+        values["readers"] = fields.readers
+    source = replace(source, **values)
+    if source.min_level > source.max_level:
+        raise Refusal(f"The highest level cannot be below the lowest, {source.min_level}.", "max_level")
+    scene.game.put(source)
+    return source
+
+
+def read_options(ruleset: type[AnyRuleset], options: dict[str, Any]) -> dict[str, Any]:
+    """Every option is stored, so a later change of default never alters a campaign."""
+    try:
+        return read(ruleset.Options, options).model_dump(mode="json")
+    except BadInput as bad:
+        raise BadInput({f"options:{field}": why for field, why in bad.errors.items()}) from None
+
+
+def set_options(scene: Scene, action: SetOptions) -> None:
+    refuse_if_stale(action, option_values(scene.game))
+    scene.title = "The rules change"
+    change_options(scene, action.options)
+    if not scene.entries:
+        scene.note("options", "The options are as they were.", secret=True)
+
+
+def change_options(scene: Scene, options: dict[str, Any]) -> None:
+    game = scene.game
+    mark = game.mark()
+    game.put(replace(game.calendar, options=read_options(game.ruleset, game.calendar.options | options)))
+    tell_differences(scene, game.changes(mark), "option")

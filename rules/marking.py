@@ -1,0 +1,127 @@
+"""Mark a skill by using it, then roll above its score to raise it: KORE's Trial and Error, and Mark and roll."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rules.actions import ClosingDice
+from rules.dice import Between, Die, Label, Total
+from rules.ruleset import C, O, Ruleset
+from rules.scene import Scene
+from rules.sheets import Character, Pool, Skill, Tally
+from rules.words import key, signed, term
+
+MARKED = Tally("marked", "marked", tick=True)
+WEEKS = Tally("weeks", "weeks banked", high=999)
+
+
+class Gain(NamedTuple):
+    """How much a score moves: a die, if there is one, plus a fixed amount. A negative die is taken away."""
+
+    die: int = 0
+    plus: int = 0
+    ceiling: int | None = None
+
+
+class Improvement(NamedTuple):
+    """A die, plus any bonus, that must be above the score or reach `always`. A gate must first roll a 1."""
+
+    die: int
+    gain: Gain
+    bonus: int = 0
+    always: int | None = None
+    gated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LessonRoll(Between):
+    """The table hears how a lesson went, so a correction leaves it standing."""
+
+    narrated = True
+
+
+def roll_gain(scene: Scene, label: Label, pool: Pool, gain: Gain) -> tuple[tuple[Die, ...], str]:
+    """Move a score, never past the ceiling nor below 0. Returns the die, and what happened."""
+    dice: tuple[Die, ...] = scene.dice.throw(label, Total((abs(gain.die),))).dice if gain.die else ()
+    wanted = pool.level + sum(face if gain.die > 0 else -face for _, face in dice) + gain.plus
+    top = scene.game.rules.levels[-1] if gain.ceiling is None else max(gain.ceiling, pool.level)
+    level = max(0, min(wanted, top))
+    scene.game.put(pool.but(level=level))
+    held = f", and goes no higher than {top}" if wanted > top else ""
+    return (
+        dice,
+        f"{signed(level - pool.level)}: now {level}{held}." if level != pool.level else f"Stays at {level}{held}.",
+    )
+
+
+def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Improvement, *, lead: str = "") -> bool:
+    """Make an improvement roll and write its entry. True if the score rose."""
+    game, downtime = scene.game, kind in ("lesson", "study")
+    dice: tuple[Die, ...] = ()
+    working, outcome, text = lead, "success", f"Stays at {pool.level}."
+    if how.gated:
+        dice, outcome = scene.dice.throw(label, Between(how.die, 1, 1))
+        working += f"{dice[0][1]}, needing a 1{'; then ' if outcome == 'success' else ''}"
+    if outcome == "success":
+        needed = pool.level + 1 if how.always is None else min(pool.level + 1, how.always)
+        throw = scene.dice.throw(label, (LessonRoll if downtime else Between)(how.die, needed - how.bonus, how.die))
+        dice, outcome = dice + throw.dice, throw.outcome
+        working += f"{throw.face}{term(how.bonus, 'bonus')}, needing more than {needed - 1}"
+    if outcome == "success":
+        gained, text = roll_gain(scene, label, pool, how.gain)
+        dice += gained
+    character, skill = game.characters[pool.character], game.skills[pool.skill]
+    scene.note(kind, text, character, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=not downtime)
+    return game.pool(pool.character, pool.skill).level > pool.level
+
+
+class MarkingRuleset(Ruleset[O, C]):
+    has_scenarios = True
+    has_teachers = True
+    pool_tallies = (MARKED, WEEKS)
+
+    @abstractmethod
+    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None: ...
+
+    def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
+        return marks
+
+    def close_to_rising(self, pool: Pool) -> str:
+        return "marked" if pool["marked"] else ""
+
+    def mark(self, scene: Scene, pool: Pool) -> str:
+        """A skill is marked once, however often it is used."""
+        if pool["marked"]:
+            return "Already marked."
+        scene.game.put(pool.but(marked=True))
+        return "Marked."
+
+    def set_aside(self, scene: Scene, character: Character) -> dict[str, Any] | None:
+        game = scene.game
+        marked = [pool for pool in game.sheet(character.id).values() if pool["marked"]]
+        for pool in marked:
+            game.put(pool.but(marked=False))
+        skills = sorted((pool.skill for pool in marked), key=lambda id: key(game.skills[id].name))
+        return {"marks": skills} if skills else None
+
+    def declared_for(self, scene: Scene, marks: list[str], dice: Sequence[ClosingDice]) -> dict[str, ClosingDice]:
+        named = ((scene.game.named(Skill, each.skill or ""), each) for each in dice)
+        return {skill.id: each for skill, each in named if skill and skill.id in marks}
+
+    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> None:
+        game = scene.game
+        declared = self.declared_for(scene, owed["marks"], dice)
+        tested = self.marks_to_test(character, owed["marks"], chosen_marks(declared))
+        for id in owed["marks"]:
+            skill = game.skills[id]
+            if id in tested and id in game.sheet(character.id):
+                label = scene.label(character, skill, "closing")
+                self.test_mark(scene, label, game.pool(character.id, id), declared.get(id))
+            else:
+                scene.note("trial", "The mark clears untested.", character, skill)
+
+
+def chosen_marks(declared: dict[str, ClosingDice]) -> list[str]:
+    """Typing a mark's dice chooses it, unless others are chosen outright."""
+    return [id for id, each in declared.items() if each.chosen] or [id for id, each in declared.items() if each.faces]

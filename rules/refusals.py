@@ -1,0 +1,43 @@
+"""The ways an action is turned down. Messages are worded for the table, and a refusal changes nothing."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+
+class Way(NamedTuple):
+    """A way out of a refusal: the same action again, with these fields added."""
+
+    label: str
+    values: Mapping[str, str]
+
+
+class Refusal(Exception):
+    def __init__(self, message: str, field: str = "", *, ways: Sequence[Way] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.errors = {field: message} if field else {}
+        self.ways = ways
+
+
+class BadInput(Refusal):
+    """One or more fields could not be read."""
+
+    def __init__(self, errors: dict[str, str]) -> None:
+        super().__init__(" ".join(f"{field}: {why}" if field else why for field, why in errors.items()))
+        self.errors = errors
+
+
+class Forbidden(Refusal):
+    """This person may not do that."""
+
+
+class Stale(Refusal):
+    """The game has moved on since the asker last looked."""
+
+
+class NeedsDie(Refusal):
+    """The table is using real dice, and the rule wants another. `fill` keeps the dice that the app has rolled."""
+
+    def __init__(self, message: str, field: str, fill: dict[str, str]) -> None:
+        super().__init__(message, field)
+        self.fill = fill

@@ -1,0 +1,158 @@
+"""Adding and editing characters, and the GM's awards."""
+
+from dataclasses import replace
+from typing import Any
+
+from rules import limits, plans
+from rules.actions import AddCharacter, Award, EditCharacter, Sheet
+from rules.differences import tell_differences
+from rules.edits import character_values, refuse_if_stale
+from rules.game import Game, Named
+from rules.refusals import Refusal
+from rules.scene import Scene
+from rules.sheets import Character, Pool, Tallied, Tally
+from rules.words import key, listing, number, signed
+
+
+def add_character(scene: Scene, action: AddCharacter) -> None:
+    character = create(scene, action)
+    skills = len(scene.game.sheet(character.id))
+    words = scene.game.rules.words
+    with_skills = f", with {skills} {words.skill if skills == 1 else words.skills}" if skills else ""
+    scene.title = f"Added {character.name}"
+    scene.note("character", f"Joins the campaign{' as an NPC' if character.npc else ''}{with_skills}.", character)
+
+
+def create(scene: Scene, action: AddCharacter, place: int = 0) -> Character:
+    """`place` tells apart the characters that one action adds."""
+    game = scene.game
+    refuse_taken(game, Character, action.name)
+    limits.keep_within(len(game.characters) + 1, limits.CHARACTERS, "characters in one campaign", "name")
+    tallies = game.rules.starting_tallies(given(game.rules.character_tallies, action))
+    blank = Character(scene.new_id("character", str(place)), action.name, known=not action.npc).but(**tallies)
+    return fill_in(scene, blank, action)
+
+
+def edit_character(scene: Scene, action: EditCharacter) -> None:
+    game = scene.game
+    before = scene.character(action.character)
+    refuse_if_stale(action, character_values(game, before))
+    if action.name:
+        refuse_taken(game, Character, action.name, but=before.id)
+    mark = game.mark()
+    after = fill_in(scene, replace(before, name=action.name or before.name), action)
+    changes = game.changes(mark)
+    numbers = (before.attributes, before.tallies) != (after.attributes, after.tallies)
+    if not action.reason and (numbers or any(change.table == Pool.table for change in changes)):
+        raise Refusal("Say why the numbers change. It goes in the history, where players can read it.", "reason")
+    scene.title = f"Edited {after.name}"
+    tell_differences(scene, changes, "edit", because=action.reason)
+    follow_through(scene, before, after)
+
+
+def follow_through(scene: Scene, before: Character, after: Character) -> None:
+    """What an edit means for plans and open questions."""
+    game = scene.game
+    if before.active and not after.active:
+        plans.withdraw(scene, after.id, f"{after.name} is {after.status}.")
+    if (before.active and not after.active) or (after.npc and not before.npc):
+        for pending in [each for each in game.pending.values() if each.character == after.id]:
+            game.drop(pending)
+    if before.npc and not after.npc:
+        for plan in [each for each in game.plans.values() if each.character == after.id]:
+            plans.make_means_known(scene, plan)
+    if before.known and not after.known:
+        refuse_hiding_what_is_used(game, after.id, after.name)
+
+
+def fill_in(scene: Scene, character: Character, sheet: Sheet) -> Character:
+    """Write the fields that were given onto a character, and into the game."""
+    game = scene.game
+    fields: dict[str, Any] = sheet.model_dump(include={"npc", "known", "status", "notes"}, exclude_none=True)
+    if "students" in sheet.model_fields_set:
+        fields["students"] = sheet.students
+    attributes = character.attributes | {
+        scene.attribute(name): value for name, value in (sheet.attributes or {}).items()
+    }
+    fields["attributes"] = {name: value for name, value in attributes.items() if value is not None}
+    limits.keep_within(len(fields["attributes"]), limits.ATTRIBUTES_ON_A_SHEET, "attributes on one sheet", "attributes")
+    character = replace(character, **fields).but(**given(game.rules.character_tallies, sheet))
+    character = replace(character, known=character.known or not character.npc)
+    game.put(character)
+    _fill_in_skills(scene, character, sheet)
+    return character
+
+
+def _fill_in_skills(scene: Scene, character: Character, sheet: Sheet) -> None:
+    game = scene.game
+    columns = {"level": sheet.skills} | {tally.name: getattr(sheet, tally.name) for tally in game.rules.pool_tallies}
+    lines: dict[str, tuple[str, dict[str, Any]]] = {}
+    for column, values in columns.items():
+        for name, value in (values or {}).items():
+            line = lines.setdefault(key(name), (name, {}))[1]
+            if column in line:
+                raise Refusal(f"{name} is given twice.", f"{'skills' if column == 'level' else column}:{name}")
+            line[column] = value
+    for name, line in lines.values():
+        pool = game.pool(character.id, scene.skill(name).id)
+        if line.get("level", 0) is None:
+            game.drop(pool)
+        elif "level" in line or any(line.values()) or pool.id in game.pools:
+            pool = pool.but(**{column: value or 0 for column, value in line.items()})
+            if problem := game.rules.pool_problem(pool):
+                raise Refusal(f"{name}: {problem[1]}", f"{problem[0]}:{name}")
+            game.put(pool)
+    limits.keep_within(len(game.sheet(character.id)), limits.SKILLS_ON_A_SHEET, "skills on one sheet", "skills")
+    limits.keep_within(len(game.pools), limits.LISTED_SKILLS, "skills across all the sheets", "skills")
+
+
+def given(tallies: tuple[Tally, ...], action: object) -> dict[str, int]:
+    return {tally.name: value for tally in tallies if (value := getattr(action, tally.name)) is not None}
+
+
+def refuse_taken(game: Game, kind: type[Named], name: str, *, but: str = "") -> None:
+    taken = game.named(kind, name)
+    if taken and taken.id != but:
+        raise Refusal(f"The name “{taken.name}” is already in use here.", "name")
+
+
+def refuse_hiding_what_is_used(game: Game, id: str, name: str) -> None:
+    students = [game.characters[plan.character] for plan in game.plans.values() if plan.uses(id)]
+    if names := sorted({student.name for student in students if not student.npc}):
+        raise Refusal(f"{name} cannot be hidden while in a plan of {listing(names)}'s.", "known")
+
+
+def award(scene: Scene, action: Award) -> None:
+    game, rules = scene.game, scene.game.rules
+    character = scene.in_play(action.character)
+    skill = scene.usable_skill(action.skill) if action.skill else None
+    level = Tally("level", rules.words.level, rules.levels[0], rules.levels[-1])
+    tallies = {tally.name: tally for tally in ((level, *rules.pool_tallies) if skill else rules.character_tallies)}
+    if not (tally := tallies.get(action.what)):
+        if not skill and (action.what == "level" or any(action.what == each.name for each in rules.pool_tallies)):
+            raise Refusal(f"Say which {rules.words.skill} it is for.", "skill")
+        raise Refusal(f"There is no “{action.what}” to award here.", "what")
+    if not action.amount:
+        raise Refusal("Give an amount other than 0.", "amount")
+    mark = game.mark()
+    if skill:
+        pool = rules.awarded(game.pool(character.id, skill.id), tally.name, action.amount)
+        _refuse_out_of_range(tally, pool)
+        if problem := rules.pool_problem(pool):
+            raise Refusal(problem[1], "amount")
+        game.put(pool)
+    else:
+        character = character.but(**{tally.name: character[tally.name] + action.amount})
+        _refuse_out_of_range(tally, character)
+        game.put(character)
+    scene.title = (
+        f"Award to {character.name}: {signed(action.amount)} {tally.label}{f' in {skill.name}' if skill else ''}"
+    )
+    tell_differences(scene, game.changes(mark), "award", because=action.reason)
+
+
+def _refuse_out_of_range(tally: Tally, record: Tallied) -> None:
+    high = 1 if tally.tick else tally.high
+    if not tally.low <= record[tally.name] <= high:
+        runs = f"it runs from {number(tally.low)} to {high:,}"
+        raise Refusal(f"That would make {tally.label} {number(record[tally.name])}, and {runs}.", "amount")

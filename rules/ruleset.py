@@ -1,0 +1,205 @@
+"""What a ruleset supplies. Everything else (the ledger, undo, secrets, plans, pages) is written against this."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from rules import actions, limits
+from rules.dice import Die, Label
+from rules.game import Game
+from rules.options import CapacityOptions, Options
+from rules.refusals import Refusal
+from rules.scene import Scene
+from rules.sheets import Character, Pending, Plan, Pool, Skill, Tally
+from rules.words import number
+
+O = TypeVar("O", bound=Options)  # noqa: E741
+C = TypeVar("C", bound=actions.Check)
+Handler = Callable[[Scene, Any], None]
+
+# Who hears of a check: everyone, everyone but only its dice, or the GM alone.
+Veil = Literal["open", "hidden_target", "secret"]
+
+
+class Words(NamedTuple):
+    skill: str = "skill"
+    skills: str = "skills"
+    level: str = "level"
+    attribute: str = "attribute"
+    check: str = "check"
+
+
+class Side(NamedTuple):
+    """One side of a check. A bare opposing score has no character or skill."""
+
+    character: Character | None
+    skill: Skill | None
+    level: int
+    modifier: int
+    label: Label
+    veil: Veil
+
+    def result(self, outcome: str, dice: tuple[Die, ...], working: str, **facts: int) -> "Result":
+        character, skill = (each.id if each else "" for each in (self.character, self.skill))
+        return Result(character, skill, outcome, dice, working, facts, self.veil, self.label)
+
+
+class Result(NamedTuple):
+    """The first half of a check. `facts` is whatever else the second half, the learning, needs to know."""
+
+    character: str
+    skill: str
+    outcome: str
+    dice: tuple[Die, ...]
+    working: str
+    facts: dict[str, int]
+    veil: Veil
+    label: Label
+
+
+@dataclass
+class Week:
+    """A week being resolved: the teachers' sheets as it began, and what its plans have done so far."""
+
+    teachers: dict[str, dict[str, Pool]]
+    earned: Counter[str] = field(default_factory=Counter)
+    taught: set[str] = field(default_factory=set)
+
+    def level(self, teacher: str, skill: Skill | None) -> int:
+        pool = skill and self.teachers[teacher].get(skill.id)
+        return pool.level if pool else 0
+
+
+class Ruleset(ABC, Generic[O, C]):
+    """A published system, bound to one campaign's options."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    blurb: ClassVar[str]
+    words: ClassVar[Words] = Words()
+    Options: ClassVar[type[Options]]
+    Check: ClassVar[type[actions.Check]]
+    # The fields of a check that a player declares when asked to roll.
+    declared: ClassVar[tuple[str, ...]] = ()
+    own_actions: ClassVar[Mapping[type[actions.Action], Handler]] = {}
+
+    # From worst to best, and those that the odds count as succeeding.
+    outcomes: ClassVar[tuple[str, ...]]
+    successes: ClassVar[frozenset[str]]
+
+    attributes: ClassVar[tuple[str, ...]] = ()
+    # Governs a new skill. Empty where attributes do not govern skills.
+    usual_attribute: ClassVar[str] = ""
+    levels: ClassVar[range] = range(limits.NUMBER + 1)
+    pool_tallies: ClassVar[tuple[Tally, ...]] = ()
+    character_tallies: ClassVar[tuple[Tally, ...]] = ()
+    skill_tallies: ClassVar[tuple[Tally, ...]] = ()
+    # Tallies that are never shown or edited. Those that hold a week's number end in "_week".
+    bookkeeping: ClassVar[frozenset[str]] = frozenset()
+
+    has_scenarios: ClassVar[bool] = False
+    has_teachers: ClassVar[bool] = False
+    # Whether sources have a range of levels and an obscurity.
+    graded_sources: ClassVar[bool] = False
+
+    def __init__(self, options: O) -> None:
+        self.options = options
+
+    @property
+    def has_sources(self) -> bool:
+        return False
+
+    @property
+    @abstractmethod
+    def largest_die(self) -> int: ...
+
+    # Sheets
+
+    def starting_tallies(self, given: dict[str, int]) -> dict[str, int]:
+        return given
+
+    def pool_problem(self, pool: Pool) -> tuple[str, str] | None:
+        """What is wrong with a pool that somebody typed: the field, and why."""
+        if pool.level not in self.levels:
+            return "skills", f"A {self.words.level} runs from {number(self.levels[0])} to {self.levels[-1]:,}."
+        return None
+
+    def awarded(self, pool: Pool, what: str, amount: int) -> Pool:
+        return pool.but(**{what: pool[what] + amount})
+
+    def close_to_rising(self, pool: Pool) -> str:
+        """Why this skill is about to rise, if it is."""
+        return ""
+
+    # Checks
+
+    @abstractmethod
+    def roll(self, scene: Scene, check: C, side: Side, rival: Side | None) -> list[Result]:
+        """Find the outcome for each side, the asker's first. Changes no skill."""
+
+    @abstractmethod
+    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
+        """Apply what a player character learns from an outcome, and say what that was or why it was nothing."""
+
+    def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
+        """Learning that has an entry of its own, after the check's."""
+
+    def shown_to_roller(self, check: C) -> str:
+        """What a player who is asked for this check is told it is against, unless the target is hidden."""
+        return ""
+
+    def notice(self, game: Game, character: Character) -> str:
+        """Something that the table should hear when this character makes a check."""
+        return ""
+
+    def decide(self, scene: Scene, pending: Pending, decision: actions.Decide) -> None:
+        raise Refusal("That is not a choice to make.", "pending")
+
+    # Downtime
+
+    # The skill that a teacher rolls, if any.
+    teaching_skill: ClassVar[str] = ""
+
+    def teaching_skill_in(self, game: Game) -> Skill | None:
+        return game.named(Skill, self.teaching_skill) if self.teaching_skill else None
+
+    @property
+    def capacity(self) -> CapacityOptions:
+        assert isinstance(self.options, CapacityOptions)
+        return self.options
+
+    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+        """Why this teacher cannot take the student any further."""
+        return ""
+
+    def plan_problem(self, scene: Scene, student: Character, teacher: Character) -> str:
+        """Why these two cannot start lessons, given everybody's other plans."""
+        return ""
+
+    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
+        """Resolve one week of one plan."""
+
+    def close_week(self, scene: Scene, week: Week) -> None:
+        """Whatever follows once all of a week's plans are resolved."""
+
+    # End scenario
+
+    def set_aside(self, scene: Scene, character: Character) -> dict[str, Any] | None:
+        """Take off the sheet what this scenario has earned a roll for, and return it. None if there is no roll."""
+        return None
+
+    def must_choose(
+        self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[actions.ClosingDice]
+    ) -> str:
+        """What the player has yet to choose before the roll can be made."""
+        return ""
+
+    def close(
+        self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[actions.ClosingDice]
+    ) -> None:
+        """Make the rolls for what `set_aside` returned."""
+
+
+AnyRuleset = Ruleset[Any, Any]

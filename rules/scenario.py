@@ -1,0 +1,60 @@
+"""End scenario: each player character makes the rolls that the adventure earned, now or later."""
+
+from collections.abc import Sequence
+
+from rules.actions import ClosingDice, EndScenario, RollOwed
+from rules.dice import Label
+from rules.downtime import refuse_while_undecided
+from rules.held import release_quietly
+from rules.refusals import Refusal
+from rules.scene import Scene
+from rules.sheets import OWED, Pending
+from rules.words import key
+
+
+def end_scenario(scene: Scene, action: EndScenario) -> None:
+    game = scene.game
+    if scene.weeks_narrated is None:
+        refuse_while_undecided(game)
+    waiting = {scene.character(name, "wait").id for name in action.wait}
+    dice = _hand_over(scene, action.dice)
+    scene.title = "The scenario ends"
+    scene.note("scenario", "The scenario is over.")
+    release_quietly(scene)
+    for character in game.party():
+        owed = game.rules.set_aside(scene, character)
+        if owed is None:
+            continue
+        character, declared = game.characters[character.id], dice.get(character.id, [])
+        choice = game.rules.must_choose(scene, character, owed, declared)
+        if choice or character.id in waiting:
+            game.put(Pending(scene.new_id(OWED, character.id), OWED, character.id, "", game.week, owed))
+            scene.note("owed", choice or "Will make the scenario's rolls later.", character)
+        else:
+            game.rules.close(scene, character, owed, declared)
+
+
+def roll_owed(scene: Scene, action: RollOwed) -> None:
+    game = scene.game
+    pending = scene.question(action.pending)
+    if pending.kind != OWED:
+        raise Refusal("That is not a roll left from a scenario.", "pending")
+    character = game.characters[pending.character]
+    scene.refuse_players_dice(any(each.faces for each in action.dice))
+    declared = _hand_over(scene, action.dice).get(character.id, [])
+    if choice := game.rules.must_choose(scene, character, pending.facts, declared):
+        raise Refusal(choice, "dice")
+    game.drop(pending)
+    scene.title = f"{character.name} makes the rolls from week {pending.week}'s scenario"
+    game.rules.close(scene, character, pending.facts, declared)
+
+
+def _hand_over(scene: Scene, dice: Sequence[ClosingDice]) -> dict[str, list[ClosingDice]]:
+    by_character: dict[str, list[ClosingDice]] = {}
+    for place, typed in enumerate(dice):
+        character = scene.character(typed.character, f"dice:{place}:character")
+        label = Label(scene.game.week, key(character.name), key(typed.skill or ""), "closing")
+        largest = scene.game.rules.largest_die
+        scene.dice.give(label, typed.faces, largest=largest, field=f"dice:{place}:faces", whole=True)
+        by_character.setdefault(character.id, []).append(typed)
+    return by_character

@@ -1,0 +1,57 @@
+"""Playing one action on a game in memory. This is the rules' front door."""
+
+from typing import Any
+
+from rules import limits
+from rules.actions import Action
+from rules.catalogue import catalogue, write_action
+from rules.dice import TableDice
+from rules.entries import Entry, Played, trim_headlines
+from rules.game import Game
+from rules.library import read_options
+from rules.refusals import Forbidden, Refusal
+from rules.ruleset import AnyRuleset
+from rules.scene import Scene
+from rules.sheets import Calendar
+from rules.viewer import GM, Viewer
+
+BEGIN = "begin"
+
+
+def begin(ruleset: type[AnyRuleset], options: dict[str, Any], *, id: str) -> tuple[Game, Played]:
+    game = Game(ruleset)
+    game.put(Calendar(1, read_options(ruleset, options)))
+    entry = Entry(BEGIN, 1, f"Played with {ruleset.title}.")
+    request = {"kind": BEGIN, "options": game.calendar.options}
+    return game, Played(id, BEGIN, 1, "The campaign begins", request, [entry], [], game.changes(), secret=False)
+
+
+def refuse_unless_allowed(viewer: Viewer, action: Action) -> None:
+    if not (viewer.gm or action.for_players):
+        raise Forbidden("Only the GM can do that.")
+
+
+def play(
+    game: Game, action: Action, dice: TableDice, *, id: str, viewer: Viewer = GM, weeks_narrated: int | None = None
+) -> Played:
+    """Change the game as the action asks, or raise a `Refusal` and leave it as it was."""
+    refuse_unless_allowed(viewer, action)
+    handler = catalogue(game.ruleset)[action.kind].play
+    if handler is None:
+        raise Refusal("An undo or a correction cannot stand in for another action.", "replacement")
+    scene = Scene(game, dice, id, viewer, weeks_narrated)
+    week, mark, questions = game.week, game.mark(), len(game.pending)
+    try:
+        handler(scene, action)
+        if not scene.entries:
+            raise Refusal("Nothing has changed, so there is nothing to save.")
+        if len(game.pending) > questions:
+            limits.keep_within(len(game.pending), limits.OPEN_QUESTIONS, "open questions and held results")
+    except Refusal:
+        game.rewind(mark)
+        raise
+    trim_headlines(scene.entries)
+    secret = all(entry.secret for entry in scene.entries)
+    return Played(
+        id, action.kind, week, scene.title, write_action(action), scene.entries, dice.tape, game.changes(mark), secret
+    )

@@ -1,0 +1,8 @@
+from rules.ruleset import AnyRuleset
+from rules.systems.chimera import Chimera
+from rules.systems.kore import Kore
+from rules.systems.marks import MarkAndRoll
+from rules.systems.pools import SkillPools
+
+_ALL: tuple[type[AnyRuleset], ...] = (SkillPools, Kore, Chimera, MarkAndRoll)
+RULESETS = {ruleset.name: ruleset for ruleset in _ALL}

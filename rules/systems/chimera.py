@@ -1,0 +1,333 @@
+"""Chimera: risks taken with Clutch Situations bank a bonus towards the Advancement Roll."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from rules import limits
+from rules.actions import Action, Check, ClosingDice, Decide
+from rules.checks import BY_THE_GM, regraded, settle
+from rules.dice import Between, Die, Roll, Throw, read_face
+from rules.differences import tell_differences
+from rules.fields import TYPED_NUMBER, Count, Face, Name, Positive, Whole
+from rules.options import About, Options
+from rules.refusals import Refusal
+from rules.ruleset import Result, Ruleset, Side, Words
+from rules.scene import Scene
+from rules.sheets import Character, Pending, Skill, Tally
+from rules.words import count, listing, number, signed, term
+
+UNTRAINED = -4
+RISKY = 12
+TOP_LEVEL = limits.DICE_IN_A_ROLL - 1
+USUAL_TARGETS = {
+    4: "very easy",
+    8: "easy",
+    12: "difficult",
+    16: "hard",
+    20: "very hard",
+    24: "unlikely",
+    28: "extraordinary",
+}
+
+
+class ChimeraOptions(Options):
+    risk_bonus: Annotated[
+        bool, About("Risk bonus", "A risky Action Roll made with a Clutch banks a bonus for the Advancement Roll.")
+    ] = True
+    halve_temporary: Annotated[
+        bool, About("Halve the bonus for temporary rewards", "Rounded down, to no less than 1.")
+    ] = True
+    bonus_cap: Annotated[
+        Positive | None, About("Most bonus from one roll", "Counted after any halving.", house=True, unset="no limit")
+    ] = None
+    critical_margin: Annotated[
+        Positive, About("Critical failure margin", "A miss by this much is a critical failure.", house=True)
+    ] = 10
+    price_ability: Annotated[Count, About("Price of +1 to an ability", "In Improvement Points.", house=True)] = 1
+    price_new_ability: Annotated[Count, About("Price of a new ability", "It starts at +1.", house=True)] = 2
+    price_attribute: Annotated[Count, About("Price of +1 to a named number", "Such as WL.", house=True)] = 1
+    price_level: Annotated[Count, About("Price of a level", "It resets Clutch to the new level.", house=True)] = 1
+
+
+class ChimeraCheck(Check):
+    target: Whole | None = None
+    clutch: Annotated[int, Field(ge=0, le=TOP_LEVEL), TYPED_NUMBER] = 0
+    keep: Face | None = None
+    reward: Literal["temporary", "lasting"] = "lasting"
+    action_roll: bool = True
+    sides: Annotated[int, Field(ge=2, le=limits.LARGEST_DIE), TYPED_NUMBER] = 20
+
+
+class Spend(Action):
+    kind: Literal["spend"] = "spend"
+    for_players = True
+    character: Name
+    on: Literal["skill", "attribute", "level"]
+    name: Name | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ActionRoll(Roll):
+    narrated = True
+    adjusted: int
+    critical_margin: int
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (20,)
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        face = faces[0]
+        if face == 20:
+            return "critical_success"
+        if face == 1 or self.adjusted - face >= self.critical_margin:
+            return "critical_failure"
+        return "success" if face >= self.adjusted else "failure"
+
+
+@dataclass(frozen=True, slots=True)
+class OtherRoll(Roll):
+    """Damage and the like: no ability, no criticals, and an outcome only if there is something to reach."""
+
+    narrated = True
+    die: int
+    needed: int | None
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (self.die,)
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        if self.needed is None:
+            return ""
+        return "success" if faces[0] >= self.needed else "failure"
+
+
+class Meaning(NamedTuple):
+    """What keeping one die would come to. With a hidden target, a player is shown the face alone."""
+
+    die: Die
+    outcome: str = ""
+    bonus: int = 0
+
+
+def advancement_target(character: Character, bonus: int) -> int:
+    return character["adcost"] + character["level"] - bonus
+
+
+def spend(scene: Scene, action: Spend) -> None:
+    game = scene.game
+    rules = game.rules
+    assert isinstance(rules, Chimera)
+    character = scene.own(action.character)
+    if action.on != "level" and not action.name:
+        raise Refusal("Name what the point goes on.", "name")
+    mark, name, warning = game.mark(), action.name or "", ""
+    if action.on == "skill":
+        skill = scene.usable_skill(name, field="name")
+        pool = game.pool(character.id, skill.id)
+        price, bought = rules.price_of_ability(listed=pool.id in game.pools), f"+1 {skill.name}"
+        game.put(pool.but(level=pool.level + 1))
+        limits.keep_within(len(game.sheet(character.id)), limits.SKILLS_ON_A_SHEET, "abilities on one sheet", "name")
+    elif action.on == "attribute":
+        name = scene.attribute(name)
+        price, bought = rules.options.price_attribute, f"+1 {name}"
+        character = replace(character, attributes=character.attributes | {name: character.attributes.get(name, 0) + 1})
+        limits.keep_within(len(character.attributes), limits.ATTRIBUTES_ON_A_SHEET, "named numbers on a sheet", "name")
+    else:
+        level = character["level"] + 1
+        limits.keep_within(level, TOP_LEVEL, "levels", "on")
+        price, bought = rules.options.price_level, f"level {level}"
+        warning = f"; {count(character['clutch'], 'unused Clutch Situation')} lost" if character["clutch"] else ""
+        character = character.but(level=level, clutch=level)
+    if price > character["points"]:
+        raise Refusal(f"That costs {price} IP, and {character.name} has {character['points']}.", "on")
+    game.put(character.but(points=character["points"] - price))
+    scene.title = f"{character.name} buys {bought}"
+    tell_differences(scene, game.changes(mark), "spend", because=f"Bought {bought} for {price} IP{warning}")
+
+
+class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
+    name = "chimera"
+    title = "Chimera"
+    blurb = "d20 Action Rolls. Risks taken in the clutch bank a bonus towards the Advancement Roll."
+    words = Words(skill="ability", skills="abilities", level="bonus", attribute="named number", check="roll")
+    Options = ChimeraOptions
+    Check = ChimeraCheck
+    declared = ("clutch",)
+    own_actions = {Spend: spend}
+    outcomes = ("critical_failure", "failure", "success", "critical_success")
+    successes = frozenset({"success", "critical_success"})
+    attributes = ("WL",)
+    levels = range(-99, limits.NUMBER + 1)
+    character_tallies = (
+        Tally("level", "level", high=TOP_LEVEL),
+        Tally("adcost", "AdCost"),
+        Tally("clutch", "Clutch"),
+        Tally("bonus", "banked bonus"),
+        Tally("points", "IP"),
+    )
+    has_scenarios = True
+    usual_targets = USUAL_TARGETS
+
+    @property
+    def largest_die(self) -> int:
+        return limits.LARGEST_DIE
+
+    def starting_tallies(self, given: dict[str, int]) -> dict[str, int]:
+        level = given.get("level", 1)
+        return {"level": level, "adcost": 10, "clutch": level} | given
+
+    def price_of_ability(self, *, listed: bool) -> int:
+        return self.options.price_ability if listed else self.options.price_new_ability
+
+    # Action Rolls
+
+    def shown_to_roller(self, check: ChimeraCheck) -> str:
+        return "" if check.target is None else f"at TN {number(check.target)}"
+
+    def roll(self, scene: Scene, check: ChimeraCheck, side: Side, rival: Side | None) -> list[Result]:
+        assert side.character
+        assert side.skill
+        if check.clutch and side.veil == "secret":
+            raise Refusal("No Clutch can be spent on a secret roll: the player would know.", "clutch")
+        self._spend_clutch(scene, side.character, check.clutch, "clutch")
+        roll, against, facts = self._what_to_roll(scene, check, side)
+        if check.outcome and not check.dice:
+            return [side.result(check.outcome, (), BY_THE_GM + against, **facts)]
+        if roll is None:
+            raise Refusal("Give the TN, or the outcome.", "target")
+        throws = scene.dice.offer(side.label, roll, 1 + check.clutch)
+        reading = {
+            "outcomes": [check.outcome or throw.outcome for throw in throws],
+            "working": [against + regraded(check.outcome or throw.outcome, throw.outcome) for throw in throws],
+            "facts": facts,
+            "veil": side.veil,
+        }
+        offered = {"dice": [list(throw.dice[0]) for throw in throws]}
+        seen, hidden = (offered | reading, {}) if side.veil == "open" else (offered, reading)
+        id = scene.new_id("keep_die", side.character.id)
+        choice = Pending(id, "keep_die", side.character.id, side.skill.id, scene.game.week, seen, hidden)
+        if check.keep is not None or not check.clutch:
+            return [self._kept(scene, choice, throws[0].face if check.keep is None else check.keep, "keep")]
+        scene.game.put(choice)
+        text = f"Spends {check.clutch} Clutch, and has a die to choose."
+        scene.note("roll", text, side.character, side.skill, dice=all_dice(throws))
+        return []
+
+    def _spend_clutch(self, scene: Scene, character: Character, clutch: int, field: str) -> None:
+        if clutch > character["clutch"]:
+            raise Refusal(f"{character.name} has {count(character['clutch'], 'Clutch Situation')} left.", field)
+        scene.game.put(character.but(clutch=character["clutch"] - clutch))
+
+    def _what_to_roll(self, scene: Scene, check: ChimeraCheck, side: Side) -> tuple[Roll | None, str, dict[str, int]]:
+        """The roll, what it is against in words, and what the risk bonus will need to know."""
+        facts = {"clutch": check.clutch, "temporary": check.reward == "temporary", "action_roll": check.action_roll}
+        if not check.action_roll:
+            needed = None if check.target is None else check.target - side.modifier
+            against = "" if check.target is None else f", needing {number(check.target)}"
+            return OtherRoll(check.sides, needed), term(side.modifier, "modifier") + against, facts
+        if check.sides != 20:
+            raise Refusal("An Action Roll is made with a d20.", "sides")
+        if check.target is None:
+            return None, "", facts
+        assert side.character
+        assert side.skill
+        listed = side.skill.id in scene.game.sheet(side.character.id)
+        ability = side.level if listed else UNTRAINED
+        adjusted = check.target - ability - side.modifier
+        made_of = term(-ability, side.skill.name if listed else "untrained") + term(-side.modifier, "modifier")
+        against = f", needing {number(adjusted)}" + (f" (TN {number(check.target)}{made_of})" if made_of else "")
+        return ActionRoll(adjusted, self.options.critical_margin), against, facts | {"adjusted": adjusted}
+
+    def _kept(self, scene: Scene, choice: Pending, face: int, field: str) -> Result:
+        reading = choice.facts | choice.hidden
+        dice = tuple((sides, shown) for sides, shown in reading["dice"])
+        faces = [shown for _, shown in dice]
+        face = read_face(face, dice[0][0], field) if face == 0 else face
+        if face not in faces:
+            raise Refusal(f"Keep one of the dice that were rolled: {listing(map(str, faces), 'or')}.", field)
+        place = faces.index(face)
+        working = f"{'Kept ' if len(dice) > 1 else ''}{face}{reading['working'][place]}"
+        label = scene.label(scene.game.characters[choice.character], None, "check")
+        outcome = reading["outcomes"][place]
+        return Result(choice.character, choice.skill, outcome, dice, working, reading["facts"], reading["veil"], label)
+
+    def meanings(self, choice: Pending) -> list[Meaning]:
+        reading = choice.facts | choice.hidden
+        dice = [(sides, face) for sides, face in reading["dice"]]
+        if "outcomes" not in reading:
+            return [Meaning(die) for die in dice]
+        outcomes = zip(dice, reading["outcomes"], strict=True)
+        return [Meaning(die, outcome, self.risk_bonus(outcome, reading["facts"])[0]) for die, outcome in outcomes]
+
+    def decide(self, scene: Scene, pending: Pending, decision: Decide) -> None:
+        if not isinstance(decision.choice, int):
+            raise Refusal("Choose the face of the die to keep.", "choice")
+        result = self._kept(scene, pending, decision.choice, "choice")
+        settle(scene, result)
+        game = scene.game
+        scene.title = (
+            f"{game.characters[result.character].name}: {game.skills[result.skill].name}, keeping {decision.choice}"
+        )
+
+    def risk_bonus(self, outcome: str, facts: dict[str, int]) -> tuple[int, str]:
+        """The bonus that a kept die banks, and how it was reached or why there is none."""
+        options, adjusted = self.options, facts.get("adjusted", 0)
+        if not options.risk_bonus:
+            return 0, "the risk bonus is off"
+        if not facts["action_roll"]:
+            return 0, "only an Action Roll earns one"
+        if adjusted < RISKY:
+            return 0, f"the adjusted TN is under {RISKY}"
+        if not facts["clutch"]:
+            return 0, "no Clutch was spent"
+        if outcome not in ("success", "critical_failure"):
+            return 0, "it takes a plain success or a critical failure"
+        bonus, how = adjusted - (RISKY - 1), f"{adjusted} − {RISKY - 1}"
+        if facts["temporary"] and options.halve_temporary:
+            bonus, how = max(1, bonus // 2), f"{how}, halved for a temporary reward"
+        if options.bonus_cap is not None and bonus > options.bonus_cap:
+            bonus, how = options.bonus_cap, f"{how}, capped"
+        return bonus, how
+
+    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
+        bonus, how = self.risk_bonus(result.outcome, result.facts)
+        if not bonus:
+            return f"No bonus: {how}."
+        scene.game.put(character.but(bonus=character["bonus"] + bonus))
+        return f"Banks {signed(bonus)} ({how}), making {character['bonus'] + bonus}."
+
+    # The Advancement Roll
+
+    def set_aside(self, scene: Scene, character: Character) -> dict[str, Any]:
+        """The whole bonus is used up, win or lose."""
+        scene.game.put(character.but(bonus=0))
+        return {"bonus": character["bonus"]}
+
+    def advancement_sum(self, character: Character, bonus: int) -> str:
+        made_of = f"{character['adcost']} AdCost + {character['level']} level{term(-bonus, 'bonus')}"
+        return f"{number(advancement_target(character, bonus))} ({made_of})"
+
+    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> None:
+        game = scene.game
+        clutch = sum(each.clutch for each in dice)
+        self._spend_clutch(scene, character, clutch, "dice")
+        character = game.characters[character.id]
+        roll = Between(20, advancement_target(character, owed["bonus"]), 20)
+        throws = scene.dice.offer(scene.label(character, None, "closing"), roll, 1 + clutch)
+        # Here a lower die is never the better one, so there is nothing to ask.
+        best = max(throws, key=lambda throw: throw.face)
+        text = "No IP this time."
+        if best.outcome == "success":
+            game.put(character.but(points=character["points"] + character["level"]))
+            text = f"Gains {character['level']} IP."
+        working = f"Advancement Roll: {best.face}, needing {self.advancement_sum(character, owed['bonus'])}"
+        scene.note("advancement", text, character, dice=all_dice(throws), working=working, outcome=best.outcome)
+
+
+def all_dice(throws: list[Throw]) -> tuple[Die, ...]:
+    return tuple(throw.dice[0] for throw in throws)

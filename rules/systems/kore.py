@@ -1,0 +1,265 @@
+"""KORE: scores from 1 to 10 that rise by flashes of brilliance, by trial and error, and by a buddy's lessons."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from rules.actions import ClosingDice, OpposableCheck
+from rules.checks import BY_THE_GM, regraded
+from rules.dice import Between, Die, Label, Roll, Total
+from rules.fields import Positive
+from rules.game import Game
+from rules.marking import Gain, Improvement, MarkingRuleset, chosen_marks, roll_gain, try_to_improve
+from rules.options import About, CapacityOptions, Options
+from rules.plans import name_for
+from rules.ruleset import Result, Side, Week, Words
+from rules.scene import Scene
+from rules.sheets import Character, Plan, Pool, Skill
+from rules.words import count, number, term
+
+TOP_SCORE = 10
+ONE_POINT = Gain(plus=1, ceiling=TOP_SCORE)
+OUTCOMES = ("failure", "tie", "success")
+ONE_TO_ONE = CapacityOptions(plans_per_character=1, teacher_places=1)
+
+FLASH = {
+    "standard": "The extra die must beat the score",
+    "twice": "The extra die must repeat the natural face",
+    "twice_then_beat": "The extra die must repeat the face, and a third must beat the score",
+    "off": "No flashes",
+}
+TRIAL = {
+    "standard": "Each mark rolls to beat the score",
+    "gated": "Each mark must roll a 1, then beat the score",
+    "off": "No marks",
+}
+
+
+class KoreOptions(Options):
+    flash: Annotated[
+        Literal["standard", "twice", "twice_then_beat", "off"],
+        About("Flash of Brilliance", "After a success on a natural 1, or a natural 10 when opposed.", choices=FLASH),
+    ] = "standard"
+    trial: Annotated[
+        Literal["standard", "gated", "off"],
+        About("Trial and Error", "A success marks the skill, and marks are rolled as a scenario ends.", choices=TRIAL),
+    ] = "standard"
+    ike_cap: Annotated[
+        bool, About("IKE limits marks", "A character tests no more marks than their IKE, and the player picks.")
+    ] = False
+    weeks_per_month: Annotated[
+        Positive, About("Weeks in a month", "A buddy's lessons give one point a month.", house=True)
+    ] = 4
+    first_month_lists: Annotated[
+        bool,
+        About("A new skill's first month lists it at 1", "When off, that month brings it to 2.", house=True),
+    ] = True
+
+
+class KoreCheck(OpposableCheck):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Unopposed(Roll):
+    """A d10 at or under the score. A natural 1 always succeeds."""
+
+    narrated = True
+    score: int
+    natural: int = 1
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (10,)
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        return "success" if faces[0] <= max(1, self.score) else "failure"
+
+    def gist(self, faces: Sequence[int]) -> Hashable:
+        return self.outcome(faces), faces[0] == self.natural
+
+
+@dataclass(frozen=True, slots=True)
+class Opposed(Unopposed):
+    """A d10 plus the score, above the opponent's total."""
+
+    natural: int = 10
+    against: int = 0
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        total = faces[0] + self.score
+        return "success" if total > self.against else "failure" if total < self.against else "tie"
+
+
+@dataclass(frozen=True, slots=True)
+class FlashDie(Between):
+    prompt = "A Flash of Brilliance!"
+
+
+def score_of(side: Side) -> int:
+    """An unlisted skill counts as 1."""
+    return max(1, side.level) if side.character else side.level
+
+
+def teachers_ceiling(score: int) -> int:
+    return score // 2 if score > 5 else 0
+
+
+class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
+    name = "kore"
+    title = "KORE"
+    blurb = "Roll a d10 under the score. Skills rise by flashes of brilliance, trial and error, and a buddy's lessons."
+    words = Words(level="score")
+    Options = KoreOptions
+    Check = KoreCheck
+    outcomes = OUTCOMES
+    successes = frozenset({"success"})
+    attributes = ("IKE",)
+    levels = range(TOP_SCORE + 1)
+    bookkeeping = frozenset({"taught_week", "learned_week"})
+
+    @property
+    def largest_die(self) -> int:
+        return 10
+
+    # Checks
+
+    def roll(self, scene: Scene, check: KoreCheck, side: Side, rival: Side | None) -> list[Result]:
+        if check.outcome and not check.dice:
+            told = [(side, check.outcome), (rival, _opposite(check.outcome))]
+            return [each.result(outcome, (), BY_THE_GM, natural=0) for each, outcome in told if each]
+        if rival:
+            return self._opposed(scene, check, side, rival)
+        throw = scene.dice.throw(side.label, Unopposed(score_of(side) + side.modifier))
+        outcome = check.outcome or throw.outcome
+        score = f"{number(score_of(side) + side.modifier)}"
+        made_of = f" ({score_of(side)}{term(side.modifier, 'modifier')})" if side.modifier else ""
+        working = f"{throw.face}, needing {score}{made_of} or under{regraded(outcome, throw.outcome)}"
+        return [side.result(outcome, throw.dice, working, natural=1 if throw.face == 1 else 0)]
+
+    def _opposed(self, scene: Scene, check: KoreCheck, side: Side, rival: Side) -> list[Result]:
+        theirs = scene.dice.throw(rival.label, Total((10,)))
+        against = theirs.face + score_of(rival) + rival.modifier
+        ours = scene.dice.throw(side.label, Opposed(score_of(side) + side.modifier, against=against))
+        total, outcome = ours.face + score_of(side) + side.modifier, check.outcome or ours.outcome
+
+        def in_words(who: Side, face: int) -> str:
+            return f"{face}{term(score_of(who), 'score')}{term(who.modifier, 'modifier')}"
+
+        made_of = "" if rival.character else f" ({in_words(rival, theirs.face)})"
+        our_sum = f"{in_words(side, ours.face)} = {number(total)}, against {number(against)}{made_of}"
+        their_sum = f"{in_words(rival, theirs.face)} = {number(against)}, against {number(total)}"
+        return [
+            side.result(outcome, ours.dice, our_sum + regraded(outcome, ours.outcome), natural=10 * (ours.face == 10)),
+            rival.result(_opposite(outcome), theirs.dice, their_sum, natural=10 * (theirs.face == 10)),
+        ]
+
+    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
+        pool = scene.game.pool(character.id, skill.id)
+        if result.outcome != "success":
+            return "The earlier mark stays." if pool["marked"] else "No mark: it takes a success."
+        listed = ""
+        if pool.level == 0:
+            pool, listed = pool.but(level=1), "Now listed at 1. "
+            scene.game.put(pool)
+        return listed + ("No mark: Trial and Error is off." if self.options.trial == "off" else self.mark(scene, pool))
+
+    def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
+        """The Flash of Brilliance."""
+        natural, variant = result.facts["natural"], self.options.flash
+        if result.outcome != "success" or not natural or variant == "off":
+            return
+        pool = scene.game.pool(character.id, skill.id)
+        repeat = FlashDie(10, natural, natural), f"another {natural}"
+        beat = FlashDie(10, pool.level + 1, 10), f"more than {pool.level}"
+        dice: tuple[Die, ...] = ()
+        steps, outcome = [], "success"
+        for roll, needing in {"standard": [beat], "twice": [repeat], "twice_then_beat": [repeat, beat]}[variant]:
+            if outcome == "success":
+                throw = scene.dice.throw(result.label, roll)
+                dice, outcome = dice + throw.dice, throw.outcome
+                steps.append(f"{throw.face}, needing {needing}")
+        text = roll_gain(scene, result.label, pool, ONE_POINT)[1] if outcome == "success" else "The flash fades."
+        working = f"Flash of Brilliance: {'; then '.join(steps)}"
+        scene.note("flash", text, character, skill, dice=dice, working=working, outcome=outcome, was=pool)
+
+    def notice(self, game: Game, character: Character) -> str:
+        busy = any(
+            character.id in (plan.character, plan.teacher) and not game.characters[plan.character].npc
+            for plan in game.plans.values()
+        )
+        return "Is meant to be out of action, busy with lessons." if busy else ""
+
+    # Trial and Error
+
+    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None:
+        try_to_improve(scene, "trial", label, pool, Improvement(10, ONE_POINT, gated=self.options.trial == "gated"))
+
+    def mark_limit(self, character: Character) -> int | None:
+        return max(0, character.attributes.get("IKE", 0)) if self.options.ike_cap else None
+
+    def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
+        most = self.mark_limit(character)
+        if self.options.trial == "off":
+            return []
+        return marks if most is None or len(marks) <= most else chosen[:most]
+
+    def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> str:
+        most, marks = self.mark_limit(character), owed["marks"]
+        if not most or len(marks) <= most or self.options.trial == "off":
+            return ""
+        if len(chosen_marks(self.declared_for(scene, marks, dice))) == most:
+            return ""
+        return f"IKE allows {count(most, 'mark')} to be tested. Choose {most} of the {len(marks)}."
+
+    # Learning from a buddy
+
+    @property
+    def capacity(self) -> CapacityOptions:
+        return ONE_TO_ONE
+
+    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+        ceiling = teachers_ceiling(teacher_level)
+        if not ceiling:
+            return f"A teacher needs a score above 5, and {teacher.name} has {teacher_level}."
+        return f"{teacher.name} can teach up to {ceiling} and no further." if pool.level >= ceiling else ""
+
+    def plan_problem(self, scene: Scene, student: Character, teacher: Character) -> str:
+        for plan in scene.game.plans.values():
+            if plan.character == teacher.id:
+                return f"{teacher.name} is busy, and nobody teaches and learns at once."
+            if plan.uses(student.id):
+                pupil = name_for(scene, scene.game.characters[plan.character])
+                return f"{student.name} is teaching {pupil}, and nobody teaches and learns at once."
+        return ""
+
+    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
+        game, month = scene.game, self.options.weeks_per_month
+        student, teacher, skill = (
+            game.characters[plan.character],
+            game.characters[plan.teacher],
+            game.skills[plan.skill],
+        )
+        month_began = game.week - (game.week - 1) % month
+        for person, tally, did in ((student, "taught_week", "taught"), (teacher, "learned_week", "had lessons")):
+            if person[tally] >= month_began:
+                scene.note(
+                    "rest", f"No lesson: {person.name} {did} earlier this month.", student, skill, headline=False
+                )
+                return
+        game.put(student.but(learned_week=game.week))
+        game.put(teacher.but(taught_week=game.week))
+        pool = game.pool(student.id, skill.id)
+        if (banked := pool["weeks"] + 1) < month:
+            game.put(pool.but(weeks=banked))
+            text = f"Week {banked} of {month} banked."
+        else:
+            level = pool.level + 1 if pool.level or self.options.first_month_lists else 2
+            game.put(pool.but(level=level, weeks=0))
+            text = f"A month of lessons: now {level}."
+        working = f"With {teacher.name}, who can teach up to {teachers_ceiling(week.level(teacher.id, skill))}"
+        scene.note("lesson", text, student, skill, working=working, was=pool, headline=False)
+
+
+def _opposite(outcome: str) -> str:
+    return OUTCOMES[-1 - OUTCOMES.index(outcome)]

@@ -1,0 +1,304 @@
+"""Mark and roll: roll under a score, mark the skill, and later roll over the score to raise it."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from rules.actions import ClosingDice, OpposableCheck
+from rules.checks import BY_THE_GM, regraded
+from rules.dice import Label, Roll
+from rules.fields import Count, Positive
+from rules.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
+from rules.options import About, CapacityOptions
+from rules.refusals import Refusal
+from rules.ruleset import Result, Side, Week, Words
+from rules.scene import Scene
+from rules.sheets import Character, Plan, Pool, Skill, Tally
+from rules.words import number, term
+
+PRESETS = {
+    "d100": "d100: roll over to gain 1d10",
+    "d100_int": "d100: roll over, with half INT, to gain 1d6",
+    "d20": "d20: a natural 1 or 20 marks",
+}
+GRADES = ("", "regular", "hard", "extreme")
+PRESETS_OWN = "the preset's"
+
+
+class Preset(NamedTuple):
+    die: int
+    gain_die: int
+    always_improves: int | None
+    ceiling: int | None
+
+
+NUMBERS = {"d100": Preset(100, 10, 96, None), "d100_int": Preset(100, 6, 100, None), "d20": Preset(20, 1, None, 18)}
+
+
+class MarksOptions(CapacityOptions):
+    preset: Annotated[
+        Literal["d100", "d100_int", "d20"], About("Preset", "How checks, marks and lessons work.", choices=PRESETS)
+    ] = "d100"
+    criticals_teach: Annotated[
+        bool, About("Criticals teach", "A d100 success on doubles, or on 01 to 05, gives +1 at once.")
+    ] = False
+    gain_die: Annotated[
+        Annotated[Positive, Field(le=20)] | None,
+        About("Die for a gain", "A d10, a d6 or a flat 1, by preset.", unset=PRESETS_OWN),
+    ] = None
+    always_improves: Annotated[
+        Positive | None,
+        About("Improvement roll that always gains", "96, 100 or none, by preset.", unset=PRESETS_OWN),
+    ] = None
+    ceiling: Annotated[Positive | None, About("Highest score", "18 for d20; otherwise none.", unset=PRESETS_OWN)] = None
+    fumble_from: Annotated[
+        Positive, About("d100: low scores fumble from", "Other scores fumble only on 100.", house=True)
+    ] = 96
+    fumble_under: Annotated[Count, About("d100: a low score is one under", "See the line above.", house=True)] = 50
+    study_weeks: Annotated[
+        Positive, About("d100: weeks of study", "With a teacher or a source, for one improvement roll.", house=True)
+    ] = 16
+    flat_gain: Annotated[Count, About("d100 with INT: flat gain", "Taken in place of the die, if declared.")] = 3
+    hours_per_week: Annotated[
+        Positive, About("d100 with INT: hours in a week", "A lesson takes as many hours as the score.", house=True)
+    ] = 40
+    taught_ceiling: Annotated[Positive, About("d100 with INT: highest taught score", "Lessons stop here.")] = 75
+    fumble_die: Annotated[
+        Annotated[Positive, Field(le=20)], About("d100 with INT: die lost to a fumbled lesson", "The student's loss.")
+    ] = 3
+    research_penalty: Annotated[Count, About("d100 with INT: research penalty", "Taken from the gain's die.")] = 2
+    teacher_minimum: Annotated[Count, About("d20: lowest score that can teach", "It must beat the student's.")] = 15
+    lesson_weeks: Annotated[Positive, About("d20: weeks in a lesson", "For one improvement roll.", house=True)] = 1
+
+
+class MarksCheck(OpposableCheck):
+    difficulty: Literal["easy", "regular", "hard", "extreme"] = "regular"
+    meaningful: bool = True
+    aided: bool = Field(default=False, description="The roll had a bonus die, or luck was spent on it.")
+
+
+@dataclass(frozen=True, slots=True)
+class RollUnder(Roll):
+    """At or under `needed`. `rival` is the grade and score to beat, when the roll is opposed."""
+
+    narrated = True
+    die: int
+    score: int
+    needed: int
+    fumble_from: int
+    rival: tuple[int, int] | None = None
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return (self.die,)
+
+    def grade(self, face: int) -> int:
+        """0 for a failure, and higher for each better kind of success."""
+        if face > self.needed or face >= self.fumble_from:
+            return 0
+        if self.die == 20:
+            return 2 if face == 1 else 1
+        return 3 if face <= self.score // 5 else 2 if face <= self.score // 2 else 1
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        if not (grade := self.grade(faces[0])):
+            return "fumble" if faces[0] >= self.fumble_from else "failure"
+        if self.rival is None or (grade, self.score) > self.rival:
+            return "success"
+        return "tie" if (grade, self.score) == self.rival else "failure"
+
+    def special(self, face: int) -> bool:
+        """A d20's natural 1 or 20; a d100's doubles, or 01 to 05."""
+        return face in (1, 20) if self.die == 20 else face <= 5 or face % 11 == 0
+
+    def gist(self, faces: Sequence[int]) -> Hashable:
+        return self.outcome(faces), self.grade(faces[0]), self.special(faces[0])
+
+
+def needed_for(score: int, difficulty: str) -> int:
+    return {"easy": score * 2, "regular": score, "hard": score // 2, "extreme": score // 5}[difficulty]
+
+
+class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
+    name = "marks"
+    title = "Mark and roll"
+    blurb = "Roll under the score and mark the skill. Works with Call of Cthulhu, Basic Roleplaying and Dragonbane."
+    words = Words(level="score", attribute="characteristic")
+    Options = MarksOptions
+    Check = MarksCheck
+    outcomes = ("fumble", "failure", "tie", "success")
+    successes = frozenset({"success"})
+    attributes = ("INT",)
+    levels = range(1000)
+    skill_tallies = (Tally("never_marked", "never marked", tick=True),)
+    bookkeeping = frozenset({"taught"})
+    teaching_skill = "Teach"
+
+    @property
+    def has_sources(self) -> bool:
+        return self.options.preset != "d20"
+
+    @property
+    def largest_die(self) -> int:
+        return NUMBERS[self.options.preset].die
+
+    # Checks
+
+    def shown_to_roller(self, check: MarksCheck) -> str:
+        return "" if check.difficulty == "regular" else f"at {check.difficulty} difficulty"
+
+    def roll_under(self, score: int, difficulty: str = "regular", rival: tuple[int, int] | None = None) -> RollUnder:
+        options, die = self.options, self.largest_die
+        fumble_from = 21 if die == 20 else min(100, options.fumble_from) if score < options.fumble_under else 100
+        return RollUnder(die, score, needed_for(score, difficulty), fumble_from, rival)
+
+    def roll(self, scene: Scene, check: MarksCheck, side: Side, rival: Side | None) -> list[Result]:
+        if self.options.preset == "d20" and check.difficulty != "regular":
+            raise Refusal("A d20 check has no difficulty. Use a modifier.", "difficulty")
+        common = {"meaningful": check.meaningful, "special": False, "easy": False, "aided": False}
+        own = common | {"easy": check.difficulty == "easy", "aided": check.aided}
+        if check.outcome and not check.dice:
+            theirs = {"success": "failure", "tie": "tie"}.get(check.outcome, "success")
+            told = [(side, check.outcome, own), (rival, theirs, common)]
+            return [each.result(outcome, (), BY_THE_GM, **facts) for each, outcome, facts in told if each]
+        to_beat, against = None, ""
+        if rival:
+            their_roll = self.roll_under(rival.level + rival.modifier)
+            their = scene.dice.throw(rival.label, their_roll)
+            to_beat = their_roll.grade(their.face), their_roll.score
+            against = f", against {_graded(their_roll, their.face) or 'a failure'} at {number(their_roll.score)}"
+        roll = self.roll_under(side.level + side.modifier, check.difficulty, to_beat)
+        throw = scene.dice.throw(side.label, roll)
+        outcome = check.outcome or throw.outcome
+        working = _in_words(roll, throw.face, side, check.difficulty) + against + regraded(outcome, throw.outcome)
+        results = [side.result(outcome, throw.dice, working, **own | {"special": roll.special(throw.face)})]
+        if rival:
+            # Only one side can win, and a side that failed its own roll never does.
+            lost = {"success": "failure", "tie": "tie"}.get(outcome) if their.outcome == "success" else None
+            working = _in_words(their_roll, their.face, rival, "regular")
+            facts = common | {"special": their_roll.special(their.face)}
+            results.append(rival.result(lost or their.outcome, their.dice, working, **facts))
+        return results
+
+    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
+        pool = scene.game.pool(character.id, skill.id)
+        if why_not := self._no_mark(result, skill):
+            return "The earlier mark stays." if pool["marked"] else f"No mark: {why_not}."
+        return self.mark(scene, pool)
+
+    def _no_mark(self, result: Result, skill: Skill) -> str:
+        preset, facts = self.options.preset, result.facts
+        if skill["never_marked"]:
+            return "this skill is never marked"
+        if not facts["meaningful"]:
+            return "the check was not meaningful"
+        if preset == "d20":
+            return "" if facts["special"] else "it takes a natural 1 or 20"
+        if result.outcome != "success":
+            return "it takes a success"
+        if preset == "d100" and facts["aided"]:
+            return "the roll had a bonus die or luck"
+        return "the check was easy" if preset == "d100_int" and facts["easy"] else ""
+
+    def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
+        critical = self.largest_die == 100 and result.outcome == "success" and result.facts["special"]
+        if self.options.criticals_teach and critical and result.facts["meaningful"] and not skill["never_marked"]:
+            pool = scene.game.pool(character.id, skill.id)
+            _, text = roll_gain(scene, result.label, pool, Gain(plus=1, ceiling=self.ceiling))
+            scene.note("critical", text, character, skill, working="A critical teaches at once", was=pool)
+
+    # Improvement rolls
+
+    @property
+    def ceiling(self) -> int | None:
+        return self.options.ceiling or NUMBERS[self.options.preset].ceiling
+
+    def gain(self, *, plus: int = 0, ceiling: int | None = None) -> Gain:
+        die = self.options.gain_die or NUMBERS[self.options.preset].gain_die
+        top = min(filter(None, (ceiling, self.ceiling)), default=None)
+        return Gain(die, plus, top) if die > 1 else Gain(0, plus + 1, top)
+
+    def improvement(self, character: Character, gain: Gain) -> Improvement:
+        options, preset = self.options, NUMBERS[self.options.preset]
+        half_int = -(-character.attributes.get("INT", 0) // 2) if options.preset == "d100_int" else 0
+        return Improvement(preset.die, gain, half_int, options.always_improves or preset.always_improves)
+
+    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None:
+        game = scene.game
+        flat = declared and declared.flat and self.options.preset == "d100_int"
+        gain = Gain(plus=self.options.flat_gain, ceiling=self.ceiling) if flat else self.gain()
+        if try_to_improve(scene, "trial", label, pool, self.improvement(game.characters[pool.character], gain)):
+            game.put(game.pool(pool.character, pool.skill).but(taught=False))
+
+    # Between adventures
+
+    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+        options = self.options
+        if teacher_level <= pool.level:
+            return f"{teacher.name} (score {teacher_level}) is no better than a student at {pool.level}."
+        if options.preset == "d100_int" and pool.level >= options.taught_ceiling:
+            return f"Lessons go no higher than {options.taught_ceiling}."
+        if self.ceiling and pool.level >= self.ceiling:
+            return f"A score goes no higher than {self.ceiling}."
+        if options.preset == "d20" and teacher_level < options.teacher_minimum:
+            return f"A teacher needs {options.teacher_minimum} or more, and {teacher.name} has {teacher_level}."
+        if options.preset == "d20" and pool["taught"]:
+            return "After a taught gain, the skill must rise by experience before a teacher helps again."
+        return ""
+
+    def weeks_needed(self, score: int) -> int:
+        options = self.options
+        if options.preset == "d100_int":
+            return max(1, -(-score // options.hours_per_week))
+        return options.study_weeks if options.preset == "d100" else options.lesson_weeks
+
+    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
+        """With both a teacher and a source, the teacher leads; the source carries on once they are outgrown."""
+        game = scene.game
+        student, skill = game.characters[plan.character], game.skills[plan.skill]
+        kind = "lesson" if plan.teacher else "study"
+        lead = f"With {game.characters[plan.teacher].name}" if plan.teacher else game.sources[plan.source].name
+        pool = game.pool(student.id, skill.id)
+        banked, needed = pool["weeks"] + 1, self.weeks_needed(pool.level)
+        pool = pool.but(weeks=banked if banked < needed else 0)
+        game.put(pool)
+        if banked < needed:
+            scene.note(kind, f"Week {banked} of {needed} banked.", student, skill, working=lead, headline=False)
+            return
+        label, preset = scene.label(student, skill, kind), self.options.preset
+        if preset == "d100_int" and plan.teacher:
+            self._teach(scene, label, pool, week.level(plan.teacher, self.teaching_skill_in(game)), lead)
+            return
+        gain = self.gain(plus=-self.options.research_penalty if preset == "d100_int" else 0)
+        rose = try_to_improve(scene, kind, label, pool, self.improvement(student, gain), lead=f"{lead}: ")
+        if rose and preset == "d20":
+            game.put(game.pool(student.id, skill.id).but(taught=True))
+
+    def _teach(self, scene: Scene, label: Label, pool: Pool, teach: int, lead: str) -> None:
+        game, options = scene.game, self.options
+        dice, outcome = scene.dice.throw(label, self.roll_under(teach))
+        working, text = f"{lead}: {dice[0][1]}, needing Teach {teach} or under", f"Stays at {pool.level}."
+        if outcome in ("success", "fumble"):
+            gain = self.gain(ceiling=options.taught_ceiling) if outcome == "success" else Gain(-options.fumble_die)
+            rolled, text = roll_gain(scene, label, pool, gain)
+            dice += rolled
+        student, skill = game.characters[pool.character], game.skills[pool.skill]
+        scene.note(
+            "lesson", text, student, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=False
+        )
+
+
+def _graded(roll: RollUnder, face: int) -> str:
+    grade = roll.grade(face)
+    if roll.die == 20:
+        return ("", "a success", "a natural 1")[grade]
+    return f"{'an' if grade == 3 else 'a'} {GRADES[grade]} success" if grade else ""
+
+
+def _in_words(roll: RollUnder, face: int, side: Side, difficulty: str) -> str:
+    made_of = f"{side.level}{term(side.modifier, 'modifier')}{'' if difficulty == 'regular' else f', {difficulty}'}"
+    plain = roll.needed == side.level
+    grade = f": {_graded(roll, face)}" if roll.grade(face) > 1 else ""
+    return f"{face}, needing {number(roll.needed)}{'' if plain else f' ({made_of})'} or under{grade}"

@@ -1,0 +1,325 @@
+"""Skill pools: every skill fills its own pool of XP, by use, by lessons and by study."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from rules import plans
+from rules.actions import Decide, OpposableCheck
+from rules.checks import BY_THE_GM, regraded
+from rules.dice import Die, Roll, Throw, Total
+from rules.fields import Positive, Whole
+from rules.library import change_options
+from rules.options import About, CapacityOptions
+from rules.refusals import Forbidden, Refusal
+from rules.ruleset import Result, Ruleset, Side, Week
+from rules.scene import Scene
+from rules.sheets import Character, Pending, Plan, Pool, Skill, Source, Tally
+from rules.words import number, spoken, term
+
+DEGREE = 5
+TWO_D10 = (10, 10)
+OUTCOMES = ("great_failure", "solid_failure", "failure", "tie", "success", "solid_success", "great_success")
+
+TIES = {
+    "succeed": "A tie earns the XP",
+    "fail": "A tie earns nothing",
+    "slow": "A tie earns the XP, but the skill sits out the next week",
+    "ask": "A tie waits for the GM",
+}
+XP_FROM = {"near_miss": "Anything better than a solid failure", "success": "Only a success"}
+
+
+class PoolsOptions(CapacityOptions):
+    weekly_cap: Annotated[
+        Positive, About("XP a skill can gain in a week", "From checks, lessons and study together. Awards pass it.")
+    ] = 1
+    xp_from: Annotated[
+        Literal["near_miss", "success"],
+        About("Checks that earn XP", "Only meaningful checks ever do.", choices=XP_FROM),
+    ] = "near_miss"
+    ties: Annotated[
+        Literal["succeed", "fail", "slow", "ask"],
+        About("Ties in lessons and study", "The author leaves this to each group.", house=True, choices=TIES),
+    ] = "succeed"
+    teaching_earns_xp: Annotated[
+        bool, About("Giving lessons earns Teaching XP", "One point for a week of teaching.", house=True)
+    ] = False
+
+
+class PoolsCheck(OpposableCheck):
+    target: Whole | None = None
+    total: Whole | None = Field(default=None, description="The final total, with everything added, in place of dice.")
+    meaningful: bool = True
+
+
+def grade(margin: int) -> str:
+    """Each full degree by which the total beats or misses the target moves the outcome one band, up to two."""
+    if margin == 0:
+        return "tie"
+    bands = 1 + min(2, abs(margin) // DEGREE)
+    return OUTCOMES[OUTCOMES.index("tie") + (bands if margin > 0 else -bands)]
+
+
+def with_points(pool: Pool, points: int) -> Pool:
+    """A point that would take the pool above the level empties it, and the level rises."""
+    level, xp = pool.level, pool.xp + points
+    while xp > level:
+        level, xp = level + 1, xp - (level + 1)
+    return Pool(pool.character, pool.skill, level, xp, pool.tallies)
+
+
+def lesson_target(level: int, students_modifier: int) -> int:
+    return 15 + (level + 1) - students_modifier
+
+
+def study_target(source: Source, level: int) -> int:
+    """Text that is over the reader's head costs one degree; text left behind costs one for every level."""
+    sought = level + 1
+    if sought < source.min_level:
+        return source.obscurity + DEGREE
+    return source.obscurity + DEGREE * max(0, sought - source.max_level)
+
+
+@dataclass(frozen=True, slots=True)
+class CheckRoll(Roll):
+    """2d10, against what the dice themselves need once every bonus is counted."""
+
+    narrated = True
+    needed: int
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return TWO_D10
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        return grade(sum(faces) - self.needed)
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingRoll(CheckRoll):
+    """Lessons and study know no degrees."""
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        margin = sum(faces) - self.needed
+        return "success" if margin > 0 else "failure" if margin < 0 else "tie"
+
+
+def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
+    (_, first), (_, second) = dice
+    return f"{first} + {second}{terms} = {number(first + second + bonus)}"
+
+
+class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
+    name = "pools"
+    title = "Skill pools"
+    blurb = "2d10 checks. Each skill fills its own pool of XP through use, lessons and books."
+    Options = PoolsOptions
+    Check = PoolsCheck
+    outcomes = OUTCOMES
+    successes = frozenset(OUTCOMES[OUTCOMES.index("tie") :])
+    attributes = ("Agility", "Wit", "Sense")
+    usual_attribute = "Wit"
+    pool_tallies = (Tally("xp", "XP"),)
+    bookkeeping = frozenset({"gained", "gained_week", "resting_week"})
+    has_teachers = True
+    graded_sources = True
+    teaching_skill = "Teaching"
+
+    @property
+    def has_sources(self) -> bool:
+        return True
+
+    @property
+    def largest_die(self) -> int:
+        return 10
+
+    def pool_problem(self, pool: Pool) -> tuple[str, str] | None:
+        if pool.xp > pool.level >= 0:
+            return "xp", f"A pool holds no more XP than the level, so {pool.xp} is too many at level {pool.level}."
+        return super().pool_problem(pool)
+
+    def awarded(self, pool: Pool, what: str, amount: int) -> Pool:
+        return with_points(pool, amount) if what == "xp" else super().awarded(pool, what, amount)
+
+    def close_to_rising(self, pool: Pool) -> str:
+        return "one point from a level" if pool.xp == pool.level else ""
+
+    # Checks
+
+    def shown_to_roller(self, check: PoolsCheck) -> str:
+        return "" if check.target is None else f"against {number(check.target)}"
+
+    def roll(self, scene: Scene, check: PoolsCheck, side: Side, rival: Side | None) -> list[Result]:
+        if check.total is not None and check.dice:
+            raise Refusal("Give the dice or the total, not both.", "total")
+        if check.opponent and check.target is not None:
+            raise Refusal("An opposed check has no target: it is the opponent's total.", "target")
+        target, outcome = check.target, check.outcome
+        dice: tuple[Die, ...] = ()
+        rivals_dice = dice
+        working = rivals_working = BY_THE_GM
+        if not outcome or check.dice or check.total is not None:
+            if rival:
+                bonus, terms = self._bonus(rival)
+                throw = scene.dice.throw(rival.label, Total(TWO_D10))
+                target, rivals_dice = throw.total + bonus, throw.dice
+                rivals_working = in_words(throw.dice, terms, bonus)
+            if target is None:
+                raise Refusal("Give a target, an opponent or the outcome.", "target")
+            total, (dice, rolled), working = self._total(scene, check, side, target)
+            outcome = outcome or rolled
+            working += f", against {number(target)}"
+            working += f" ({rivals_working})" if rival and not rival.character else ""
+            working += regraded(outcome, rolled)
+            rivals_working += f", against {number(total)}"
+        results = [side.result(outcome, dice, working, meaningful=check.meaningful)]
+        if rival:
+            opposite = OUTCOMES[-1 - OUTCOMES.index(outcome)]
+            results.append(rival.result(opposite, rivals_dice, rivals_working, meaningful=check.meaningful))
+        return results
+
+    def _bonus(self, side: Side) -> tuple[int, str]:
+        attribute = side.skill.attribute if side.skill else ""
+        governing = side.character.attributes.get(attribute, 0) if side.character else 0
+        terms = term(side.level, "level") + term(governing, attribute) + term(side.modifier, "modifier")
+        return side.level + governing + side.modifier, terms
+
+    def _total(self, scene: Scene, check: PoolsCheck, side: Side, target: int) -> tuple[int, Throw, str]:
+        if check.total is not None:
+            return check.total, Throw((), grade(check.total - target)), f"A total of {number(check.total)}"
+        bonus, terms = self._bonus(side)
+        throw = scene.dice.throw(side.label, CheckRoll(target - bonus))
+        return throw.total + bonus, throw, in_words(throw.dice, terms, bonus)
+
+    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
+        options, week = self.options, scene.game.week
+        pool = scene.game.pool(character.id, skill.id)
+        if not result.facts["meaningful"]:
+            return "No XP: the check was not meaningful."
+        if result.outcome in ("solid_failure", "great_failure"):
+            return f"No XP: a {spoken(result.outcome)} teaches nothing."
+        no_success = result.outcome == "failure" or (result.outcome == "tie" and options.ties == "fail")
+        if no_success and options.xp_from == "success":
+            return "No XP: in this campaign only a success earns it."
+        if (gained := self._gained(pool, week)) >= options.weekly_cap:
+            return "No XP: already gained this week."
+        return self._earn(scene, pool.but(gained=gained + 1, gained_week=week))
+
+    def _gained(self, pool: Pool, week: int) -> int:
+        """XP from this week's checks. A plan's point needs no record: the week ends with it."""
+        return pool.tallies["gained"] if pool.tallies.get("gained_week") == week else 0
+
+    def _earn(self, scene: Scene, pool: Pool) -> str:
+        after = with_points(pool, 1)
+        scene.game.put(after)
+        if after.level > pool.level:
+            return f"+1 XP fills the pool: level {after.level}."
+        return f"+1 XP: {after.xp} of {after.level + 1} towards level {after.level + 1}."
+
+    # Downtime
+
+    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+        if teacher_level > pool.level:
+            return ""
+        return f"{teacher.name} (level {teacher_level}) has nothing to teach a student of level {pool.level}."
+
+    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
+        game = scene.game
+        student, skill = game.characters[plan.character], game.skills[plan.skill]
+        pool = game.pool(student.id, skill.id)
+        if why_not := self._sits_out(pool, game.week):
+            scene.note("rest", why_not, student, skill, headline=False)
+            return
+        tied = False
+        # Two chances, never two points: the book is opened only if the lesson earned nothing.
+        for kind, means, attempt in (("lesson", plan.teacher, self._lesson), ("study", plan.source, self._study)):
+            if not means:
+                continue
+            throw, working = attempt(scene, means, student, skill, pool.level, week)
+            earns = throw.outcome == "success" or (throw.outcome == "tie" and self.options.ties in ("succeed", "slow"))
+            text = self._trained(scene, pool, throw.outcome) if earns else "No XP."
+            tied |= throw.outcome == "tie"
+            dice, outcome = throw
+            scene.note(
+                kind, text, student, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=False
+            )
+            if earns:
+                week.earned[plan.id] += 1
+                return
+        if tied and self.options.ties == "ask":
+            id = scene.new_id("tie", str(game.week), student.id, skill.id)
+            game.put(Pending(id, "tie", student.id, skill.id, game.week))
+            scene.note("tie", "The tie waits for the GM's ruling.", student, skill)
+
+    def _sits_out(self, pool: Pool, week: int) -> str:
+        if pool.tallies.get("resting_week") == week:
+            return "No roll: sitting out a week after a tie."
+        if self._gained(pool, week) >= self.options.weekly_cap:
+            return "No roll: already gained this week."
+        return ""
+
+    def _lesson(
+        self, scene: Scene, teacher_id: str, student: Character, skill: Skill, level: int, week: Week
+    ) -> tuple[Throw, str]:
+        teacher = scene.game.characters[teacher_id]
+        teaching = week.level(teacher.id, self.teaching_skill_in(scene.game))
+        governing, aptitude = teacher.attributes.get(skill.attribute, 0), student.attributes.get(skill.attribute, 0)
+        target, bonus = lesson_target(level, aptitude), teaching + governing
+        throw = scene.dice.throw(scene.label(student, skill, "lesson"), TrainingRoll(target - bonus))
+        week.taught.add(teacher.id)
+        rolled = in_words(throw.dice, term(teaching, "Teaching") + term(governing, skill.attribute), bonus)
+        why = f"15 + {level + 1} level sought{term(-aptitude, skill.attribute)}"
+        return throw, f"{teacher.name} teaches: {rolled}, against {number(target)} ({why})"
+
+    def _study(
+        self, scene: Scene, source_id: str, student: Character, skill: Skill, level: int, week: Week
+    ) -> tuple[Throw, str]:
+        source, wit = scene.game.sources[source_id], student.attributes.get("Wit", 0)
+        target = study_target(source, level)
+        throw = scene.dice.throw(scene.label(student, skill, "study"), TrainingRoll(target - level - wit))
+        rolled = in_words(throw.dice, term(level, "level") + term(wit, "Wit"), level + wit)
+        harder = term(target - source.obscurity, "too advanced" if level + 1 < source.min_level else "outgrown")
+        why = f" ({number(source.obscurity)} obscurity{harder})" if harder else ""
+        return throw, f"{source.name}: {rolled}, against {number(target)}{why}"
+
+    def _trained(self, scene: Scene, pool: Pool, outcome: str) -> str:
+        if outcome == "tie" and self.options.ties == "slow":
+            return f"{self._earn(scene, pool.but(resting_week=scene.game.week + 1))} The skill sits out next week."
+        return self._earn(scene, pool)
+
+    def close_week(self, scene: Scene, week: Week) -> None:
+        if not self.options.teaching_earns_xp:
+            return
+        game = scene.game
+        for teacher in (each for each in game.party() if each.id in week.taught):
+            skill = scene.skill(self.teaching_skill)
+            pool = game.pool(teacher.id, skill.id)
+            room = self.options.weekly_cap - self._gained(pool, game.week) - week.earned[pool.id]
+            text = self._earn(scene, pool) if room > 0 else "No XP: already gained this week."
+            scene.note("teaching", text, teacher, skill, working="For giving lessons", was=pool, headline=False)
+            tie = game.pending.get(scene.new_id("tie", str(game.week), teacher.id, skill.id))
+            if tie and room == 1:
+                game.drop(tie)
+                scene.note("tie", "The tie needs no ruling: this week's XP is earned.", teacher, skill)
+
+    def decide(self, scene: Scene, pending: Pending, decision: Decide) -> None:
+        if not scene.viewer.gm:
+            raise Forbidden("A tie is the GM's to rule on.")
+        if decision.choice not in ("succeed", "fail"):
+            raise Refusal("Rule the tie as “succeed” or “fail”.", "choice")
+        game = scene.game
+        student, skill = game.characters[pending.character], game.skills[pending.skill]
+        pool = game.pool(student.id, skill.id)
+        scene.title = f"Ruling on {student.name}'s tie in {skill.name}"
+        text, outcome = (self._earn(scene, pool), "success") if decision.choice == "succeed" else ("No XP.", "failure")
+        # The point belongs to the week that was rolled, so it leaves this week's limit alone.
+        scene.note(
+            "ruling", text, student, skill, working="The GM's ruling", outcome=outcome, was=pool
+        ).week = pending.week
+        if plan := game.plan(student.id, skill.id):
+            plans.review(scene, plan)
+        if decision.remember:
+            change_options(scene, {"ties": decision.choice})

@@ -1,0 +1,87 @@
+"""Who is looking or asking, and the game as they may see it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from rules.game import Game
+from rules.sheets import HELD, Change, Character, Pool, Record, Source
+
+
+@dataclass(frozen=True)
+class Viewer:
+    gm: bool = False
+    characters: frozenset[str] = frozenset()
+
+    def plays(self, character: Character) -> bool:
+        """Whether they may act for this character."""
+        return self.gm or (character.id in self.characters and character.known)
+
+    def reads(self, game: Game, character: Character) -> bool:
+        """Whether they may read this character's sheet and history."""
+        return self.plays(character) or (character.known and (character.npc or game.rules.options.party_sheets))
+
+    def knows(self, game: Game, character: Character) -> bool:
+        """A player also knows their own teachers, whose sheets may be closed to them."""
+        return self.reads(game, character) or (
+            character.known
+            and any(plan.character in self.characters and plan.uses(character.id) for plan in game.plans.values())
+        )
+
+    def knows_source(self, source: Source) -> bool:
+        return self.gm or source.known
+
+
+GM = Viewer(gm=True)
+
+
+def seen_by(game: Game, viewer: Viewer) -> Game:
+    """A game holding only what this viewer may know. Everything that a player reaches is made from it."""
+    return game if viewer.gm else Game(game.ruleset, _open_records(game, viewer))
+
+
+def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
+    yield game.calendar
+    readable = {id: each for id, each in game.characters.items() if viewer.reads(game, each)}
+    pools = [pool for id in readable for pool in game.sheet(id).values()]
+    plans = [plan for plan in game.plans.values() if plan.character in readable and not readable[plan.character].npc]
+    sources = [replace(source, notes="") for source in game.sources.values() if source.known]
+    pending = [
+        replace(each, hidden={}) for each in game.pending.values() if each.kind != HELD and each.character in readable
+    ]
+
+    # A teacher whose sheet is closed shows only what their lessons show anyway.
+    teachers: dict[str, Character] = {}
+    for plan in plans:
+        for id in {plan.teacher, plan.then_teacher}.difference(readable, [""]):
+            teacher, subject = game.characters[id], game.skills[plan.skill]
+            shown = teachers.get(id) or Character(id, teacher.name, students=teacher.students)
+            attribute = {name: value for name, value in teacher.attributes.items() if name == subject.attribute}
+            teachers[id] = replace(shown, attributes=shown.attributes | attribute)
+            teaching = game.rules.teaching_skill_in(game)
+            pools.extend(
+                Pool(id, pool.skill, pool.level)
+                for pool in game.sheet(id).values()
+                if pool.skill == subject.id or (teaching and pool.skill == teaching.id)
+            )
+
+    yield from (replace(each, notes="") if each.notes else each for each in readable.values())
+    yield from teachers.values()
+    # A skill's name can be a secret too, so one shows only where something else that shows needs it.
+    needed = {each.skill for group in (pools, plans, sources, pending) for each in group}
+    yield from (skill for id, skill in game.skills.items() if id in needed)
+    for group in (pools, sources, plans, pending):
+        yield from group
+
+
+def players_would_notice(game: Game, changes: list[Change]) -> bool:
+    """Whether changes just made to the game alter what any player can see of it."""
+
+    def as_seen() -> dict[tuple[str, str], Record]:
+        everyone = Viewer(characters=frozenset(game.characters))
+        return {(record.table, record.id): record for record in _open_records(game, everyone)}
+
+    after, mark = as_seen(), game.mark()
+    game.apply(change.reversed() for change in changes)
+    before = as_seen()
+    game.rewind(mark)
+    return before != after
