@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from campaign import seating
 from campaign.codes import digest, new_code
 from campaign.models import SetupCode, User
 
@@ -38,3 +39,10 @@ def make_owner(*, code: str, user: User) -> bool:
 
 def sign_out_everywhere(*, user: User) -> None:
     User.objects.filter(pk=user.pk).update(sign_outs=F("sign_outs") + 1)
+
+
+@transaction.atomic
+def delete_account(*, user: User) -> None:
+    """What they did stays in each campaign's history, under the name that they had."""
+    seating.leave_every_table(user=user)
+    user.delete()

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
-from django.db import OperationalError, ProgrammingError
+from django.db import DatabaseError
 
 
 def main() -> None:
@@ -17,10 +17,11 @@ def main() -> None:
         execute_from_command_line()
     except ImproperlyConfigured as error:
         sys.exit(f"Sennight cannot start. {error}")
-    except (OperationalError, ProgrammingError) as error:
+    except DatabaseError as error:
         if "--traceback" in sys.argv:
             raise
         sys.exit(
             f"The database cannot be used: {error}\n"
-            "Check DATABASE_URL and SENNIGHT_DATA_DIR. On a new site, `sennight migrate` makes the tables."
+            "Check DATABASE_URL and SENNIGHT_DATA_DIR. On a new site, `sennight migrate` makes the tables. "
+            "If sennight.sqlite3 is damaged, move it and its -wal file aside, then `sennight restore` a backup."
         )

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -19,3 +20,7 @@ def digest(code: str) -> str:
 def full_link(request: HttpRequest, path: str) -> str:
     """An address that works on other people's devices, even when the GM is browsing at localhost."""
     return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def only_works_here(link: str) -> bool:
+    return urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1")

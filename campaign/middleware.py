@@ -3,6 +3,7 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 
@@ -42,6 +43,9 @@ class SiteMiddleware:
         if not isinstance(error, errors.OUTAGES):
             return None
         logger.error("The database cannot be used: %s", error)
+        # After a restart every pooled connection is dead, and the pool waits longer after each one that it tries.
+        if pool := getattr(connection, "pool", None):
+            pool.check()
         return errors.unavailable(request)
 
 

@@ -16,6 +16,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from campaign.files import private_draft
+from campaign.logs import is_news
 
 VARIABLES = [
     "SENNIGHT_ALLOWED_HOSTS",
@@ -253,6 +254,7 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
+        "uvicorn.error": {"filters": [is_news]},
         "django": {"handlers": [], "level": "WARNING"},
         # A refused form or a missing page is no news to the host.
         "django.request": {"level": "ERROR"},

@@ -1,6 +1,7 @@
-"""Automatic copies of a SQLite database, kept in the data folder."""
+"""Automatic copies of the database, kept in the data folder."""
 
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
@@ -35,10 +36,18 @@ def copy_database(source: Path, target: Path) -> None:
         copy.execute("PRAGMA journal_mode=DELETE")
 
 
-def take(occasion: Occasion) -> Path:
+def copy_this_database(target: Path) -> None:
+    copy_database(connection.settings_dict["NAME"], target)
+    with closing(sqlite3.connect(target)) as copy:
+        # Whoever read a session's key out of a copy could sign in with it.
+        if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'django_session'").fetchone():
+            copy.executescript("DELETE FROM django_session; VACUUM")
+
+
+def take(occasion: Occasion, write: Callable[[Path], None] = copy_this_database) -> Path:
     path = _folder() / f"{occasion}-{timezone.now():{STAMP}}.sqlite3"
     with private_draft(path) as draft:
-        copy_database(connection.settings_dict["NAME"], draft)
+        write(draft)
     for old in _taken(occasion)[: -KEPT[occasion]]:
         old.unlink(missing_ok=True)
     return path

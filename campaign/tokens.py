@@ -1,9 +1,8 @@
 """API tokens. A token acts as its user."""
 
-from rules.refusals import Refusal
-
 from campaign.codes import digest, new_code
 from campaign.models import ApiToken, User
+from rules.refusals import Refusal
 
 MOST_TOKENS = 100
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaign.views import account, entrance, errors
+from campaign.views import account, entrance, errors, join
 
 urlpatterns = [
     path("healthz", errors.healthz, name="healthz"),
@@ -8,6 +8,12 @@ urlpatterns = [
     path("accounts/login/", entrance.sign_in, name="login"),
     path("accounts/logout/", entrance.sign_out, name="logout"),
     path("accounts/", account.show, name="account"),
+    path("accounts/password/", account.change_password, name="change_password"),
+    path("accounts/sign-out-everywhere/", account.sign_out_everywhere, name="sign_out_everywhere"),
+    path("accounts/tokens/<slug:token_id>/revoke/", account.revoke_token, name="revoke_token"),
+    path("accounts/deleted/<slug:campaign_id>/take-back/", account.take_back, name="take_back_campaign"),
+    path("accounts/delete/", account.delete, name="delete_account"),
+    path("join/<slug:code>/", join.join, name="join"),
 ]
 
 handler400 = errors.bad_request

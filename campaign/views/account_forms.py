@@ -4,13 +4,17 @@ from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.core.validators import RegexValidator
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 
 from campaign import throttle
 from campaign.models import User
 from campaign.models.people import fold
 
 NAME_TAKEN = "Someone here already has that name. Pick another, or sign in if it is you."
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
 
 
 def password_field(label: str, *, new: bool = False) -> forms.CharField:
@@ -81,7 +85,7 @@ class ConfirmForm(forms.Form):
     current = password_field("Your password")
 
     def __init__(self, request: HttpRequest, user: User) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        super().__init__(posted(request))
         self.request, self.user = request, user
 
     def clean_current(self) -> None:

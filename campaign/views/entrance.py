@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from campaign import accounts, throttle
 from campaign.models import User
 from campaign.views import errors
-from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm
+from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm, posted
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -41,7 +41,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     # Only a path on this site; anything else could send someone off to a look-alike.
     if not (onward.startswith("/") and len(onward) < 1000 and url_has_allowed_host_and_scheme(onward, None)):
         onward = "/"
-    form = SignInForm(request, request.POST if request.method == "POST" else None)
+    form = SignInForm(request, posted(request))
     if form.is_valid():
         return let_in(request, form.get_user(), HttpResponseRedirect(onward))
     context = {"form": form, "onward": onward, "new_site": not User.objects.exists()}
@@ -59,7 +59,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @code_in_address
 @form_page
 def setup(request: HttpRequest, code: str) -> HttpResponse:
-    form = NewAccountForm(request.POST if request.method == "POST" else None)
+    form = NewAccountForm(posted(request))
     if not accounts.setup_is_open(code):
         return _setup_is_over(request)
     if form.is_valid():

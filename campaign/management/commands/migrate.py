@@ -11,6 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from campaign import snapshots
+from campaign.backups import from_a_newer_version
 
 ADVISORY_LOCK = int.from_bytes(b"sennight")
 
@@ -38,7 +39,7 @@ class Command(migrate.Command):
         with one_at_a_time():
             executor = MigrationExecutor(connection)
             applied, graph = executor.loader.applied_migrations, executor.loader.graph
-            if any(key[0] == "campaign" and key not in graph.nodes for key in applied):
+            if from_a_newer_version(executor):
                 raise CommandError("This database was last used by a newer Sennight. Upgrade this one to open it.")
             changes = options["migration_name"] or executor.migration_plan(graph.leaf_nodes())
             dry_run = options["plan"] or options["check_unapplied"]

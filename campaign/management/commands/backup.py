@@ -1,0 +1,26 @@
+import sqlite3
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from campaign import backups
+
+
+class Command(BaseCommand):
+    help = "Save the whole site to one file. It is safe while the server runs."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        try:
+            backups.save(file)
+        except backups.BackupError as error:
+            raise CommandError(error) from None
+        except (OSError, sqlite3.Error) as error:
+            raise CommandError(f"{file} was not written: {getattr(error, 'strerror', error)}") from None
+        self.stdout.write(
+            f"Saved to {file}. It holds every campaign's secrets and the password hashes, so keep it private."
+        )

@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from campaign import backups
+from campaign.models import Campaign, User
+
+
+class Command(BaseCommand):
+    help = "Load a backup or an automatic snapshot, wholly or not at all."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", "--force", action="store_true", help="overwrite a site that has data")
+
+    def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
+        try:
+            kept = backups.restore(file, replace=replace)
+        except (backups.BackupError, OSError) as error:
+            raise CommandError(error) from None
+        if kept:
+            self.stdout.write(f"What was here before is in {kept}")
+        counts = f"accounts: {User.objects.count()}, campaigns: {Campaign.objects.count()}"
+        self.stdout.write(f"Restored ({counts}). Everyone signs in again.")

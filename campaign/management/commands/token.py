@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from campaign import tokens
+from campaign.models import User
+from rules.refusals import Refusal
+
+
+class Command(BaseCommand):
+    help = "Print a new API token for someone."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+
+    def handle(self, *, username: str, **options: Any) -> None:
+        try:
+            token = tokens.issue(user=User.objects.get_by_natural_key(username), label="From the command line")
+        except User.DoesNotExist:
+            raise CommandError(f"Nobody here is called {username!r}.") from None
+        except Refusal as refusal:
+            raise CommandError(refusal) from None
+        self.stderr.write("This is shown once. It can be revoked on the account page.", str)
+        self.stdout.write(token)
