@@ -65,6 +65,9 @@ class Sheet(Model):
     notes: Notes | None = None
     attributes: Attributes | None = None
     skills: Levels | None = None
+    governs: Annotated[dict[Name, Name], Field(max_length=limits.SKILLS_ON_A_SHEET)] = Field(
+        default={}, description="The attribute for each of these skills that is new to the campaign."
+    )
 
 
 class AddCharacter(Sheet, Action):

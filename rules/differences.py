@@ -103,7 +103,9 @@ def _character(game: Game, before: Character | None, after: Character | None) ->
     if before.students != after.students:
         parts.append(f"places for students: {'as usual' if after.students is None else after.students}")
     for name in before.attributes | after.attributes:
-        parts += _moved(name, before.attributes.get(name, 0), after.attributes.get(name, 0))
+        was, now = before.attributes.get(name), after.attributes.get(name)
+        if was != now:
+            parts += _moved(name, was or 0, now or 0) or [f"{name} {'unset' if now is None else 'set to 0'}"]
     parts += _tallies(game.rules.character_tallies, before, after)
     if parts:
         yield sentence(", ".join(parts)), False

@@ -116,8 +116,8 @@ class Game:
                 del self._sheets[before.character][before.skill]
         elif table in ("characters", "skills", "sources"):
             # While two records swap names, the old name may already be the other's.
-            if before is not None and self._names.get((table, key(before.name))) is before:
-                del self._names[table, key(before.name)]
+            if before is not None and self._names.get(old := (table, key(before.name))) is before:
+                del self._names[old]
             if record is not None:
                 self._names[table, key(record.name)] = record
         elif table == "calendar" and record is not None:

@@ -23,6 +23,7 @@ PLAN_WEEKS_IN_A_RUN = 120_000
 LAST_WEEK = 100_000
 
 CORRECTION_REACH = 1_000
+REPLAYED_ENTRIES = 250_000
 
 
 def keep_within(count: int, limit: int, what: str, field: str = "") -> None:

@@ -72,7 +72,9 @@ def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Impro
         gained, text = roll_gain(scene, label, pool, how.gain)
         dice += gained
     character, skill = game.characters[pool.character], game.skills[pool.skill]
-    scene.note(kind, text, character, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=not downtime)
+    scene.note(
+        kind, text, character, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=not downtime
+    )
     return game.pool(pool.character, pool.skill).level > pool.level
 
 

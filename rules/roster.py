@@ -94,7 +94,7 @@ def _fill_in_skills(scene: Scene, character: Character, sheet: Sheet) -> None:
                 raise Refusal(f"{name} is given twice.", f"{'skills' if column == 'level' else column}:{name}")
             line[column] = value
     for name, line in lines.values():
-        pool = game.pool(character.id, scene.skill(name).id)
+        pool = game.pool(character.id, scene.skill(name, sheet.governs.get(name)).id)
         if line.get("level", 0) is None:
             game.drop(pool)
         elif "level" in line or any(line.values()) or pool.id in game.pools:

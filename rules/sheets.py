@@ -37,7 +37,7 @@ class Tallied:
 @dataclass(frozen=True, slots=True)
 class Calendar:
     table: ClassVar[str] = "calendar"
-    id: ClassVar[str] = ""
+    id: ClassVar[str] = "calendar"
 
     week: int
     options: dict[str, Any]

@@ -4,6 +4,8 @@ Each table mirrors a value in `rules.sheets`. Rows name each other by `ref`, whi
 that undo can remove a row and put it back, and a copied campaign keeps its history unchanged.
 """
 
+from typing import ClassVar
+
 from django.db import models
 from django.db.models import F, Q
 
@@ -32,7 +34,7 @@ class GameRow(models.Model):
 
     class Meta:
         abstract = True
-        constraints: list[models.BaseConstraint] = [
+        constraints: ClassVar[list[models.BaseConstraint]] = [
             models.UniqueConstraint(fields=["campaign", "ref"], name="one_%(class)s_per_ref")
         ]
 

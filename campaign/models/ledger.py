@@ -1,10 +1,21 @@
 """The history. Rows are never removed, and only an action's `fate` and `struck_by` ever change."""
 
+from json import JSONEncoder
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from pydantic_core import to_json
 
 from campaign.models.game import Campaign
+
+
+class PlainValues(JSONEncoder):
+    """Writes the rules' dataclasses and named tuples as they are."""
+
+    def encode(self, o: Any) -> str:
+        return to_json(o).decode()
 
 
 class Action(models.Model):
@@ -23,15 +34,14 @@ class Action(models.Model):
     kind = models.CharField(max_length=30)
     title = models.TextField()
     week = models.PositiveIntegerField()
-    outcome = models.CharField(max_length=30)
     secret = models.BooleanField()
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     actor_name = models.CharField(max_length=150)
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True)
     request = models.JSONField()
-    tape = models.JSONField()
-    changes = models.JSONField()
+    tape = models.JSONField(encoder=PlainValues)
+    changes = models.JSONField(encoder=PlainValues)
     fate = models.CharField(max_length=10, choices=Fate, default=Fate.STANDING)
     # The places of the undo or correction that struck this row, and of the correction that made it.
     struck_by = models.PositiveIntegerField(null=True)

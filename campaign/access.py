@@ -1,0 +1,64 @@
+"""Who has a seat where. What a seat may see and do is in `rules.viewer` and on each action."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.http import Http404
+
+from campaign.models import Campaign, Membership, User
+from campaign.tables import load_game
+from rules.game import Game
+from rules.viewer import Viewer, seen_by
+
+
+def seat_of(user: User, campaign_id: str) -> Membership:
+    """To an outsider, a campaign is the same as none."""
+    seats = Membership.objects.select_related("campaign")
+    try:
+        seat = seats.get(user=user, campaign_id=campaign_id, campaign__deleted=None)
+    except Membership.DoesNotExist:
+        raise Http404 from None
+    seat.user = user
+    return seat
+
+
+def viewer_of(seat: Membership) -> Viewer:
+    return Viewer(seat.is_gm, frozenset(seat.characters))
+
+
+@dataclass
+class Table:
+    """A campaign as one person sees it. Pages, the API and exports read the game through this and nothing else."""
+
+    seat: Membership
+    viewer: Viewer
+    # The unfiltered game, if it is already in hand.
+    _whole: Game | None = None
+
+    @classmethod
+    def of(cls, seat: Membership, game: Game | None = None) -> "Table":
+        return cls(seat, viewer_of(seat), game)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.seat.campaign
+
+    @property
+    def gm(self) -> bool:
+        return self.viewer.gm
+
+    @cached_property
+    def game(self) -> Game:
+        return seen_by(self._whole or load_game(self.campaign), self.viewer)
+
+    @cached_property
+    def readable(self) -> frozenset[str]:
+        """The characters whose sheets and history are open to this person."""
+        game = self.game
+        return frozenset(id for id, each in game.characters.items() if self.viewer.reads(game, each))
+
+    def as_player_of(self, character: str) -> "Table":
+        """What a GM sees with "view as this player": that character's player's view, or a newcomer's."""
+        seats = self.campaign.memberships.values_list("characters", flat=True)
+        played = next((each for each in seats if character in each), [character])
+        return Table(self.seat, Viewer(characters=frozenset(played)), self._whole)

@@ -1,0 +1,94 @@
+"""The only writer of game state and history. Callers hold the campaign's lock."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any
+
+from campaign import tables
+from campaign.models import Action, Campaign, Entry, User
+from rules import entries
+from rules.entries import Played
+from rules.sheets import Calendar, Change, Record
+
+Fate = Action.Fate
+PLAIN_COLUMNS = [field.name for field in fields(entries.Entry) if field.name != "dice"]
+_plain_values = attrgetter(*PLAIN_COLUMNS)
+
+
+def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) -> None:
+    """Save the changes and move to the next revision, which is the place of the action that made them."""
+    saved: dict[str, list[Record]] = defaultdict(list)
+    deleted: dict[str, list[str]] = defaultdict(list)
+    updated = ["revision", "public_revision"]
+    for table, id, _, after in changes:
+        if isinstance(after, Calendar):
+            campaign.week, campaign.options = after.week, after.options
+            updated += ["week", "options"]
+        elif after is None:
+            deleted[table].append(id)
+        else:
+            saved[table].append(after)
+    for table, ids in deleted.items():
+        tables.delete_records(campaign.pk, table, ids)
+    for table, records in saved.items():
+        tables.save_records(campaign.pk, table, records)
+    campaign.revision += 1
+    campaign.public_revision += public
+    campaign.save(update_fields=updated)
+
+
+def row_for(campaign: Campaign, played: Played, **columns: Any) -> Action:
+    return Action(
+        campaign=campaign,
+        ref=played.id,
+        kind=played.kind,
+        title=played.title,
+        week=played.week,
+        secret=played.secret,
+        request=played.request,
+        tape=played.tape,
+        changes=played.changes,
+        **columns,
+    )
+
+
+def append(campaign: Campaign, played: Played, *, actor: User, key: str = "") -> None:
+    row = row_for(campaign, played, place=campaign.revision, actor=actor, actor_name=actor.username, key=key)
+    write_history([(row, played.entries)])
+
+
+def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]]) -> None:
+    Action.objects.bulk_create([row for row, _ in told])
+    rows = (
+        (row.pk, row.campaign_id, row.place, tables.json_text(entry.dice), *_plain_values(entry))
+        for row, account in told
+        for entry in account
+    )
+    tables.insert(Entry, ["action_id", "campaign_id", "place", "dice", *PLAIN_COLUMNS], rows)
+
+
+def undo(campaign: Campaign, latest: Action) -> None:
+    """Strike the latest action. If it was a correction, what it replaced stands again."""
+    history = campaign.actions
+    history.filter(pk=latest.pk).update(fate=Fate.UNDONE, struck_by=campaign.revision)
+    history.filter(born_of=latest.place).update(fate=Fate.REPLAYED, struck_by=campaign.revision)
+    history.filter(struck_by=latest.place).update(fate=Fate.STANDING, struck_by=None)
+
+
+def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Played]) -> None:
+    """Put a correction's replayed actions in the places of those that they were, the corrected one first."""
+    again = {played.id: played for played in replayed}
+    fates: dict[str, list[int]] = defaultdict(list)
+    told = []
+    for was in story:
+        fate = Fate.WITHDRAWN if was.ref not in again else Fate.CORRECTED if was is story[0] else Fate.REPLAYED
+        fates[fate].append(was.pk)
+        if played := again.get(was.ref):
+            same = {"place": was.place, "actor_id": was.actor_id, "actor_name": was.actor_name, "created": was.created}
+            told.append((row_for(campaign, played, born_of=campaign.revision, **same), played.entries))
+    for struck_as, ids in fates.items():
+        Action.objects.filter(pk__in=ids).update(fate=struck_as, struck_by=campaign.revision)
+    if told:
+        write_history(told)

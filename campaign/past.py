@@ -1,0 +1,97 @@
+"""The ledger read back as plain values, for undo, corrections and verification."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+from django.db.models import QuerySet
+from pydantic import TypeAdapter
+
+from campaign.models import Action, Campaign, Entry
+from campaign.tables import load_game
+from rules import entries, limits
+from rules.dice import Label, Tape, Throw
+from rules.entries import Played
+from rules.history import CORRECTIONS, UNDO
+from rules.refusals import Refusal
+from rules.sheets import RECORDS, Change, Record
+
+ENTRY_FIELDS = [field.name for field in fields(entries.Entry)]
+
+
+def standing(campaign: Campaign) -> QuerySet[Action]:
+    """What undo can take back, in the order played."""
+    return campaign.actions.filter(fate=Action.Fate.STANDING).exclude(kind=UNDO).order_by("place")
+
+
+def find(campaign: Campaign, id: str) -> Action:
+    if row := standing(campaign).filter(ref=id).first():
+        return row
+    raise Refusal("That action is not in the story, or no longer stands.", "action")
+
+
+def story_from(campaign: Campaign, first: Action) -> list[Action]:
+    """An action and everything that a correction of it would replay."""
+    later = standing(campaign).filter(place__gt=first.place).exclude(kind__in=CORRECTIONS)
+    if later.count() >= limits.CORRECTION_REACH:
+        raise Refusal(
+            f"A correction reaches back {limits.CORRECTION_REACH:,} actions. Use an award or an edit instead."
+        )
+    lines = Entry.objects.filter(action__in=later).count()
+    limits.keep_within(lines, limits.REPLAYED_ENTRIES, "lines of history to replay")
+    return [first, *later]
+
+
+def as_played(rows: Sequence[Action]) -> list[Played]:
+    """With headlines only: the rest of the account plays no part in undoing or replaying."""
+    accounts: dict[int, list[entries.Entry]] = defaultdict(list)
+    headlines = Entry.objects.filter(action__in=rows, headline=True).order_by("pk")
+    for action, *values in headlines.values_list("action", *ENTRY_FIELDS):
+        accounts[action].append(entries.Entry(*values))
+    return [
+        Played(
+            row.ref,
+            row.kind,
+            row.week,
+            row.title,
+            row.request,
+            accounts[row.pk],
+            read_tape(row.tape),
+            read_changes(row.changes),
+            row.secret,
+        )
+        for row in rows
+    ]
+
+
+def read_tape(stored: list[Any]) -> Tape:
+    return [(Label(*label), Throw(tuple(map(tuple, dice)), outcome)) for label, (dice, outcome) in stored]
+
+
+def read_changes(stored: list[Any]) -> list[Change]:
+    return [
+        Change(table, id, _reader(table).validate_python(before), _reader(table).validate_python(after))
+        for table, id, before, after in stored
+    ]
+
+
+@cache
+def _reader(table: str) -> TypeAdapter[Record | None]:
+    record: Any = RECORDS[table] | None
+    return TypeAdapter(record)
+
+
+def discrepancies(campaign: Campaign) -> Iterator[str]:
+    """Add up every standing change from the beginning, and say where the result is not what the sheets hold."""
+    expected: dict[tuple[str, str], Record | None] = {}
+    for title, stored in standing(campaign).values_list("title", "changes").iterator(chunk_size=200):
+        for table, id, before, after in read_changes(stored):
+            if expected.get((table, id)) != before:
+                yield f"“{title}” found {before}, where the ledger had left {expected.get((table, id))}."
+            expected[table, id] = after
+    held = {(record.table, record.id): record for record in load_game(campaign).records()}
+    for address in sorted(expected.keys() | held.keys()):
+        if expected.get(address) != held.get(address):
+            yield f"The sheets hold {held.get(address)}, where the ledger gives {expected.get(address)}."

@@ -1,0 +1,137 @@
+"""The history as one person may read it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from campaign import models
+from campaign.access import Table
+from campaign.past import ENTRY_FIELDS
+from rules.entries import Entry
+from rules.history import UNDO
+
+Fate = models.Action.Fate
+ACTION_FIELDS = ["ref", "kind", "title", "week", "fate", "secret", "actor_name", "created"]
+JOINED_FIELDS = [f"action__{name}" for name in ACTION_FIELDS]
+LOG_LINES = 30
+ACTIONS_A_PAGE = 30
+LINES_AN_ACTION = 50
+
+
+@dataclass(slots=True)
+class Told:
+    """An action, with those of its entries that were asked for and may be seen."""
+
+    id: str
+    kind: str
+    title: str
+    week: int
+    fate: str
+    secret: bool
+    actor: str
+    created: datetime
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def outcome(self) -> str | None:
+        return next((entry.outcome or None for entry in self.entries if entry.kind == "check"), None)
+
+
+class Sieve(NamedTuple):
+    """What the history is narrowed to. Characters and skills are given by id."""
+
+    character: str = ""
+    skill: str = ""
+    week: int | None = None
+    kind: str = ""
+
+    def on_entries(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if value and name != "kind"}
+
+
+class Page(NamedTuple):
+    items: list[Any]
+    more: bool
+
+
+def may_see(table: Table, entries: Iterable[Entry]) -> list[Entry]:
+    if table.gm:
+        return list(entries)
+    return [each for each in entries if not each.secret and (not each.character or each.character in table.readable)]
+
+
+def _open_entries(table: Table) -> QuerySet[models.Entry]:
+    """The same test as `may_see`, for the database."""
+    entries = models.Entry.objects.all()
+    return entries if table.gm else entries.filter(Q(character__in=["", *table.readable]), secret=False)
+
+
+def _grouped(entries: QuerySet[models.Entry], limit: slice = slice(None)) -> list[Told]:
+    told: dict[int, Told] = {}
+    width = 1 + len(JOINED_FIELDS)
+    for row in entries.values_list("action", *JOINED_FIELDS, *ENTRY_FIELDS)[limit]:
+        if row[0] not in told:
+            told[row[0]] = Told(*row[1:width])
+        told[row[0]].entries.append(Entry(*row[width:]))
+    return list(told.values())
+
+
+def log(table: Table) -> list[Told]:
+    """The latest headlines that still stand. For a GM, the first is what undo would take back."""
+    entries = _open_entries(table).filter(
+        ~Q(action__kind=UNDO), action__campaign=table.campaign, action__fate=Fate.STANDING, headline=True
+    )
+    return _grouped(entries.order_by("-action__place", "-action__id", "pk"), slice(LOG_LINES))
+
+
+def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noqa: B008
+    """Newest first, with what was undone, corrected or withdrawn. Without a sieve, headlines only."""
+    wanted = _open_entries(table).filter(**sieve.on_entries() or {"headline": True})
+    actions = table.campaign.actions.exclude(fate=Fate.REPLAYED).filter(Exists(wanted.filter(action=OuterRef("pk"))))
+    if sieve.kind:
+        actions = actions.filter(kind__in=sieve.kind.split())
+    start = (page - 1) * ACTIONS_A_PAGE
+    ids = list(actions.order_by("-place", "-pk").values_list("pk", flat=True)[start : start + ACTIONS_A_PAGE + 1])
+    entries = wanted.filter(action__in=ids[:ACTIONS_A_PAGE])
+    if sieve.on_entries():
+        entries = entries.alias(line=Window(RowNumber(), partition_by=F("action"), order_by="pk"))
+        entries = entries.filter(line__lte=LINES_AN_ACTION)
+    return Page(_grouped(entries.order_by("-place", "-action_id", "pk")), len(ids) > ACTIONS_A_PAGE)
+
+
+def report(table: Table, id: str, sieve: Sieve = Sieve(), lines: slice = slice(None)) -> Told | None:  # noqa: B008
+    """One action in full: as it stands, or else as it last stood."""
+    versions = table.campaign.actions.filter(ref=id).exclude(fate=Fate.REPLAYED).order_by("-pk")
+    return report_of_row(table, versions.values("pk")[:1], sieve, lines)
+
+
+def report_of_row(table: Table, row: Any, sieve: Sieve = Sieve(), lines: slice = slice(None)) -> Told | None:  # noqa: B008
+    entries = _open_entries(table).filter(action=row, **sieve.on_entries())
+    return next(iter(_grouped(entries.order_by("pk"), lines)), None)
+
+
+def _standing_entries(table: Table) -> QuerySet[models.Entry]:
+    return _open_entries(table).filter(campaign=table.campaign, action__fate=Fate.STANDING)
+
+
+def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, size: int = 50) -> Page:
+    """A character's entries, newest first."""
+    entries = _standing_entries(table).filter(~Q(kind=UNDO), character=character, **{"skill": skill} if skill else {})
+    rows = entries.order_by("-place", "-pk").values_list(*ENTRY_FIELDS)[(page - 1) * size : page * size + 1]
+    found = [Entry(*row) for row in rows]
+    return Page(found[:size], len(found) > size)
+
+
+def changes_of_level(table: Table, **narrowed: Any) -> list[Entry]:
+    """Every standing entry that moved a level, oldest first. Keywords filter as on `models.Entry`."""
+    entries = _standing_entries(table).filter(~Q(level_before=F("level_after")), level_after__isnull=False, **narrowed)
+    return [Entry(*row) for row in entries.order_by("place", "pk").values_list(*ENTRY_FIELDS)]
+
+
+def changes_of_options(table: Table) -> list[Told]:
+    actions = table.campaign.actions.filter(kind__in=("set_options", "decide"), fate=Fate.STANDING)
+    return _grouped(_open_entries(table).filter(action__in=actions, kind="option").order_by("-place", "pk"))

@@ -1,0 +1,160 @@
+"""Every change to a campaign comes through here: lock, load once, play in memory, write once."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from random import Random
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.http import Http404
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from campaign import ledger, past, selectors
+from campaign.access import Table, seat_of, viewer_of
+from campaign.ids import new_id
+from campaign.models import Action, Campaign, Membership, Role, User
+from campaign.selectors import Told
+from campaign.tables import load_game
+from rules import actions, history
+from rules import services as rules
+from rules.catalogue import read_action, write_action
+from rules.dice import TableDice
+from rules.entries import Played
+from rules.fields import Model, Name, read
+from rules.game import Game
+from rules.history import Correction
+from rules.refusals import BadInput, Refusal, Stale
+from rules.systems import RULESETS
+from rules.viewer import players_would_notice
+from rules.words import listing
+
+
+class NewCampaign(Model):
+    name: Name
+    ruleset: str
+    options: dict[str, Any] | None = None
+
+
+@dataclass
+class Receipt:
+    """What an action did, and the table afterwards, both as the asker may see them."""
+
+    told: Told
+    table: Table
+
+
+@transaction.atomic
+def start_campaign(*, user: User, values: object) -> Membership:
+    wanted = read(NewCampaign, values)
+    if wanted.ruleset not in RULESETS:
+        raise BadInput({"ruleset": f"Choose {listing(RULESETS, 'or')}."})
+    game, played = rules.begin(RULESETS[wanted.ruleset], wanted.options or {}, id=new_id())
+    campaign = Campaign.objects.create(name=wanted.name, ruleset=wanted.ruleset)
+    ledger.write_state(campaign, game.changes(), public=True)
+    ledger.append(campaign, played, actor=user)
+    return Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
+
+
+def act(*, seat: Membership, values: object, key: str = "", ask: bool = False, random: Random | None = None) -> Receipt:
+    """Apply one action, whole or not at all.
+
+    A `key` that this person has used before gets the first receipt again. With `ask`, a check made with real dice
+    asks for any further die instead of rolling it.
+    """
+    action = read_action(RULESETS[seat.campaign.ruleset], values)
+    rules.refuse_unless_allowed(viewer_of(seat), action)
+    key = key and sha256(f"{seat.user_id} {key}".encode(errors="replace")).hexdigest()
+    try:
+        with transaction.atomic():
+            seat = _lock(seat)
+            game = load_game(seat.campaign)
+            played = _apply(seat, game, action, TableDice(random or Random(), ask=ask))
+            ledger.append(seat.campaign, played, actor=seat.user, key=key)
+    except (Refusal, IntegrityError):
+        # A repeat is either refused by the rules or caught by the key's index, so the usual case needs no look-up.
+        if key and (first := seat.campaign.actions.filter(key=key).only("request").first()):
+            return _first_receipt(seat, first, action)
+        raise
+    table = Table.of(seat, game)
+    about = (played.id, played.kind, played.title, played.week, Action.Fate.STANDING, played.secret)
+    return Receipt(Told(*about, seat.user.username, timezone.now(), selectors.may_see(table, played.entries)), table)
+
+
+def _lock(seat: Membership) -> Membership:
+    """The seat as it is once the campaign is locked. Every change of seats moves the revision."""
+    campaign = Campaign.objects.select_for_update().filter(pk=seat.campaign_id).first()
+    if campaign is None:
+        raise Http404
+    if campaign.revision != seat.campaign.revision:
+        seat = seat_of(seat.user, campaign.pk)
+    seat.campaign = campaign
+    return seat
+
+
+def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice) -> Played:
+    campaign, viewer = seat.campaign, viewer_of(seat)
+    rules.refuse_unless_allowed(viewer, action)
+    if isinstance(action, actions.Undo):
+        return _undo(campaign, game, action)
+    if isinstance(action, actions.Correct | actions.Regrade):
+        story, correction = _correct(campaign, game, action)
+        history.refuse_if_illegal(correction)
+        _save(campaign, game, correction.summary)
+        ledger.retell(campaign, story, correction.replayed)
+        return correction.summary
+    played = rules.play(game, action, dice, id=new_id(), viewer=viewer)
+    _save(campaign, game, played)
+    return played
+
+
+def _save(campaign: Campaign, game: Game, played: Played) -> None:
+    changes = played.changes or game.changes()
+    ledger.write_state(campaign, changes, public=not played.secret or players_would_notice(game, changes))
+
+
+def _undo(campaign: Campaign, game: Game, action: actions.Undo) -> Played:
+    rows = past.standing(campaign)
+    latest = rows.reverse()[0]
+    if action.action not in (None, latest.ref):
+        raise Stale(f"Nothing was undone: the latest action is now “{latest.title}”.")
+    made, replaced = [], []
+    if latest.kind in history.CORRECTIONS:
+        made = past.as_played(list(rows.filter(born_of=latest.place)))
+        replaced = past.as_played(list(campaign.actions.filter(struck_by=latest.place).order_by("place")))
+    played = history.undo(game, action, past.as_played([latest])[0], id=new_id(), made=made, replaced=replaced)
+    _save(campaign, game, played)
+    ledger.undo(campaign, latest)
+    return played
+
+
+def _correct(
+    campaign: Campaign, game: Game, asked: actions.Correct | actions.Regrade
+) -> tuple[list[Action], Correction]:
+    rows = past.story_from(campaign, past.find(campaign, asked.action))
+    story = past.as_played(rows)
+    action = history.regrading(game, asked, story[0]) if isinstance(asked, actions.Regrade) else asked
+    if action.revision not in (None, campaign.revision):
+        raise Stale("Something has happened since that preview. Look at the new one before you save.")
+    # Fixed until the campaign next changes, so that saving rolls the dice that the preview showed.
+    seed = salted_hmac("correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256").hexdigest()
+    correction = history.correct(game, action, story, id=new_id(), seed=seed)
+    correction.summary.kind, correction.summary.request = asked.kind, write_action(asked)
+    return rows, correction
+
+
+@transaction.atomic
+def preview_correction(*, seat: Membership, values: object) -> tuple[Correction, int]:
+    """What a `correct` action would do, and the revision to save it against. Nothing is written."""
+    seat = _lock(seat)
+    action = read(actions.Correct, values)
+    rules.refuse_unless_allowed(viewer_of(seat), action)
+    return _correct(seat.campaign, load_game(seat.campaign), action)[1], seat.campaign.revision
+
+
+def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:
+    table = Table.of(seat_of(seat.user, seat.campaign_id))
+    told = selectors.report_of_row(table, first.pk)
+    if first.request != write_action(action) or told is None:
+        raise Refusal("That Idempotency-Key has been used for a different action.")
+    return Receipt(told, table)

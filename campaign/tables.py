@@ -1,0 +1,103 @@
+"""Plain values to rows and back, a whole table at a time.
+
+The ORM is left out of these two hot paths. A campaign's state is read in one statement, which is also one
+consistent snapshot, and any number of rows is written in one call.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from functools import cache
+from typing import Any
+
+from django.db import connection
+from django.db.models import JSONField, Model
+from pydantic import TypeAdapter
+from pydantic_core import from_json, to_json
+
+from campaign import models
+from rules import sheets
+from rules.game import Game
+from rules.systems import RULESETS
+
+MODELS: dict[str, type[Model]] = {
+    sheets.Character.table: models.Character,
+    sheets.Skill.table: models.Skill,
+    sheets.Pool.table: models.SkillPool,
+    sheets.Source.table: models.StudySource,
+    sheets.Plan.table: models.Plan,
+    sheets.Pending.table: models.Pending,
+}
+
+
+def load_game(campaign: models.Campaign) -> Game:
+    """The whole of it, secrets included. Anything bound for a player goes through `rules.viewer.seen_by`."""
+    with connection.cursor() as cursor:
+        cursor.execute(_state_query(connection.vendor), [campaign.pk])
+        week, options, *tables = cursor.fetchone()
+    records: list[sheets.Record] = [sheets.Calendar(week, from_json(options))]
+    for table, rows in zip(MODELS, tables, strict=True):
+        records += _reader(table).validate_json(rows or "[]")
+    return Game(RULESETS[campaign.ruleset], records)
+
+
+@cache
+def _reader(table: str) -> TypeAdapter[list[sheets.Record]]:
+    rows: Any = list.__class_getitem__(sheets.RECORDS[table])
+    return TypeAdapter(rows)
+
+
+@cache
+def _state_query(vendor: str) -> str:
+    sqlite = vendor == "sqlite"
+
+    def as_json(table: str) -> str:
+        model, pairs = MODELS[table], []
+        for field in fields(sheets.RECORDS[table]):
+            column = "ref" if field.name == "id" else field.name
+            nested = sqlite and _holds_json(model, column)
+            pairs.append(f"""'{field.name}', {"json" if nested else ""}(t."{column}")""")
+        row = ", ".join(pairs)
+        rows = f"json_group_array(json_object({row}))" if sqlite else f"json_agg(json_build_object({row}))::text"
+        return f"(SELECT {rows} FROM {model._meta.db_table} t WHERE t.campaign_id = c.id)"
+
+    columns = ", ".join(map(as_json, MODELS))
+    return f"SELECT week, CAST(options AS text), {columns} FROM {models.Campaign._meta.db_table} c WHERE id = %s"
+
+
+def _holds_json(model: type[Model], column: str) -> bool:
+    return isinstance(model._meta.get_field(column), JSONField)
+
+
+def insert(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, replacing: Sequence[str] = ()
+) -> None:
+    """JSON columns are given as text. `replacing` names the unique columns by which a row takes another's place."""
+    names = ", ".join(f'"{column}"' for column in columns)
+    statement = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
+    if replacing:
+        updates = ", ".join(f'"{column}" = excluded."{column}"' for column in columns if column not in replacing)
+        statement += f" ON CONFLICT ({', '.join(replacing)}) DO UPDATE SET {updates}"
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, rows)  # type: ignore[arg-type]
+
+
+def save_records(campaign_id: str, table: str, records: Sequence[sheets.Record]) -> None:
+    model = MODELS[table]
+    columns = [field.name for field in fields(sheets.RECORDS[table]) if field.name != "id"]
+    readers = [(column, _holds_json(model, column)) for column in columns]
+    rows = [
+        [campaign_id, record.id]
+        + [json_text(getattr(record, column)) if nested else getattr(record, column) for column, nested in readers]
+        for record in records
+    ]
+    insert(model, ["campaign_id", "ref", *columns], rows, replacing=["campaign_id", "ref"])
+
+
+def delete_records(campaign_id: str, table: str, ids: Sequence[str]) -> None:
+    statement = f"DELETE FROM {MODELS[table]._meta.db_table} WHERE campaign_id = %s AND ref = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(statement, [(campaign_id, id) for id in ids])
+
+
+def json_text(value: Any) -> str:
+    return to_json(value).decode()

@@ -1,0 +1,136 @@
+"""What every page of a campaign has in common.
+
+A form on any page posts an action to that page's own address. The reply is the page again, drawn from the game that
+the action left in memory, or a refusal for static/js/refusals.js to place beside its field.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.shortcuts import redirect, render
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaign import services
+from campaign.access import Table, seat_of
+from campaign.jinja import url
+from campaign.models import User
+from campaign.selectors import Told
+from campaign.views.table.forms import Form
+from rules.refusals import Forbidden, NeedsDie, Refusal, Stale
+from rules.sheets import Character
+
+P = ParamSpec("P")
+LAST_PAGE = 100_000
+
+
+@dataclass
+class Visit:
+    request: HttpRequest
+    table: Table
+    # The character as whose player a GM is looking.
+    previewing: str = ""
+    # The action that this request has just made.
+    done: Told | None = None
+
+    def url(self, name: str, *args: str, query: str = "") -> str:
+        """The address of one of this campaign's pages, keeping "view as this player" on."""
+        address = url(name, self.table.seat.campaign_id, *args)
+        query = "&".join(filter(None, (self.previewing and f"as={self.previewing}", query)))
+        return f"{address}?{query}" if query else address
+
+    def go(self, name: str, *args: str, query: str = "") -> HttpResponse:
+        address = self.url(name, *args, query=query)
+        return HttpResponseClientRedirect(address) if "HX-Request" in self.request.headers else redirect(address)
+
+    def render(self, template: str, **context: Any) -> HttpResponse:
+        game = self.table.game
+        shared = {"visit": self, "table": self.table, "game": game, "rules": game.rules, "words": game.rules.words}
+        return render(self.request, template, shared | {"gm": self.table.gm, "done": self.done} | context)
+
+    def tabs(self) -> list[tuple[str, str]]:
+        """A campaign shows only what its ruleset has."""
+        rules, gm = self.table.game.rules, self.table.gm
+        tabs = [
+            ("dashboard" if gm else "party", "Table" if gm else "Party", True),
+            ("characters", "Characters", gm),
+            ("library", "Teachers", rules.has_teachers),
+            ("history", "History", True),
+            ("rules", "Rules", True),
+            ("seats", "Seats", True),
+        ]
+        return [(name, label) for name, label, shown in tabs if shown]
+
+    def act(self, form: Form) -> None:
+        if self.previewing:
+            raise Forbidden("You are looking as a player. Go back to the GM's view to change anything.")
+        key = self.request.headers.get("Idempotency-Key", "")
+        receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True)
+        self.table, self.done = receipt.table, receipt.told
+
+    def character(self, id: str) -> Character:
+        if id not in self.table.readable:
+            raise Http404
+        return self.table.game.characters[id]
+
+    def number(self, name: str, default: int = 0, most: int = LAST_PAGE) -> int:
+        """A whole number from the query, from 1 to `most`."""
+        typed = self.request.GET.get(name, "").strip()
+        return min(max(1, int(typed)), most) if typed.isdecimal() and len(typed) < 10 else default
+
+
+def table_page(
+    *, gm_only: bool = False, acts: bool = True
+) -> Callable[[Callable[Concatenate[Visit, P], HttpResponse]], Callable[..., HttpResponse]]:
+    """With `acts` off, the view deals with a POST itself. Either way it may raise a `Refusal`."""
+
+    def decorate(view: Callable[Concatenate[Visit, P], HttpResponse]) -> Callable[..., HttpResponse]:
+        @wraps(view)
+        def page(request: HttpRequest, campaign_id: str, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+            if not isinstance(request.user, User):
+                return redirect_to_login(request.get_full_path())
+            if request.method not in ("GET", "HEAD", "POST"):
+                return HttpResponseNotAllowed(["GET", "HEAD", "POST"])
+            visit = _arrive(request, request.user, campaign_id)
+            if gm_only and not visit.table.gm:
+                raise PermissionDenied("That page is the GM's.")
+            form = Form({})
+            try:
+                if acts and request.method == "POST":
+                    form = Form.posted(request.POST)
+                    visit.act(form)
+                return view(visit, *args, **kwargs)
+            except Refusal as refusal:
+                return refused(refusal, form)
+
+        return page
+
+    return decorate
+
+
+def _arrive(request: HttpRequest, user: User, campaign_id: str) -> Visit:
+    table = Table.of(seat_of(user, campaign_id))
+    character = request.GET.get("as", "")
+    if table.gm and character.isascii() and character.isalnum():
+        return Visit(request, table.as_player_of(character), character)
+    return Visit(request, table)
+
+
+def status_of(refusal: Refusal) -> int:
+    return 403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Stale) else 422
+
+
+def refused(refusal: Refusal, form: Form | None = None) -> JsonResponse:
+    place = (form or Form({})).place
+    body: dict[str, Any] = {
+        "detail": refusal.message,
+        "errors": {place(field): why for field, why in refusal.errors.items()},
+        "ways": [way._asdict() for way in refusal.ways],
+    }
+    if isinstance(refusal, NeedsDie):
+        body |= {"ask": True, "fill": {place(field): faces for field, faces in refusal.fill.items()}}
+    return JsonResponse(body, status=status_of(refusal))
