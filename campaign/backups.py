@@ -101,12 +101,12 @@ def _check_and_copy(path: Path, copy: Path) -> None:
 @contextmanager
 def _opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
     config = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
-    connections["backup"] = backup = SQLite(connections.configure_settings(config)["default"], "backup")
+    connections[path.name] = backup = SQLite(connections.configure_settings(config)["default"], path.name)
     try:
         yield backup
     finally:
         backup.close()
-        del connections["backup"]
+        del connections[path.name]
 
 
 def _write(path: Path) -> None:

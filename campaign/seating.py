@@ -65,10 +65,6 @@ def _seat(campaign_id: str, seat_id: str) -> Membership:
     raise Stale("That person is no longer at the table.")
 
 
-def playable(campaign_id: str) -> QuerySet[Character]:
-    return Character.objects.filter(campaign_id=campaign_id, known=True)
-
-
 def _check_playable(campaign_id: str, character: str) -> None:
     found = Character.objects.filter(campaign_id=campaign_id, ref=character).first()
     if not found:
@@ -118,8 +114,10 @@ def invite(*, campaign_id: str, actor: User, role: str = Role.PLAYER, character:
 def look_up(code: str) -> tuple[Invite, Character | None]:
     """What a link offers. It dies with its character, if they have since been hidden or undone."""
     link = open_invites().select_related("campaign", "made_by").filter(digest=digest(code)).first()
-    character = playable(link.campaign_id).filter(ref=link.character).first() if link and link.character else None
-    if not link or (link.character and not character):
+    if not link:
+        raise DeadLink
+    character = Character.objects.filter(campaign=link.campaign, ref=link.character, known=True).first()
+    if link.character and not character:
         raise DeadLink
     return link, character
 

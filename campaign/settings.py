@@ -5,6 +5,7 @@ import ipaddress
 import os
 import re
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -124,9 +125,13 @@ def _secret_key(folder: Path) -> str:
 
 
 def _sqlite(folder: Path) -> dict[str, Any]:
+    file = folder / "sennight.sqlite3"
+    # SQLite would make it readable by all, and the folder may be one that others can open. It reports any failure.
+    with suppress(OSError):
+        file.touch(mode=0o600, exist_ok=False)
     return {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": folder / "sennight.sqlite3",
+        "NAME": file,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # In WAL mode, anything less than FULL can lose a confirmed write to a power cut.

@@ -46,7 +46,8 @@ def test_each_site_makes_a_private_key_of_its_own_and_keeps_it(new_site):
     assert key == setting(one, "SECRET_KEY") != setting(other, "SECRET_KEY")
     if os.name == "posix":
         assert stat.S_IMODE(one.data_dir.stat().st_mode) == 0o700
-        assert stat.S_IMODE((one.data_dir / "secret_key").stat().st_mode) == 0o600
+        for name in ("secret_key", "sennight.sqlite3"):
+            assert stat.S_IMODE((one.data_dir / name).stat().st_mode) == 0o600
 
 
 def test_the_deployment_check_is_clean_behind_https(site):

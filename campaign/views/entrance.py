@@ -7,8 +7,10 @@ from django.contrib import auth
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import accounts, throttle
 from campaign.models import User
@@ -27,6 +29,10 @@ def code_in_address(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
         return response
 
     return discreet
+
+
+def go_to(request: HttpRequest, address: str) -> HttpResponse:
+    return (HttpResponseClientRedirect if "HX-Request" in request.headers else HttpResponseRedirect)(address)
 
 
 def let_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:
@@ -53,7 +59,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @require_POST
 def sign_out(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
-    return HttpResponse(headers={"HX-Redirect": "/"}) if "HX-Request" in request.headers else redirect("login")
+    return go_to(request, reverse("login"))
 
 
 @code_in_address
