@@ -16,6 +16,9 @@ from campaign.bodies import App, WholeBodies
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
 
 pages: App = WholeBodies(cast(App, WSGIMiddleware(cast(Any, get_wsgi_application()), workers=settings.THREADS)))
+
+from campaign.live.streams import Streams  # noqa: E402  (it reads models, which the line above has loaded)
+
 application = ServeStaticASGI(
-    pages, root=assets.collect(), prefix=assets.static(""), immutable_file_test=".", allow_all_origins=False
+    Streams(pages), root=assets.collect(), prefix=assets.static(""), immutable_file_test=".", allow_all_origins=False
 )

@@ -1,6 +1,7 @@
 from django.urls import path
 
-from campaign.views import account, entrance, errors, join
+from campaign.live.views import events
+from campaign.views import account, entrance, errors, join, seats
 
 urlpatterns = [
     path("healthz", errors.healthz, name="healthz"),
@@ -14,6 +15,8 @@ urlpatterns = [
     path("accounts/deleted/<slug:campaign_id>/take-back/", account.take_back, name="take_back_campaign"),
     path("accounts/delete/", account.delete, name="delete_account"),
     path("join/<slug:code>/", join.join, name="join"),
+    path("c/<slug:campaign_id>/seats/", seats.seats, name="seats"),
+    path("c/<slug:campaign_id>/events/", events, name="events"),
 ]
 
 handler400 = errors.bad_request

@@ -114,19 +114,23 @@
   let wanted = false;
   let running = null;
 
+  // False if the server could not be asked. A refresh that waits for a save is made when the save ends.
   const catchUp = async () => {
+    let answered = true;
     while (wanted && !posting) {
       wanted = false;
       const before = posts;
       const request = { headers: { "HX-Request": "true" }, cache: "no-store", signal: AbortSignal.timeout(20000) };
       const reply = await fetch(location.href, request).catch(() => null);
       const html = await reply?.text().catch(() => null);
-      if (html == null) continue;
+      answered = html != null && reply.status < 500;
+      if (!answered) continue;
       // A save overtook this reply, so it may be older than what is on screen.
       if (posts !== before) wanted = true;
       else if (reply.redirected || reply.headers.has("HX-Redirect") || [403, 404].includes(reply.status)) location.reload();
       else if (reply.ok) sennight.morph(html);
     }
+    return answered;
   };
 
   sennight.refresh = () => {
