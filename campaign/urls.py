@@ -1,9 +1,11 @@
-from django.urls import path
+from django.urls import include, path
 
 from campaign.live.views import events
 from campaign.views import account, entrance, errors, join, seats
+from campaign.views.corrections.views import correct
 
 urlpatterns = [
+    path("", include("campaign.views.table.urls")),
     path("healthz", errors.healthz, name="healthz"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),
@@ -17,6 +19,7 @@ urlpatterns = [
     path("join/<slug:code>/", join.join, name="join"),
     path("c/<slug:campaign_id>/seats/", seats.seats, name="seats"),
     path("c/<slug:campaign_id>/events/", events, name="events"),
+    path("c/<slug:campaign_id>/history/<slug:action_id>/correct/", correct, name="correct"),
 ]
 
 handler400 = errors.bad_request

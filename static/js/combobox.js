@@ -1,13 +1,11 @@
 // Suggests names as they are typed, in the ARIA combobox pattern.
 "use strict";
 {
-  const { all, make, on } = sennight;
+  const { all, fold, make, on } = sennight;
   const COMBO = "input[data-options]";
   const SHOWN = 8;
   const parsed = new Map();
   let open = null; // { input, list, names, at, query }
-
-  const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
   const optionsFor = (input) => {
     const id = input.dataset.options;

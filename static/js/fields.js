@@ -10,7 +10,14 @@
     tickable,
     field: (form, name) => named(form, name).find(usable),
     value: (form, name) => new FormData(form).getAll(name).at(-1) ?? "",
-    missing: (form) => [...form.elements].find((control) => usable(control) && control.validity.valueMissing),
+    // A wanted field counts as required until the form's details, which hold the alternatives to it, are opened.
+    missing: (form) =>
+      [...form.elements].find(
+        (control) =>
+          usable(control) &&
+          (control.validity.valueMissing ||
+            (control.matches("[data-wanted]") && !control.value && !form.querySelector("details[open]"))),
+      ),
 
     reveal(element) {
       for (let node = element; (node = node.parentElement?.closest("details")); ) node.open = true;
@@ -39,7 +46,7 @@
 
   on("click", "[data-fill]", (button) => {
     const form = document.getElementById(button.dataset.fill);
-    let values = {};
+    let values = button.matches("[data-skill]") ? { skill: button.firstElementChild.textContent } : {};
     for (let node = button; (node = node?.closest("[data-values]")); node = node.parentElement) {
       values = { ...JSON.parse(node.dataset.values), ...values };
     }

@@ -13,6 +13,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import get_template
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import services
@@ -44,19 +45,26 @@ class Visit:
         return f"{address}?{query}" if query else address
 
     def go(self, name: str, *args: str, query: str = "") -> HttpResponse:
-        address = self.url(name, *args, query=query)
-        return HttpResponseClientRedirect(address) if "HX-Request" in self.request.headers else redirect(address)
+        return go(self.request, self.url(name, *args, query=query))
 
     def render(self, template: str, **context: Any) -> HttpResponse:
         game = self.table.game
-        shared = {"visit": self, "table": self.table, "game": game, "rules": game.rules, "words": game.rules.words}
+        shared: dict[str, Any] = {
+            "visit": self,
+            "table": self.table,
+            "game": game,
+            "rules": game.rules,
+            "words": game.rules.words,
+        }
+        shared["system"] = system_macros(game.rules.name)
         return render(self.request, template, shared | {"gm": self.table.gm, "done": self.done} | context)
 
     def tabs(self) -> list[tuple[str, str]]:
         """A campaign shows only what its ruleset has."""
         rules, gm = self.table.game.rules, self.table.gm
         tabs = [
-            ("dashboard" if gm else "party", "Table" if gm else "Party", True),
+            ("dashboard", "Table" if gm else "My sheet", gm or bool(self.table.viewer.characters)),
+            ("party", "Party", not gm),
             ("characters", "Characters", gm),
             ("library", "Teachers", rules.has_teachers),
             ("history", "History", True),
@@ -76,6 +84,12 @@ class Visit:
         if id not in self.table.readable:
             raise Http404
         return self.table.game.characters[id]
+
+    def own_character(self, id: str) -> Character:
+        character = self.character(id)
+        if not self.table.viewer.plays(character):
+            raise PermissionDenied(f"That page is for {character.name}'s player.")
+        return character
 
     def number(self, name: str, default: int = 0, most: int = LAST_PAGE) -> int:
         """A whole number from the query, from 1 to `most`."""
@@ -112,12 +126,21 @@ def table_page(
     return decorate
 
 
+def system_macros(ruleset: str) -> Any:
+    """Each ruleset draws its own part of a page: see templates/systems."""
+    return get_template(f"systems/{ruleset}.html").template.module  # type: ignore[attr-defined]
+
+
 def _arrive(request: HttpRequest, user: User, campaign_id: str) -> Visit:
     table = Table.of(seat_of(user, campaign_id))
     character = request.GET.get("as", "")
     if table.gm and character.isascii() and character.isalnum():
         return Visit(request, table.as_player_of(character), character)
     return Visit(request, table)
+
+
+def go(request: HttpRequest, address: str) -> HttpResponse:
+    return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
 
 
 def status_of(refusal: Refusal) -> int:

@@ -1,3 +1,25 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from campaign.views.table import character, clocks, dashboard, history, home, library, options, roster
+
+pages = [
+    path("", dashboard.dashboard, name="dashboard"),
+    path("party/", dashboard.party, name="party"),
+    path("characters/", roster.characters, name="characters"),
+    path("characters/<slug:id>/", character.character, name="character"),
+    path("characters/<slug:id>/edit/", roster.edit_character, name="edit_character"),
+    path("characters/<slug:id>/plan/", library.plan, name="plan"),
+    path("characters/<slug:id>/spend/", character.spend, name="spend"),
+    path("characters/<slug:id>/skills/<slug:skill_id>/", character.skill_history, name="skill_history"),
+    path("skills/", roster.skills, name="skills"),
+    path("skills/<slug:id>/", roster.edit_skill, name="edit_skill"),
+    path("teachers/", library.library, name="library"),
+    path("sources/<slug:id>/", library.edit_source, name="edit_source"),
+    path("week/", clocks.week, name="week"),
+    path("scenario/", clocks.scenario, name="scenario"),
+    path("history/", history.history, name="history"),
+    path("history/<slug:id>/", history.report, name="report"),
+    path("rules/", options.rules, name="rules"),
+]
+
+urlpatterns = [path("", home.home, name="home"), path("c/<slug:campaign_id>/", include(pages))]

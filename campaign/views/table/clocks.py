@@ -1,0 +1,43 @@
+"""The two clocks' own screens: a week with real dice, and the end of a scenario."""
+
+from django.http import Http404, HttpResponse
+
+from campaign.views.table import sheets
+from campaign.views.table.page import Visit, table_page
+from rules.held import held_results
+from rules.rehearsal import owed_at_the_end, rolls_this_week
+
+# Past this many rolls nobody types dice, and the form would be too large to send.
+ROLLS_TO_TYPE = 1_000
+
+
+@table_page(gm_only=True)
+def week(visit: Visit) -> HttpResponse:
+    game = visit.table.game
+    if not game.rules.has_teachers:
+        raise Http404
+    if visit.done and visit.done.kind == "pass_time":
+        return visit.go("report", visit.done.id)
+    rolls = rolls_this_week(game)[:ROLLS_TO_TYPE]
+    return visit.render("table/week.html", rolls=rolls, questions=_blocking(visit))
+
+
+@table_page(gm_only=True)
+def scenario(visit: Visit) -> HttpResponse:
+    game = visit.table.game
+    if not game.rules.has_scenarios:
+        raise Http404
+    if visit.done and visit.done.kind == "end_scenario":
+        return visit.go("report", visit.done.id)
+    owed = owed_at_the_end(game)
+    return visit.render(
+        "table/scenario.html",
+        owed=[(game.characters[id], rolls) for id, rolls in owed.items()],
+        typeable=sum(len(rolls.get("marks", [None])) for rolls in owed.values()) <= ROLLS_TO_TYPE,
+        held=len(held_results(game)),
+        questions=_blocking(visit),
+    )
+
+
+def _blocking(visit: Visit) -> list[object]:
+    return [each for each in sheets.open_questions(visit) if each.blocks]

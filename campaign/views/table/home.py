@@ -1,0 +1,32 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods
+
+from campaign import demos, services
+from campaign.jinja import url
+from campaign.models import User
+from campaign.views.table.page import go, refused
+from rules.refusals import Refusal
+from rules.systems import RULESETS
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    assert isinstance(user, User)
+    if request.method != "POST":
+        seats = (
+            user.memberships.filter(campaign__deleted=None).select_related("campaign").order_by("-campaign__created")
+        )
+        return render(request, "table/home.html", {"seats": seats, "rulesets": RULESETS})
+    try:
+        if (demo := request.POST.get("demo")) in RULESETS:
+            seat = demos.load(user=user, ruleset=demo)
+        else:
+            values = {name: request.POST.get(name, "") for name in ("name", "ruleset")}
+            seat = services.start_campaign(user=user, values=values)
+    except Refusal as refusal:
+        return refused(refusal)
+    return go(request, url("dashboard", seat.campaign_id))

@@ -1,0 +1,22 @@
+from django.http import HttpResponse
+
+from campaign import selectors
+from campaign.views.table.page import Visit, table_page
+from rules.edits import option_values
+from rules.options import Options
+
+
+@table_page()
+def rules(visit: Visit) -> HttpResponse:
+    game = visit.table.game
+    about = game.rules.Options.about()
+    return visit.render(
+        "table/rules.html",
+        sections={
+            game.rules.title: {name: each for name, each in about.items() if name not in Options.model_fields},
+            "At the table": {name: about[name] for name in Options.model_fields},
+        },
+        values=option_values(game),
+        usual=game.rules.Options(),
+        changes=selectors.changes_of_options(visit.table),
+    )
