@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, create_model
 
-from rules import actions, checks, downtime, held, library, limits, plans, requests, roster, scenario
+from rules import actions, checks, downtime, held, importing, library, limits, plans, requests, roster, scenario
 from rules.fields import TYPED_NUMBER, Name, read
 from rules.refusals import BadInput
 from rules.ruleset import AnyRuleset, Handler
@@ -31,14 +31,16 @@ def catalogue(ruleset: type[AnyRuleset]) -> dict[str, Listing]:
         name = ruleset.name.title() + model.__name__.partition("[")[0]
         return create_model(name, __base__=model, __doc__=model.__doc__, **extra)
 
+    add_character, edit_skill = extended(actions.AddCharacter, sheet), extended(actions.EditSkill, skill)
     handlers: dict[Any, Handler | None] = {
         extended(actions.AddSkill, skill): library.add_skill,
-        extended(actions.EditSkill, skill): library.edit_skill,
-        extended(actions.AddCharacter, sheet): roster.add_character,
+        edit_skill: library.edit_skill,
+        add_character: roster.add_character,
         extended(actions.EditCharacter, sheet): roster.edit_character,
         actions.Award: roster.award,
         actions.AddSource: library.add_source,
         actions.EditSource: library.edit_source,
+        extended(importing.Import.__class_getitem__((add_character, edit_skill)), {}): importing.bring_in,
         actions.SetOptions: library.set_options,
         actions.SetPlan: plans.set_plan,
         actions.EndPlan: plans.end_plan,

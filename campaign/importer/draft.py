@@ -1,0 +1,82 @@
+"""An import action being put together, which remembers where each value came from."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rules import limits
+from rules.importing import IMPORT
+from rules.refusals import Refusal
+from rules.words import key, tidy
+
+PROBLEMS_SHOWN = 20
+MOST = {"characters": limits.CHARACTERS, "sources": limits.SOURCES, "skills": limits.SKILLS}
+
+
+class Origin(NamedTuple):
+    cell: str
+    heading: str = ""
+
+
+@dataclass
+class Line:
+    """One character, source or skill."""
+
+    name: str
+    origin: Origin
+    values: dict[str, Any] = field(default_factory=dict)
+    # By field, and by the key of the skill or attribute within it.
+    given: dict[tuple[str, str], tuple[Any, Origin]] = field(default_factory=dict)
+
+    def set(self, column: str, subject: str, value: Any, origin: Origin) -> None:
+        earlier, where = self.given.setdefault((column, key(subject)), (value, origin))
+        if earlier != value:
+            raise Refusal(f"This is given twice, and differently in {where.cell}.")
+        if where is not origin:
+            return
+        if subject:
+            self.values.setdefault(column, {})[subject] = value
+        else:
+            self.values[column] = value
+
+    def has(self, column: str, subject: str = "") -> bool:
+        return (column, key(subject)) in self.given
+
+    def blame(self, origin: Origin, why: str) -> str:
+        about = ", ".join(each[: limits.NAME_LENGTH] for each in (self.name, origin.heading) if each)
+        return f"{origin.cell} ({about}): {why}"
+
+
+@dataclass
+class Draft:
+    lines: dict[str, dict[str, Line]] = field(default_factory=lambda: {kind: {} for kind in MOST})
+    skipped: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def line(self, kind: str, name: str, origin: Origin) -> Line:
+        lines, name = self.lines[kind], tidy(name)
+        if key(name) not in lines:
+            if len(lines) == MOST[kind]:
+                raise Refusal(f"That file has more than {MOST[kind]:,} {kind}, which is the limit for a campaign.")
+            lines[key(name)] = Line(name, origin)
+        return lines[key(name)]
+
+    def object_to(self, problem: str) -> None:
+        if len(self.problems) < PROBLEMS_SHOWN:
+            self.problems.append(problem)
+
+    def action(self) -> dict[str, Any]:
+        return {"kind": IMPORT} | {
+            kind: [{"skill" if kind == "skills" else "name": line.name} | line.values for line in lines.values()]
+            for kind, lines in self.lines.items()
+        }
+
+    def explain(self, refusal: Refusal) -> None:
+        """The rules name a field, as in `characters:1:xp:Sword`; the GM is told its cell."""
+        for path, why in (refusal.errors or {"": refusal.message}).items():
+            kind, place, column, subject = [*path.split(":", 3), "", "", ""][:4]
+            if kind not in self.lines or not place.isdecimal():
+                self.object_to(why)
+                continue
+            line = list(self.lines[kind].values())[int(place)]
+            found = line.given.get((column, key(subject))) or line.given.get(("skills", key(subject)))
+            self.object_to(line.blame(found[1] if found else line.origin, why.removeprefix(f"{subject}: ")))

@@ -1,0 +1,15 @@
+"""How much a file may hold. docs/import-export.md repeats these for users."""
+
+MB = 2**20
+
+SHEET_BYTES = 16 * MB
+UNPACKED_WORKBOOK_BYTES = 100 * MB
+WORKBOOK_MEMORY_BYTES = 768 * MB
+WORKBOOK_SECONDS = 20
+CELLS = 2_000_000
+ROWS = 200_000
+COLUMNS = 6_000
+TABLES = 200
+
+DOCUMENT_BYTES = 500 * MB
+DOCUMENT_PIECE_BYTES = 128 * MB
