@@ -1,0 +1,44 @@
+"""Lived-in campaigns to look around in, one for each ruleset, played through the same services as any other."""
+
+from random import Random
+
+from django.db import transaction
+
+from campaign import services
+from campaign.demos import chimera, kore, marks, pools
+from campaign.demos.script import Demo, Script
+from campaign.ids import new_id
+from campaign.models import Campaign, Membership, Role, User
+from rules.refusals import BadInput
+from rules.words import listing
+
+DEMOS: dict[str, Demo] = {demo.ruleset: demo for demo in (pools.DEMO, kore.DEMO, chimera.DEMO, marks.DEMO)}
+
+
+@transaction.atomic
+def load(*, user: User, ruleset: str = "pools", seed: int = 7) -> Membership:
+    """A new copy of the ruleset's demo, whole or not at all, with `user` as its GM."""
+    if ruleset not in DEMOS:
+        raise BadInput({"ruleset": f"Choose {listing(DEMOS, 'or')}."})
+    demo = DEMOS[ruleset]
+    seat = services.start_campaign(user=user, values={"name": demo.name, "ruleset": ruleset, "options": demo.options})
+    script = Script(seat, Random(seed))
+    demo.play(script)
+    return script.seat
+
+
+@transaction.atomic
+def load_for_the_owner(*, ruleset: str) -> Campaign:
+    """For a site with no account yet. Nobody has a seat in it until `hand_over`."""
+    stand_in = User.objects.create_user(f"demo-{new_id()}", is_active=False)
+    # Only the history keeps this name.
+    stand_in.username = "The GM"
+    campaign = load(user=stand_in, ruleset=ruleset).campaign
+    stand_in.delete()
+    return campaign
+
+
+def hand_over(*, owner: User) -> None:
+    """Every other campaign always has a GM, so those with nobody at the table are demos that were waiting."""
+    for campaign in Campaign.objects.filter(memberships=None):
+        Membership.objects.create(campaign=campaign, user=owner, role=Role.GM)

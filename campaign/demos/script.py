@@ -1,0 +1,48 @@
+"""What a demo is written with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, NamedTuple
+
+from campaign import services
+from campaign.models import Membership
+
+
+@dataclass
+class Script:
+    """The GM's side of a campaign. The story's turning points give their dice; `random` rolls the rest."""
+
+    seat: Membership
+    random: Random
+
+    def do(self, kind: str, /, **fields: Any) -> None:
+        self.seat = services.act(seat=self.seat, values={"kind": kind, **fields}, random=self.random).table.seat
+
+    def character(self, name: str, **sheet: Any) -> None:
+        self.do("add_character", name=name, **sheet)
+
+    def npc(self, name: str, *, known: bool = True, **sheet: Any) -> None:
+        self.character(name, npc=True, known=known, **sheet)
+
+    def source(self, name: str, skill: str, *, known: bool = True, **fields: Any) -> None:
+        self.do("add_source", name=name, skill=skill, known=known, **fields)
+
+    def plan(self, character: str, skill: str, **fields: Any) -> None:
+        self.do("plan", character=character, skill=skill, **fields)
+
+    def check(self, character: str, skill: str, **fields: Any) -> None:
+        self.do("check", character=character, skill=skill, **fields)
+
+    def together(self, skill: str, *characters: str, **fields: Any) -> None:
+        self.do("group_check", checks=[{"character": each, "skill": skill, **fields} for each in characters])
+
+    def weeks(self, weeks: int) -> None:
+        self.do("pass_time", weeks=weeks, stop_early=False)
+
+
+class Demo(NamedTuple):
+    ruleset: str
+    name: str
+    options: dict[str, Any]
+    play: Callable[[Script], None]

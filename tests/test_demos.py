@@ -1,0 +1,81 @@
+import pytest
+
+from campaign import demos, selectors, services
+from campaign.access import Table, seat_of
+from campaign.models import Campaign, Role
+from campaign.past import discrepancies
+from rules.refusals import BadInput, Refusal
+from rules.sheets import HELD
+from rules.systems import RULESETS
+from tests.factories import UserFactory
+
+pytestmark = pytest.mark.django_db
+
+
+def load(ruleset, **options):
+    return Table.of(demos.load(user=UserFactory(), ruleset=ruleset, **options))
+
+
+def sheets(game):
+    return {
+        (game.characters[pool.character].name, game.skills[pool.skill].name): (pool.level, pool.xp, pool.tallies)
+        for pool in game.pools.values()
+    }
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_every_ruleset_has_a_lived_in_demo(ruleset):
+    table = load(ruleset)
+    game = table.game
+    assert table.seat.role == Role.GM
+    assert len(game.party()) >= 5
+    assert game.week > 12
+    assert game.date_of(game.week)
+    assert any(not each.known and each.notes for each in game.characters.values())
+    assert [each.kind for each in game.pending.values()] == [HELD]
+    assert any(entry.level_after > entry.level_before for entry in selectors.changes_of_level(table))
+    assert list(discrepancies(table.campaign)) == []
+
+
+@pytest.mark.parametrize("ruleset", [name for name, ruleset in RULESETS.items() if ruleset.has_teachers])
+def test_a_demo_with_downtime_shows_each_state_that_a_gm_looks_for(ruleset):
+    game = load(ruleset).game
+    party = {each.id for each in game.party()}
+    assert party - {plan.character for plan in game.plans.values()}
+    assert any(plan.then_teacher or plan.then_source for plan in game.plans.values())
+    assert any(game.rules.close_to_rising(pool) for pool in game.pools.values() if pool.character in party)
+    assert any(not each.known and each.notes for each in game.sources.values()) == game.rules.has_sources
+
+
+def test_investigators_have_full_sheets():
+    game = load("marks").game
+    assert all(40 <= len(game.sheet(each.id)) <= 60 for each in game.party())
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_a_demo_plays_out_whatever_the_dice_and_time_can_pass_afterwards(ruleset):
+    for seed in range(3):
+        table = load(ruleset, seed=seed)
+        receipt = services.act(seat=seat_of(table.seat.user, table.campaign.pk), values={"kind": "pass_time"})
+        assert receipt.table.game.week == table.campaign.week + 1
+
+
+def test_a_demo_is_the_same_each_time():
+    assert sheets(load("pools").game) == sheets(load("pools").game)
+
+
+def test_a_demo_that_fails_halfway_leaves_nothing(monkeypatch):
+    def halfway(gm):
+        gm.character("Ann")
+        gm.check("Nobody", "Rowing", target=10)
+
+    monkeypatch.setitem(demos.DEMOS, "pools", demos.DEMOS["pools"]._replace(play=halfway))
+    with pytest.raises(Refusal, match="Nobody"):
+        load("pools")
+    assert not Campaign.objects.exists()
+
+
+def test_an_unknown_ruleset_is_refused():
+    with pytest.raises(BadInput, match="Choose pools"):
+        load("chess")
