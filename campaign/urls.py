@@ -1,11 +1,13 @@
 from django.urls import include, path
 
+from campaign.api.v1 import api
 from campaign.live.views import events
 from campaign.views import account, entrance, errors, join, seats
 from campaign.views.corrections.views import correct
 
 urlpatterns = [
     path("", include("campaign.views.table.urls")),
+    path("api/v1/", api.urls),
     path("healthz", errors.healthz, name="healthz"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),

@@ -1,0 +1,77 @@
+"""Starting, listing and reading campaigns, and seating people in them."""
+
+from typing import Annotated, Literal
+
+from django.http import HttpResponse
+from django.urls import reverse
+from ninja import Router
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from campaign import seating, services
+from campaign.access import Table
+from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
+from campaign.api.state import State, Summary, state_of, summary_of
+from campaign.codes import full_link
+from rules.fields import Model, Name, read
+from rules.refusals import Forbidden
+from rules.sheets import Character
+
+router = Router(tags=["Campaigns"])
+
+
+class Campaigns(TypedDict):
+    items: list[Summary]
+
+
+class NewInvite(Model):
+    role: Literal["player", "gm"] = Field(default="player", description="A campaign has one GM, so `gm` seats a co-GM.")
+    character: Name | None = None
+
+
+class Invitation(TypedDict):
+    code: Annotated[str, Field(description="Shown once, and good for one use.")]
+    url: Annotated[str, Field(description="The same invite, for a browser.")]
+
+
+@router.get("/campaigns", response=answers(200, Campaigns), url_name="campaigns")
+def list_campaigns(request: Call) -> HttpResponse:
+    """Those in which the caller has a seat, newest first."""
+    seats = request.auth.memberships.filter(campaign__deleted=None).select_related("campaign")
+    return reply(Campaigns(items=[summary_of(seat) for seat in seats.order_by("-campaign__created")]))
+
+
+@router.post("/campaigns", response=answers(201, State, 422), openapi_extra=takes("NewCampaign"), url_name="campaigns")
+def start_campaign(request: Call) -> HttpResponse:
+    """The caller is its GM."""
+    return reply(state_of(Table.of(services.start_campaign(user=request.auth, values=body_of(request)))), 201)
+
+
+@router.get("/campaigns/{campaign_id}", response=answers(200, State, 404), url_name="state")
+def read_state(request: Call, campaign_id: str) -> HttpResponse:
+    """The campaign as it stands, as far as the caller may see it."""
+    return reply(state_of(table_for(request, campaign_id)))
+
+
+@router.post(
+    "/campaigns/{campaign_id}/invites",
+    response=answers(201, Invitation, 403, 404, 422),
+    openapi_extra=takes("NewInvite"),
+    url_name="invites",
+)
+def invite_someone(request: Call, campaign_id: str) -> HttpResponse:
+    """A single-use link that seats whoever uses it, playing `character` if one is named."""
+    table = table_for(request, campaign_id)
+    if not table.gm:
+        raise Forbidden("Only a GM can invite someone.")
+    wanted = read(NewInvite, body_of(request))
+    character = named(table, Character, wanted.character)
+    code = seating.invite(campaign_id=campaign_id, actor=request.auth, role=wanted.role, character=character)
+    return reply(Invitation(code=code, url=full_link(request, reverse("join", args=[code]))), 201)
+
+
+@router.post("/invites/{code}", response=answers(200, State, 404, 422), url_name="accept_invite")
+def accept_invite(request: Call, code: str) -> HttpResponse:
+    """Seats the caller, and uses up the invite."""
+    seat = seating.accept(code=code, user=request.auth)
+    return reply(state_of(Table.of(seat)))

@@ -1,0 +1,180 @@
+"""A campaign's state as JSON. It is made from a `Table` alone, so it holds what the caller's pages show."""
+
+import datetime
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NotRequired, TypeVar, cast
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from campaign.access import Table
+from campaign.api.questions import Held, Question, held_of, questions_of
+from campaign.jinja import url
+from campaign.models import Membership
+from rules import plans
+from rules.edits import tally_values
+from rules.game import Game, by_name
+from rules.sheets import Character, Plan, Skill, Source, Status
+from rules.words import key
+
+Shape = TypeVar("Shape", bound=Mapping[str, object])
+GmNotes = Annotated[str, Field(description="Sent to GMs only.")]
+OwnPlaces = Annotated[int | None, Field(description="How many plans it serves, or null for the campaign's usual.")]
+
+
+class Summary(TypedDict):
+    id: str
+    name: str
+    ruleset: str
+    week: int
+    url: Annotated[str, Field(description="The path of the campaign's first page.")]
+    role: Annotated[Literal["gm", "co_gm", "player"], Field(description="The caller's.")]
+
+
+class PoolState(TypedDict):
+    level: int
+
+
+class CharacterState(TypedDict):
+    id: Annotated[str, Field(description="Stays the same through a change of name.")]
+    name: str
+    url: Annotated[str | None, Field(description="Null for a teacher whose sheet is closed to the caller.")]
+    npc: bool
+    known: bool
+    status: Status
+    yours: Annotated[bool, Field(description="Whether the caller may act for this character.")]
+    students: OwnPlaces
+    attributes: dict[str, int]
+    skills: dict[str, PoolState]
+    notes: NotRequired[GmNotes]
+
+
+class SkillState(TypedDict):
+    name: str
+    attribute: str | None
+    retired: bool
+
+
+class SourceState(TypedDict):
+    name: str
+    skill: str
+    min_level: NotRequired[int]
+    max_level: NotRequired[int]
+    obscurity: NotRequired[int]
+    readers: OwnPlaces
+    known: bool
+    retired: bool
+    notes: NotRequired[GmNotes]
+
+
+class PlanState(TypedDict):
+    character: str
+    skill: str
+    teacher: str | None
+    source: str | None
+    until: int | None
+    then_teacher: str | None
+    then_source: str | None
+
+
+class State(Summary):
+    date: Annotated[datetime.date | None, Field(description="When this week begins, if there is a calendar.")]
+    options: dict[str, Any]
+    pending: Annotated[list[Question], Field(description="Every open question. Those that block come first.")]
+    held: Annotated[list[Held], Field(description="Secret results, oldest first. Always empty for a player.")]
+    plans: list[PlanState]
+    characters: list[CharacterState]
+    skills: list[SkillState]
+    sources: list[SourceState]
+
+
+def summary_of(seat: Membership) -> Summary:
+    campaign = seat.campaign
+    return Summary(
+        id=campaign.pk,
+        name=campaign.name,
+        ruleset=campaign.ruleset,
+        week=campaign.week,
+        url=url("dashboard", campaign.pk),
+        role=cast(Any, seat.role),
+    )
+
+
+def state_of(table: Table) -> State:
+    game = table.game
+    return {
+        **summary_of(table.seat),
+        # Read with the sheets, so the two always agree.
+        "week": game.week,
+        "date": game.date_of(game.week),
+        "options": dict(game.rules.options),
+        "pending": questions_of(game),
+        "held": held_of(game),
+        "plans": [_plan(game, plan) for plan in plans.in_order(game, game.plans.values())],
+        "characters": [_character(table, each) for each in by_name(game.characters.values())],
+        "skills": [_skill(game, each) for each in by_name(game.skills.values())],
+        "sources": [_source(table, each) for each in by_name(game.sources.values())],
+    }
+
+
+def _with(shape: Shape, tallies: dict[str, int | bool]) -> Shape:
+    """A ruleset's tallies sit beside the fixed fields. `campaign.api.openapi` adds them to the schemas."""
+    return cast(Shape, {**shape, **tallies})
+
+
+def _character(table: Table, character: Character) -> CharacterState:
+    game, rules = table.game, table.game.rules
+    readable = character.id in table.readable
+    tallies = rules.pool_tallies if readable else ()
+    pools = {game.skills[id].name: pool for id, pool in game.sheet(character.id).items()}
+    state = CharacterState(
+        id=character.id,
+        name=character.name,
+        url=url("character", table.campaign.pk, character.id) if readable else None,
+        npc=character.npc,
+        known=character.known,
+        status=character.status,
+        yours=table.viewer.plays(character),
+        students=character.students,
+        attributes=dict(sorted(character.attributes.items())),
+        skills={
+            name: _with(PoolState(level=pools[name].level), tally_values(tallies, pools[name]))
+            for name in sorted(pools, key=key)
+        },
+    )
+    if table.gm:
+        state["notes"] = character.notes
+    return _with(state, tally_values(rules.character_tallies if readable else (), character))
+
+
+def _skill(game: Game, skill: Skill) -> SkillState:
+    state = SkillState(name=skill.name, attribute=skill.attribute or None, retired=skill.retired)
+    return _with(state, tally_values(game.rules.skill_tallies, skill))
+
+
+def _source(table: Table, source: Source) -> SourceState:
+    game = table.game
+    skill = game.skills[source.skill].name
+    state = SourceState(
+        name=source.name, skill=skill, readers=source.readers, known=source.known, retired=source.retired
+    )
+    if game.rules.graded_sources:
+        state.update({"min_level": source.min_level, "max_level": source.max_level, "obscurity": source.obscurity})
+    if table.gm:
+        state["notes"] = source.notes
+    return state
+
+
+def _plan(game: Game, plan: Plan) -> PlanState:
+    teacher, source, then_teacher, then_source = (
+        (game.characters.get(id) or game.sources[id]).name if id else None for id in plan.means
+    )
+    return PlanState(
+        character=game.characters[plan.character].name,
+        skill=game.skills[plan.skill].name,
+        teacher=teacher,
+        source=source,
+        until=plan.until,
+        then_teacher=then_teacher,
+        then_source=then_source,
+    )

@@ -1,0 +1,57 @@
+"""The API, and the routers that make it up."""
+
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from ninja import NinjaAPI
+from ninja.openapi.docs import DocsBase
+from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
+
+from campaign.api import actions, campaigns, problems
+from campaign.api.exchange import Token
+from campaign.api.openapi import describe_rulesets
+
+DESCRIPTION = """Whatever the pages do in a campaign, a script or a chat bot can do here.
+
+Make a token on your account page, or with `sennight token USERNAME`. It acts as you, and sees what your pages show.
+Characters, skills and sources go by name. An error has a `detail` in plain words, and changes nothing."""
+
+
+class Docs(DocsBase):
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
+        return render(request, "api/docs.html", {"document": self.get_openapi_url(api, kwargs)})
+
+
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        return operation.view_func.__name__
+
+    def get_openapi_schema(self, **where: Any) -> OpenAPISchema:
+        return _document()
+
+
+@cache
+def _document() -> OpenAPISchema:
+    """Made once: it depends on the code alone, and anyone may ask for it."""
+    document = NinjaAPI.get_openapi_schema(api)
+    describe_rulesets(document["components"]["schemas"])
+    return document
+
+
+api = Api(
+    title="Sennight",
+    version="1",
+    description=DESCRIPTION,
+    auth=Token(),
+    docs=Docs(),
+    docs_decorator=require_safe,
+    urls_namespace="api",
+)
+problems.handle(api)
+# Addresses are tried in this order, so a router with /campaigns/import goes above the one with /campaigns/{id}.
+api.add_router("", campaigns.router)
+api.add_router("", actions.router)
