@@ -1,0 +1,34 @@
+"""Runs sections over the database that the environment names. Django takes its settings once, so each has a process."""
+
+import json
+import os
+import sys
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+from time import perf_counter
+
+import django
+from django.core.management import call_command
+
+
+def main(results: Path, seed: int, rounds: int, sections: list[str], first: bool) -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.settings"
+    django.setup()
+    call_command("migrate", verbosity=0)
+    from bench.harness import Bench
+
+    found = {}
+    with ExitStack() as cleanup:
+        bench = Bench(seed, rounds, cleanup)
+        for name in sections:
+            section = import_module(f"bench.sections.{name}")
+            if first or not getattr(section, "ONCE", False):
+                began = perf_counter()
+                found[name] = {"title": section.__doc__.splitlines()[0], "rows": list(section.measure(bench))}
+                results.write_text(json.dumps(found), encoding="utf-8")
+                print(f"  {name}: {perf_counter() - began:.0f} s", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), **json.loads(sys.argv[2]))

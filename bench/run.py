@@ -1,0 +1,87 @@
+"""Times Sennight through its real server, and prints the figures as Markdown. docs/figures.md gives the method."""
+
+import json
+import os
+import pkgutil
+import platform
+import secrets
+import subprocess
+import sys
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+# In place of this folder, whose modules would hide others of the same name.
+sys.path[0] = str(ROOT)
+
+from bench.rows import Row, table  # noqa: E402
+from tests.support.network import free_port  # noqa: E402
+from tests.support.postgres import Postgres, find_programs  # noqa: E402
+
+SECTIONS = [module.name for module in pkgutil.iter_modules([str(ROOT / "bench/sections")])]
+DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
+
+
+@contextmanager
+def database_url(database: str) -> Iterator[str]:
+    if database == "sqlite":
+        yield ""
+        return
+    with Postgres(free_port()) as cluster:
+        # The tests' cluster does not wait for the disk. A real one does, and so does our SQLite.
+        cluster.execute("ALTER SYSTEM SET fsync = on")
+        cluster.execute("SELECT pg_reload_conf()")
+        yield cluster.new_database()
+
+
+def measure(database: str, asked: dict[str, Any]) -> tuple[dict[str, Any], bool]:
+    """What was measured in a throwaway installation, and whether that was everything."""
+    print(f"{DATABASES[database]}…", file=sys.stderr)
+    with tempfile.TemporaryDirectory(prefix="sennight-bench-") as folder, database_url(database) as url:
+        results = Path(folder, "results.json")
+        results.write_text("{}")
+        env = {name: value for name, value in os.environ.items() if not name.startswith("SENNIGHT_")}
+        env |= {"SENNIGHT_DATA_DIR": str(Path(folder, "data")), "DATABASE_URL": url}
+        command = [sys.executable, "-m", "bench.one_database", str(results), json.dumps(asked)]
+        done = subprocess.run(command, cwd=ROOT, env=env, stdout=sys.stderr)
+        return json.loads(results.read_text(encoding="utf-8")), done.returncode == 0
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; all by default")
+    parser.add_argument("--database", choices=DATABASES, help="both by default")
+    parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="a new one each time by default")
+    parser.add_argument("--rounds", type=int, default=21, help="how many times each quick request is timed")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"there is no section called {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
+    if options.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+    databases = [options.database] if options.database else list(DATABASES)
+    if "postgresql" in databases and not find_programs():
+        parser.error("PostgreSQL is not installed (no initdb was found); add --database sqlite")
+
+    sections = options.sections or SECTIONS
+    asked = {"seed": options.seed, "rounds": options.rounds, "sections": sections}
+    found, complete = {}, {}
+    for name in databases:
+        found[DATABASES[name]], complete[name] = measure(name, asked | {"first": name == databases[0]})
+
+    machine = f"{os.cpu_count()} cores ({platform.machine()}), {platform.system()}, Python {platform.python_version()}"
+    print(f"Seed {options.seed}, {options.rounds} rounds, on {machine}. A figure in bold misses its target.")
+    for section in sections:
+        if measured := {database: each[section] for database, each in found.items() if section in each}:
+            title = next(iter(measured.values()))["title"].rstrip(".")
+            rows = {database: [Row(*row) for row in each["rows"]] for database, each in measured.items()}
+            print(f"\n### {title}\n\n{table(rows)}")
+    if not all(complete.values()):
+        sys.exit("\nThe run stopped early, for the reason given above the figures.")
+
+
+if __name__ == "__main__":
+    main()
