@@ -45,7 +45,7 @@
   addEventListener("pageshow", (event) => event.persisted && all("form").forEach(finish));
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
-    detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+    detail.headers["X-CSRFToken"] = sennight.csrfToken();
     const press = sending.get(detail.elt);
     if (!press) return;
     detail.headers["Idempotency-Key"] = press.key;

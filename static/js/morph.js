@@ -109,6 +109,8 @@
     return true;
   };
 
+  sennight.csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
   let posting = 0;
   let posts = 0;
   let wanted = false;
@@ -120,7 +122,8 @@
     while (wanted && !posting) {
       wanted = false;
       const before = posts;
-      const request = { headers: { "HX-Request": "true" }, cache: "no-store", signal: AbortSignal.timeout(20000) };
+      const headers = { "HX-Request": "true", "X-CSRFToken": sennight.csrfToken() };
+      const request = { headers, cache: "no-store", signal: AbortSignal.timeout(20000), ...sennight.refreshWith?.() };
       const reply = await fetch(location.href, request).catch(() => null);
       const html = await reply?.text().catch(() => null);
       answered = html != null && reply.status < 500;

@@ -1,0 +1,104 @@
+"""Correcting or withdrawing an entry where it stands in the history."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+
+from campaign import past, selectors, services
+from campaign.views.corrections import boxes
+from campaign.views.corrections.preview import preview
+from campaign.views.table import sheets
+from campaign.views.table.page import Visit, table_page
+from rules import history
+from rules.actions import Action
+from rules.catalogue import read_action
+from rules.refusals import Refusal, Stale
+from rules.services import BEGIN
+
+ORIGINAL_LINES = 60
+
+
+@dataclass
+class Draft:
+    """An action that still stands, with the dice that it really had, and the form in which it is retyped."""
+
+    visit: Visit
+    id: str
+    original: Action
+    pages: dict[int, str]
+    page: int
+    parts: list[boxes.Part]
+
+    @classmethod
+    def of(cls, visit: Visit, id: str) -> "Draft":
+        row = past.standing(visit.table.campaign).filter(ref=id).first()
+        if row is None or row.kind in (BEGIN, *history.CORRECTIONS):
+            raise Refusal("Only an action that still stands can be corrected, and not a correction or an undo.")
+        game = visit.table.game
+        original = history.as_rolled(game, past.as_played([row])[0])
+        pages = boxes.pages_of(game, original)
+        page = visit.number("page", 1, most=len(pages) or 1)
+        return cls(visit, id, original, pages, page, boxes.parts_of(game, original, page))
+
+    def correction(self) -> dict[str, Any] | None:
+        """The `correct` action that the posted form asks for, unless it asks for nothing new."""
+        posted = self.visit.request.POST
+        later = posted.get("later_outcomes", "keep")
+        replacement = None
+        if posted.get("withdraw") != "true":
+            replacement = boxes.typed_into(self.original, self.parts, posted)
+            retyped = read_action(self.visit.table.game.ruleset, replacement)
+            if later == "keep" and retyped.model_dump() == self.original.model_dump():
+                return None
+        asked = {"replacement": replacement, "later_outcomes": later, "drop": posted.getlist("drop")}
+        return {"kind": "correct", "action": self.id, **asked}
+
+    def check_form(self) -> dict[str, Any]:
+        """A check is retyped in the form that it was made in, whose fields have the names of its boxes."""
+        game = self.visit.table.game
+        names = {"names": sheets.character_names(game), "skills": {"": sheets.skill_names(game)}}
+        return {"typed": boxes.check_values(self.original), **names}
+
+    def in_words(self, refusal: Refusal) -> str:
+        labels = {box.name: f"{box.label}: " for part in self.parts for box in part.boxes}
+        return " ".join(labels.get(name, "") + why for name, why in refusal.errors.items()) or refusal.message
+
+
+@table_page(gm_only=True, acts=False)
+def correct(visit: Visit, action_id: str) -> HttpResponse:
+    """The Save button posts the revision that was previewed. A POST without it asks for a preview."""
+    told = selectors.report(visit.table, action_id, lines=slice(ORIGINAL_LINES + 1))
+    if told is None:
+        raise Http404
+    if "revision" in visit.request.POST:
+        return _save(visit, action_id)
+    draft, shown, problem = None, None, ""
+    try:
+        draft = Draft.of(visit, action_id)
+        if visit.request.POST and (values := draft.correction()):
+            shown = preview(visit.table.seat, values)
+    except Refusal as refusal:
+        problem = draft.in_words(refusal) if draft else refusal.message
+    context = {"told": told, "lines": ORIGINAL_LINES, "draft": draft, "preview": shown, "problem": problem}
+    return visit.render("corrections/correct.html", **context)
+
+
+def _save(visit: Visit, action_id: str) -> HttpResponse:
+    request = visit.request
+    # Asked first, because a save whose reply was lost has already changed the entry that the form is read against.
+    if request.POST["revision"] != str(visit.table.campaign.revision):
+        raise Stale("Something has happened since that preview. Look at the entry and the new preview, then save.")
+    values = Draft.of(visit, action_id).correction()
+    if values is None:
+        raise Refusal("Nothing is different yet. Change something, or withdraw the entry.")
+    values["revision"] = request.POST["revision"]
+    try:
+        receipt = services.act(seat=visit.table.seat, values=values, key=request.headers.get("Idempotency-Key", ""))
+    except Refusal as refusal:
+        if "drop" in refusal.errors:
+            raise Refusal("A later action could no longer be played. Drop it in the preview, or cancel.") from None
+        raise
+    messages.success(request, f"{receipt.told.entries[0].text} Undo takes that back.")
+    return visit.go("dashboard")
