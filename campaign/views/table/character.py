@@ -27,7 +27,7 @@ def character(visit: Visit, id: str) -> HttpResponse:
         own=visit.table.viewer.plays(character),
         lines=lines,
         long=long,
-        plans=sorted(sheets.plans_by_character(game)[id]),
+        plans=sheets.plans_by_character(game)[id],
         lately=story[:LINES_SHOWN],
         risen=next((entry for entry in story if _is_news(visit, entry)), None),
         questions=sheets.open_questions(visit, character),

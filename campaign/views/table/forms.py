@@ -29,6 +29,7 @@ class Form:
         form._keep_what_changed()
         form._name_the_new_rows()
         form._spread_over_the_group()
+        form._number_the_dice()
         return form
 
     @property
@@ -70,7 +71,7 @@ class Form:
             if name and not numbers:
                 column = "attributes" if row.startswith("a") else "skills"
                 raise BadInput({f"rows:{row}:{column}": f"Give a number for {name}."})
-            if numbers and not name:
+            if not name and any(value.lstrip("+-−").isdigit() for value in columns.values()):
                 raise BadInput({f"rows:{row}:name": "Say what this number is for."})
             for column, value in columns.items() if name else ():
                 if f"{column}:{name}" in self.flat:
@@ -98,6 +99,12 @@ class Form:
             self.places |= {f"checks:{index}:{name}": name for name in (*shared, "skill", "opponent:dice", "dice")}
             if row:
                 self.places |= {f"checks:{index}:{name}": f"group:{row}:{name}" for name in (*own, "dice")}
+
+    def _number_the_dice(self) -> None:
+        """Rows of dice are named for what they roll, so that typing stays in its row when another row arrives."""
+        for index, (row, columns) in enumerate(self.take("dice").items()):
+            self.flat |= {f"dice:{index}:{name}": value for name, value in columns.items()}
+            self.places |= {f"dice:{index}:{name}": f"dice:{row}:{name}" for name in (*columns, "faces")}
 
 
 def _nested(flat: dict[str, Any], lists: tuple[str, ...] = NUMBERED) -> dict[str, Any]:

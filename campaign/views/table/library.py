@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
 from rules import plans
-from rules.differences import plan_in_words
 from rules.edits import source_values
 from rules.game import Game, by_name
 from rules.sheets import Character, Plan, Skill, Source
@@ -71,11 +70,10 @@ def edit_source(visit: Visit, id: str) -> HttpResponse:
 def plan(visit: Visit, id: str) -> HttpResponse:
     game, student = _downtime(visit), visit.own_character(id)
     offers = _offers(visit, student)
-    current = plans.in_order(game, (each for each in game.plans.values() if each.character == id))
     return visit.render(
         "table/plan.html",
         character=student,
-        current=[(each, plan_in_words(game, each)) for each in current],
+        current=sheets.plans_by_character(game)[id],
         offers=offers,
         shown=OFFERS_A_SKILL,
         teachers={offer.skill.name: [each.name for each in offer.teachers] for offer in offers},

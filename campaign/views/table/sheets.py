@@ -10,7 +10,8 @@ from campaign.views.table.page import Visit
 from rules.differences import plan_in_words
 from rules.entries import Entry
 from rules.game import Game, by_name
-from rules.sheets import HELD, Character, Pending, Pool, Skill
+from rules.plans import in_order
+from rules.sheets import HELD, Character, Pending, Plan, Pool, Skill
 from rules.words import key
 
 CARDS_A_PAGE = 24
@@ -26,12 +27,18 @@ class Line(NamedTuple):
     near: str
 
 
+class PlanLine(NamedTuple):
+    skill: str
+    how: str
+    plan: Plan
+
+
 class Card(NamedTuple):
     character: Character
     lines: list[Line]
     # All of the sheet's skills, with the likeliest to be rolled first.
     likely: list[str]
-    plans: list[tuple[str, str]]
+    plans: list[PlanLine]
 
 
 def recently_used(entries: Iterable[Entry]) -> dict[str, list[str]]:
@@ -54,11 +61,10 @@ def likeliest_first(lines: list[Line], recent: list[str]) -> list[Line]:
     return sorted(lines, key=lambda line: (order.get(line.skill.id, len(order)), not line.near, -line.pool.level))
 
 
-def plans_by_character(game: Game) -> dict[str, list[tuple[str, str]]]:
-    """Each plan's skill, and the plan in words."""
-    plans: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for plan in game.plans.values():
-        plans[plan.character].append((game.skills[plan.skill].name, plan_in_words(game, plan)))
+def plans_by_character(game: Game) -> dict[str, list[PlanLine]]:
+    plans: dict[str, list[PlanLine]] = defaultdict(list)
+    for plan in in_order(game, game.plans.values()):
+        plans[plan.character].append(PlanLine(game.skills[plan.skill].name, plan_in_words(game, plan), plan))
     return plans
 
 
@@ -71,7 +77,7 @@ def party_page(visit: Visit, entries: Iterable[Entry]) -> tuple[Page[Character],
         lines = lines_of(game, character)
         likely = likeliest_first(lines, recent[character.id])
         shown = lines if len(lines) <= SHORT_SHEET else likely[:LINES_OF_A_LONG_SHEET]
-        cards.append(Card(character, shown, [line.skill.name for line in likely], sorted(plans[character.id])))
+        cards.append(Card(character, shown, [line.skill.name for line in likely], plans[character.id]))
     return page, cards
 
 

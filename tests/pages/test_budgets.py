@@ -1,0 +1,136 @@
+"""Quicker than a pencil: each moment at the table, in clicks and keys."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.hands import check, fill, follow, keys, press, settle
+
+pytestmark = pytest.mark.once
+
+
+@pytest.fixture
+def desk(visit, bakery):
+    page = visit(bakery.url, bakery.gm)
+    page.evaluate("window.neverReloaded = true")
+    return page
+
+
+def assert_ready_for_the_next(page):
+    settle(page)
+    expect(page.get_by_role("combobox", name="Who")).to_be_focused()
+    assert page.evaluate("window.neverReloaded")
+
+
+def test_the_cursor_starts_in_the_check_form(desk):
+    expect(desk.get_by_role("combobox", name="Who")).to_be_focused()
+
+
+def test_a_check_with_the_apps_dice_takes_eight_keys(desk):
+    assert keys(desk, "b⇥pa⇥17⏎") == 8
+    expect(desk.locator("#result")).to_contain_text(re.compile(r"Bill · Pastry Chef.*against 17", re.S))
+    assert_ready_for_the_next(desk)
+    expect(desk.locator("#announcer")).to_contain_text("against 17")
+
+
+def test_a_check_with_the_apps_dice_takes_three_clicks(desk):
+    desk.locator(".party .card", has_text="Ted").get_by_role("button", name=re.compile("Pastry Chef")).click()
+    desk.locator("#check").get_by_role("button", name="15", exact=True).click()
+    press(desk, "Roll")
+    expect(desk.locator("#result")).to_contain_text(re.compile(r"Ted · Pastry Chef.*against 15", re.S))
+    assert_ready_for_the_next(desk)
+
+
+def test_a_check_with_real_dice_takes_twelve_keys(desk):
+    assert keys(desk, "b⇥pa⇥17⇥4 9⏎") == 12
+    expect(desk.locator("#result")).to_contain_text("4 + 9 + 3 level = 16, against 17")
+    assert_ready_for_the_next(desk)
+
+
+def test_a_new_skill_takes_its_name_and_one_key(desk, bakery):
+    keys(desk, "b⇥Juggle⇥10⇥9 9⏎")
+    expect(desk.locator("#result")).to_contain_text("Juggle rises to 1")
+    assert bakery.pool("Bill", "Juggle").level == 1
+    assert_ready_for_the_next(desk)
+
+
+def test_a_plan_takes_two_clicks_from_the_table(desk, bakery):
+    follow(desk, "No plan for Bill")
+    press(desk, re.compile("^Pastry Arts"))
+    assert len(bakery.game.plans) == 1
+
+
+def test_six_weeks_take_two_clicks_and_a_double_click_passes_them_once(desk, bakery):
+    desk.locator("#time").get_by_role("button", name="6", exact=True).click()
+    desk.get_by_role("button", name="Pass", exact=True).dblclick(delay=150)
+    expect(desk.locator(".week")).to_have_text("Week 7")
+    settle(desk)
+    assert bakery.game.week == 7
+
+
+def test_a_regrade_takes_one_click(desk, bakery):
+    check(desk, "Bill", "Pastry Chef", target=17, dice="1 1")
+    assert bakery.pool("Bill", "Pastry Chef").xp == 1
+    press(desk, "Success")
+    expect(desk.locator("#result")).to_contain_text("regraded from great failure")
+    assert bakery.pool("Bill", "Pastry Chef").xp == 2
+
+
+def test_everyone_rolls_from_the_same_form(desk, bakery):
+    keys(desk, "e⇥pa⇥15")
+    desk.get_by_label("Bill’s dice").fill("0 0")
+    desk.get_by_label("Ted’s dice").fill("11 1")
+    press(desk, "Roll")
+    expect(desk.get_by_label("Ted’s dice")).to_have_accessible_description(re.compile("A d10 has no 11"))
+    desk.get_by_label("Ted’s dice").fill("1,1")
+    press(desk, "Roll")
+    expect(desk.locator("#result .rolled")).to_have_count(2)
+    assert (bakery.pool("Bill", "Pastry Chef").xp, bakery.pool("Ted", "Pastry Chef").xp) == (2, 0)
+
+
+def test_a_tie_stops_a_run_which_then_goes_on(desk, bakery):
+    bakery.do("set_options", options={"ties": "ask"})
+    bakery.do("plan", character="Bill", skill="Pastry Chef", source="Pastry Arts")
+    tie = {"week": 1, "character": "Bill", "skill": "Pastry Chef", "roll": "study", "faces": [7, 8]}
+    bakery.do("pass_time", weeks=3, dice=[tie])
+    desk.get_by_label("Make that the rule").check()
+    press(desk, "It does")
+    press(desk, "Go on: 2 more weeks")
+    expect(desk.get_by_role("heading", level=1)).to_have_text("Weeks 2–3 pass")
+    assert bakery.game.rules.options.ties == "succeed"
+
+
+def test_the_table_types_its_own_dice_for_a_week(desk, bakery):
+    bakery.do("plan", character="Bill", skill="Pastry Chef", teacher="Pierre", source="Pastry Arts")
+    follow(desk, "Use real dice for this week")
+    desk.get_by_label(re.compile("Pastry Chef lesson")).fill("1 2")
+    desk.get_by_label(re.compile("Pastry Chef study")).fill("0+9")
+    press(desk, "Pass the week")
+    expect(desk.get_by_text("Pastry Arts: 10 + 9 + 3 level − 1 Wit = 21, against 17")).to_be_visible()
+
+
+def test_a_clash_over_a_book_names_both_people_and_offers_a_way_out(visit, bakery):
+    bakery.do("edit_source", source="Pastry Arts", readers=1)
+    bakery.do("plan", character="Ted", skill="Pastry Chef", source="Pastry Arts")
+    page = visit(f"{bakery.page_of('Bill')}plan/", bakery.gm)
+    press(page, re.compile("^Pastry Arts"))
+    expect(page.locator(".refusal")).to_contain_text(re.compile("Bill.*Ted"))
+    press(page, "Take Ted's place")
+    assert [plan.character for plan in bakery.game.plans.values()] == [bakery.character("Bill").id]
+
+
+def test_a_teacher_is_one_short_form(visit, bakery):
+    page = visit(f"{bakery.url}teachers/", bakery.gm)
+    fill(page.locator("#add-teacher"), **{"name": "Hale", "rows:0:name": "Parry", "rows:0:skills": 6})
+    page.locator("#add-teacher").get_by_label("The new skill is governed by").select_option("Agility")
+    press(page, "Add the teacher")
+    assert (bakery.pool("Hale", "Parry").level, bakery.character("Hale").known) == (6, False)
+    assert bakery.game.skills[bakery.pool("Hale", "Parry").skill].attribute == "Agility"
+
+
+def test_the_shortcuts_are_listed_and_work(desk):
+    keys(desk, ["Escape", "?"])
+    expect(desk.get_by_role("dialog")).to_contain_text("Make it secret")
+    keys(desk, ["Escape", "s"])
+    expect(desk.get_by_label("Secret", exact=True)).to_be_checked()
