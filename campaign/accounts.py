@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from campaign import seating
+from campaign import demos, seating
 from campaign.codes import digest, new_code
 from campaign.models import SetupCode, User
 
@@ -34,6 +34,7 @@ def make_owner(*, code: str, user: User) -> bool:
     SetupCode.objects.all().delete()
     user.is_superuser = True
     user.save()
+    demos.hand_over(owner=user)
     return True
 
 

@@ -153,7 +153,7 @@ def _names(tables: Iterable[Table]) -> list[str]:
 
 
 def _copy_rows(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
-    """By plain INSERT, since bulk_create would stamp every `created` column with the time of the copy."""
+    """By plain SQL, since bulk_create would stamp every `created` column with the time of the copy."""
     fields = table._meta.concrete_fields
     # JSON travels as text: it is quicker, and keeps a JSON null apart from an SQL one.
     as_text = [isinstance(field, models.JSONField) for field in fields]
@@ -168,7 +168,13 @@ def _copy_rows(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWr
         for row in table._base_manager.using(source.alias).order_by("pk").values_list(*columns).iterator(BATCH)
     )
     names = ", ".join(target.ops.quote_name(str(field.column)) for field in fields)
-    insert = f"INSERT INTO {table._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(fields))})"
-    with target.cursor() as cursor:
-        while batch := list(islice(rows, BATCH)):
-            cursor.executemany(insert, batch)
+    with target.cursor() as cursor, target.wrap_database_errors:
+        if target.vendor == "sqlite":
+            places = ", ".join(["%s"] * len(fields))
+            # In batches, because Django's cursor keeps hold of every row of an iterator.
+            while batch := list(islice(rows, BATCH)):
+                cursor.executemany(f"INSERT INTO {table._meta.db_table} ({names}) VALUES ({places})", batch)
+        else:
+            with cursor.copy(f"COPY {table._meta.db_table} ({names}) FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)

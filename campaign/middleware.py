@@ -24,14 +24,13 @@ class SiteMiddleware:
         limit = body_limit(request.path)
         if int(request.META.get("CONTENT_LENGTH") or 0) > limit:
             return errors.too_large(request, limit)
-        # PostgreSQL cannot even be asked about text that holds a NUL.
-        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+        if _holds_nul(request):
             return errors.bad_request(request)
 
         response = self.get_response(request)
         if "HTTP_HX_REQUEST" in request.META and response.get("Location", "").startswith(url("login")):
             response = _send_to_sign_in(request)
-        elif response.status_code == 405 and not response.content:
+        elif response.status_code == 405:
             response = errors.wrong_method(request, response["Allow"])
         # The game's forms read their token from the cookie, so a browser that has lost it gets another.
         if "CSRF_COOKIE" not in request.META and request.session.session_key:
@@ -47,6 +46,12 @@ class SiteMiddleware:
         if pool := getattr(connection, "pool", None):
             pool.check()
         return errors.unavailable(request)
+
+
+def _holds_nul(request: HttpRequest) -> bool:
+    """PostgreSQL cannot even be asked about such text."""
+    session_key = request.session.session_key or ""
+    return "\0" in request.path + session_key or "%00" in request.META.get("QUERY_STRING", "")
 
 
 def _send_to_sign_in(request: HttpRequest) -> HttpResponse:

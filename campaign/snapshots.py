@@ -1,6 +1,7 @@
 """Automatic copies of the database, kept in the data folder."""
 
 import sqlite3
+import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
@@ -57,3 +58,7 @@ def take_daily() -> None:
     due = f"daily-{timezone.now() - timedelta(days=1):{STAMP}}"
     if not any(path.stem > due for path in _taken("daily")):
         take("daily")
+    # Left by a server that was stopped in the middle of a snapshot.
+    for draft in _folder().glob(".*.draft*"):
+        if time.time() - draft.stat().st_mtime > 24 * 60 * 60:
+            draft.unlink()

@@ -8,6 +8,7 @@ from campaign.views.corrections.views import correct
 urlpatterns = [
     path("", include("campaign.views.table.urls")),
     path("api/v1/", api.urls),
+    path("", include("campaign.views.files.urls")),
     path("healthz", errors.healthz, name="healthz"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connections
 from django.test import Client
 
-from tests.support.postgres import Postgres
+from tests.support.postgres import Postgres, find_programs
 from tests.support.site import Site
 
 ON_POSTGRESQL = "postgresql" in settings.DATABASES["default"]["ENGINE"]
@@ -25,6 +25,10 @@ def pytest_collection_modifyitems(config, items):
     if ON_POSTGRESQL:
         config.hook.pytest_deselected(items=[item for item in items if not depends_on_the_database(item)])
         items[:] = filter(depends_on_the_database, items)
+        if not find_programs():
+            # One line, in place of the same one for each test.
+            reason = f"{len(items)} tests were skipped on PostgreSQL, which is not installed (no initdb was found)"
+            pytest.exit(reason, returncode=int(bool(os.environ.get("TEST_NO_SKIPS"))))
 
 
 def depends_on_the_database(item):

@@ -161,7 +161,7 @@ def test_signing_out_everywhere_ends_every_session(morgan):
 def test_the_host_can_reset_a_forgotten_password(morgan, monkeypatch):
     phone = signed_in_browser()
     monkeypatch.setattr("getpass.getpass", lambda prompt: NEW)
-    call_command("changepassword", "morgan")
+    call_command("changepassword", "Morgan")
     assert not is_signed_in(phone)
     assert sign_in(phone, NEW).status_code == 302
 

@@ -155,12 +155,11 @@ def test_a_site_moves_to_a_running_postgresql_server_and_back(group, file, new_s
     before = everything()
     club = new_site(postgres.new_database()).start()
     club.run("restore", file)
+    club.run("backup", tmp_path / "back.sqlite3")
     with club.client() as client:
         assert submit(client, "/accounts/login/", username="Morgan", password=PASSWORD).status_code == 302
         assert "Bill" in client.get(group.url).text
-    club.run("backup", tmp_path / "back.sqlite3")
     call_command("restore", tmp_path / "back.sqlite3", replace=True)
-    User.objects.update(last_login=None)
     assert everything() == before
 
 

@@ -18,7 +18,7 @@ def start_campaign(site):
     )
 
 
-def test_a_club_signs_in_and_invites_behind_nginx_with_https(new_site, postgres, tmp_path):
+def test_a_club_signs_in_invites_and_follows_along_behind_nginx_with_https(new_site, postgres, tmp_path):
     port = free_port()
     address = f"https://localhost:{port}"
     site = new_site(postgres.new_database(), SENNIGHT_URL=address, SENNIGHT_TRUSTED_PROXIES="127.0.0.1")
@@ -44,6 +44,13 @@ def test_a_club_signs_in_and_invites_behind_nginx_with_https(new_site, postgres,
         submit(player, link[1], way="new", username="Robin", password=PASSWORD, again=PASSWORD)
         assert "Morgan" in player.get(seats).text
         assert player.get(link[1]).status_code == 404
+
+        with player.stream("GET", seats.replace("seats", "events")) as stream:
+            news = (line for line in stream.iter_lines() if line == "data: look")
+            next(news)
+            submit(gm, seats, deed="rename", name="The Thursday Club")
+            next(news)
+        assert "The Thursday Club" in player.get(seats).text
 
     proxy_log = (tmp_path / "access.log").read_text() + (tmp_path / "error.log").read_text()
     assert seats in proxy_log

@@ -90,6 +90,10 @@ def test_a_signed_in_browser_that_lost_its_csrf_cookie_gets_another(client, morg
     assert "csrftoken" not in client.get("/empty/").cookies
 
 
+def test_a_garbled_session_cookie_is_no_fault(client):
+    assert client.get("/accounts/", headers={"Cookie": r'sessionid="\000garbled"'}).status_code == 400
+
+
 def test_htmx_from_someone_signed_out_moves_the_window_to_sign_in_and_back(client):
     reply = client.post("/accounts/", headers={"HX-Request": "true", "HX-Current-URL": "http://localhost/c/1/"})
     assert (reply.status_code, reply["HX-Redirect"]) == (401, "/accounts/login/?next=/c/1/")

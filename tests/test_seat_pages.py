@@ -87,6 +87,14 @@ def test_a_player_sees_who_is_here_and_nothing_of_the_gms(group, link):
     assert browser_of(robin).post(f"{group.url}seats/", {"deed": "invite"}).status_code == 403
 
 
+def test_the_gm_moves_a_character_between_people_already_at_the_table(group):
+    old, new, bill = group.seat("Bill"), group.seat(), group.character("Bill").id
+    client, fields = browser_of(group.gm), {"seat": new.memberships.get().pk, "character": bill}
+    client.post(f"{group.url}seats/", fields | {"deed": "give"})
+    assert (old.memberships.get().characters, new.memberships.get().characters) == ([], [bill])
+    assert "has no player yet" in client.post(f"{group.url}seats/", fields | {"deed": "take"}).text
+
+
 def test_someone_removed_loses_the_campaign_at_once(group):
     robin = group.seat("Bill")
     phone = browser_of(robin)
@@ -173,6 +181,7 @@ def test_a_player_is_seated_promoted_and_handed_the_campaign_in_the_browser(visi
     for page in ("/accounts/password/", "/accounts/delete/", "/no/such/page/"):
         phone.goto(page)
         assert_accessible(phone)
-    gm.get_by_role("button", name="Sign out").click()
-    expect(gm.get_by_role("heading", name="Sign in")).to_be_visible()
-    assert_accessible(gm)
+    phone.goto("/")
+    phone.get_by_role("button", name="Sign out").click()
+    expect(phone.get_by_role("heading", name="Sign in")).to_be_visible()
+    assert_accessible(phone)

@@ -105,14 +105,19 @@ def test_the_wifi_address_comes_before_a_container_bridge(monkeypatch):
 
 
 @pytest.mark.once
-def test_the_built_wheel_serves_pages_and_static_files_away_from_the_checkout(new_site, tmp_path):
+def test_the_built_wheel_serves_everything_away_from_the_checkout_and_calls_nobody(new_site, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     installed = tmp_path / "installed"
     subprocess.run([sys.executable, "-m", "zipfile", "--extract", next(tmp_path.glob("*.whl")), installed], check=True)
     assert "sennight = campaign.cli:main" in next(installed.glob("*.dist-info/entry_points.txt")).read_text()
 
-    site = new_site(command=[sys.executable, "-c", "from campaign.cli import main; main()"], PYTHONPATH=str(installed))
+    watched = (
+        "import sys; calls = ('socket.connect', 'socket.sendto', 'socket.getaddrinfo', 'socket.gethostbyname')\n"
+        "sys.addaudithook(lambda event, args: event in calls and print('OUTBOUND', args, flush=True))\n"
+        "from campaign.cli import main; main()"
+    )
+    site = new_site(command=[sys.executable, "-c", watched], PYTHONPATH=str(installed))
     where = site.python("import rules; from django.conf import settings; print(settings.PAGES_DIR, rules.__file__)")
     assert where == f"{installed / 'campaign'} {installed / 'rules' / '__init__.py'}"
     with site.start().client() as client:
@@ -121,3 +126,4 @@ def test_the_built_wheel_serves_pages_and_static_files_away_from_the_checkout(ne
         files = re.findall(r'(?:src|href)="(/static/[^"]+)"', page)
         assert {file.rpartition(".")[2] for file in files} >= {"css", "js"}
         assert {client.get(file).status_code for file in files} == {200}
+    assert "OUTBOUND" not in site.output

@@ -16,7 +16,7 @@ def problem(request: HttpRequest, status: int, heading: str, detail: str) -> Htt
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": f"{heading}. {detail}"}, status=status)
     page = render_to_string("errors/problem.html", {"status": status, "heading": heading, "detail": detail})
-    return HttpResponse(page, status=status)
+    return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 
 
 def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

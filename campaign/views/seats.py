@@ -90,7 +90,7 @@ def _show(visit: Visit) -> HttpResponse:
         own=own,
         the_gm=table.gm and own.role == Role.GM,
         seats=seats,
-        heirs=[(seat.pk, seat.user.username) for seat in seats if seat != own],
+        others=[(seat.pk, seat.user.username) for seat in seats if seat != own],
         links=links if table.gm else [],
         names={each.id: each.name for each in characters},
         playable=[(each.id, each.name) for each in playable],

@@ -47,16 +47,20 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def answer_to(addresses: list[str]) -> None:
+    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *addresses]
+    # Worker processes read their settings afresh.
+    os.environ["SENNIGHT_ALLOWED_HOSTS"] = ",".join(settings.ALLOWED_HOSTS)
+
+
 def open_to_lan(port: int) -> list[str]:
     """Answer to this computer's addresses, and make invite links with the first. Returns them as URLs."""
     addresses = lan_addresses()
     if not addresses:
         raise CommandError("This computer is not on a network. Join the players' Wi-Fi, or leave out --lan.")
     urls = [f"http://{address}:{port}" for address in addresses]
-    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *addresses]
-    settings.SITE_URL = settings.SITE_URL or urls[0]
-    # Worker processes read their settings afresh.
-    os.environ.update(SENNIGHT_ALLOWED_HOSTS=",".join(settings.ALLOWED_HOSTS), SENNIGHT_URL=settings.SITE_URL)
+    answer_to(addresses)
+    os.environ["SENNIGHT_URL"] = settings.SITE_URL = settings.SITE_URL or urls[0]
     return list(dict.fromkeys([settings.SITE_URL, *urls]))
 
 
@@ -73,11 +77,15 @@ class Command(BaseCommand):
     def handle(self, *, port: int, workers: int, lan: bool, host: str, **options: Any) -> None:
         if not 0 <= port <= 65535:
             raise CommandError(f"--port must be from 0 to 65535, not {port}.")
+        if not host:
+            raise CommandError("--host needs an address, such as 0.0.0.0.")
         if not 1 <= workers <= 64:
             raise CommandError(f"--workers must be from 1 to 64, not {workers}.")
         listener = listen("0.0.0.0" if lan else host, port)
         port = listener.getsockname()[1]
-        local = f"http://{'127.0.0.1' if host == '0.0.0.0' else '[::1]' if ':' in host else host}:{port}"
+        name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or (f"[{host}]" if ":" in host else host)
+        answer_to([name])
+        local = f"http://{name}:{port}"
         home = settings.SITE_URL or local
         lan_urls = open_to_lan(port) if lan else []
 
