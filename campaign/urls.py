@@ -7,6 +7,7 @@ from campaign.views.corrections.views import correct
 
 urlpatterns = [
     path("", include("campaign.views.table.urls")),
+    path("c/<slug:campaign_id>/", include("campaign.views.odds.urls")),
     path("api/v1/", api.urls),
     path("", include("campaign.views.files.urls")),
     path("healthz", errors.healthz, name="healthz"),

@@ -3,27 +3,20 @@
 from functools import cache
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from ninja import NinjaAPI
-from ninja.openapi.docs import DocsBase
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-from campaign.api import actions, campaigns, problems
+from campaign.api import actions, campaigns, files, odds, problems
 from campaign.api.exchange import Token
 from campaign.api.openapi import describe_rulesets
+from campaign.api.reference import Docs
 
 DESCRIPTION = """Whatever the pages do in a campaign, a script or a chat bot can do here.
 
 Make a token on your account page, or with `sennight token USERNAME`. It acts as you, and sees what your pages show.
 Characters, skills and sources go by name. An error has a `detail` in plain words, and changes nothing."""
-
-
-class Docs(DocsBase):
-    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
-        return render(request, "api/docs.html", {"document": self.get_openapi_url(api, kwargs)})
 
 
 class Api(NinjaAPI):
@@ -53,5 +46,7 @@ api = Api(
 )
 problems.handle(api)
 # Addresses are tried in this order, so a router with /campaigns/import goes above the one with /campaigns/{id}.
+api.add_router("", files.router)
 api.add_router("", campaigns.router)
 api.add_router("", actions.router)
+api.add_router("", odds.router)

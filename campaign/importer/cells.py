@@ -9,6 +9,7 @@ from rules.refusals import Refusal
 
 # Three zeros are left out: 1.000 is one in some countries and a thousand in others.
 WHOLE = re.compile(r"'?([+-]?) ?(\d{1,12})(?:[.,](?:00?|0{4,}))? ?%?", re.ASCII)
+EXPONENT = re.compile(r"[+-]?\d(\.\d{1,15})?e\+?0{0,2}\d", re.ASCII)
 NUMERIC = re.compile(r"[-+(']* ?[.,]?\d[\d.,' ]*(e[-+]?\d+)?[-%)]?", re.ASCII)
 SPAN = re.compile(r"(\d{1,9}) ?(?:-|to|\.\.) ?(\d{1,9})", re.ASCII)
 NOTHING = frozenset({"", "-", "--", "---", "n/a", "na", "none", "null", "nan"})
@@ -43,7 +44,12 @@ def is_yes_or_no(cell: str) -> bool:
 
 
 def quoted(cell: str) -> str:
-    return f"“{cell[:60]}{'…' if len(cell) > 60 else ''}”"
+    return f"“{shown(cell)}”"
+
+
+def shown(cell: str) -> str:
+    """Short enough for a message, and harmless in a terminal."""
+    return re.sub("[\0-\x1f\x7f-\x9f]", "�", " ".join(cell[:80].split())) + ("…" if len(cell) > 80 else "")
 
 
 def text(cell: str) -> str:
@@ -53,6 +59,8 @@ def text(cell: str) -> str:
 def whole(cell: str) -> int:
     if found := WHOLE.fullmatch(plain(cell)):
         return int(found[1] + found[2])
+    if EXPONENT.fullmatch(plain(cell)) and float(plain(cell)).is_integer():
+        return int(float(plain(cell)))
     raise Refusal(f"{quoted(cell)} is not a whole number.")
 
 

@@ -104,7 +104,9 @@ def _name_column(table: Table, layout: str) -> int | None:
         for place, each in enumerate(said):
             if each in words:
                 return place
-    return None if said[table.first_column] in headings.SKILL_WORDS else table.first_column
+    first = table.first_column
+    numbers = all(is_number(row.cells[first]) for row in table.rows if row.cells[first])
+    return None if numbers or said[first] in headings.SKILL_WORDS else first
 
 
 def _guess(heading: str, cells: list[str], table: Table, layout: str, vocabulary: Vocabulary) -> Meaning:
@@ -116,7 +118,8 @@ def _guess(heading: str, cells: list[str], table: Table, layout: str, vocabulary
     if layout == SKILLS:
         return Meaning(SKIP)
     label, numbers = vocabulary.label(heading), any(map(is_number, cells))
-    if label.role != SKILL or (numbers and vocabulary.game.named(Skill, heading)):
+    ours = said in vocabulary.flags or said in headings.NOTE_WORDS
+    if label.role != SKILL or (vocabulary.game.named(Skill, heading) and (numbers or not ours)):
         return label
     if flag := vocabulary.flags.get(said):
         return Meaning(flag if flag not in FITS or not cells or any(map(FITS[flag], cells)) else SKIP)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from campaign.importer.cells import shown
 from rules import limits
 from rules.importing import IMPORT
 from rules.refusals import Refusal
@@ -42,7 +43,7 @@ class Line:
         return (column, key(subject)) in self.given
 
     def blame(self, origin: Origin, why: str) -> str:
-        about = ", ".join(each[: limits.NAME_LENGTH] for each in (self.name, origin.heading) if each)
+        about = ", ".join(shown(each) for each in dict.fromkeys((self.name, origin.heading)) if each)
         return f"{origin.cell} ({about}): {why}"
 
 

@@ -22,7 +22,7 @@ SEPARATORS = "\t;,|"
 LAST_LINE = "\x1f"
 # What copying from a page or a chat leaves around a cell.
 PADDING = " \t\r\n\xa0\u2009\u202f\u3000\u200b\u200e\u200f\ufeff\x1a"
-RULED_LINE = re.compile(r":?[-=_]{3,}:?")
+RULED_LINE = re.compile(r":?[-=_]{3,}:?|```\w*")
 UNREADABLE = "That is not a file that can be imported. Save it as CSV, XLSX or ODS, or paste its cells."
 TOO_BIG = (
     f"That file spreads over too many cells. The limits are {limits.ROWS:,} rows, {limits.COLUMNS:,} columns and "

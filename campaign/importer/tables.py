@@ -48,7 +48,12 @@ class Table:
             Row(number, list(cells)) for number, cells in enumerate(zip(*(row.cells for row in lines), strict=True), 1)
         ]
         first = self.first_column
-        rest = [column for column in columns[first + 1 :] if any(column.cells)]
+        # To the left of the labels there may be row numbers, which have no heading.
+        rest = [
+            each
+            for at, each in enumerate(columns)
+            if at != first and (each.cells[0] if at < first else any(each.cells))
+        ]
         return replace(self, header=columns[first], rows=rest, turned=tuple(row.number for row in lines))
 
     @property
@@ -89,7 +94,7 @@ def find_tables(grid: Grid, sheet: str) -> Iterator[Table]:
 
 def _title(rows: list[Row], heading: int) -> str:
     above = filled(rows[heading - 1]) if heading else []
-    apart = heading == 1 or rows[heading - 1].number > rows[heading - 2].number + 1
+    apart = heading <= 1 or rows[heading - 1].number > rows[heading - 2].number + 1
     return above[0] if len(above) == 1 and (apart or word(above[0]) in OPENERS) else ""
 
 

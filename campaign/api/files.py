@@ -1,0 +1,50 @@
+"""A whole campaign, out and in."""
+
+from typing import Annotated, Any, Literal
+
+from django.http import FileResponse, HttpResponse
+from ninja import Router
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from campaign.access import Table
+from campaign.api.exchange import Call, answers, reply, table_for
+from campaign.api.state import State, state_of
+from campaign.exports import downloads
+from campaign.importer import document
+
+router = Router(tags=["Import and export"])
+
+
+class Document(TypedDict):
+    format: Literal["sennight-campaign"]
+    version: int
+    campaign: Annotated[dict[str, Any], Field(description="Its name, rules and week, and every record as it stands.")]
+    history: Annotated[list[dict[str, Any]], Field(description="Every action with its entries, oldest first.")]
+
+
+PACKED = {"application/gzip": {"schema": {"type": "string", "format": "binary"}}}
+PLAIN = {"application/json": {"schema": {"$ref": "#/components/schemas/Document"}}}
+
+
+@router.post(
+    "/campaigns/import",
+    response=answers(201, State, 422),
+    openapi_extra={"requestBody": {"required": True, "content": PLAIN | PACKED}},
+    url_name="import",
+)
+def import_campaign(request: Call) -> HttpResponse:
+    """A GM's export, gzipped or not, becomes a new campaign with the caller as its GM."""
+    key = request.headers.get("Idempotency-Key", "")
+    return reply(state_of(Table.of(document.import_campaign(user=request.auth, content=request.body, key=key))), 201)
+
+
+@router.get(
+    "/campaigns/{campaign_id}/export",
+    response=answers(200, Document, 404, 422),
+    openapi_extra={"responses": {200: {"content": PACKED}}},
+    url_name="export",
+)
+def export_campaign(request: Call, campaign_id: str, gzip: bool = False) -> FileResponse:
+    """The campaign with its history, as far as the caller may see it. A long one needs `gzip` to be imported again."""
+    return downloads.document(table_for(request, campaign_id), packed=gzip)

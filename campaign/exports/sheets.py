@@ -1,0 +1,153 @@
+"""The sheets, the history and a blank template as tables, headed in the words that the importer reads."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from campaign.access import Table
+from campaign.exports.story import Story
+from campaign.importer.headings import ATTRIBUTE, SKILL, Meaning, Vocabulary, titled, word
+from rules.game import Game, by_name
+from rules.sheets import Character, Tallied, Tally
+from rules.words import spoken
+
+Cell = str | int | None
+
+
+class Worksheet(NamedTuple):
+    name: str
+    headings: list[str]
+    rows: Iterable[list[Cell]]
+
+
+def _yes(flag: object) -> str:
+    return "yes" if flag else "no"
+
+
+def _labels(tallies: tuple[Tally, ...]) -> list[str]:
+    return [titled(tally.label) for tally in tallies]
+
+
+def _values(tallies: tuple[Tally, ...], record: Tallied) -> list[Cell]:
+    return [_yes(record[tally.name]) if tally.tick else record[tally.name] for tally in tallies]
+
+
+def sheets(table: Table) -> list[Worksheet]:
+    game = table.game
+    characters = [each for each in by_name(game.characters.values()) if each.id in table.readable]
+    tables = [_characters(game, characters, gm=table.gm), _levels(game, characters), _skills(game)]
+    return [*tables, _sources(game, gm=table.gm)] if game.sources else tables
+
+
+def _characters(game: Game, characters: list[Character], *, gm: bool) -> Worksheet:
+    rules, attributes = game.rules, game.attributes()
+    headings = ["Character", "NPC", "Known", "Status", "Students", *_labels(rules.character_tallies)]
+    # A campaign that imports this may not have the attribute yet, and would take it for a skill.
+    headings += [name if name in rules.attributes else f"{name} ({ATTRIBUTE})" for name in attributes]
+    rows: Iterator[list[Cell]] = (
+        [
+            *(each.name, _yes(each.npc), _yes(each.known), each.status, each.students),
+            *_values(rules.character_tallies, each),
+            *map(each.attributes.get, attributes),
+            *[each.notes] * gm,
+        ]
+        for each in characters
+    )
+    return Worksheet("Characters", headings + ["GM notes"] * gm, rows)
+
+
+def _levels(game: Game, characters: list[Character]) -> Worksheet:
+    rules = game.rules
+    # A campaign with none of these skills reads their names the most eagerly, so that is the one to be clear for.
+    bare = Game(game.ruleset, [game.calendar, *game.characters.values()])
+    vocabulary = Vocabulary(bare, [skill.name for skill in game.skills.values()])
+    governing = {word(name) for name in game.attributes()}
+    labels = {
+        id: skill.name
+        if vocabulary.label(skill.name) == Meaning(SKILL, skill.name)
+        and not any(word(skill.name).endswith((f"({name})", name)) for name in governing)
+        else f"{skill.name} ({SKILL})"
+        for id, skill in game.skills.items()
+    }
+    headings = ["Character", titled(rules.words.skill), titled(rules.words.level), *_labels(rules.pool_tallies)]
+    rows: Iterator[list[Cell]] = (
+        [character.name, labels[skill.id], pool.level, *_values(rules.pool_tallies, pool)]
+        for character in characters
+        for skill in by_name(game.skills[id] for id in game.sheet(character.id))
+        for pool in [game.pool(character.id, skill.id)]
+    )
+    return Worksheet("Sheets", headings, rows)
+
+
+def _skills(game: Game) -> Worksheet:
+    rules = game.rules
+    governed = bool(rules.usual_attribute)
+    headings = [titled(rules.words.skill), *["Governed by"] * governed, "Retired", *_labels(rules.skill_tallies)]
+    rows: Iterator[list[Cell]] = (
+        [each.name, *[each.attribute] * governed, _yes(each.retired), *_values(rules.skill_tallies, each)]
+        for each in by_name(game.skills.values())
+    )
+    return Worksheet(titled(rules.words.skills), headings, rows)
+
+
+GRADES = ["Min level", "Max level", "Obscurity"]
+
+
+def _sources(game: Game, *, gm: bool) -> Worksheet:
+    graded = game.rules.graded_sources
+    headings = ["Source", "Subject", *GRADES * graded, "Readers", "Known", "Retired", *["GM notes"] * gm]
+    rows: Iterator[list[Cell]] = (
+        [
+            *(each.name, game.skills[each.skill].name),
+            *(each.min_level, each.max_level, each.obscurity) * graded,
+            *(each.readers, _yes(each.known), _yes(each.retired)),
+            *[each.notes] * gm,
+        ]
+        for each in by_name(game.sources.values())
+    )
+    return Worksheet("Sources", headings, rows)
+
+
+def template(game: Game) -> list[Worksheet]:
+    """Headings, and one row under each to show how they are filled in."""
+    rules = game.rules
+    sample = min(rules.largest_die, 100) // 3 if rules.pool_tallies else 2
+    progress = [f"Climb {label}" for label in _labels(rules.pool_tallies)]
+    climb = f"Climb ({rules.attributes[0]})" if rules.usual_attribute else "Climb"
+    own = rules.starting_tallies({})
+    headings = ["Character", *_labels(rules.character_tallies), *rules.attributes, climb, *progress, "History"]
+    example: list[Cell] = [
+        "Example Hero",
+        *(own.get(tally.name, 0) for tally in rules.character_tallies),
+        *(1 if rules.usual_attribute else sample for _ in rules.attributes),
+        sample,
+        *("yes" if tally.tick else 1 for tally in rules.pool_tallies),
+        1,
+    ]
+    tables = [Worksheet("Characters", headings, [example])]
+    if rules.has_teachers:
+        teaching = [rules.teaching_skill] if rules.teaching_skill else []
+        teacher: list[Cell] = ["Example Teacher", "yes", 2 * sample + 1, *[sample] * len(teaching)]
+        tables.append(Worksheet("Teachers", ["Teacher", "Known", "History", *teaching], [teacher]))
+    if rules.has_sources:
+        book: list[Cell] = ["Example Book", "History", *[1, 4, 15] * rules.graded_sources, "yes"]
+        tables.append(Worksheet("Sources", ["Source", "Subject", *GRADES * rules.graded_sources, "Known"], [book]))
+    return tables
+
+
+def history(story: Story) -> list[Worksheet]:
+    game = story.table.game
+    words, gm = game.rules.words, story.table.gm
+    headings = ["Week", "Date", "Action", "Standing", "Character", titled(words.skill), "Dice", "Working", "Outcome"]
+    headings += ["What happened", f"{titled(words.level)} before", f"{titled(words.level)} after", "By", "Recorded"]
+    rows: Iterator[list[Cell]] = (
+        [
+            *(entry.week, str(game.date_of(entry.week) or ""), row.title, row.fate, entry.who, entry.subject),
+            " ".join(f"d{sides}:{face}" for sides, face in entry.dice),
+            *(entry.working, "" if entry.outcome.isdecimal() else spoken(entry.outcome), entry.text),
+            *(entry.level_before, entry.level_after, row.actor_name, row.created.isoformat(timespec="seconds")),
+            *[_yes(entry.secret)] * gm,
+        ]
+        for row, entries in story.told()
+        for entry in entries
+    )
+    return [Worksheet("History", headings + ["GM only"] * gm, rows)]

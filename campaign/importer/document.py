@@ -1,0 +1,192 @@
+"""An exported campaign, checked from end to end and then saved as a new one."""
+
+import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+from pydantic import ValidationError
+from pydantic_core import PydanticSerializationError, to_json
+
+from campaign import ledger, past
+from campaign.exports.document import FORMAT, PLAYERS, VERSION
+from campaign.ids import new_id
+from campaign.importer import shapes
+from campaign.importer.cells import quoted
+from campaign.importer.pieces import NOT_A_DOCUMENT, pieces
+from campaign.importer.unwinding import Step, unwind
+from campaign.models import Campaign, Membership, Role, User
+from rules.catalogue import read_action
+from rules.dice import faces_by_label
+from rules.entries import Played
+from rules.fields import read
+from rules.game import Game
+from rules.history import CORRECTIONS, UNDO
+from rules.library import read_options
+from rules.refusals import Refusal
+from rules.services import BEGIN
+from rules.sheets import RECORDS, Calendar, Change, Character, Record, Skill
+from rules.soundness import record_problem, refuse_unsound
+from rules.systems import RULESETS
+
+HEAD = ("format", "version", "campaign")
+LINES_AT_A_TIME = 5_000
+
+
+def import_campaign(*, user: User, content: bytes, key: str = "") -> Membership:
+    """The user is the copy's GM. A `key` that they have used before gets the first copy again."""
+    id = salted_hmac("import", f"{user.pk} {key} {len(content)}").hexdigest()[:16] if key else new_id()
+    if seat := Membership.objects.filter(user=user, campaign_id=id, campaign__deleted=None).first():
+        return seat
+    head = _head(content)
+    game = _game(head)
+    # Checking is the slow part, so it is all done before any lock is taken, and what passes waits on disk.
+    with TemporaryFile() as waiting:
+        steps = _check_history(content, game, waiting)
+        unwind(game.records(), steps)
+        waiting.seek(0)
+        with transaction.atomic():
+            last = max(step.place for step in steps)
+            campaign, made = Campaign.objects.get_or_create(
+                pk=id, defaults={"name": head.name, "ruleset": head.ruleset, "revision": last - 1}
+            )
+            if not made:
+                raise Refusal("That campaign has been brought in already. Reload the page to make another copy.")
+            ledger.write_state(
+                campaign, (Change(each.table, each.id, None, each) for each in game.records()), public=True
+            )
+            _write_history(campaign, waiting, len(steps))
+            return Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
+
+
+@contextmanager
+def _within(where: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"That document is not sound. In {where}: {refusal.message}") from None
+    except ValidationError as failure:
+        error = failure.errors()[0]
+        field = ":".join(map(str, error["loc"]))
+        raise Refusal(f"That document is not sound. In {where}: {quoted(field)}: {error['msg']}.") from None
+
+
+def _refuse_unstorable(piece: Any) -> None:
+    try:
+        written = to_json(piece)
+    except PydanticSerializationError:
+        raise Refusal("It holds broken text, or is nested too deeply.") from None
+    if b"\\u0000" in written and shapes.NUL.search(written):
+        raise Refusal("It holds a NUL character.")
+
+
+def _head(content: bytes) -> shapes.Head:
+    found: dict[str, Any] = {}
+    for name, value in pieces(content, "history"):
+        found |= {name: value} if name in HEAD else {}
+        if len(found) == len(HEAD):
+            break
+    if found.get("format") != FORMAT or "campaign" not in found:
+        raise Refusal(f"{NOT_A_DOCUMENT}. Sheets and Foundry actors are imported from inside a campaign.")
+    if type(found.get("version")) is not int or found["version"] != VERSION:
+        raise Refusal(f"That document is not of version {VERSION}. If it is a later one, upgrade Sennight first.")
+    if isinstance(found["campaign"], dict) and found["campaign"].get("view") == PLAYERS:
+        raise Refusal("That is a player’s export, which leaves too much out to be played on. Ask the GM for theirs.")
+    with _within("the campaign"):
+        _refuse_unstorable(found["campaign"])
+        return read(shapes.Head, found["campaign"])
+
+
+def _game(head: shapes.Head) -> Game:
+    with _within("the campaign"):
+        if head.ruleset not in RULESETS:
+            raise Refusal(f"There is no ruleset called {quoted(head.ruleset)} here.")
+        ruleset = RULESETS[head.ruleset]
+        game = Game(ruleset, [Calendar(head.week, read_options(ruleset, head.options))])
+        stored = [(table, "", None, each) for table in RECORDS for each in getattr(head, table, None) or ()]
+        records = [_sound(game, change.after) for change in past.read_changes(stored) if change.after]
+        game = Game(ruleset, [game.calendar, *records])
+        if len(records) + 1 != sum(1 for _ in game.records()):
+            raise Refusal("Two records have one id.")
+        refuse_unsound(game)
+    return game
+
+
+def _sound(game: Game, record: Record) -> Record:
+    if isinstance(record, Calendar):
+        # An option that came later than the document takes its default.
+        record = Calendar(record.week, read_options(game.ruleset, record.options))
+    if problem := record_problem(game, record):
+        raise Refusal(problem)
+    return record
+
+
+def _check_history(content: bytes, game: Game, waiting: IO[bytes]) -> list[Step]:
+    steps: list[Step] = []
+    for name, piece in pieces(content, "history"):
+        if name != "history":
+            continue
+        with _within(f"action {len(steps) + 1:,} of the history"):
+            _refuse_unstorable(piece)
+            told = read(shapes.Told, piece)
+            played = _played(told, game)
+        columns = told.model_dump(include={"place", "fate", "struck_by", "born_of"})
+        pickle.dump((played, columns | {"actor_name": told.by, "created": told.at}), waiting)
+        about = {
+            (table, id)
+            for line in told.entries
+            for table, id in ((Character.table, line.character), (Skill.table, line.skill))
+        }
+        mentions = frozenset(each for each in about if each[1])
+        steps.append(Step(told.id, told.kind, told.place, told.struck_by, told.born_of, played.changes, mentions))
+    if not steps:
+        raise Refusal("That document has no history, so nothing accounts for its sheets.")
+    return steps
+
+
+def _played(told: shapes.Told, game: Game) -> Played:
+    outcomes = {"", *game.rules.outcomes}
+    lines_fit = all(
+        line.outcome.isdecimal() if line.kind == "stop" else line.outcome in outcomes for line in told.entries
+    )
+    if not lines_fit or any(outcome not in outcomes for _, (_, outcome) in told.tape):
+        raise Refusal(f"It has an outcome that {game.rules.title} does not have.")
+    tape = past.read_tape(told.tape)
+    if told.request.get("kind") != told.kind:
+        raise Refusal("Its request is of another kind.")
+    if told.kind != BEGIN:
+        # A correction starts from the request with the tape's dice typed in.
+        read_action(game.ruleset, told.request).with_dice(faces_by_label(tape))
+    if told.kind in (BEGIN, UNDO, *CORRECTIONS) and tape:
+        raise Refusal("It has dice, and rolled none.")
+    entries = [line.entry() for line in told.entries]
+    return Played(
+        told.id, told.kind, told.week, told.title, told.request, entries, tape, _changes(told, game), told.secret
+    )
+
+
+def _changes(told: shapes.Told, game: Game) -> list[Change]:
+    addresses = {(table, id) for table, id, _, _ in told.changes}
+    if len(addresses) < len(told.changes) or any(table not in RECORDS for table, _ in addresses):
+        raise Refusal("It changes a record twice, or a kind of record that does not exist.")
+    changes = []
+    for table, id, *ends in past.read_changes(told.changes):
+        before, after = (record and _sound(game, record) for record in ends)
+        if before == after or any(record and record.id != id for record in (before, after)):
+            raise Refusal("One of its changes changes nothing, or is filed under another id.")
+        changes.append(Change(table, id, before, after))
+    return changes
+
+
+def _write_history(campaign: Campaign, waiting: IO[bytes], actions: int) -> None:
+    batch, lines = [], 0
+    for left in reversed(range(actions)):
+        played, columns = pickle.load(waiting)
+        batch.append((ledger.row_for(campaign, played, **columns), played.entries))
+        lines += len(played.entries)
+        if lines >= LINES_AT_A_TIME or not left:
+            ledger.write_history(batch)
+            batch, lines = [], 0

@@ -1,0 +1,35 @@
+"""Downloads, and the recap."""
+
+from typing import Any
+
+from django.http import HttpResponse
+
+from campaign.exports import downloads, sheets
+from campaign.exports import recap as recaps
+from campaign.exports.story import Story
+from campaign.views.table.page import Visit, table_page
+
+WEEKS_IN_A_RECAP = 4
+
+
+@table_page(acts=False)
+def document(visit: Visit) -> Any:
+    return downloads.document(visit.table, packed=None)
+
+
+@table_page(acts=False)
+def table(visit: Visit, what: str, format: str) -> Any:
+    if what == "history":
+        tables = sheets.history(Story.of(visit.table))
+    else:
+        tables = sheets.sheets(visit.table) if what == "sheets" else sheets.template(visit.table.game)
+    return downloads.spreadsheet(visit.table, tables, what, format)
+
+
+@table_page(acts=False)
+def recap(visit: Visit) -> HttpResponse:
+    game = visit.table.game
+    last = visit.number("to", game.week, most=game.week)
+    first, last = sorted((visit.number("from", max(1, last - WEEKS_IN_A_RECAP), most=game.week), last))
+    text = recaps.recap(visit.table, first, last)
+    return visit.render("files/recap.html", first=first, last=last, text=text)

@@ -1,0 +1,108 @@
+"""Bringing in sheets, with a preview first, and whole campaigns."""
+
+import base64
+import binascii
+from hashlib import sha256
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect
+
+from campaign.importer import document, limits
+from campaign.importer.preview import preview, save
+from campaign.importer.tables import LAYOUTS
+from campaign.jinja import url
+from campaign.models import User
+from campaign.views.table.page import Visit, refused, table_page
+from rules.importing import NOTHING_NEW
+from rules.refusals import BadInput, Refusal
+from rules.words import key
+
+# Past these, a preview says how many more there are. They also keep its form within the limit on fields.
+LINES_SHOWN = 200
+CHOICES_SHOWN = 1_000
+
+
+@table_page()
+def files(visit: Visit) -> HttpResponse:
+    return _page(visit)
+
+
+def _page(visit: Visit, **shown: object) -> HttpResponse:
+    return visit.render(
+        "files/files.html", **{"seen": None, "saved": ""} | shown, largest=limits.SHEET_BYTES // limits.MB
+    )
+
+
+@table_page(gm_only=True, acts=False)
+def import_sheets(visit: Visit) -> HttpResponse:
+    """The preview's form carries the file itself, so the server keeps nothing between one look and the next."""
+    request = visit.request
+    if request.method != "POST":
+        return visit.go("files")
+    content, field = _sent(request)
+    choices = request.POST.dict()
+    # Only an attribute that the GM has changed is a choice; the rest stay the file's, or assumed.
+    choices = {name: value for name, value in choices.items() if value != choices.get(f"was:{name}")}
+    try:
+        seen = preview(visit.table.game, content, choices)
+    except Refusal as refusal:
+        raise Refusal(refusal.message, field) from None
+    pressed = "save" in request.POST and not seen.problems
+    if pressed and not seen.digest:
+        return _page(visit, saved=NOTHING_NEW)
+    if pressed and seen.digest == request.POST["save"]:
+        receipt = save(seat=visit.table.seat, seen=seen, key=request.headers.get("Idempotency-Key", ""))
+        assert receipt
+        visit.table, visit.done = receipt.table, receipt.told
+        return _page(visit, saved=f"Imported: {seen.summary}.")
+    return _page(
+        visit,
+        seen=seen,
+        outdated=pressed,
+        choices=choices,
+        content=base64.b64encode(content).decode(),
+        mark=sha256(content).hexdigest()[:12],
+        layouts=LAYOUTS,
+        key=key,
+        lines_shown=LINES_SHOWN,
+        choices_shown=CHOICES_SHOWN,
+    )
+
+
+def _sent(request: HttpRequest) -> tuple[bytes, str]:
+    """The file, and the field that a complaint about it belongs beside."""
+    pasted = request.POST.get("pasted", "")
+    if upload := request.FILES.get("file"):
+        if pasted.strip():
+            raise BadInput({"pasted": "Choose a file or paste cells, not both."})
+        return upload.read(limits.SHEET_BYTES + 1), "file"
+    if pasted.strip():
+        return pasted.encode("utf-8-sig", errors="replace"), "pasted"
+    try:
+        if content := base64.b64decode(request.POST.get("content", "").encode(errors="replace")):
+            return content, ""
+    except binascii.Error:
+        pass
+    raise BadInput({"file": "Choose a file, or paste some cells."})
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "files/import_campaign.html")
+    assert isinstance(request.user, User)
+    try:
+        if not (upload := request.FILES.get("file")):
+            raise Refusal("Choose the file that you exported.")
+        idempotency = request.headers.get("Idempotency-Key", "")
+        seat = document.import_campaign(user=request.user, content=upload.read(), key=idempotency)
+    except Refusal as refusal:
+        return refused(Refusal(refusal.message, "file"))
+    messages.success(request, "The campaign is here, with its history. Invite the players again from Seats.")
+    address = url("dashboard", seat.campaign_id)
+    return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)

@@ -1,0 +1,58 @@
+"""A short campaign in each ruleset, left in the middle of everything."""
+
+from tests.factories import Group
+
+RULESETS = ["pools", "kore", "chimera", "marks"]
+SECRET = "Zzyzx"
+
+# By ruleset: a student's and a teacher's level, a check that succeeds, and other dice that do too.
+NUMBERS = {
+    "pools": (2, 9, {"target": 10, "dice": [9, 9]}, [8, 8]),
+    "kore": (2, 10, {"dice": [2]}, [1, 1]),
+    "chimera": (2, 6, {"target": 12, "dice": [18]}, [17]),
+    "marks": (40, 90, {"dice": [12]}, [13]),
+}
+
+
+def success(ruleset):
+    return NUMBERS[ruleset][2]
+
+
+def in_mid_play(ruleset, gm=None):
+    """Ann is in mid-lesson. There are hidden things, held learning, corrections, an undo and open questions."""
+    student, teacher, wins, other_dice = NUMBERS[ruleset]
+    group = Group(ruleset, name=f"Harbour Town ({ruleset})", gm=gm, start_date="1921-03-14")
+    rules = group.game.rules
+    if rules.usual_attribute:
+        group.do("add_skill", name="Rowing", attribute="Agility")
+    sheet = {"Rowing": student, "Pâtisserie": student, "Sword": student}
+    group.add("Ann", skills=sheet, attributes={rules.attributes[0]: 2, "Luck": -1}, notes=f"Owes {SECRET}\na favour")
+    group.add("Björn", skills=sheet, **{"level": 3} if ruleset == "chimera" else {})
+    group.add("Ferryman", npc=True, known=True, skills={"Rowing": teacher})
+    group.add(f"{SECRET} the Smuggler", npc=True, skills={f"{SECRET} lore": teacher})
+    if rules.has_sources:
+        graded = {"min_level": 1, "max_level": 6, "obscurity": 12} if rules.graded_sources else {}
+        group.do("add_source", name="Cakes of the Coast", skill="Pâtisserie", known=True, **graded)
+        group.do("add_source", name=f"The {SECRET} Papers", skill=f"{SECRET} lore", notes=SECRET, **graded)
+        group.do("plan", character="Björn", skill="Pâtisserie", source="Cakes of the Coast")
+    if rules.has_teachers:
+        group.do("plan", character="Ann", skill="Rowing", teacher="Ferryman")
+    first = group.do("check", character="Ann", skill="Sword", **wins)
+    group.do("pass_time", weeks=5, stop_early=False)
+    group.do("check", character="Björn", skill="Rowing", **wins)
+    replacement = {"kind": "check", "character": "Ann", "skill": "Sword"} | wins | {"dice": other_dice}
+    group.do("correct", action=first.id, replacement=replacement)
+    group.do("correct", action=first.id, replacement=None)
+    group.do("undo")
+    group.add("Mistake")
+    group.do("undo")
+    if rules.has_scenarios:
+        group.do("end_scenario", wait=["Björn"])
+    group.do("check", character="Ann", skill="Pâtisserie", **wins)
+    group.do("check", character="Björn", skill="Sword", secret=True, **wins)
+    group.do("check", character="Ann", skill=f"{SECRET} sense", secret=True, **wins)
+    target = {name: value for name, value in wins.items() if name != "dice"}
+    group.do("request_roll", checks=[{"character": "Ann", "skill": "Sword"} | target], hidden_target=True)
+    if ruleset == "chimera":
+        group.do("check", character="Björn", skill="Sword", target=16, clutch=1, dice=[8, 17])
+    return group
