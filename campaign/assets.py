@@ -10,8 +10,8 @@ from django.contrib.staticfiles.finders import get_finders
 from filelock import FileLock
 from servestatic.compress import Compressor
 
-# django-htmx and django-ninja ship several megabytes that no page loads.
-UNUSED = [".*", "*-4.js", "*-4.min.js", "*.map", "redoc*", "swagger-ui-init.js"]
+# django-htmx also ships the next major version of htmx, which no page loads.
+UNUSED = [".*", "*-4.js", "*-4.min.js"]
 
 
 @cache
