@@ -41,6 +41,8 @@ class Bench:
             yield site.start()
         finally:
             site.stop()
+            if "Traceback" in site.output:
+                print(site.output, file=sys.stderr)
 
     @cached_property
     def site(self) -> Site:

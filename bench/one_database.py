@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import traceback
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
@@ -18,16 +19,23 @@ def main(results: Path, seed: int, rounds: int, sections: list[str], first: bool
     call_command("migrate", verbosity=0)
     from bench.harness import Bench
 
-    found = {}
+    found, failed = {}, False
     with ExitStack() as cleanup:
         bench = Bench(seed, rounds, cleanup)
         for name in sections:
             section = import_module(f"bench.sections.{name}")
             if first or not getattr(section, "ONCE", False):
                 began = perf_counter()
-                found[name] = {"title": section.__doc__.splitlines()[0], "rows": list(section.measure(bench))}
-                results.write_text(json.dumps(found), encoding="utf-8")
+                found[name] = {"title": section.__doc__.splitlines()[0], "rows": []}
+                try:
+                    found[name]["rows"].extend(section.measure(bench))
+                except Exception:
+                    # The other sections' figures are still worth having.
+                    traceback.print_exc()
+                    failed = True
                 print(f"  {name}: {perf_counter() - began:.0f} s", file=sys.stderr)
+    results.write_text(json.dumps(found), encoding="utf-8")
+    sys.exit(failed)
 
 
 if __name__ == "__main__":

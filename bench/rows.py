@@ -19,6 +19,8 @@ class Row(NamedTuple):
         """Above 1 is a miss."""
         if self.target is None:
             return 0
+        if self.target == 0:
+            return self.value and 1 + self.value
         return self.target / self.value if self.at_least else self.value / self.target
 
     def cell(self) -> str:

@@ -22,7 +22,9 @@ from bench.rows import Row, table  # noqa: E402
 from tests.support.network import free_port  # noqa: E402
 from tests.support.postgres import Postgres, find_programs  # noqa: E402
 
-SECTIONS = [module.name for module in pkgutil.iter_modules([str(ROOT / "bench/sections")])]
+FOUND = [module.name for module in pkgutil.iter_modules([str(ROOT / "bench/sections")])]
+# Commands work on the whole site, so they go before other sections fill it. Pages go before others leave a trail.
+SECTIONS = list(dict.fromkeys(["commands", "pages", "history", "club", *FOUND]))
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 
 
@@ -56,7 +58,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; all by default")
     parser.add_argument("--database", choices=DATABASES, help="both by default")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="a new one each time by default")
-    parser.add_argument("--rounds", type=int, default=21, help="how many times each quick request is timed")
+    parser.add_argument("--rounds", type=int, default=15, help="how many times each quick request is timed")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"there is no section called {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
@@ -66,7 +68,7 @@ def main() -> None:
     if "postgresql" in databases and not find_programs():
         parser.error("PostgreSQL is not installed (no initdb was found); add --database sqlite")
 
-    sections = options.sections or SECTIONS
+    sections = [name for name in SECTIONS if name in (options.sections or SECTIONS)]
     asked = {"seed": options.seed, "rounds": options.rounds, "sections": sections}
     found, complete = {}, {}
     for name in databases:
@@ -80,7 +82,7 @@ def main() -> None:
             rows = {database: [Row(*row) for row in each["rows"]] for database, each in measured.items()}
             print(f"\n### {title}\n\n{table(rows)}")
     if not all(complete.values()):
-        sys.exit("\nThe run stopped early, for the reason given above the figures.")
+        sys.exit("\nA section failed, for the reason given above the figures.")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ class Request(NamedTuple):
     path: str
     headers: Mapping[str, str] = {}
     body: bytes | None = None
+    redirects: bool = False
 
     @property
     def method(self) -> str:
@@ -72,7 +73,7 @@ class Wire:
         self.used = float("-inf")
 
     def send(self, request: Request) -> Reply:
-        """Timed to the last byte. An error page is quick, so anything but a 2xx stops the run."""
+        """Timed to the last byte. An error page is quick, so an error or a redirect stops the run."""
         if perf_counter() - self.used > self.IDLE:
             self.connection.close()
             self.connection.connect()
@@ -84,6 +85,6 @@ class Wire:
         sent = response.read()
         self.used = perf_counter()
         reply = Reply(self.used - began, response.status, response.headers, sent)
-        if reply.status >= 300:
+        if reply.status >= 300 and not (request.redirects and reply.status == 302):
             raise RuntimeError(f"{request.method} {request.path} answered {reply.status}: {reply.content[:300]!r}")
         return reply

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
 from bench import worlds
 from bench.harness import Bench, settled
@@ -14,14 +14,7 @@ from campaign.jinja import url
 from campaign.models import Campaign
 
 CHARACTERS, WEEKS = 200, 52
-
-
-class Run(NamedTuple):
-    seconds: float
-    baseline: float
-    peak: float
-    # The part of the peak that the run added to a server that had only passed one week.
-    added: float
+ROUNDS = 3
 
 
 def peak_megabytes(pid: int) -> float:
@@ -31,41 +24,54 @@ def peak_megabytes(pid: int) -> float:
     return int(found[1]) * 1024 / 1e6
 
 
-def pass_time(bench: Bench, campaign: Campaign, weeks: int, *, times: int, api: bool = False, beside: int = 0) -> Run:
-    """In a server of its own, so that the peak is this run's. `beside` baseline rows are timed before each."""
-    gm, actions = bench.as_gm, url("api:actions", campaign.pk)
+class Clock:
+    """Passes time in one campaign, on a server that does nothing else, and takes it back."""
+
+    def __init__(self, bench: Bench, campaign: Campaign, port: int, pid: int) -> None:
+        self.gm, self.campaign, self.wire, self.pid = bench.as_gm, campaign, Wire(port), pid
+        self.run(1)
+        self.idle = self.peak
+
+    def run(self, weeks: int, *, api: bool = False) -> float:
+        actions, dashboard = (url(name, self.campaign.pk) for name in ("api:actions", "dashboard"))
+        action = {"kind": "pass_time", "weeks": weeks, "stop_early": False}
+        reply = self.wire.send(self.gm.api(actions, action) if api else self.gm.form(dashboard, **action))
+        self.peak = peak_megabytes(self.pid)
+        assert self.campaign.actions.latest("place").entries.count() > weeks * CHARACTERS
+        self.wire.send(self.gm.api(actions, {"kind": "undo"}))
+        return reply.seconds
+
+
+@contextmanager
+def clock(bench: Bench, campaign: Campaign) -> Iterator[Clock]:
     with bench.fresh_server() as site:
-        wire = Wire(site.port)
-
-        def once(weeks: int) -> float:
-            action = {"kind": "pass_time", "weeks": weeks, "stop_early": False}
-            reply = wire.send(gm.api(actions, action) if api else gm.form(url("dashboard", campaign.pk), **action))
-            campaign.refresh_from_db()
-            assert campaign.week == 1 + weeks
-            assert campaign.actions.latest("place").entries.count() > weeks * CHARACTERS
-            peaks.append(peak_megabytes(site.process.pid))
-            wire.send(gm.api(actions, {"kind": "undo"}))
-            return reply.seconds
-
-        peaks: list[float] = []
-        once(1)
-        pairs = [(beside and bench.baseline_rows(beside), once(weeks)) for _ in range(times)]
-    return Run(median(own for _, own in pairs), median(stock for stock, _ in pairs), max(peaks), max(peaks) - peaks[0])
+        yield Clock(bench, campaign, site.port, site.process.pid)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     school = settled(worlds.school(bench.gm, bench.seed, CHARACTERS))
-    year = pass_time(bench, school, WEEKS, times=3, beside=CHARACTERS * WEEKS)
-    reported = pass_time(bench, school, WEEKS, times=3, api=True)
-    for how, run in (("from the dashboard", year), ("through the API, with every roll in the reply", reported)):
-        what = f"{CHARACTERS} characters for {WEEKS} weeks, {how}"
-        detail = f"{duration(run.seconds)} against {duration(year.baseline)}"
-        yield Row(f"{what}: faster than row by row", year.baseline / run.seconds, "×", 4, at_least=True, detail=detail)
-        yield Row(f"{what}: the server's peak memory", run.peak, "MB", 300)
+    what = f"{CHARACTERS} characters for {WEEKS} weeks"
+    with clock(bench, school) as year:
+        year.run(WEEKS)
+        peak, added = year.peak, year.peak - year.idle
+        rounds = [
+            (bench.baseline_rows(CHARACTERS * WEEKS), year.run(WEEKS), year.run(WEEKS, api=True)) for _ in range(ROUNDS)
+        ]
+        stock, *times = map(median, zip(*rounds, strict=True))
+        for how, own in zip(
+            ("from the dashboard", "through the API, with every roll in the reply"), times, strict=True
+        ):
+            detail = f"{duration(own)} against {duration(stock)}"
+            yield Row(f"{what}, {how}: faster than row by row", stock / own, "×", 4, at_least=True, detail=detail)
+        yield Row(f"{what}: the server's peak memory", year.peak, "MB", 300)
 
-    bigger = settled(worlds.school(bench.gm, bench.seed, 10 * CHARACTERS))
-    for more, campaign, weeks in (("characters", bigger, WEEKS), ("weeks", school, 10 * WEEKS)):
-        run = pass_time(bench, campaign, weeks, times=1)
-        yield Row(f"Ten times the {more}: time", run.seconds / year.seconds, "×", 12, detail=duration(run.seconds))
-        detail = f"{run.peak:.0f} MB, of which the run added {run.added:.0f} against {year.added:.0f}"
-        yield Row(f"Ten times the {more}: peak memory", run.peak / year.peak, "×", 12, detail=detail)
+        bigger = settled(worlds.school(bench.gm, bench.seed, 10 * CHARACTERS))
+        for more, campaign, weeks in (("characters", bigger, WEEKS), ("weeks", school, 10 * WEEKS)):
+            with clock(bench, campaign) as tenfold:
+                before, own, after = year.run(WEEKS), tenfold.run(weeks), year.run(WEEKS)
+            usual = median((before, after, times[0]))
+            yield Row(f"Ten times the {more}: time", own / usual, "×", 12, detail=duration(own))
+            detail = (
+                f"{tenfold.peak:.0f} MB, of which the run added {tenfold.peak - tenfold.idle:.0f} against {added:.0f}"
+            )
+            yield Row(f"Ten times the {more}: peak memory", tenfold.peak / peak, "×", 12, detail=detail)

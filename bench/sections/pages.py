@@ -1,0 +1,36 @@
+"""A party of 6 with 20 skills and two years of history, against the baseline page."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from django.urls import resolve
+
+from bench import calls
+from bench.calls import Call
+from bench.harness import Bench
+from bench.rows import Row, duration
+from bench.stage import Stage
+from bench.timing import queries, side_by_side, timer, url_names
+from campaign import demos
+
+
+def everything(bench: Bench) -> Iterator[tuple[Call, Stage]]:
+    party = Stage(bench, bench.party)
+    yield from ((call, party) for call in [*calls.AT_THE_TABLE, *calls.AROUND_THE_SITE])
+    for ruleset in sorted(demos.DEMOS.keys() - {party.campaign.ruleset}):
+        demo = Stage(bench, demos.load(user=bench.gm, ruleset=ruleset, seed=bench.seed).campaign)
+        yield from ((call, demo) for call in calls.in_a_demo(demo))
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    untimed = set(url_names()) - set(calls.LEFT_OUT)
+    for call, stage in everything(bench):
+        untimed.discard(resolve(urlsplit(call.request(stage).path).path).view_name)
+        baseline, own = side_by_side(bench.rounds, bench.baseline_page, timer(call, stage))
+        asked = queries(call, stage)
+        detail = f"{duration(own)} against {duration(baseline)}, {asked} {'query' if asked == 1 else 'queries'}"
+        yield Row(call.what, own / baseline, "×", call.times_baseline, detail=detail)
+        if call.queries:
+            yield Row(f"{call.what}: queries", asked, target=call.queries)
+    if untimed:
+        raise RuntimeError(f"Add to bench/calls.py, as a call or with a reason to leave it out: {sorted(untimed)}")

@@ -1,0 +1,67 @@
+"""Timing calls side by side, and counting their queries."""
+
+from collections.abc import Callable, Iterator
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver
+
+from bench.calls import Call
+from bench.stage import Stage
+
+# A slow call is timed fewer times, to keep the run short.
+SECONDS_A_CALL = 0.8
+
+
+def timer(call: Call, stage: Stage) -> Callable[[], float]:
+    def once() -> float:
+        request = call.request(stage)
+        reply = stage.bench.wire.send(request)
+        if request.method == "GET" and not reply.sent:
+            raise RuntimeError(f"“{call.what}” answered with nothing, so there is nothing to time.")
+        _tidy_up(call, stage)
+        return reply.seconds
+
+    return once
+
+
+def _tidy_up(call: Call, stage: Stage) -> None:
+    if call.acts:
+        stage.act({"kind": "undo"})
+
+
+def side_by_side(rounds: int, *timers: Callable[[], float]) -> list[float]:
+    """Each one's median. They take turns, so whatever else the machine is doing slows them alike."""
+    # The first round compiles the templates, so it counts only if no other is asked for.
+    first = [each() for each in timers]
+    taken: list[list[float]] = []
+    began = perf_counter()
+    while len(taken) < rounds and perf_counter() - began < SECONDS_A_CALL * (1 if len(taken) >= 3 else 2):
+        taken.append([each() for each in timers])
+    return [median(times) for times in zip(*taken or [first], strict=True)]
+
+
+def queries(call: Call, stage: Stage) -> int:
+    """The same request, made in this process. The session, the user, BEGIN and COMMIT all count."""
+    request = call.request(stage)
+    headers = {"Host": "127.0.0.1", **request.headers}
+    kind = headers.pop("Content-Type", "")
+    with CaptureQueriesContext(connection) as captured:
+        reply = Client().generic(request.method, request.path, request.body or b"", kind, headers=headers)
+    if reply.status_code >= 400:
+        raise RuntimeError(f"“{call.what}” answered {reply.status_code}.")
+    count = len(captured)
+    _tidy_up(call, stage)
+    return count
+
+
+def url_names(patterns: Any = None, prefix: str = "") -> Iterator[str]:
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            yield from url_names(each.url_patterns, prefix + (f"{each.namespace}:" if each.namespace else ""))
+        else:
+            yield prefix + (each.name or str(each.pattern))
