@@ -3,7 +3,8 @@
 from typing import Annotated, Any
 
 from django.http import Http404, HttpResponse
-from ninja import Header, Query, Router, Schema
+from ninja import Query, Router, Schema
+from ninja.params.functions import Header
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -21,6 +22,7 @@ from rules.sheets import Character, Skill
 
 router = Router(tags=["Actions"])
 ACTIONS = "/campaigns/{campaign_id}/actions"
+Key = Annotated[str, Header(alias="Idempotency-Key", description="A repeat with the same key gets the first reply.")]
 
 
 class Narrowing(Schema):
@@ -69,11 +71,7 @@ class Preview(TypedDict):
 @router.post(
     ACTIONS, response=answers(201, Receipt, 403, 404, 409, 422), openapi_extra=takes("Action"), url_name="actions"
 )
-def take_action(
-    request: Call,
-    campaign_id: str,
-    key: str = Header("", alias="Idempotency-Key", description="A repeat with the same key gets the first reply."),
-) -> HttpResponse:
+def take_action(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
     """Applies one action, whole or not at all. The server rolls any dice that are left out."""
     receipt = services.act(seat=table_for(request, campaign_id).seat, values=body_of(request), key=key)
     return reply(receipt_of(receipt.told), 201)

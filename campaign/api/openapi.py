@@ -26,7 +26,7 @@ class Untitled(GenerateJsonSchema):
 def describe_rulesets(schemas: Schemas) -> None:
     rulesets = RULESETS.values()
     actions = dict.fromkeys(listing.model for ruleset in rulesets for listing in catalogue(ruleset).values())
-    models = [*actions, *(ruleset.Options for ruleset in rulesets), NewCampaign, NewInvite]
+    models: list[type[BaseModel]] = [*actions, *(ruleset.Options for ruleset in rulesets), NewCampaign, NewInvite]
     _, found = models_json_schema(
         [(model, "validation") for model in models], ref_template=PREFIX + "{model}", schema_generator=Untitled
     )
@@ -34,9 +34,8 @@ def describe_rulesets(schemas: Schemas) -> None:
     for ruleset in rulesets:
         _describe(ruleset, schemas)
 
-    new_campaign = schemas["NewCampaign"]
-    schemas["NewCampaign"] = {"oneOf": [_new_campaign(ruleset, new_campaign) for ruleset in rulesets]}
-    schemas["Action"] = {"anyOf": [{"$ref": PREFIX + _actions_of(ruleset)} for ruleset in rulesets]}
+    for name in ("NewCampaign", "Action"):
+        schemas[name] = {"anyOf": [{"$ref": PREFIX + own_name(ruleset, name)} for ruleset in rulesets]}
     schemas["Check"] = _any_of(ruleset.Check for ruleset in rulesets)
     schemas["SetOptions"]["properties"]["options"] = _any_of(ruleset.Options for ruleset in rulesets)
     schemas["State"]["properties"]["options"] = _any_of(ruleset.Options for ruleset in rulesets)
@@ -50,19 +49,24 @@ def _any_of(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
     return {"anyOf": [_ref(model) for model in models]}
 
 
-def _actions_of(ruleset: type[AnyRuleset]) -> str:
-    return f"{ruleset.name.title()}Action"
+def own_name(ruleset: type[AnyRuleset], name: str) -> str:
+    return ruleset.name.title() + name
 
 
 def _describe(ruleset: type[AnyRuleset], schemas: Schemas) -> None:
     refs = {kind: _ref(listing.model) for kind, listing in catalogue(ruleset).items()}
-    schemas[_actions_of(ruleset)] = {
+    schemas[own_name(ruleset, "Action")] = {
         "title": f"An action in {ruleset.title}",
         "type": "object",
         "required": ["kind"],
         "oneOf": list(refs.values()),
         "discriminator": {"propertyName": "kind", "mapping": {kind: ref["$ref"] for kind, ref in refs.items()}},
     }
+    schemas[own_name(ruleset, "NewCampaign")] = _new_campaign(ruleset, schemas["NewCampaign"])
+    for listing in catalogue(ruleset).values():
+        schema = schemas[listing.model.__name__]
+        asker = "Players may, for their own characters." if listing.model.for_players else "For GMs."
+        schema["description"] = f"{listing.model.__doc__ or ''} {asker}".strip()
     schemas[ruleset.Check.__name__]["properties"]["outcome"] = {"enum": [*ruleset.outcomes, None], "default": None}
     for name, about in ruleset.Options.about().items():
         schemas[ruleset.Options.__name__]["properties"][name]["description"] = f"{about.title}. {about.help}"

@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from rules.catalogue import write_action
 from rules.game import Game
 from rules.held import held_results
+from rules.requests import requested_check
 from rules.sheets import HELD, OWED, REQUEST, Pending
 from rules.words import key
 
@@ -59,12 +61,11 @@ def _question(game: Game, pending: Pending) -> Question:
         blocks=pending.blocks,
         settle_with="decide",
     )
-    # A player's game has nothing under `hidden`.
-    facts = pending.facts | pending.hidden
+    facts = dict(pending.facts)
     if pending.kind == REQUEST:
         question.update({"settle_with": "answer", "against": facts["against"], "hidden_target": facts["hidden_target"]})
-        if "check" in facts:
-            question["check"] = facts["check"]
+        if check := requested_check(game, pending):
+            question["check"] = write_action(check)
     elif pending.kind == OWED:
         if "marks" in facts:
             facts["marks"] = [game.skills[id].name for id in facts["marks"] if id in game.skills]
