@@ -79,13 +79,14 @@ def save_rows(weeks: int) -> None:
     with connection.schema_editor() as schema:
         for model in (Progress, Line):
             schema.create_model(model)
-    progress = Progress.objects.create()
+    progress = Progress()
+    progress.save()
     began = perf_counter()
     with transaction.atomic():
         for week in range(1, weeks + 1):
             progress.points = week
             progress.save()
-            Line.objects.create(progress=progress, roll={"week": week, "faces": [6, 3], "needed": 15})
+            Line._default_manager.create(progress=progress, roll={"week": week, "faces": [6, 3], "needed": 15})
     print(perf_counter() - began)
 
 

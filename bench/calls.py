@@ -41,13 +41,14 @@ def download(what: str, name: str, *args: str, whole: bool = False) -> Call:
     return Call(what, lambda on: on.gm.page(on.url(name, *args)), None if whole else 8, whole=whole)
 
 
-def on_dashboard(what: str, fields: Callable[[Stage], dict[str, object]], *targets: int) -> Call:
-    return Call(what, lambda on: on.gm.form(on.url("dashboard"), **fields(on)), *targets, acts=True)
+def on_dashboard(
+    what: str, fields: Callable[[Stage], dict[str, object]], times: int = 8, queries: int | None = None
+) -> Call:
+    return Call(what, lambda on: on.gm.form(on.url("dashboard"), **fields(on)), times, queries, acts=True)
 
 
 SIX_WEEKS = {"kind": "pass_time", "weeks": 6, "stop_early": False}
 
-# In this order: what reads comes before what writes, so that no page is timed showing a heap of undone actions.
 AT_THE_TABLE = [
     Call("Character page", lambda on: on.player.page(on.own("character")), 3, 8),
     Call("Character page, for the GM", lambda on: on.gm.page(on.own("character")), 3, 8),

@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 import django
 from django.core.management import call_command
@@ -19,14 +20,15 @@ def main(results: Path, seed: int, rounds: int, sections: list[str], first: bool
     call_command("migrate", verbosity=0)
     from bench.harness import Bench
 
-    found, failed = {}, False
+    found: dict[str, dict[str, Any]] = {}
+    failed = False
     with ExitStack() as cleanup:
         bench = Bench(seed, rounds, cleanup)
         for name in sections:
             section = import_module(f"bench.sections.{name}")
             if first or not getattr(section, "ONCE", False):
                 began = perf_counter()
-                found[name] = {"title": section.__doc__.splitlines()[0], "rows": []}
+                found[name] = {"title": str(section.__doc__).splitlines()[0], "rows": []}
                 try:
                     found[name]["rows"].extend(section.measure(bench))
                 except Exception:

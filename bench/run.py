@@ -23,7 +23,7 @@ from tests.support.network import free_port  # noqa: E402
 from tests.support.postgres import Postgres, find_programs  # noqa: E402
 
 FOUND = [module.name for module in pkgutil.iter_modules([str(ROOT / "bench/sections")])]
-# Commands work on the whole site, so they go before other sections fill it. Pages go before others leave a trail.
+# Commands work on the whole site, so they go before other sections fill it.
 SECTIONS = list(dict.fromkeys(["commands", "pages", "history", "club", *FOUND]))
 DATABASES = {"sqlite": "SQLite", "postgresql": "PostgreSQL"}
 

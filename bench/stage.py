@@ -30,6 +30,15 @@ class Stage:
         )
         self.about = {"character": self.character.name, "skill": self.skill.name}
         self.player = bench.person(self._seated())
+        self._last_row = campaign.actions.latest("pk").pk
+        # The names of the URLs that have been timed here.
+        self.reached: set[str] = set()
+
+    def tidy_up(self, *, undo: bool) -> None:
+        """Leave no trace of an action, or the history pages would be timed showing a heap of undone checks."""
+        if undo:
+            self.act({"kind": "undo"})
+        self.campaign.actions.filter(pk__gt=self._last_row).delete()
 
     def _seated(self) -> User:
         user, new = User.objects.get_or_create(username=f"player-{self.campaign.pk}")

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from statistics import median
 from time import perf_counter
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver
+from django.urls import URLResolver, get_resolver, resolve
 
 from bench.calls import Call
 from bench.stage import Stage
@@ -23,15 +24,11 @@ def timer(call: Call, stage: Stage) -> Callable[[], float]:
         reply = stage.bench.wire.send(request)
         if request.method == "GET" and not reply.sent:
             raise RuntimeError(f"“{call.what}” answered with nothing, so there is nothing to time.")
-        _tidy_up(call, stage)
+        stage.reached.add(resolve(urlsplit(request.path).path).view_name)
+        stage.tidy_up(undo=call.acts)
         return reply.seconds
 
     return once
-
-
-def _tidy_up(call: Call, stage: Stage) -> None:
-    if call.acts:
-        stage.act({"kind": "undo"})
 
 
 def side_by_side(rounds: int, *timers: Callable[[], float]) -> list[float]:
@@ -55,7 +52,7 @@ def queries(call: Call, stage: Stage) -> int:
     if reply.status_code >= 400:
         raise RuntimeError(f"“{call.what}” answered {reply.status_code}.")
     count = len(captured)
-    _tidy_up(call, stage)
+    stage.tidy_up(undo=call.acts)
     return count
 
 

@@ -50,7 +50,7 @@ def with_campaign(bench: Bench, folder: Path, campaign: Campaign) -> Iterator[tu
         f"`importsheet`, six sheets into {campaign.name.lower()}",
         timed(lambda: site.run("importsheet", campaign.pk, sheet)),
     )
-    stage.act({"kind": "undo"})
+    stage.tidy_up(undo=True)
     holding = f"a site with {Entry.objects.count():,} entries"
     yield f"`verify`, {holding}", timed(lambda: site.run("verify"))
     yield f"`backup`, {holding}", timed(lambda: site.run("backup", backup))

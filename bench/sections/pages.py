@@ -1,9 +1,6 @@
 """A party of 6 with 20 skills and two years of history, against the baseline page."""
 
 from collections.abc import Iterator
-from urllib.parse import urlsplit
-
-from django.urls import resolve
 
 from bench import calls
 from bench.calls import Call
@@ -16,17 +13,19 @@ from campaign import demos
 
 def everything(bench: Bench) -> Iterator[tuple[Call, Stage]]:
     party = Stage(bench, bench.party)
-    yield from ((call, party) for call in [*calls.AT_THE_TABLE, *calls.AROUND_THE_SITE])
-    for ruleset in sorted(demos.DEMOS.keys() - {party.campaign.ruleset}):
+    yield from ((call, party) for call in calls.AT_THE_TABLE)
+    for ruleset in demos.DEMOS:
         demo = Stage(bench, demos.load(user=bench.gm, ruleset=ruleset, seed=bench.seed).campaign)
-        yield from ((call, demo) for call in calls.in_a_demo(demo))
+        # Invites add seats, so they go to a demo and leave the party as it is.
+        wanted = calls.AROUND_THE_SITE if ruleset == party.campaign.ruleset else calls.in_a_demo(demo)
+        yield from ((call, demo) for call in wanted)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     untimed = set(url_names()) - set(calls.LEFT_OUT)
     for call, stage in everything(bench):
-        untimed.discard(resolve(urlsplit(call.request(stage).path).path).view_name)
         baseline, own = side_by_side(bench.rounds, bench.baseline_page, timer(call, stage))
+        untimed -= stage.reached
         asked = queries(call, stage)
         detail = f"{duration(own)} against {duration(baseline)}, {asked} {'query' if asked == 1 else 'queries'}"
         yield Row(call.what, own / baseline, "×", call.times_baseline, detail=detail)

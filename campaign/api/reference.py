@@ -103,7 +103,7 @@ class Reference:
         if isinstance(each := schema.get("additionalProperties"), dict):
             return Markup("by name: ({})").format(self.in_words(each))
         span = f" from {schema['minimum']:,} to {schema['maximum']:,}" if {"minimum", "maximum"} <= set(schema) else ""
-        kind = schema.get("format") or schema.get("type", "anything")
+        kind: str = schema.get("format") or schema.get("type", "anything")
         return Markup.escape(PLAIN.get(kind, kind) + span)
 
     def _is_new(self, ref: str) -> bool:

@@ -50,7 +50,9 @@ def test_each_endpoint_lets_in_only_whom_it_should(group, gm, ann, method, path)
     for caller in callers:
         code = seating.invite(campaign_id=group.id, actor=group.gm)
         address = path.format(campaign_id=group.id, action_id=check, code=code)
-        found.append((caller.get(address, **sent) if method == "get" else caller.post(address, sent)).status_code)
+        reply = caller.get(address, **sent) if method == "get" else caller.post(address, sent)
+        assert reply.getvalue()
+        found.append(reply.status_code)
     assert found == [*statuses, 401, 401]
 
 

@@ -33,6 +33,7 @@ class Fuzzer:
 
     def __init__(self, server, client, ruleset):
         self.server, self.client, self.random, self.statuses = server, client, Random(1), Counter()
+        self.applied = Counter()
         self.seat = demos.load(user=UserFactory(), ruleset=ruleset)
         self.address = f"/api/v1/campaigns/{self.seat.campaign_id}"
         self.gm, player = (self.headers(self.seat.user), UserFactory())
@@ -82,6 +83,7 @@ class Fuzzer:
         case.validate_response(reply, checks=CHECKS)
         self.statuses[case.operation.label, reply.status_code] += 1
         if reply.status_code == 201:
+            self.applied.update(filter(None, [reply.json().get("kind")]))
             self.look_around()
 
     def fuzz(self, operation, examples):
@@ -122,7 +124,7 @@ def test_no_request_causes_a_server_error_or_a_reply_that_the_document_does_not_
         acts = (operation.method, operation.path) == ("post", ACTIONS)
         fuzzer.fuzz(operation, (60 if acts else 5) * (25 if SOAK else 1))
 
-    print(f"{ruleset}: {fuzzer.statuses.total()} requests, {fuzzer.statuses[f'POST {ACTIONS}', 201]} actions applied")
-    assert fuzzer.statuses[f"POST {ACTIONS}", 201] >= 3
+    print(f"{ruleset}: {fuzzer.statuses.total()} requests; actions applied: {dict(fuzzer.applied)}")
+    assert len(fuzzer.applied) >= 3
     assert fuzzer.statuses[f"POST {ACTIONS}", 422] >= 3
     assert list(discrepancies(fuzzer.seat.campaign)) == []
