@@ -1,0 +1,117 @@
+"""Arithmetic on chances. Nothing here knows a rule."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache
+from heapq import heapify, heappop, heappush
+from sys import float_info
+from typing import TypeVar
+
+T = TypeVar("T", bound=Hashable)
+U = TypeVar("U", bound=Hashable)
+
+# Less likely than this, a state is let go. All that is lost over 520 weeks stays far below 1e-9.
+NEGLIGIBLE = 1e-18
+ROUNDING = 1e-12
+
+
+class TooLarge(Exception):
+    """A question has used up its allowance of work."""
+
+
+class Effort:
+    """Counts the times that a rule is played, cached or not, so that a question always gets the same answer."""
+
+    def __init__(self, allowance: float = float("inf")) -> None:
+        self.left = allowance
+
+    def spend(self, paths: int) -> None:
+        self.left -= paths
+        if self.left < 0:
+            raise TooLarge
+
+
+def advance(now: Mapping[T, float], step: Callable[[T], Mapping[T, float]]) -> dict[T, float]:
+    then: dict[T, float] = {}
+    for state, chance in now.items():
+        if chance > NEGLIGIBLE:
+            for next_one, share in step(state).items():
+                then[next_one] = then.get(next_one, 0.0) + chance * share
+    return then
+
+
+def after(weeks: int, start: T, step: Callable[[T], Mapping[T, float]]) -> dict[T, float]:
+    """`advance`, many times over. States are numbered first, since a number is far quicker to look up."""
+    states, numbers = [start], {start: 0}
+
+    def number(state: T) -> int:
+        if state not in numbers:
+            numbers[state] = len(states)
+            states.append(state)
+        return numbers[state]
+
+    numbered_step, now = cache(lambda place: by(step(states[place]), number)), {0: 1.0}
+    for _ in range(weeks):
+        now = advance(now, numbered_step)
+    return by(now, states.__getitem__)
+
+
+def by(chances: Mapping[T, float], read: Callable[[T], U]) -> dict[U, float]:
+    merged: dict[U, float] = {}
+    for state, chance in chances.items():
+        value = read(state)
+        merged[value] = merged.get(value, 0.0) + chance
+    return merged
+
+
+def chance_that(chances: Mapping[T, float], holds: Callable[[T], object]) -> float:
+    return tidy(sum(chance for state, chance in chances.items() if holds(state)))
+
+
+def tidy(chance: float) -> float:
+    """A certainty that was added up from its parts is still a certainty."""
+    return 1.0 if chance > 1 - ROUNDING else float(chance)
+
+
+def quantile(chances: Mapping[int, float], share: float) -> int:
+    so_far = 0.0
+    for value in sorted(chances):
+        so_far += chances[value]
+        if so_far >= share - ROUNDING:
+            return value
+    return max(chances)
+
+
+def mean(chances: Mapping[int, float]) -> float:
+    return sum(value * chance for value, chance in chances.items())
+
+
+def first_to_reach(running: Iterable[float], share: float) -> int | None:
+    return next((place for place, chance in enumerate(running) if chance >= share - ROUNDING), None)
+
+
+def solve(rows: Sequence[Mapping[int, float]], costs: Sequence[float]) -> list[float]:
+    """The expected cost from each row until a negative place is reached. Quick when rows lead only to near ones.
+
+    This is Gaussian elimination from the last row up. It never subtracts, so a way out as rare as 1e-50 is not lost.
+    """
+    reduced: dict[int, tuple[dict[int, float], float]] = {}
+    for place in reversed(range(len(rows))):
+        row, cost = dict(rows[place]), costs[place]
+        later = [-other for other in row if other > place]
+        heapify(later)
+        while later:
+            other = -heappop(later)
+            share, (its_row, its_cost) = row.pop(other), reduced[other]
+            cost += share * its_cost
+            for next_one, chance in its_row.items():
+                if next_one > place and next_one not in row:
+                    heappush(later, -next_one)
+                row[next_one] = row.get(next_one, 0.0) + share * chance
+        row.pop(place, None)
+        leaves = sum(row.values()) or float_info.min
+        reduced[place] = {other: chance / leaves for other, chance in row.items()}, cost / leaves
+    values: list[float] = []
+    for place in range(len(rows)):
+        row, cost = reduced[place]
+        values.append(cost + sum(chance * values[other] for other, chance in row.items() if other >= 0))
+    return values

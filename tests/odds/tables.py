@@ -1,0 +1,70 @@
+"""A game in memory, played through the real rules."""
+
+from itertools import count
+from random import Random
+
+from rules.catalogue import read_action
+from rules.dice import TableDice
+from rules.odds.checks import check_odds
+from rules.odds.course import levels_after
+from rules.services import begin, play
+from rules.sheets import Character, Skill
+from rules.systems import RULESETS
+
+
+class Table:
+    """The character is Ann and the skill is Lore, unless a call says otherwise."""
+
+    def __init__(self, ruleset, **options):
+        self.game, _ = begin(RULESETS[ruleset], options, id="begin")
+        self.random, self.ids = Random(4), count()
+
+    def do(self, kind, **fields):
+        action = read_action(self.game.ruleset, {"kind": kind, **fields})
+        return play(self.game, action, TableDice(self.random), id=str(next(self.ids)))
+
+    def ann(self, level=None, **fields):
+        self.do("add_skill", name="Lore")
+        self.do("add_character", name="Ann", skills={} if level is None else {"Lore": level}, **fields)
+        return self
+
+    def teacher(self, name, level, teaching=0, **fields):
+        skills = {"Lore": level} | ({self.game.rules.teaching_skill: teaching} if teaching else {})
+        self.do("add_character", name=name, skills=skills, **{"npc": True} | fields)
+        return self
+
+    def book(self, name, low=None, high=None, obscurity=None):
+        self.do("add_source", name=name, skill="Lore", min_level=low, max_level=high, obscurity=obscurity)
+        return self
+
+    def plan(self, **fields):
+        self.do("plan", character="Ann", skill="Lore", **fields)
+        return self
+
+    @property
+    def subject(self):
+        return self.game, self.game.named(Character, "Ann"), self.game.named(Skill, "Lore")
+
+    @property
+    def pool(self):
+        game, ann, lore = self.subject
+        return game.pool(ann.id, lore.id)
+
+    @property
+    def planned(self):
+        return self.game.plans.get(self.pool.id)
+
+    def odds(self, **fields):
+        check = read_action(self.game.ruleset, {"kind": "check", "character": "Ann", "skill": "Lore", **fields})
+        return check_odds(self.game, check)
+
+    def forecast(self, weeks):
+        return levels_after(*self.subject, weeks)
+
+    def pass_weeks(self, weeks):
+        """By the real tick, with every tie that waits ruled a success."""
+        last = self.game.week + weeks
+        while self.game.week < last:
+            self.do("pass_time", weeks=last - self.game.week, stop_early=False)
+            for id in list(self.game.pending):
+                self.do("decide", pending=id, choice="succeed")

@@ -1,0 +1,61 @@
+"""The odds pages in Chromium, under the real content security policy."""
+
+import pytest
+from playwright.sync_api import expect
+
+from campaign.jinja import url
+from tests.factories import Group
+from tests.support.browser import assert_accessible
+
+pytestmark = pytest.mark.once
+
+
+def test_a_plan_takes_two_clicks_and_a_clash_offers_a_way_out(server, group, visit):
+    group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
+    page = visit(url("planner", group.id), group.gm)
+    page.get_by_role("link", name="Set a plan for Ann").click()
+    page.get_by_role("button", name="Ferryman 55% this week", exact=True).click()
+    expect(page.locator(".refusal")).to_contain_text("no place for Ann: 1 place, held by Bo")
+    page.get_by_role("button", name="Take Bo's place").click()
+    expect(page.get_by_role("row", name="Ann")).to_contain_text("Ferryman is likely outgrown")
+    expect(page.get_by_role("row", name="Bo")).to_contain_text("No plan")
+    assert_accessible(page)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_player_finds_a_route_on_a_phone_and_takes_it(server, group, visit, scheme):
+    ann = group.character("Ann").id
+    page = visit(url("character", group.id, ann), group.seat("Ann"), width=360, color_scheme=scheme)
+    page.get_by_label("Goal level").fill("6")
+    page.get_by_role("button", name="Work it out").click()
+    expect(page.locator(".route")).to_contain_text("At level 4: studying Tide Tables")
+    page.get_by_role("button", name="Make this the plan").click()
+    expect(page.locator("#answer")).to_contain_text("That is the current plan")
+    page.get_by_text("As a table").click()
+    assert_accessible(page)
+    for address in (url("planner", group.id), url("progress", group.id), url("character_progress", group.id, ann)):
+        page.goto(address)
+        assert_accessible(page)
+
+
+def test_the_odds_follow_the_check_form_as_the_gm_types(server, group, visit):
+    page = visit(group.url, group.gm)
+    for name, value in (("character", "Ann"), ("skill", "Rowing"), ("target", "14")):
+        page.locator(f"form:has(#check-odds) input[name={name}]").fill(value)
+    expect(page.locator("#check-odds")).to_contain_text("55% to succeed")
+    page.locator("form:has(#check-odds) input[name=target]").fill("23")
+    expect(page.locator("#check-odds")).to_contain_text("1% to succeed")
+
+
+def test_a_gm_sees_a_house_rule_before_adopting_it(server, visit):
+    group = Group("kore")
+    page = visit(url("rules", group.id), group.gm, width=360)
+    page.locator("[name='options:trial']").select_option("gated")
+    expect(page.locator("#option-effect")).to_contain_text("What this would change")
+    assert_accessible(page)
+    page.get_by_role("link", name="Try it in the lab").click()
+    expect(page.locator("[name='b:trial']")).to_have_value("gated")
+    assert_accessible(page)
+    page.get_by_role("button", name="Adopt B").click()
+    expect(page.locator("#findings")).to_contain_text("B is in play")
+    assert group.game.rules.options.trial == "gated"
