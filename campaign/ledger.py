@@ -10,10 +10,11 @@ from campaign import tables
 from campaign.models import Action, Campaign, Entry, User
 from rules import entries
 from rules.entries import Played
+from rules.history import CORRECTIONS
 from rules.sheets import Calendar, Change, Record
 
 Fate = Action.Fate
-PLAIN_COLUMNS = [field.name for field in fields(entries.Entry) if field.name != "dice"]
+PLAIN_COLUMNS = [field.name for field in fields(entries.Entry) if field.name not in ("dice", "secret", "headline")]
 _plain_values = attrgetter(*PLAIN_COLUMNS)
 
 
@@ -61,20 +62,30 @@ def append(campaign: Campaign, played: Played, *, actor: User, key: str = "") ->
 
 def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]]) -> None:
     Action.objects.bulk_create([row for row, _ in told])
+    # Python's SQLite driver takes a slow path for a bool, and both databases read 0 and 1.
     rows = (
-        (row.pk, row.campaign_id, row.place, tables.json_text(entry.dice), *_plain_values(entry))
+        (
+            row.pk,
+            row.campaign_id,
+            row.place,
+            tables.json_text(each.dice),
+            int(each.secret),
+            int(each.headline),
+            *_plain_values(each),
+        )
         for row, account in told
-        for entry in account
+        for each in account
     )
-    tables.insert(Entry, ["action_id", "campaign_id", "place", "dice", *PLAIN_COLUMNS], rows)
+    tables.add_rows(Entry, ["action_id", "campaign_id", "place", "dice", "secret", "headline", *PLAIN_COLUMNS], rows)
 
 
 def undo(campaign: Campaign, latest: Action) -> None:
     """Strike the latest action. If it was a correction, what it replaced stands again."""
     history = campaign.actions
     history.filter(pk=latest.pk).update(fate=Fate.UNDONE, struck_by=campaign.revision)
-    history.filter(born_of=latest.place).update(fate=Fate.REPLAYED, struck_by=campaign.revision)
-    history.filter(struck_by=latest.place).update(fate=Fate.STANDING, struck_by=None)
+    if latest.kind in CORRECTIONS:
+        history.filter(born_of=latest.place).update(fate=Fate.REPLAYED, struck_by=campaign.revision)
+        history.filter(struck_by=latest.place).update(fate=Fate.STANDING, struck_by=None)
 
 
 def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Played]) -> None:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from django.db.models import QuerySet
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from campaign.models import Action, Campaign, Entry
 from campaign.tables import load_game
@@ -45,7 +45,10 @@ def story_from(campaign: Campaign, first: Action) -> list[Action]:
 
 
 def as_played(rows: Sequence[Action]) -> list[Played]:
-    """With headlines only: the rest of the account plays no part in undoing or replaying."""
+    """With headlines only: the rest of the account plays no part in undoing or replaying.
+
+    Undo needs no dice either, and a row that was read without its tape is given none.
+    """
     accounts: dict[int, list[entries.Entry]] = defaultdict(list)
     headlines = Entry.objects.filter(action__in=rows, headline=True).order_by("pk")
     for action, *values in headlines.values_list("action", *ENTRY_FIELDS):
@@ -58,7 +61,7 @@ def as_played(rows: Sequence[Action]) -> list[Played]:
             row.title,
             row.request,
             accounts[row.pk],
-            read_tape(row.tape),
+            [] if "tape" in row.get_deferred_fields() else read_tape(row.tape),
             read_changes(row.changes),
             row.secret,
         )
@@ -91,7 +94,12 @@ def discrepancies(campaign: Campaign) -> Iterator[str]:
             if expected.get((table, id)) != before:
                 yield f"“{title}” found {before}, where the ledger had left {expected.get((table, id))}."
             expected[table, id] = after
-    held = {(record.table, record.id): record for record in load_game(campaign).records()}
+    try:
+        game = load_game(campaign)
+    except ValidationError as unreadable:
+        yield f"The sheets cannot be read: {unreadable}"
+        return
+    held = {(record.table, record.id): record for record in game.records()}
     for address in sorted(expected.keys() | held.keys()):
         if expected.get(address) != held.get(address):
             yield f"The sheets hold {held.get(address)}, where the ledger gives {expected.get(address)}."

@@ -64,7 +64,7 @@ def may_see(table: Table, entries: Iterable[Entry]) -> list[Entry]:
     return [each for each in entries if not each.secret and (not each.character or each.character in table.readable)]
 
 
-def _open_entries(table: Table) -> QuerySet[models.Entry]:
+def open_entries(table: Table) -> QuerySet[models.Entry]:
     """The same test as `may_see`, for the database."""
     entries = models.Entry.objects.all()
     return entries if table.gm else entries.filter(Q(character__in=["", *table.readable]), secret=False)
@@ -82,7 +82,7 @@ def _grouped(entries: QuerySet[models.Entry], limit: slice = slice(None)) -> lis
 
 def log(table: Table) -> list[Told]:
     """The latest headlines that still stand. For a GM, the first is what undo would take back."""
-    entries = _open_entries(table).filter(
+    entries = open_entries(table).filter(
         ~Q(action__kind=UNDO), action__campaign=table.campaign, action__fate=Fate.STANDING, headline=True
     )
     return _grouped(entries.order_by("-action__place", "-action__id", "pk"), slice(LOG_LINES))
@@ -90,7 +90,7 @@ def log(table: Table) -> list[Told]:
 
 def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noqa: B008
     """Newest first, with what was undone, corrected or withdrawn. Without a sieve, headlines only."""
-    wanted = _open_entries(table).filter(**sieve.on_entries() or {"headline": True})
+    wanted = open_entries(table).filter(**sieve.on_entries() or {"headline": True})
     actions = table.campaign.actions.exclude(fate=Fate.REPLAYED).filter(Exists(wanted.filter(action=OuterRef("pk"))))
     if sieve.kind:
         actions = actions.filter(kind__in=sieve.kind.split())
@@ -110,17 +110,17 @@ def report(table: Table, id: str, sieve: Sieve = Sieve(), lines: slice = slice(N
 
 
 def report_of_row(table: Table, row: Any, sieve: Sieve = Sieve(), lines: slice = slice(None)) -> Told | None:  # noqa: B008
-    entries = _open_entries(table).filter(action=row, **sieve.on_entries())
+    entries = open_entries(table).filter(action=row, **sieve.on_entries())
     return next(iter(_grouped(entries.order_by("pk"), lines)), None)
 
 
-def _standing_entries(table: Table) -> QuerySet[models.Entry]:
-    return _open_entries(table).filter(campaign=table.campaign, action__fate=Fate.STANDING)
+def standing_entries(table: Table) -> QuerySet[models.Entry]:
+    return open_entries(table).filter(campaign=table.campaign, action__fate=Fate.STANDING)
 
 
 def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, size: int = 50) -> Page:
     """A character's entries, newest first."""
-    entries = _standing_entries(table).filter(~Q(kind=UNDO), character=character, **{"skill": skill} if skill else {})
+    entries = standing_entries(table).filter(~Q(kind=UNDO), character=character, **{"skill": skill} if skill else {})
     rows = entries.order_by("-place", "-pk").values_list(*ENTRY_FIELDS)[(page - 1) * size : page * size + 1]
     found = [Entry(*row) for row in rows]
     return Page(found[:size], len(found) > size)
@@ -128,10 +128,10 @@ def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, si
 
 def changes_of_level(table: Table, **narrowed: Any) -> list[Entry]:
     """Every standing entry that moved a level, oldest first. Keywords filter as on `models.Entry`."""
-    entries = _standing_entries(table).filter(~Q(level_before=F("level_after")), level_after__isnull=False, **narrowed)
+    entries = standing_entries(table).filter(~Q(level_before=F("level_after")), level_after__isnull=False, **narrowed)
     return [Entry(*row) for row in entries.order_by("place", "pk").values_list(*ENTRY_FIELDS)]
 
 
 def changes_of_options(table: Table) -> list[Told]:
     actions = table.campaign.actions.filter(kind__in=("set_options", "decide"), fate=Fate.STANDING)
-    return _grouped(_open_entries(table).filter(action__in=actions, kind="option").order_by("-place", "pk"))
+    return _grouped(open_entries(table).filter(action__in=actions, kind="option").order_by("-place", "pk"))

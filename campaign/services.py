@@ -1,5 +1,6 @@
 """Every change to a campaign comes through here: lock, load once, play in memory, write once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
@@ -83,7 +84,7 @@ def act(*, seat: Membership, values: object, key: str = "", ask: bool = False, r
 
 def _lock(seat: Membership) -> Membership:
     """The seat as it is once the campaign is locked. Every change of seats moves the revision."""
-    campaign = Campaign.objects.select_for_update().filter(pk=seat.campaign_id).first()
+    campaign = Campaign.objects.select_for_update().filter(pk=seat.campaign_id, deleted=None).first()
     if campaign is None:
         raise Http404
     if campaign.revision != seat.campaign.revision:
@@ -100,7 +101,9 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
     if isinstance(action, actions.Correct | actions.Regrade):
         story, correction = _correct(campaign, game, action)
         history.refuse_if_illegal(correction)
-        _save(campaign, game, correction.summary)
+        _save(
+            campaign, game, correction.summary, retold=[each for each in correction.replayed if each.id == story[0].ref]
+        )
         ledger.retell(campaign, story, correction.replayed)
         return correction.summary
     played = rules.play(game, action, dice, id=new_id(), viewer=viewer)
@@ -108,22 +111,24 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
     return played
 
 
-def _save(campaign: Campaign, game: Game, played: Played) -> None:
+def _save(campaign: Campaign, game: Game, played: Played, retold: Sequence[Played] = ()) -> None:
+    """`retold` is a correction's replacement, which may be open though the original was secret."""
     changes = played.changes or game.changes()
-    ledger.write_state(campaign, changes, public=not played.secret or players_would_notice(game, changes))
+    heard = not played.secret or any(not each.secret for each in retold)
+    ledger.write_state(campaign, changes, public=heard or players_would_notice(game, changes))
 
 
 def _undo(campaign: Campaign, game: Game, action: actions.Undo) -> Played:
-    rows = past.standing(campaign)
+    rows = past.standing(campaign).defer("tape")
     latest = rows.reverse()[0]
     if action.action not in (None, latest.ref):
         raise Stale(f"Nothing was undone: the latest action is now “{latest.title}”.")
     made, replaced = [], []
     if latest.kind in history.CORRECTIONS:
         made = past.as_played(list(rows.filter(born_of=latest.place)))
-        replaced = past.as_played(list(campaign.actions.filter(struck_by=latest.place).order_by("place")))
+        replaced = past.as_played(list(campaign.actions.filter(struck_by=latest.place).defer("tape").order_by("place")))
     played = history.undo(game, action, past.as_played([latest])[0], id=new_id(), made=made, replaced=replaced)
-    _save(campaign, game, played)
+    _save(campaign, game, played, retold=[each for each in made if each.id == latest.request["action"]])
     ledger.undo(campaign, latest)
     return played
 
@@ -131,7 +136,10 @@ def _undo(campaign: Campaign, game: Game, action: actions.Undo) -> Played:
 def _correct(
     campaign: Campaign, game: Game, asked: actions.Correct | actions.Regrade
 ) -> tuple[list[Action], Correction]:
-    rows = past.story_from(campaign, past.find(campaign, asked.action))
+    first = past.find(campaign, asked.action)
+    if isinstance(asked, actions.Regrade) and first.kind == "reveal":
+        first = past.find(campaign, first.request["action"])
+    rows = past.story_from(campaign, first)
     story = past.as_played(rows)
     action = history.regrading(game, asked, story[0]) if isinstance(asked, actions.Regrade) else asked
     if action.revision not in (None, campaign.revision):

@@ -72,13 +72,28 @@ def insert(
     model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, replacing: Sequence[str] = ()
 ) -> None:
     """JSON columns are given as text. `replacing` names the unique columns by which a row takes another's place."""
-    names = ", ".join(f'"{column}"' for column in columns)
-    statement = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
+    statement = f"INSERT INTO {model._meta.db_table} ({_quoted(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
     if replacing:
         updates = ", ".join(f'"{column}" = excluded."{column}"' for column in columns if column not in replacing)
         statement += f" ON CONFLICT ({', '.join(replacing)}) DO UPDATE SET {updates}"
     with connection.cursor() as cursor:
         cursor.executemany(statement, rows)  # type: ignore[arg-type]
+
+
+def add_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """New rows, by the quickest way that the database has."""
+    if connection.vendor == "sqlite":
+        insert(model, columns, rows)
+        return
+    statement = f"COPY {model._meta.db_table} ({_quoted(columns)}) FROM STDIN"
+    # Django translates the driver's errors only around its own calls.
+    with connection.wrap_database_errors, connection.cursor() as cursor, cursor.copy(statement) as copy:
+        for row in rows:
+            copy.write_row(row)
+
+
+def _quoted(columns: Sequence[str]) -> str:
+    return ", ".join(f'"{column}"' for column in columns)
 
 
 def save_records(campaign_id: str, table: str, records: Sequence[sheets.Record]) -> None:

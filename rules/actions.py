@@ -7,16 +7,30 @@ fields: see `rules.catalogue`.
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from rules import limits
 from rules.dice import Label
-from rules.fields import TYPED_NUMBER, Count, Face, Faces, Id, Model, Name, Names, Notes, Reason, WeekNumber, Whole
+from rules.fields import (
+    PRINTABLE,
+    TYPED_NUMBER,
+    Count,
+    Face,
+    Faces,
+    Id,
+    Model,
+    Name,
+    Names,
+    Notes,
+    Reason,
+    WeekNumber,
+    Whole,
+    Word,
+)
 from rules.sheets import Status
 from rules.words import key
 
 Rolled = Mapping[Label, list[int]]
-Word = Annotated[str, Field(pattern=r"^[a-z_]{1,30}$")]
 Attributes = Annotated[dict[Name, Whole | None], Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)]
 Levels = Annotated[dict[Name, Whole | None], Field(max_length=limits.SKILLS_ON_A_SHEET)]
 
@@ -38,7 +52,7 @@ class Action(Model):
 class Edit(Action):
     """Changes only the fields given. `was` is what the asker saw, and refuses the edit if that has since changed."""
 
-    was: dict[str, str] = Field(default={}, exclude=True)
+    was: dict[Annotated[str, PRINTABLE], Annotated[str, PRINTABLE]] = Field(default={}, exclude=True)
 
 
 class AddSkill(Action):
@@ -107,6 +121,7 @@ class AddSource(SourceFields, Action):
     kind: Literal["add_source"] = "add_source"
     name: Name
     skill: Name
+    attribute: Name | None = Field(default=None, description="Governs the skill, if it is new to the campaign.")
 
 
 class EditSource(SourceFields, Edit):
@@ -164,13 +179,17 @@ class Check(Action):
     dice: Faces = []
     outcome: Word | None = None
     secret: bool = False
+    # The fields that say how the roll went, which a request for a roll cannot know.
+    after_the_dice: ClassVar[tuple[str, ...]] = ("dice", "outcome")
 
     @property
     def rival(self) -> Opponent | None:
         return None
 
     def with_dice(self, rolled: Rolled) -> Self:
-        return self.model_copy(update={"dice": faces_for(rolled, "check", self.character) or self.dice})
+        faces = faces_for(rolled, "check", self.character)
+        # A secret check keeps its further dice for when it is revealed.
+        return self.model_copy(update={"dice": faces + self.dice[len(faces) :]})
 
 
 class OpposableCheck(Check):
@@ -242,12 +261,23 @@ class Discard(Action):
     action: Id
 
 
+def _a_choice(value: object, read: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return read(value)
+    except ValidationError:
+        raise ValueError("Give “succeed” or “fail” for a tie, or the face of the die to keep.") from None
+
+
 class Decide(Action):
     kind: Literal["decide"] = "decide"
     for_players = True
     pending: Id
-    choice: Annotated[Literal["succeed", "fail"] | int, Field(union_mode="left_to_right")]
+    choice: Annotated[Literal["succeed", "fail"] | Face, Field(union_mode="left_to_right"), WrapValidator(_a_choice)]
     remember: bool = False
+    outcome: Word | None = Field(default=None, description="Regrades the kept die. The GM's alone to give.")
+
+
+DOWNTIME: dict[str, Literal["lesson", "study"]] = {"lesson": "lesson", "study": "study"}
 
 
 class WeekDice(Model):
@@ -267,9 +297,9 @@ class PassTime(Action):
 
     def with_dice(self, rolled: Rolled) -> Self:
         dice = [
-            WeekDice.model_validate({"week": week, "character": who, "skill": skill, "roll": purpose, "faces": faces})
+            WeekDice.model_construct(week=week, character=who, skill=skill, roll=DOWNTIME[purpose], faces=faces)
             for (week, who, skill, purpose), faces in rolled.items()
-            if purpose in ("lesson", "study")
+            if purpose in DOWNTIME
         ]
         return self.model_copy(update={"dice": dice})
 
@@ -296,7 +326,9 @@ class Closing(Action):
         lines = {(key(each.character), key(each.skill or "")): each for each in self.dice}
         for (_, character, skill, purpose), faces in rolled.items():
             if purpose == "closing":
-                line = lines.get((character, skill)) or ClosingDice(character=character, skill=skill or None)
+                line = lines.get((character, skill)) or ClosingDice.model_construct(
+                    character=character, skill=skill or None
+                )
                 lines[character, skill] = line.model_copy(update={"faces": faces})
         return self.model_copy(update={"dice": list(lines.values())})
 

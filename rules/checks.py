@@ -3,6 +3,7 @@
 from typing import Any
 
 from rules.actions import Check, GroupCheck, Opponent
+from rules.dice import Roll, Throw
 from rules.refusals import Refusal
 from rules.ruleset import Result, Side, Veil
 from rules.scene import Scene
@@ -14,6 +15,32 @@ BY_THE_GM = "The GM gave the outcome"
 
 def regraded(outcome: str, rolled: str) -> str:
     return f"; regraded from {spoken(rolled)}" if outcome != rolled else ""
+
+
+def remark(roll: Roll, throw: Throw, given: str | None = None) -> str:
+    """Why an outcome is not what the dice say: the GM regraded it, or a correction left it standing."""
+    rolled = roll.outcome(throw.faces)
+    if given or throw.outcome == rolled:
+        return regraded(given or rolled, rolled)
+    return f"; stands as first told, though it would now be a {spoken(rolled)}"
+
+
+def follows(roll: Roll, throw: Throw, outcome: str) -> str:
+    """The same, for the opponent's entry."""
+    return "" if outcome == roll.outcome(throw.faces) else "; the outcome is the GM's call"
+
+
+def against(opponent: Side, rolled: str, made_of: str = "") -> str:
+    """What one side's entry says of the other. A character has an entry of their own, unless they are hidden."""
+    if opponent.character is None:
+        return f", against {rolled} {made_of}".rstrip()
+    return f", against {rolled if opponent.character.known else 'an opponent'}"
+
+
+def refuse_unknown_outcome(scene: Scene, outcome: str | None) -> None:
+    outcomes = scene.game.rules.outcomes
+    if outcome and outcome not in outcomes:
+        raise Refusal(f"The outcome is one of {listing(outcomes, 'or')}.", "outcome")
 
 
 def resolve_check(scene: Scene, check: Check) -> None:
@@ -32,8 +59,10 @@ def title_of(scene: Scene) -> str:
     """Who rolled what. A title is public unless everything is secret, so it is made from what the table heard."""
     rolled = [entry for entry in scene.entries if entry.subject]
     told = [entry for entry in rolled if not entry.secret] or rolled
-    who = list(dict.fromkeys(entry.who for entry in told))
-    return f"{listing(who) if len(who) < 3 else 'The group'}: {listing(dict.fromkeys(each.subject for each in told))}"
+    who, what = list(dict.fromkeys(each.who for each in told)), list(dict.fromkeys(each.subject for each in told))
+    most = 2 if scene.game.rules.options.party_sheets else 1
+    rollers = listing(who) if len(who) <= most else "The group"
+    return f"{rollers}: {listing(what) if len(what) <= most else 'several rolls'}"
 
 
 def refuse_repeats(checks: list[Check]) -> None:
@@ -41,13 +70,12 @@ def refuse_repeats(checks: list[Check]) -> None:
         raise Refusal("Each character rolls once in a group check.", "checks")
 
 
-def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open") -> None:
+def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open", *, requested: bool = False) -> None:
     """`prefix` is where this check's fields sit in the action."""
     rules = scene.game.rules
-    if check.outcome and check.outcome not in rules.outcomes:
-        raise Refusal(f"The outcome is one of {listing(rules.outcomes, 'or')}.", "outcome")
-    side = _own_side(scene, check, "secret" if check.secret else veil, prefix)
-    rival = _rival_side(scene, check.rival, side, prefix) if check.rival else None
+    refuse_unknown_outcome(scene, check.outcome)
+    side = _own_side(scene, check, "secret" if check.secret else veil, prefix, requested)
+    rival = _rival_side(scene, check.rival, side, prefix, requested) if check.rival else None
     results = rules.roll(scene, check, side, rival)
     for result in results:
         if result.character:
@@ -57,21 +85,22 @@ def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open")
             scene.note("notice", notice, each.character, secret=each.veil == "secret")
 
 
-def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str) -> Side:
+def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str, requested: bool) -> Side:
     character = scene.in_play(check.character, f"{prefix}character")
     skill = scene.usable_skill(check.skill, check.attribute)
     label = scene.label(character, None, "check")
-    # Asking for one more die would tell a player how a hidden roll went.
-    whole = veil != "hidden_target"
+    # Asking a player for one more die would tell them how a hidden roll went, or give their opponent a second roll.
+    whole = veil != "hidden_target" and not (requested and check.rival)
     scene.dice.give(label, check.dice, largest=scene.game.rules.largest_die, field=f"{prefix}dice", whole=whole)
     level = scene.game.pool(character.id, skill.id).level
     return Side(character, skill, level, check.modifier, label, veil)
 
 
-def _rival_side(scene: Scene, opponent: Opponent, side: Side, prefix: str) -> Side:
+def _rival_side(scene: Scene, opponent: Opponent, side: Side, prefix: str, requested: bool) -> Side:
     label = side.label._replace(purpose="opponent")
     faces = opponent.dice if opponent.die is None else [opponent.die, *opponent.dice]
-    scene.dice.give(label, faces, largest=scene.game.rules.largest_die, field=f"{prefix}opponent:dice", whole=True)
+    largest = scene.game.rules.largest_die
+    scene.dice.give(label, faces, largest=largest, field=f"{prefix}opponent:dice", whole=not requested)
     veil: Veil = "open" if side.veil == "open" else "secret"
     if opponent.character is None:
         if opponent.score is None:
@@ -112,7 +141,7 @@ def _hold(scene: Scene, result: Result) -> None:
     character, skill = game.characters[result.character], game.skills[result.skill]
     hidden = {
         "action": scene.id,
-        "order": 1 + max((each.hidden["order"] for each in game.pending.values() if each.kind == HELD), default=0),
+        "order": scene.next_held(),
         "outcome": result.outcome,
         "dice": [list(die) for die in result.dice],
         "working": result.working,

@@ -34,6 +34,10 @@ class Throw(NamedTuple):
         return self.dice[0][1]
 
     @property
+    def faces(self) -> list[int]:
+        return [face for _, face in self.dice]
+
+    @property
     def total(self) -> int:
         return sum(face for _, face in self.dice)
 
@@ -132,7 +136,8 @@ class TableDice(Dice):
             self._earlier.setdefault(label, deque()).append(throw)
 
     def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, whole: bool = False) -> None:
-        for face in faces:
+        # A 0 waits until its die is known: a game of d20s may still call for a d10.
+        for face in filter(None, faces):
             read_face(face, largest, field)
         self._fields[label] = field
         self._typed.setdefault(label, deque()).extend(faces)

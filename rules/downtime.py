@@ -1,9 +1,11 @@
 """Time passes: each week resolves everybody's plans, and then the next begins."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rules import limits, plans
 from rules.actions import Decide, PassTime
+from rules.checks import refuse_unknown_outcome
 from rules.dice import Label
 from rules.game import Game
 from rules.held import release_quietly
@@ -27,14 +29,13 @@ def pass_time(scene: Scene, action: PassTime) -> None:
     for place, typed in enumerate(action.dice):
         student = scene.character(typed.character, f"dice:{place}:character")
         label = Label(typed.week, key(student.name), key(typed.skill), typed.roll)
-        scene.dice.give(label, typed.faces, largest=game.rules.largest_die, field=f"dice:{place}:faces")
+        scene.dice.give(label, typed.faces, largest=game.rules.largest_die, field=f"dice:{place}:faces", whole=True)
 
     summary = scene.note("time", "")
     release_quietly(scene)
-    stopped_for = ""
+    stopped_for, questions, each_week = "", len(game.pending), _weeks(scene)
     while game.week < first + weeks and not stopped_for:
-        questions = len(game.pending)
-        plan_ended = pass_week(scene)
+        plan_ended = next(each_week)
         if not as_narrated and len(game.pending) > questions:
             stopped_for = "a ruling"
         elif not as_narrated and plan_ended and action.stop_early:
@@ -51,25 +52,30 @@ def pass_time(scene: Scene, action: PassTime) -> None:
 
 def pass_week(scene: Scene) -> bool:
     """True if a plan ended by itself."""
+    return next(_weeks(scene))
+
+
+def _weeks(scene: Scene) -> Iterator[bool]:
+    """Passes a week each time that it is asked, and says whether a plan ended by itself in it."""
     game = scene.game
-    ended = _review_plans(scene)
-    current = _plans_in_play(game)
-    week = Week({id: dict(game.sheet(id)) for id in {plan.teacher for plan in current}})
-    for plan in current:
-        game.rules.train(scene, plan, week)
-    game.rules.close_week(scene, week)
-    ended |= _review_plans(scene)
-    game.put(replace(game.calendar, week=game.week + 1))
-    return ended
+    # An NPC's plan holds its places, but NPCs never advance by themselves.
+    current = plans.in_order(game, (plan for plan in game.plans.values() if not game.characters[plan.character].npc))
+    planned = len(current)
+    # One week's end is the next one's beginning, so one review serves both.
+    current = _still_going(scene, current)
+    while True:
+        week = Week({id: dict(game.sheet(id)) for id in {plan.teacher for plan in current}})
+        for plan in current:
+            game.rules.train(scene, plan, week)
+        game.rules.close_week(scene, week)
+        current = _still_going(scene, current)
+        game.put(replace(game.calendar, week=game.week + 1))
+        yield len(current) < planned
+        planned = len(current)
 
 
-def _plans_in_play(game: Game) -> list[Plan]:
-    """An NPC's plan holds its places, but NPCs never advance by themselves."""
-    return plans.in_order(game, (plan for plan in game.plans.values() if not game.characters[plan.character].npc))
-
-
-def _review_plans(scene: Scene) -> bool:
-    return any([plans.review(scene, plan) for plan in _plans_in_play(scene.game)])  # noqa: C419 (all are reviewed)
+def _still_going(scene: Scene, current: list[Plan]) -> list[Plan]:
+    return [scene.game.plans[plan.id] for plan in current if not plans.review(scene, plan)]
 
 
 def refuse_while_undecided(game: Game) -> None:
@@ -81,5 +87,7 @@ def decide(scene: Scene, action: Decide) -> None:
     pending = scene.question(action.pending)
     if not pending.blocks:
         raise Refusal("That is a roll to make, not a decision.", "pending")
+    scene.refuse_players_outcome(action.outcome)
+    refuse_unknown_outcome(scene, action.outcome)
     scene.game.drop(pending)
     scene.game.rules.decide(scene, pending, action)

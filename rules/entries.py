@@ -28,6 +28,8 @@ class Entry:
     secret: bool = False
     # The log shows headlines; the action's report shows everything.
     headline: bool = True
+    # The teacher of a lesson, or the source studied.
+    means: str = ""
 
 
 @dataclass(slots=True)

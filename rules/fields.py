@@ -21,6 +21,8 @@ def _whole(value: object) -> object:
 
 
 def _faces(value: object) -> object:
+    if type(value) is int:
+        return [value]
     return [face for face in re.split(r"[\s,+;/]+", value) if face] if isinstance(value, str) else value
 
 
@@ -36,6 +38,15 @@ def _printable(text: str) -> str:
 
 def _one_line(value: object) -> object:
     return tidy(value) if isinstance(value, str) else value
+
+
+def _one_word(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    word = "_".join(value.lower().split())
+    if not re.fullmatch(r"[a-z_]{1,30}", word):
+        raise ValueError(f"“{_safe(value)}” is not one of the choices.")
+    return word
 
 
 def _paragraphs(value: object) -> object:
@@ -56,6 +67,7 @@ Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH), ONE_LI
 Names = Annotated[list[Name], Field(max_length=limits.CHARACTERS), BeforeValidator(_lines)]
 Reason = Annotated[str, Field(max_length=limits.REASON_LENGTH), ONE_LINE, PRINTABLE]
 Notes = Annotated[str, Field(max_length=limits.NOTES_LENGTH), BeforeValidator(_paragraphs), PRINTABLE]
+Word = Annotated[str, Field(pattern=r"^[a-z_]{1,30}$"), BeforeValidator(_one_word)]
 Id = Annotated[str, Field(pattern=r"^[0-9A-Za-z_-]{1,40}$")]
 
 
@@ -80,6 +92,13 @@ PLAIN_WORDS = {
     "extra_forbidden": "There is no such field here.",
     "string_pattern_mismatch": "That is not an id.",
     "date_from_datetime_parsing": "Give a date as year-month-day, such as 1921-03-14.",
+    "bool_parsing": "Give true or false.",
+    "bool_type": "Give true or false.",
+    "string_type": "Give this as text.",
+    "string_unicode": "This holds a character that cannot be shown. Type it again.",
+    "list_type": "Give these as a list.",
+    "dict_type": "Give these by name, as an object.",
+    "model_type": "Give an object, with a value for each field.",
     "value_error": "{error}",
 }
 

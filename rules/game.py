@@ -59,6 +59,10 @@ class Game:
     def plan(self, character: str, skill: str) -> Plan | None:
         return self.plans.get(pair(character, skill))
 
+    def means(self, id: str) -> Character | Source:
+        """A plan's teacher or source."""
+        return self.characters.get(id) or self.sources[id]
+
     def party(self) -> list[Character]:
         """The player characters who are in play."""
         return by_name(each for each in self.characters.values() if each.active and not each.npc)

@@ -1,5 +1,8 @@
 """Learning held back from secret checks, and the three ways in which it is let go."""
 
+from collections import defaultdict
+
+from rules import limits
 from rules.actions import Discard, Reveal
 from rules.checks import learn_from, title_of
 from rules.dice import Label
@@ -52,7 +55,10 @@ def _release(scene: Scene, held: Pending) -> None:
     game, facts = scene.game, held.hidden
     game.drop(held)
     label = Label(game.week, "", "", f"held {held.id}")
-    scene.dice.give(label, facts["unused"], largest=game.rules.largest_die, field="action")
+    # They were checked when they were typed, and the options may have changed since.
+    scene.dice.give(label, facts["unused"], largest=limits.LARGEST_DIE, field="action")
     dice = tuple((sides, face) for sides, face in facts["dice"])
-    result = Result(held.character, held.skill, facts["outcome"], dice, facts["working"], facts["facts"], "open", label)
-    learn_from(scene, result)
+    known = defaultdict(int, facts["facts"])
+    learn_from(
+        scene, Result(held.character, held.skill, facts["outcome"], dice, facts["working"], known, "open", label)
+    )

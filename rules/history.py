@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from rules import limits
 from rules.actions import Action, Check, Correct, GroupCheck, Regrade, Undo
 from rules.catalogue import read_action, write_action
 from rules.dice import TableDice, faces_by_label
 from rules.differences import differences
 from rules.entries import Entry, Played, trim_headlines
 from rules.game import Game
-from rules.refusals import BadInput, Refusal
+from rules.refusals import Refusal
+from rules.renames import OldNames
 from rules.services import BEGIN, play
 from rules.sheets import Calendar
 from rules.words import count, key
@@ -41,7 +43,7 @@ def undo(
 def _about(played: Played, kind: str, week: int, text: str) -> list[Entry]:
     """An entry about an action, which reaches only people who could see that action."""
     seen = [entry for entry in played.entries if not entry.secret] or played.entries
-    character = seen[0].character if all(entry.character for entry in seen) else ""
+    character = seen[0].character if seen and all(entry.character for entry in seen) else ""
     return [Entry(kind, week, text, character, secret=played.secret)]
 
 
@@ -65,31 +67,41 @@ def correct(game: Game, action: Correct, story: Sequence[Played], *, id: str, se
     if original.kind in (BEGIN, UNDO, *CORRECTIONS):
         raise Refusal("That entry cannot be corrected. Undo it, or correct the action that it was about.", "action")
     start = game.mark()
-    take_back(game, story)
     correction = Correction(Played(id, action.kind, 0, "Correction", write_action(action), [], [], [], secret=False))
-    if action.replacement is not None:
-        dice = TableDice(Random(seed + original.id), earlier=original.tape)
-        correction.replayed.append(play(game, read_action(game.ruleset, action.replacement), dice, id=original.id))
-    for played in later:
-        if played.kind not in CORRECTIONS:
-            _replay(game, played, correction, action, seed)
+    try:
+        take_back(game, story)
+        names = OldNames(game)
+        names.move_past(original.changes)
+        if action.replacement is not None:
+            dice = TableDice(Random(seed + original.id), earlier=original.tape)
+            correction.replayed.append(play(game, read_action(game.ruleset, action.replacement), dice, id=original.id))
+        lines = 0
+        for played in later:
+            if played.kind not in CORRECTIONS:
+                lines += _replay(game, played, names, correction, action, seed)
+                limits.keep_within(lines, limits.REPLAYED_ENTRIES, "lines of history to replay")
+                names.move_past(played.changes)
+    except Refusal:
+        game.rewind(start)
+        raise
     _summarise(game, correction, original, action, start)
     return correction
 
 
-def _replay(game: Game, played: Played, correction: Correction, action: Correct, seed: str) -> None:
+def _replay(game: Game, played: Played, names: OldNames, correction: Correction, action: Correct, seed: str) -> int:
+    """Returns how many entries it now makes."""
     keep, shift = action.later_outcomes == "keep", game.week - played.week
-    earlier = ((label._replace(week=label.week + shift), throw) for label, throw in played.tape)
-    dice = TableDice(Random(seed + played.id), earlier=earlier, keep_outcomes=keep)
+    dice = TableDice(Random(seed + played.id), earlier=names.in_tape(played.tape, shift), keep_outcomes=keep)
     try:
-        again = read_action(game.ruleset, played.request).moved(shift)
+        again = read_action(game.ruleset, names.in_request(played.request)).moved(shift)
         replayed = play(game, again, dice, id=played.id, weeks_narrated=weeks_passed(played) if keep else None)
     except Refusal as refusal:
         (correction.dropped if played.id in action.drop else correction.illegal).append((played, refusal.message))
-        return
+        return 0
     correction.replayed.append(replayed)
     if weeks_passed(replayed) != weeks_passed(played):
         correction.moved.append((played, replayed))
+    return len(replayed.entries)
 
 
 def weeks_passed(played: Played) -> int:
@@ -112,7 +124,8 @@ def _summarise(game: Game, correction: Correction, original: Played, action: Cor
     trim_headlines(entries)
     summary = correction.summary
     summary.week, summary.entries, summary.secret = game.week, entries, all(entry.secret for entry in entries)
-    if not original.secret:
+    # With closed sheets, the differences can reach a player who may not read the action itself.
+    if not original.secret and game.rules.options.party_sheets:
         summary.title = f"{verb} {original.title}"
 
 
@@ -129,18 +142,21 @@ def as_rolled(game: Game, played: Played) -> Action:
 
 
 def regrading(game: Game, action: Regrade, played: Played) -> Correct:
-    original = as_rolled(game, played) if played.kind in ("check", "group_check", "answer") else None
-    if original is None:
+    rolled = [key(entry.who) for entry in played.entries if entry.kind == "check"]
+    if not (played.kind in ("check", "group_check", "answer") or (played.kind == "decide" and rolled)):
         raise Refusal("Only a check can be regraded.", "action")
+    original = as_rolled(game, played)
     if isinstance(original, GroupCheck):
         chosen = [key(check.character) == key(action.character or "") for check in original.checks]
         if not any(chosen):
-            raise BadInput({"character": "Say whose check in the group to regrade."})
+            raise Refusal("Say whose check in the group to regrade. An opponent's outcome follows.", "character")
         checks: list[Check] = [
             check.model_copy(update={"outcome": action.outcome}) if regrade else check
             for check, regrade in zip(original.checks, chosen, strict=True)
         ]
         regraded: Action = original.model_copy(update={"checks": checks})
+    elif key(action.character or "") in rolled[1:]:
+        raise Refusal("Regrade the side that made the check. The opponent's outcome follows.", "character")
     else:
         regraded = original.model_copy(update={"outcome": action.outcome})
     return Correct(action=action.action, replacement=write_action(regraded))

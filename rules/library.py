@@ -9,6 +9,7 @@ from rules.differences import tell_differences
 from rules.edits import option_values, refuse_if_stale, skill_values, source_values
 from rules.fields import read
 from rules.refusals import BadInput, Refusal
+from rules.requests import drop_questions
 from rules.roster import given, refuse_hiding_what_is_used, refuse_taken
 from rules.ruleset import AnyRuleset
 from rules.scene import Scene
@@ -44,8 +45,7 @@ def edit_skill(scene: Scene, action: EditSkill) -> None:
     tell_differences(scene, game.changes(mark), "edit")
     if after.retired and not before.retired:
         plans.withdraw(scene, after.id, f"{after.name} is retired.")
-        for pending in [each for each in game.pending.values() if each.skill == after.id]:
-            game.drop(pending)
+        drop_questions(scene, after.id, f"{after.name} is retired.")
 
 
 def add_source(scene: Scene, action: AddSource) -> None:
@@ -59,7 +59,7 @@ def create_source(scene: Scene, action: AddSource, place: int = 0) -> Source:
     """`place` tells apart the sources that one action adds."""
     game = scene.game
     if not game.rules.has_sources:
-        raise Refusal(f"{game.rules.title} has no study sources.")
+        raise Refusal("This campaign's rules have no study sources.")
     refuse_taken(game, Source, action.name)
     limits.keep_within(len(game.sources) + 1, limits.SOURCES, "sources in one campaign", "name")
     levels = [level for level in (action.min_level, action.max_level) if level is not None]
@@ -69,7 +69,9 @@ def create_source(scene: Scene, action: AddSource, place: int = 0) -> Source:
         if action.obscurity is None:
             raise Refusal("Give its obscurity: the target for reading it.", "obscurity")
     only = levels[0] if levels else 0
-    blank = Source(scene.new_id("source", str(place)), action.name, scene.skill(action.skill).id, only, only)
+    blank = Source(
+        scene.new_id("source", str(place)), action.name, scene.skill(action.skill, action.attribute).id, only, only
+    )
     return fill_in_source(scene, blank, action)
 
 

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from rules.actions import ClosingDice
+from rules.checks import remark
 from rules.dice import Between, Die, Label, Total
+from rules.fields import Id
+from rules.questions import Facts
 from rules.ruleset import C, O, Ruleset
 from rules.scene import Scene
-from rules.sheets import Character, Pool, Skill, Tally
+from rules.sheets import OWED, Character, Pool, Skill, Tally
 from rules.words import key, signed, term
 
 MARKED = Tally("marked", "marked", tick=True)
-WEEKS = Tally("weeks", "weeks banked", high=999)
+WEEKS = Tally("weeks", "weeks banked")
 
 
 class Gain(NamedTuple):
@@ -45,7 +48,8 @@ def roll_gain(scene: Scene, label: Label, pool: Pool, gain: Gain) -> tuple[tuple
     """Move a score, never past the ceiling nor below 0. Returns the die, and what happened."""
     dice: tuple[Die, ...] = scene.dice.throw(label, Total((abs(gain.die),))).dice if gain.die else ()
     wanted = pool.level + sum(face if gain.die > 0 else -face for _, face in dice) + gain.plus
-    top = scene.game.rules.levels[-1] if gain.ceiling is None else max(gain.ceiling, pool.level)
+    highest = scene.game.rules.levels[-1]
+    top = highest if gain.ceiling is None else min(highest, max(gain.ceiling, pool.level))
     level = max(0, min(wanted, top))
     scene.game.put(pool.but(level=level))
     held = f", and goes no higher than {top}" if wanted > top else ""
@@ -65,9 +69,10 @@ def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Impro
         working += f"{dice[0][1]}, needing a 1{'; then ' if outcome == 'success' else ''}"
     if outcome == "success":
         needed = pool.level + 1 if how.always is None else min(pool.level + 1, how.always)
-        throw = scene.dice.throw(label, (LessonRoll if downtime else Between)(how.die, needed - how.bonus, how.die))
+        roll = (LessonRoll if downtime else Between)(how.die, needed - how.bonus, how.die)
+        throw = scene.dice.throw(label, roll)
         dice, outcome = dice + throw.dice, throw.outcome
-        working += f"{throw.face}{term(how.bonus, 'bonus')}, needing more than {needed - 1}"
+        working += f"{throw.face}{term(how.bonus, 'bonus')}, needing more than {needed - 1}{remark(roll, throw)}"
     if outcome == "success":
         gained, text = roll_gain(scene, label, pool, how.gain)
         dice += gained
@@ -78,16 +83,29 @@ def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Impro
     return game.pool(pool.character, pool.skill).level > pool.level
 
 
+class OwedMarks(Facts):
+    marks: list[Id]
+    open_keys = frozenset({"marks"})
+
+
 class MarkingRuleset(Ruleset[O, C]):
     has_scenarios = True
     has_teachers = True
     pool_tallies = (MARKED, WEEKS)
+    question_facts = {OWED: OwedMarks}
 
     @abstractmethod
     def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None: ...
 
     def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
         return marks
+
+    def why_untested(self, character: Character) -> str:
+        """Why `marks_to_test` left some out."""
+        return ""
+
+    def can_be_marked(self, skill: Skill) -> bool:
+        return not skill.retired
 
     def close_to_rising(self, pool: Pool) -> str:
         return "marked" if pool["marked"] else ""
@@ -117,11 +135,12 @@ class MarkingRuleset(Ruleset[O, C]):
         tested = self.marks_to_test(character, owed["marks"], chosen_marks(declared))
         for id in owed["marks"]:
             skill = game.skills[id]
-            if id in tested and id in game.sheet(character.id):
+            if id in tested and id in game.sheet(character.id) and self.can_be_marked(skill):
                 label = scene.label(character, skill, "closing")
                 self.test_mark(scene, label, game.pool(character.id, id), declared.get(id))
             else:
-                scene.note("trial", "The mark clears untested.", character, skill)
+                why = "The skill can no longer be marked" if id in tested else self.why_untested(character)
+                scene.note("trial", "The mark clears untested.", character, skill, working=why)
 
 
 def chosen_marks(declared: dict[str, ClosingDice]) -> list[str]:

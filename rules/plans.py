@@ -41,6 +41,10 @@ def set_plan(scene: Scene, action: SetPlan) -> None:
     scene.title = f"{student.name}'s plan for {skill.name}"
     _note(scene, plan, f"Plan: {plan_in_words(game, plan)}.")
     make_means_known(scene, plan)
+    # Whoever reads any of the entries reads the title, and they may not be allowed to know of this plan.
+    closed = student.npc or not game.rules.options.party_sheets
+    if closed and any(entry.character != student.id and not entry.secret for entry in scene.entries):
+        scene.title = "Plans change"
 
 
 def make_means_known(scene: Scene, plan: Plan) -> None:
@@ -61,7 +65,7 @@ def end_plan(scene: Scene, action: EndPlan) -> None:
     student = scene.own(action.character)
     skill = game.named(Skill, action.skill)
     plan = skill and game.plan(student.id, skill.id)
-    if not (skill and plan) or (student.npc and not scene.viewer.gm):
+    if not (skill and plan):
         raise Refusal(f"{student.name} has no plan for {action.skill}.", "skill")
     game.drop(plan)
     scene.title = f"{student.name} ends the plan for {skill.name}"
@@ -114,7 +118,7 @@ def source_problem(game: Game, source: Source, pool: Pool) -> str:
         return f"{source.name} is retired."
     if source.skill != pool.skill:
         return f"{source.name} is about another {game.rules.words.skill}."
-    return ""
+    return game.rules.study_problem(pool)
 
 
 def places(game: Game, means: Character | Source) -> int:
@@ -190,17 +194,18 @@ def review(scene: Scene, plan: Plan) -> bool:
     if not problems:
         return False
     teacher, source = ("" if id in problems else id for id in (plan.teacher, plan.source))
-    return _move_on(scene, replace(plan, teacher=teacher, source=source), " ".join(problems.values()))
+    return _move_on(scene, replace(plan, teacher=teacher, source=source), " ".join(dict.fromkeys(problems.values())))
 
 
 def withdraw(scene: Scene, id: str, why: str) -> None:
     """A character, skill or source leaves play, and with it every plan that needs it."""
     game = scene.game
-    for plan in in_order(game, game.plans.values()):
+    needing = (plan for plan in game.plans.values() if id in (plan.character, plan.skill) or plan.uses(id))
+    for plan in in_order(game, needing):
         if id in (plan.character, plan.skill):
             game.drop(plan)
             _note(scene, plan, f"{why} The plan ends.")
-        elif plan.uses(id):
+        else:
             _lose(scene, plan, id, why)
 
 

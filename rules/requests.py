@@ -3,13 +3,15 @@
 from random import Random
 from typing import Any
 
-from rules.actions import Answer, AskForRolls, Dismiss
+from rules.actions import Answer, AskForRolls, Check, Dismiss
 from rules.checks import refuse_repeats, run_check, title_of
 from rules.dice import TableDice
 from rules.fields import read
-from rules.refusals import Forbidden, Refusal
+from rules.game import Game
+from rules.refusals import Refusal
+from rules.ruleset import Veil
 from rules.scene import Scene
-from rules.sheets import REQUEST, Pending
+from rules.sheets import HELD, OWED, REQUEST, Pending
 
 
 def ask_for_rolls(scene: Scene, action: AskForRolls[Any]) -> None:
@@ -18,13 +20,17 @@ def ask_for_rolls(scene: Scene, action: AskForRolls[Any]) -> None:
     for place, check in enumerate(action.checks):
         if check.secret:
             raise Refusal("A player who is asked to roll knows of the check. Hide the target instead.", "secret")
-        if check.dice or check.outcome:
-            raise Refusal("Leave the dice and the outcome to the player, or make the check yourself.", "dice")
+        for field in check.after_the_dice:
+            if getattr(check, field) not in (None, []):
+                raise Refusal("Leave the dice and the outcome to the player, or make the check yourself.", field)
+        for field in game.rules.declared:
+            if getattr(check, field):
+                raise Refusal("That is the player's to declare, when they roll.", field)
         character = scene.in_play(check.character, f"checks:{place}:character")
         skill = scene.usable_skill(check.skill, check.attribute)
         _rehearse(scene, check)
         against = "" if action.hidden_target else game.rules.shown_to_roller(check)
-        hidden = {"check": check.model_dump(mode="json", exclude_unset=True)}
+        hidden = {"check": check.model_dump(mode="json", exclude_unset=True)} | _opponents_ids(scene, check)
         facts = {"hidden_target": action.hidden_target, "against": against}
         if not action.hidden_target and not check.rival:
             facts |= hidden
@@ -33,6 +39,27 @@ def ask_for_rolls(scene: Scene, action: AskForRolls[Any]) -> None:
         )
         scene.note("request", f"Is asked to roll{f' {against}' if against else ''}.", character, skill)
     scene.title = f"Asked for a roll: {title_of(scene)}"
+
+
+def _opponents_ids(scene: Scene, check: Check) -> dict[str, Any]:
+    """Names may change before the roll is made."""
+    if not (check.rival and check.rival.character):
+        return {}
+    skill = {"skill": scene.skill(check.rival.skill).id} if check.rival.skill else {}
+    return {"opponent": {"character": scene.character(check.rival.character).id} | skill}
+
+
+def requested_check(game: Game, request: Pending) -> Check | None:
+    """The check that was asked for, under today's names. None in a player's game, if they may not know it."""
+    asked = (request.facts | request.hidden).get("check")
+    if asked is None:
+        return None
+    asked = asked | {"character": game.characters[request.character].name, "skill": game.skills[request.skill].name}
+    if ids := request.hidden.get("opponent"):
+        tables: dict[str, Any] = {"character": game.characters, "skill": game.skills}
+        names = {field: tables[field][id].name for field, id in ids.items()}
+        asked["opponent"] = (asked.get("opponent") or {}) | names
+    return read(game.rules.Check, asked)
 
 
 def _rehearse(scene: Scene, check: Any) -> None:
@@ -47,20 +74,21 @@ def answer(scene: Scene, action: Answer) -> None:
     request = scene.question(action.pending)
     if request.kind != REQUEST:
         raise Refusal("That is not a requested roll.", "pending")
-    if action.outcome and not scene.viewer.gm:
-        raise Forbidden("Only the GM can give an outcome.")
+    scene.refuse_players_outcome(action.outcome)
     scene.refuse_players_dice(bool(action.dice))
     game.drop(request)
-    asked = {"character": game.characters[request.character].name, "skill": game.skills[request.skill].name}
-    declared = action.model_dump(exclude={"kind", "pending"}, exclude_unset=True)
-    check = read(game.rules.Check, request.hidden["check"] | asked | declared)
+    asked = requested_check(game, request)
+    assert asked
+    declared = action.model_dump(exclude={"kind", "pending"})
+    veil: Veil = "hidden_target" if request.facts["hidden_target"] else "open"
     try:
-        run_check(scene, check, veil="hidden_target" if request.facts["hidden_target"] else "open")
+        run_check(scene, asked.model_copy(update=declared), veil=veil, requested=True)
     except Refusal as refusal:
-        # The opponent's name may be a secret.
-        if not scene.viewer.gm and any(field.startswith("opponent") for field in refusal.errors):
-            raise Refusal("The GM will have to make this roll.") from None
-        raise
+        if refusal.errors.keys() & declared.keys():
+            raise
+        # The reason may name a hidden opponent or a hidden difficulty.
+        why = f"{refusal.message} Call it off, and ask again." if scene.viewer.gm else "The GM will have to ask again."
+        raise Refusal(f"This can no longer be rolled as it was asked. {why}") from None
     scene.title = title_of(scene)
 
 
@@ -73,3 +101,15 @@ def dismiss(scene: Scene, action: Dismiss) -> None:
     character = game.characters[pending.character]
     scene.note("request", "No longer needs to roll.", character, game.skills.get(pending.skill))
     scene.title = f"{character.name}'s roll is called off"
+
+
+def drop_questions(scene: Scene, id: str, why: str) -> None:
+    """A character or a skill leaves play, and whatever was waiting on it goes too."""
+    game = scene.game
+    waiting = [each for each in game.pending.values() if id in (each.character, each.skill)]
+    for pending in sorted(waiting, key=lambda each: (each.week, each.kind, each.id)):
+        game.drop(pending)
+        what = {HELD: "The held learning", REQUEST: "The requested roll", OWED: "The roll left from a scenario"}
+        text = f"{why} {what.get(pending.kind, 'The open decision')} is dropped."
+        about = game.characters[pending.character], game.skills.get(pending.skill)
+        scene.note("request", text, *about, secret=pending.kind == HELD)

@@ -9,6 +9,7 @@ from rules.differences import tell_differences
 from rules.edits import character_values, refuse_if_stale
 from rules.game import Game, Named
 from rules.refusals import Refusal
+from rules.requests import drop_questions
 from rules.scene import Scene
 from rules.sheets import Character, Pool, Tallied, Tally
 from rules.words import key, listing, number, signed
@@ -55,9 +56,9 @@ def follow_through(scene: Scene, before: Character, after: Character) -> None:
     game = scene.game
     if before.active and not after.active:
         plans.withdraw(scene, after.id, f"{after.name} is {after.status}.")
-    if (before.active and not after.active) or (after.npc and not before.npc):
-        for pending in [each for each in game.pending.values() if each.character == after.id]:
-            game.drop(pending)
+        drop_questions(scene, after.id, f"{after.name} is {after.status}.")
+    if after.npc and not before.npc:
+        drop_questions(scene, after.id, f"{after.name} is now an NPC.")
     if before.npc and not after.npc:
         for plan in [each for each in game.plans.values() if each.character == after.id]:
             plans.make_means_known(scene, plan)

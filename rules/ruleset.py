@@ -10,6 +10,7 @@ from rules import actions, limits
 from rules.dice import Die, Label
 from rules.game import Game
 from rules.options import CapacityOptions, Options
+from rules.questions import Facts
 from rules.refusals import Refusal
 from rules.scene import Scene
 from rules.sheets import Character, Pending, Plan, Pool, Skill, Tally
@@ -29,6 +30,27 @@ class Words(NamedTuple):
     level: str = "level"
     attribute: str = "attribute"
     check: str = "check"
+
+
+class Sample(NamedTuple):
+    """Somebody typical, on whom the rules lab tries a set of options. The GM can change the numbers."""
+
+    levels: range
+    start: int
+    check: Mapping[str, int | str] = {}
+    attributes: Mapping[str, int] = {}
+    tallies: Mapping[str, int] = {}
+    # A teacher's levels in the subject and in teaching it, and a source's obscurity.
+    teacher: tuple[int, int] = (0, 0)
+    obscurity: int = 0
+    # The character's tally that advancement adds to, where it does not raise the skill.
+    reward: str = ""
+
+
+class Choice(NamedTuple):
+    choice: int | str
+    outcome: str = ""
+    bonus: int = 0
 
 
 class Side(NamedTuple):
@@ -99,6 +121,9 @@ class Ruleset(ABC, Generic[O, C]):
     # Tallies that are never shown or edited. Those that hold a week's number end in "_week".
     bookkeeping: ClassVar[frozenset[str]] = frozenset()
 
+    # The kinds of open question that it leaves, owed rolls included, and what each keeps.
+    question_facts: ClassVar[Mapping[str, type[Facts]]] = {}
+
     has_scenarios: ClassVar[bool] = False
     has_teachers: ClassVar[bool] = False
     # Whether sources have a range of levels and an obscurity.
@@ -154,6 +179,10 @@ class Ruleset(ABC, Generic[O, C]):
         """Something that the table should hear when this character makes a check."""
         return ""
 
+    def choices(self, pending: Pending) -> list[Choice]:
+        """What `decide` would accept for a question that holds up the clocks."""
+        return []
+
     def decide(self, scene: Scene, pending: Pending, decision: actions.Decide) -> None:
         raise Refusal("That is not a choice to make.", "pending")
 
@@ -174,6 +203,10 @@ class Ruleset(ABC, Generic[O, C]):
         """Why this teacher cannot take the student any further."""
         return ""
 
+    def study_problem(self, pool: Pool) -> str:
+        """Why no source can take the student any further."""
+        return ""
+
     def plan_problem(self, scene: Scene, student: Character, teacher: Character) -> str:
         """Why these two cannot start lessons, given everybody's other plans."""
         return ""
@@ -183,6 +216,20 @@ class Ruleset(ABC, Generic[O, C]):
 
     def close_week(self, scene: Scene, week: Week) -> None:
         """Whatever follows once all of a week's plans are resolved."""
+
+    # Odds
+
+    # Options that alter nothing that the lab measures.
+    not_in_lab: ClassVar[frozenset[str]] = frozenset()
+
+    @property
+    def sample(self) -> Sample:
+        return Sample(self.levels[1:11], self.levels[1])
+
+    @property
+    def cycle(self) -> int:
+        """The rules repeat after this many weeks, and a "_week" tally from an earlier cycle no longer matters."""
+        return 1
 
     # End scenario
 

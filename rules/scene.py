@@ -24,9 +24,20 @@ class Scene:
     title: str = ""
     entries: list[Entry] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.first_week = self.game.week
+        self._attributes: dict[str, str] = {}
+        self._last_held = 0
+
     def new_id(self, *parts: str) -> str:
         """Opaque, yet the same each time that this action is replayed, so later actions still find the thing."""
         return derive_id(self.id, *parts)
+
+    def next_held(self) -> int:
+        """Held results are numbered, so that they are let go in the order that they were rolled."""
+        orders = (each.hidden["order"] for each in self.game.pending.values() if each.kind == HELD)
+        self._last_held = 1 + (self._last_held or max(orders, default=0))
+        return self._last_held
 
     def label(self, character: Character, skill: Skill | None, purpose: str) -> Label:
         return Label(self.game.week, key(character.name), key(skill.name) if skill else "", purpose)
@@ -84,8 +95,6 @@ class Scene:
             self._attributes = {key(each): each for each in self.game.attributes()}
         return self._attributes.setdefault(key(name), name)
 
-    _attributes: dict[str, str] = field(default_factory=dict)
-
     def question(self, id: str) -> Pending:
         """An open question that the asker may answer."""
         pending = self.game.pending.get(id)
@@ -94,6 +103,10 @@ class Scene:
         if not self.viewer.plays(self.game.characters[pending.character]):
             raise Forbidden("You can do that only for your own character.")
         return pending
+
+    def refuse_players_outcome(self, outcome: str | None) -> None:
+        if outcome and not self.viewer.gm:
+            raise Forbidden("Only the GM can give an outcome.")
 
     def refuse_players_dice(self, typed: bool) -> None:
         if typed and not self.viewer.gm and not self.game.rules.options.player_dice:

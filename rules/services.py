@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from rules import limits
 from rules.actions import Action
 from rules.catalogue import catalogue, write_action
 from rules.dice import TableDice
@@ -13,6 +12,7 @@ from rules.refusals import Forbidden, Refusal
 from rules.ruleset import AnyRuleset
 from rules.scene import Scene
 from rules.sheets import Calendar
+from rules.soundness import refuse_outgrown
 from rules.viewer import GM, Viewer
 
 BEGIN = "begin"
@@ -40,18 +40,17 @@ def play(
     if handler is None:
         raise Refusal("An undo or a correction cannot stand in for another action.", "replacement")
     scene = Scene(game, dice, id, viewer, weeks_narrated)
-    week, mark, questions = game.week, game.mark(), len(game.pending)
+    mark = game.mark()
     try:
         handler(scene, action)
         if not scene.entries:
             raise Refusal("Nothing has changed, so there is nothing to save.")
-        if len(game.pending) > questions:
-            limits.keep_within(len(game.pending), limits.OPEN_QUESTIONS, "open questions and held results")
+        changes = game.changes(mark)
+        refuse_outgrown(game, changes)
     except Refusal:
         game.rewind(mark)
         raise
     trim_headlines(scene.entries)
     secret = all(entry.secret for entry in scene.entries)
-    return Played(
-        id, action.kind, week, scene.title, write_action(action), scene.entries, dice.tape, game.changes(mark), secret
-    )
+    request = write_action(action)
+    return Played(id, action.kind, scene.first_week, scene.title, request, scene.entries, dice.tape, changes, secret)

@@ -156,6 +156,11 @@ class Pending:
         """Whether both clocks wait for it."""
         return self.kind not in (HELD, REQUEST, OWED)
 
+    @property
+    def skills(self) -> list[str]:
+        """The skill that it is about, or the marks that an owed roll will test."""
+        return list(self.facts.get("marks", ())) if self.kind == OWED else [self.skill]
+
 
 HELD, REQUEST, OWED = "held", "request", "owed"
 

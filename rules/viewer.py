@@ -14,7 +14,7 @@ class Viewer:
 
     def plays(self, character: Character) -> bool:
         """Whether they may act for this character."""
-        return self.gm or (character.id in self.characters and character.known)
+        return self.gm or (character.id in self.characters and not character.npc)
 
     def reads(self, game: Game, character: Character) -> bool:
         """Whether they may read this character's sheet and history."""
@@ -22,9 +22,8 @@ class Viewer:
 
     def knows(self, game: Game, character: Character) -> bool:
         """A player also knows their own teachers, whose sheets may be closed to them."""
-        return self.reads(game, character) or (
-            character.known
-            and any(plan.character in self.characters and plan.uses(character.id) for plan in game.plans.values())
+        return self.reads(game, character) or any(
+            plan.uses(character.id) and self.plays(game.characters[plan.character]) for plan in game.plans.values()
         )
 
     def knows_source(self, source: Source) -> bool:
@@ -67,7 +66,8 @@ def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
     yield from (replace(each, notes="") if each.notes else each for each in readable.values())
     yield from teachers.values()
     # A skill's name can be a secret too, so one shows only where something else that shows needs it.
-    needed = {each.skill for group in (pools, plans, sources, pending) for each in group}
+    needed = {each.skill for group in (pools, plans, sources) for each in group}
+    needed.update(id for each in pending for id in each.skills)
     yield from (skill for id, skill in game.skills.items() if id in needed)
     for group in (pools, sources, plans, pending):
         yield from group
@@ -75,6 +75,8 @@ def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
 
 def players_would_notice(game: Game, changes: list[Change]) -> bool:
     """Whether changes just made to the game alter what any player can see of it."""
+    if all(getattr(change.after or change.before, "kind", "") == HELD for change in changes):
+        return False
 
     def as_seen() -> dict[tuple[str, str], Record]:
         everyone = Viewer(characters=frozenset(game.characters))

@@ -75,6 +75,7 @@ class Entry(models.Model):
     level_after = models.IntegerField(null=True)
     secret = models.BooleanField()
     headline = models.BooleanField()
+    means = models.CharField(max_length=80)
 
     class Meta:
         indexes = [models.Index(fields=["action", "headline"]), models.Index(fields=["campaign", "character", "place"])]

@@ -2,21 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rules import limits
 from rules.actions import Action, Check, ClosingDice, Decide
-from rules.checks import BY_THE_GM, regraded, settle
+from rules.checks import BY_THE_GM, regraded, remark, settle
 from rules.dice import Between, Die, Roll, Throw, read_face
 from rules.differences import tell_differences
 from rules.fields import TYPED_NUMBER, Count, Face, Name, Positive, Whole
 from rules.options import About, Options
+from rules.questions import Facts, Numbers, Outcome, ShownDice, Text
 from rules.refusals import Refusal
-from rules.ruleset import Result, Ruleset, Side, Words
+from rules.ruleset import Choice, Result, Ruleset, Sample, Side, Veil, Words
 from rules.scene import Scene
-from rules.sheets import Character, Pending, Skill, Tally
+from rules.sheets import OWED, Character, Pending, Skill, Tally
 from rules.words import count, listing, number, signed, term
 
 UNTRAINED = -4
@@ -59,6 +60,27 @@ class ChimeraCheck(Check):
     reward: Literal["temporary", "lasting"] = "lasting"
     action_roll: bool = True
     sides: Annotated[int, Field(ge=2, le=limits.LARGEST_DIE), TYPED_NUMBER] = 20
+    after_the_dice = ("dice", "keep", "outcome")
+
+
+class OwedAdvancement(Facts):
+    bonus: Count
+    open_keys = frozenset({"bonus"})
+
+
+class DiceToChooseFrom(Facts):
+    dice: ShownDice
+    outcomes: list[Outcome]
+    working: list[Text]
+    facts: Numbers
+    veil: Veil
+    open_keys = frozenset({"dice"})
+
+    @model_validator(mode="after")
+    def each_die_has_a_meaning(self) -> Self:
+        if not 0 < len(self.dice) == len(self.outcomes) == len(self.working):
+            raise ValueError
+        return self
 
 
 class Spend(Action):
@@ -131,7 +153,6 @@ def spend(scene: Scene, action: Spend) -> None:
         pool = game.pool(character.id, skill.id)
         price, bought = rules.price_of_ability(listed=pool.id in game.pools), f"+1 {skill.name}"
         game.put(pool.but(level=pool.level + 1))
-        limits.keep_within(len(game.sheet(character.id)), limits.SKILLS_ON_A_SHEET, "abilities on one sheet", "name")
     elif action.on == "attribute":
         name = scene.attribute(name)
         price, bought = rules.options.price_attribute, f"+1 {name}"
@@ -170,8 +191,15 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         Tally("bonus", "banked bonus"),
         Tally("points", "IP"),
     )
+    question_facts = {OWED: OwedAdvancement, "keep_die": DiceToChooseFrom}
     has_scenarios = True
     usual_targets = USUAL_TARGETS
+    not_in_lab = frozenset({"price_ability", "price_new_ability", "price_attribute", "price_level"})
+
+    @property
+    def sample(self) -> Sample:
+        risk: dict[str, int | str] = {"target": 16, "clutch": 1, "reward": "temporary"}
+        return Sample(range(9), 2, risk, tallies={"level": 2, "adcost": 10}, reward="points")
 
     @property
     def largest_die(self) -> int:
@@ -199,11 +227,11 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         if check.outcome and not check.dice:
             return [side.result(check.outcome, (), BY_THE_GM + against, **facts)]
         if roll is None:
-            raise Refusal("Give the TN, or the outcome.", "target")
+            raise Refusal(f"Give the TN{' for the dice, or only' if check.outcome else ', or'} the outcome.", "target")
         throws = scene.dice.offer(side.label, roll, 1 + check.clutch)
         reading = {
             "outcomes": [check.outcome or throw.outcome for throw in throws],
-            "working": [against + regraded(check.outcome or throw.outcome, throw.outcome) for throw in throws],
+            "working": [against + remark(roll, throw, check.outcome) for throw in throws],
             "facts": facts,
             "veil": side.veil,
         }
@@ -243,7 +271,7 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         against = f", needing {number(adjusted)}" + (f" (TN {number(check.target)}{made_of})" if made_of else "")
         return ActionRoll(adjusted, self.options.critical_margin), against, facts | {"adjusted": adjusted}
 
-    def _kept(self, scene: Scene, choice: Pending, face: int, field: str) -> Result:
+    def _kept(self, scene: Scene, choice: Pending, face: int, field: str, given: str | None = None) -> Result:
         reading = choice.facts | choice.hidden
         dice = tuple((sides, shown) for sides, shown in reading["dice"])
         faces = [shown for _, shown in dice]
@@ -253,7 +281,8 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         place = faces.index(face)
         working = f"{'Kept ' if len(dice) > 1 else ''}{face}{reading['working'][place]}"
         label = scene.label(scene.game.characters[choice.character], None, "check")
-        outcome = reading["outcomes"][place]
+        outcome = given or reading["outcomes"][place]
+        working += regraded(outcome, reading["outcomes"][place] or outcome)
         return Result(choice.character, choice.skill, outcome, dice, working, reading["facts"], reading["veil"], label)
 
     def meanings(self, choice: Pending) -> list[Meaning]:
@@ -264,10 +293,13 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         outcomes = zip(dice, reading["outcomes"], strict=True)
         return [Meaning(die, outcome, self.risk_bonus(outcome, reading["facts"])[0]) for die, outcome in outcomes]
 
+    def choices(self, pending: Pending) -> list[Choice]:
+        return [Choice(meaning.die[1], meaning.outcome, meaning.bonus) for meaning in self.meanings(pending)]
+
     def decide(self, scene: Scene, pending: Pending, decision: Decide) -> None:
         if not isinstance(decision.choice, int):
             raise Refusal("Choose the face of the die to keep.", "choice")
-        result = self._kept(scene, pending, decision.choice, "choice")
+        result = self._kept(scene, pending, decision.choice, "choice", decision.outcome)
         settle(scene, result)
         game = scene.game
         scene.title = (
@@ -276,19 +308,21 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
 
     def risk_bonus(self, outcome: str, facts: dict[str, int]) -> tuple[int, str]:
         """The bonus that a kept die banks, and how it was reached or why there is none."""
-        options, adjusted = self.options, facts.get("adjusted", 0)
+        options = self.options
         if not options.risk_bonus:
             return 0, "the risk bonus is off"
-        if not facts["action_roll"]:
+        if not facts.get("action_roll"):
             return 0, "only an Action Roll earns one"
-        if adjusted < RISKY:
+        if "adjusted" not in facts:
+            return 0, "no TN was given"
+        if (adjusted := facts["adjusted"]) < RISKY:
             return 0, f"the adjusted TN is under {RISKY}"
-        if not facts["clutch"]:
+        if not facts.get("clutch"):
             return 0, "no Clutch was spent"
         if outcome not in ("success", "critical_failure"):
             return 0, "it takes a plain success or a critical failure"
         bonus, how = adjusted - (RISKY - 1), f"{adjusted} − {RISKY - 1}"
-        if facts["temporary"] and options.halve_temporary:
+        if facts.get("temporary") and options.halve_temporary:
             bonus, how = max(1, bonus // 2), f"{how}, halved for a temporary reward"
         if options.bonus_cap is not None and bonus > options.bonus_cap:
             bonus, how = options.bonus_cap, f"{how}, capped"
@@ -298,8 +332,9 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         bonus, how = self.risk_bonus(result.outcome, result.facts)
         if not bonus:
             return f"No bonus: {how}."
-        scene.game.put(character.but(bonus=character["bonus"] + bonus))
-        return f"Banks {signed(bonus)} ({how}), making {character['bonus'] + bonus}."
+        banked = min(character["bonus"] + bonus, limits.NUMBER)
+        scene.game.put(character.but(bonus=banked))
+        return f"Banks {signed(bonus)} ({how}), making {banked}{', the most there can be' * (banked == limits.NUMBER)}."
 
     # The Advancement Roll
 
@@ -323,8 +358,9 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         best = max(throws, key=lambda throw: throw.face)
         text = "No IP this time."
         if best.outcome == "success":
-            game.put(character.but(points=character["points"] + character["level"]))
-            text = f"Gains {character['level']} IP."
+            gained = min(character["level"], limits.NUMBER - character["points"])
+            game.put(character.but(points=character["points"] + gained))
+            text = f"Gains {gained} IP."
         working = f"Advancement Roll: {best.face}, needing {self.advancement_sum(character, owed['bonus'])}"
         scene.note("advancement", text, character, dice=all_dice(throws), working=working, outcome=best.outcome)
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from rules.actions import ClosingDice, OpposableCheck
-from rules.checks import BY_THE_GM, regraded
+from rules.checks import BY_THE_GM, against, follows, remark
 from rules.dice import Between, Die, Label, Roll, Total
 from rules.fields import Positive
 from rules.game import Game
 from rules.marking import Gain, Improvement, MarkingRuleset, chosen_marks, roll_gain, try_to_improve
 from rules.options import About, CapacityOptions, Options
 from rules.plans import name_for
-from rules.ruleset import Result, Side, Week, Words
+from rules.ruleset import Result, Sample, Side, Week, Words
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Pool, Skill
 from rules.words import count, number, term
@@ -118,6 +118,16 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     levels = range(TOP_SCORE + 1)
     bookkeeping = frozenset({"taught_week", "learned_week"})
 
+    teachers_ceiling = staticmethod(teachers_ceiling)
+
+    @property
+    def sample(self) -> Sample:
+        return Sample(range(1, 11), 2, attributes={"IKE": 3}, teacher=(10, 0))
+
+    @property
+    def cycle(self) -> int:
+        return self.options.weeks_per_month
+
     @property
     def largest_die(self) -> int:
         return 10
@@ -130,27 +140,31 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             return [each.result(outcome, (), BY_THE_GM, natural=0) for each, outcome in told if each]
         if rival:
             return self._opposed(scene, check, side, rival)
-        throw = scene.dice.throw(side.label, Unopposed(score_of(side) + side.modifier))
+        roll = Unopposed(score_of(side) + side.modifier)
+        throw = scene.dice.throw(side.label, roll)
         outcome = check.outcome or throw.outcome
-        score = f"{number(score_of(side) + side.modifier)}"
         made_of = f" ({score_of(side)}{term(side.modifier, 'modifier')})" if side.modifier else ""
-        working = f"{throw.face}, needing {score}{made_of} or under{regraded(outcome, throw.outcome)}"
+        needing = f"{roll.score}{made_of} or under" if roll.score >= 1 else f"a natural 1{made_of}"
+        working = f"{throw.face}, needing {needing}{remark(roll, throw, check.outcome)}"
         return [side.result(outcome, throw.dice, working, natural=1 if throw.face == 1 else 0)]
 
     def _opposed(self, scene: Scene, check: KoreCheck, side: Side, rival: Side) -> list[Result]:
         theirs = scene.dice.throw(rival.label, Total((10,)))
-        against = theirs.face + score_of(rival) + rival.modifier
-        ours = scene.dice.throw(side.label, Opposed(score_of(side) + side.modifier, against=against))
-        total, outcome = ours.face + score_of(side) + side.modifier, check.outcome or ours.outcome
+        their_total = theirs.face + score_of(rival) + rival.modifier
+        roll = Opposed(score_of(side) + side.modifier, against=their_total)
+        ours = scene.dice.throw(side.label, roll)
+        total, outcome = ours.face + roll.score, check.outcome or ours.outcome
 
         def in_words(who: Side, face: int) -> str:
             return f"{face}{term(score_of(who), 'score')}{term(who.modifier, 'modifier')}"
 
-        made_of = "" if rival.character else f" ({in_words(rival, theirs.face)})"
-        our_sum = f"{in_words(side, ours.face)} = {number(total)}, against {number(against)}{made_of}"
-        their_sum = f"{in_words(rival, theirs.face)} = {number(against)}, against {number(total)}"
+        our_sum = f"{in_words(side, ours.face)} = {number(total)}"
+        our_sum += against(rival, number(their_total), f"({in_words(rival, theirs.face)})")
+        our_sum += remark(roll, ours, check.outcome)
+        their_sum = f"{in_words(rival, theirs.face)} = {number(their_total)}{against(side, number(total))}"
+        their_sum += follows(roll, ours, outcome)
         return [
-            side.result(outcome, ours.dice, our_sum + regraded(outcome, ours.outcome), natural=10 * (ours.face == 10)),
+            side.result(outcome, ours.dice, our_sum, natural=10 * (ours.face == 10)),
             rival.result(_opposite(outcome), theirs.dice, their_sum, natural=10 * (theirs.face == 10)),
         ]
 
@@ -203,6 +217,10 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         if self.options.trial == "off":
             return []
         return marks if most is None or len(marks) <= most else chosen[:most]
+
+    def why_untested(self, character: Character) -> str:
+        most = self.mark_limit(character) or 0
+        return "Trial and Error is off" if self.options.trial == "off" else f"IKE allows {count(most, 'mark')}"
 
     def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> str:
         most, marks = self.mark_limit(character), owed["marks"]
@@ -258,7 +276,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             game.put(pool.but(level=level, weeks=0))
             text = f"A month of lessons: now {level}."
         working = f"With {teacher.name}, who can teach up to {teachers_ceiling(week.level(teacher.id, skill))}"
-        scene.note("lesson", text, student, skill, working=working, was=pool, headline=False)
+        scene.note("lesson", text, student, skill, working=working, was=pool, headline=False).means = teacher.name
 
 
 def _opposite(outcome: str) -> str:

@@ -7,13 +7,13 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from rules.actions import ClosingDice, OpposableCheck
-from rules.checks import BY_THE_GM, regraded
-from rules.dice import Label, Roll
+from rules.checks import BY_THE_GM, against, follows, remark
+from rules.dice import Label, Roll, Throw
 from rules.fields import Count, Positive
 from rules.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 from rules.options import About, CapacityOptions
 from rules.refusals import Refusal
-from rules.ruleset import Result, Side, Week, Words
+from rules.ruleset import Result, Sample, Side, Week, Words
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Pool, Skill, Tally
 from rules.words import number, term
@@ -135,10 +135,17 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     skill_tallies = (Tally("never_marked", "never marked", tick=True),)
     bookkeeping = frozenset({"taught"})
     teaching_skill = "Teach"
+    not_in_lab = frozenset({"flat_gain"})
 
     @property
     def has_sources(self) -> bool:
         return self.options.preset != "d20"
+
+    @property
+    def sample(self) -> Sample:
+        if self.options.preset == "d20":
+            return Sample(range(3, 19), 8, teacher=(18, 0))
+        return Sample(range(10, 101, 10), 40, {"difficulty": "regular"}, attributes={"INT": 13}, teacher=(90, 60))
 
     @property
     def largest_die(self) -> int:
@@ -157,30 +164,53 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def roll(self, scene: Scene, check: MarksCheck, side: Side, rival: Side | None) -> list[Result]:
         if self.options.preset == "d20" and check.difficulty != "regular":
             raise Refusal("A d20 check has no difficulty. Use a modifier.", "difficulty")
-        common = {"meaningful": check.meaningful, "special": False, "easy": False, "aided": False}
-        own = common | {"easy": check.difficulty == "easy", "aided": check.aided}
         if check.outcome and not check.dice:
             theirs = {"success": "failure", "tie": "tie"}.get(check.outcome, "success")
-            told = [(side, check.outcome, own), (rival, theirs, common)]
-            return [each.result(outcome, (), BY_THE_GM, **facts) for each, outcome, facts in told if each]
-        to_beat, against = None, ""
+            told = [(side, check.outcome), (rival, theirs)]
+            return [
+                each.result(outcome, (), BY_THE_GM, **self._facts(check, own=each is side))
+                for each, outcome in told
+                if each
+            ]
         if rival:
-            their_roll = self.roll_under(rival.level + rival.modifier)
-            their = scene.dice.throw(rival.label, their_roll)
-            to_beat = their_roll.grade(their.face), their_roll.score
-            against = f", against {_graded(their_roll, their.face) or 'a failure'} at {number(their_roll.score)}"
-        roll = self.roll_under(side.level + side.modifier, check.difficulty, to_beat)
+            return self._opposed(scene, check, side, rival)
+        roll = self.roll_under(side.level + side.modifier, check.difficulty)
         throw = scene.dice.throw(side.label, roll)
-        outcome = check.outcome or throw.outcome
-        working = _in_words(roll, throw.face, side, check.difficulty) + against + regraded(outcome, throw.outcome)
-        results = [side.result(outcome, throw.dice, working, **own | {"special": roll.special(throw.face)})]
-        if rival:
-            # Only one side can win, and a side that failed its own roll never does.
-            lost = {"success": "failure", "tie": "tie"}.get(outcome) if their.outcome == "success" else None
-            working = _in_words(their_roll, their.face, rival, "regular")
-            facts = common | {"special": their_roll.special(their.face)}
-            results.append(rival.result(lost or their.outcome, their.dice, working, **facts))
-        return results
+        working = _in_words(roll, throw.face, side, check.difficulty) + remark(roll, throw, check.outcome)
+        facts = self._facts(check, own=True, special=roll.special(throw.face))
+        return [side.result(check.outcome or throw.outcome, throw.dice, working, **facts)]
+
+    def _opposed(self, scene: Scene, check: MarksCheck, side: Side, rival: Side) -> list[Result]:
+        """The better grade of success wins, then the higher score. A side that fails its own roll never wins."""
+        their_roll = self.roll_under(rival.level + rival.modifier)
+        theirs = scene.dice.throw(rival.label, their_roll)
+        to_beat = their_roll.grade(theirs.face), their_roll.score
+        roll = self.roll_under(side.level + side.modifier, check.difficulty, to_beat)
+        ours = scene.dice.throw(side.label, roll)
+        outcome = check.outcome or ours.outcome
+        lost = {"success": "failure", "tie": "tie"}.get(outcome) if theirs.outcome == "success" else None
+
+        our_sum = _in_words(roll, ours.face, side, check.difficulty) + _versus(rival, their_roll, theirs, roll, ours)
+        our_sum += remark(roll, ours, check.outcome)
+        their_sum = _in_words(their_roll, theirs.face, rival, "regular") + _versus(side, roll, ours, their_roll, theirs)
+        their_sum += remark(their_roll, theirs) or follows(roll, ours, outcome)
+        our_facts = self._facts(check, own=True, special=roll.special(ours.face))
+        their_facts = self._facts(check, own=False, special=their_roll.special(theirs.face))
+        return [
+            side.result(outcome, ours.dice, our_sum, **our_facts),
+            rival.result(lost or theirs.outcome, theirs.dice, their_sum, **their_facts),
+        ]
+
+    def _facts(self, check: MarksCheck, *, own: bool, special: bool = False) -> dict[str, int]:
+        """A held result is judged by the preset that it was rolled under."""
+        preset = self.options.preset
+        return {
+            "meaningful": check.meaningful,
+            "special": special,
+            "d20": preset == "d20",
+            "aided": own and preset == "d100" and check.aided,
+            "easy": own and preset == "d100_int" and check.difficulty == "easy",
+        }
 
     def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
         pool = scene.game.pool(character.id, skill.id)
@@ -189,21 +219,21 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         return self.mark(scene, pool)
 
     def _no_mark(self, result: Result, skill: Skill) -> str:
-        preset, facts = self.options.preset, result.facts
+        facts = result.facts
         if skill["never_marked"]:
             return "this skill is never marked"
         if not facts["meaningful"]:
             return "the check was not meaningful"
-        if preset == "d20":
+        if facts["d20"]:
             return "" if facts["special"] else "it takes a natural 1 or 20"
         if result.outcome != "success":
             return "it takes a success"
-        if preset == "d100" and facts["aided"]:
+        if facts["aided"]:
             return "the roll had a bonus die or luck"
-        return "the check was easy" if preset == "d100_int" and facts["easy"] else ""
+        return "the check was easy" if facts["easy"] else ""
 
     def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
-        critical = self.largest_die == 100 and result.outcome == "success" and result.facts["special"]
+        critical = not result.facts["d20"] and result.outcome == "success" and result.facts["special"]
         if self.options.criticals_teach and critical and result.facts["meaningful"] and not skill["never_marked"]:
             pool = scene.game.pool(character.id, skill.id)
             _, text = roll_gain(scene, result.label, pool, Gain(plus=1, ceiling=self.ceiling))
@@ -225,6 +255,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         half_int = -(-character.attributes.get("INT", 0) // 2) if options.preset == "d100_int" else 0
         return Improvement(preset.die, gain, half_int, options.always_improves or preset.always_improves)
 
+    def can_be_marked(self, skill: Skill) -> bool:
+        return super().can_be_marked(skill) and not skill["never_marked"]
+
     def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None:
         game = scene.game
         flat = declared and declared.flat and self.options.preset == "d100_int"
@@ -240,13 +273,15 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             return f"{teacher.name} (score {teacher_level}) is no better than a student at {pool.level}."
         if options.preset == "d100_int" and pool.level >= options.taught_ceiling:
             return f"Lessons go no higher than {options.taught_ceiling}."
-        if self.ceiling and pool.level >= self.ceiling:
-            return f"A score goes no higher than {self.ceiling}."
         if options.preset == "d20" and teacher_level < options.teacher_minimum:
             return f"A teacher needs {options.teacher_minimum} or more, and {teacher.name} has {teacher_level}."
         if options.preset == "d20" and pool["taught"]:
             return "After a taught gain, the skill must rise by experience before a teacher helps again."
-        return ""
+        return self.study_problem(pool)
+
+    def study_problem(self, pool: Pool) -> str:
+        top = min(self.ceiling or self.levels[-1], self.levels[-1])
+        return f"A score goes no higher than {top}." if pool.level >= top else ""
 
     def weeks_needed(self, score: int) -> int:
         options = self.options
@@ -256,6 +291,10 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     def train(self, scene: Scene, plan: Plan, week: Week) -> None:
         """With both a teacher and a source, the teacher leads; the source carries on once they are outgrown."""
+        self._train(scene, plan, week)
+        scene.entries[-1].means = scene.game.means(plan.teacher or plan.source).name
+
+    def _train(self, scene: Scene, plan: Plan, week: Week) -> None:
         game = scene.game
         student, skill = game.characters[plan.character], game.skills[plan.skill]
         kind = "lesson" if plan.teacher else "study"
@@ -278,8 +317,10 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     def _teach(self, scene: Scene, label: Label, pool: Pool, teach: int, lead: str) -> None:
         game, options = scene.game, self.options
-        dice, outcome = scene.dice.throw(label, self.roll_under(teach))
-        working, text = f"{lead}: {dice[0][1]}, needing Teach {teach} or under", f"Stays at {pool.level}."
+        roll = self.roll_under(teach)
+        dice, outcome = throw = scene.dice.throw(label, roll)
+        working = f"{lead}: {throw.face}, needing Teach {teach} or under{remark(roll, throw)}"
+        text = f"Stays at {pool.level}."
         if outcome in ("success", "fumble"):
             gain = self.gain(ceiling=options.taught_ceiling) if outcome == "success" else Gain(-options.fumble_die)
             rolled, text = roll_gain(scene, label, pool, gain)
@@ -295,6 +336,15 @@ def _graded(roll: RollUnder, face: int) -> str:
     if roll.die == 20:
         return ("", "a success", "a natural 1")[grade]
     return f"{'an' if grade == 3 else 'a'} {GRADES[grade]} success" if grade else ""
+
+
+def _versus(opponent: Side, their_roll: RollUnder, theirs: Throw, roll: RollUnder, ours: Throw) -> str:
+    level_pegging = their_roll.grade(theirs.face) == roll.grade(ours.face) > 0
+    rolled = _graded(their_roll, theirs.face) or "a failure"
+    by_score = ", so the higher score wins" if level_pegging and roll.score != their_roll.score else ""
+    if opponent.character is None:
+        return against(opponent, f"{rolled} at {number(their_roll.score)}{by_score}")
+    return against(opponent, rolled + by_score)
 
 
 def _in_words(roll: RollUnder, face: int, side: Side, difficulty: str) -> str:

@@ -6,15 +6,16 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules import plans
+from rules import limits, plans
 from rules.actions import Decide, OpposableCheck
-from rules.checks import BY_THE_GM, regraded
-from rules.dice import Die, Roll, Throw, Total
+from rules.checks import BY_THE_GM, against, follows, remark
+from rules.dice import Die, Label, Roll, Throw, Total
 from rules.fields import Positive, Whole
 from rules.library import change_options
 from rules.options import About, CapacityOptions
+from rules.questions import Facts
 from rules.refusals import Forbidden, Refusal
-from rules.ruleset import Result, Ruleset, Side, Week
+from rules.ruleset import Choice, Result, Ruleset, Sample, Side, Week
 from rules.scene import Scene
 from rules.sheets import Character, Pending, Plan, Pool, Skill, Source, Tally
 from rules.words import number, spoken, term
@@ -53,6 +54,7 @@ class PoolsCheck(OpposableCheck):
     target: Whole | None = None
     total: Whole | None = Field(default=None, description="The final total, with everything added, in place of dice.")
     meaningful: bool = True
+    after_the_dice = ("dice", "total", "outcome")
 
 
 def grade(margin: int) -> str:
@@ -63,11 +65,19 @@ def grade(margin: int) -> str:
     return OUTCOMES[OUTCOMES.index("tie") + (bands if margin > 0 else -bands)]
 
 
+def opposite(outcome: str) -> str:
+    return OUTCOMES[-1 - OUTCOMES.index(outcome)]
+
+
+def cost_of_leaving(level: int) -> int:
+    return level + 1
+
+
 def with_points(pool: Pool, points: int) -> Pool:
     """A point that would take the pool above the level empties it, and the level rises."""
     level, xp = pool.level, pool.xp + points
-    while xp > level:
-        level, xp = level + 1, xp - (level + 1)
+    while xp >= cost_of_leaving(level):
+        level, xp = level + 1, xp - cost_of_leaving(level)
     return Pool(pool.character, pool.skill, level, xp, pool.tallies)
 
 
@@ -99,6 +109,15 @@ class CheckRoll(Roll):
 
 
 @dataclass(frozen=True, slots=True)
+class GivenTotal(CheckRoll):
+    """The table added it up, so no dice are left to throw."""
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        return ()
+
+
+@dataclass(frozen=True, slots=True)
 class TrainingRoll(CheckRoll):
     """Lessons and study know no degrees."""
 
@@ -110,6 +129,17 @@ class TrainingRoll(CheckRoll):
 def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
     (_, first), (_, second) = dice
     return f"{first} + {second}{terms} = {number(first + second + bonus)}"
+
+
+def _training_throw(scene: Scene, label: Label, needed: int) -> tuple[Throw, str]:
+    roll = TrainingRoll(needed)
+    throw = scene.dice.throw(label, roll)
+    return throw, "" if scene.weeks_narrated is None else remark(roll, throw)
+
+
+def _tie_id(scene: Scene, pool: Pool) -> str:
+    """By its week within the run, so that a ruling still finds it when a correction moves the run."""
+    return scene.new_id("tie", str(scene.game.week - scene.first_week), pool.id)
 
 
 class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
@@ -124,13 +154,20 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     usual_attribute = "Wit"
     pool_tallies = (Tally("xp", "XP"),)
     bookkeeping = frozenset({"gained", "gained_week", "resting_week"})
+    question_facts = {"tie": Facts}
     has_teachers = True
     graded_sources = True
     teaching_skill = "Teaching"
+    not_in_lab = frozenset({"teaching_earns_xp"})
+    cost_of_leaving = staticmethod(cost_of_leaving)
 
     @property
     def has_sources(self) -> bool:
         return True
+
+    @property
+    def sample(self) -> Sample:
+        return Sample(range(10), 2, check={"target": 17}, teacher=(10, 6), obscurity=15)
 
     @property
     def largest_die(self) -> int:
@@ -157,29 +194,32 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             raise Refusal("Give the dice or the total, not both.", "total")
         if check.opponent and check.target is not None:
             raise Refusal("An opposed check has no target: it is the opponent's total.", "target")
-        target, outcome = check.target, check.outcome
-        dice: tuple[Die, ...] = ()
-        rivals_dice = dice
-        working = rivals_working = BY_THE_GM
-        if not outcome or check.dice or check.total is not None:
-            if rival:
-                bonus, terms = self._bonus(rival)
-                throw = scene.dice.throw(rival.label, Total(TWO_D10))
-                target, rivals_dice = throw.total + bonus, throw.dice
-                rivals_working = in_words(throw.dice, terms, bonus)
-            if target is None:
-                raise Refusal("Give a target, an opponent or the outcome.", "target")
-            total, (dice, rolled), working = self._total(scene, check, side, target)
-            outcome = outcome or rolled
-            working += f", against {number(target)}"
-            working += f" ({rivals_working})" if rival and not rival.character else ""
-            working += regraded(outcome, rolled)
-            rivals_working += f", against {number(total)}"
-        results = [side.result(outcome, dice, working, meaningful=check.meaningful)]
+        facts = {"meaningful": check.meaningful}
+        if check.outcome and not check.dice and check.total is None:
+            told = [(side, check.outcome), (rival, opposite(check.outcome))]
+            return [each.result(outcome, (), BY_THE_GM, **facts) for each, outcome in told if each]
         if rival:
-            opposite = OUTCOMES[-1 - OUTCOMES.index(outcome)]
-            results.append(rival.result(opposite, rivals_dice, rivals_working, meaningful=check.meaningful))
-        return results
+            return self._opposed(scene, check, side, rival)
+        if check.target is None:
+            instead = " for the dice, or only the outcome" if check.outcome else ", an opponent or the outcome"
+            raise Refusal(f"Give a target{instead}.", "target")
+        roll, throw, _, working = self._throw(scene, check, side, check.target)
+        working += f", against {number(check.target)}{remark(roll, throw, check.outcome)}"
+        return [side.result(check.outcome or throw.outcome, throw.dice, working, **facts)]
+
+    def _opposed(self, scene: Scene, check: PoolsCheck, side: Side, rival: Side) -> list[Result]:
+        """Each side's total is the other's target."""
+        bonus, terms = self._bonus(rival)
+        theirs = scene.dice.throw(rival.label, Total(TWO_D10))
+        their_total, their_sum = theirs.total + bonus, in_words(theirs.dice, terms, bonus)
+        roll, ours, total, our_sum = self._throw(scene, check, side, their_total)
+        outcome = check.outcome or ours.outcome
+        our_sum += against(rival, number(their_total), f"({their_sum})") + remark(roll, ours, check.outcome)
+        their_sum += against(side, number(total)) + follows(roll, ours, outcome)
+        return [
+            side.result(outcome, ours.dice, our_sum, meaningful=check.meaningful),
+            rival.result(opposite(outcome), theirs.dice, their_sum, meaningful=check.meaningful),
+        ]
 
     def _bonus(self, side: Side) -> tuple[int, str]:
         attribute = side.skill.attribute if side.skill else ""
@@ -187,12 +227,16 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         terms = term(side.level, "level") + term(governing, attribute) + term(side.modifier, "modifier")
         return side.level + governing + side.modifier, terms
 
-    def _total(self, scene: Scene, check: PoolsCheck, side: Side, target: int) -> tuple[int, Throw, str]:
+    def _throw(self, scene: Scene, check: PoolsCheck, side: Side, target: int) -> tuple[Roll, Throw, int, str]:
+        """The roll, how it fell, the total, and the sum in words."""
+        roll: Roll
         if check.total is not None:
-            return check.total, Throw((), grade(check.total - target)), f"A total of {number(check.total)}"
+            roll = GivenTotal(target - check.total)
+            return roll, scene.dice.throw(side.label, roll), check.total, f"A total of {number(check.total)}"
         bonus, terms = self._bonus(side)
-        throw = scene.dice.throw(side.label, CheckRoll(target - bonus))
-        return throw.total + bonus, throw, in_words(throw.dice, terms, bonus)
+        roll = CheckRoll(target - bonus)
+        throw = scene.dice.throw(side.label, roll)
+        return roll, throw, throw.total + bonus, in_words(throw.dice, terms, bonus)
 
     def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
         options, week = self.options, scene.game.week
@@ -214,10 +258,12 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
 
     def _earn(self, scene: Scene, pool: Pool) -> str:
         after = with_points(pool, 1)
+        if after.level > limits.NUMBER:
+            return f"No XP: level {limits.NUMBER:,} is the highest that can be kept."
         scene.game.put(after)
         if after.level > pool.level:
             return f"+1 XP fills the pool: level {after.level}."
-        return f"+1 XP: {after.xp} of {after.level + 1} towards level {after.level + 1}."
+        return f"+1 XP: {after.xp} of {cost_of_leaving(after.level)} towards level {after.level + 1}."
 
     # Downtime
 
@@ -240,19 +286,21 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
                 continue
             throw, working = attempt(scene, means, student, skill, pool.level, week)
             earns = throw.outcome == "success" or (throw.outcome == "tie" and self.options.ties in ("succeed", "slow"))
-            text = self._trained(scene, pool, throw.outcome) if earns else "No XP."
+            text = self._trained(scene, pool, throw.outcome) if earns else self._nothing_yet(throw.outcome)
             tied |= throw.outcome == "tie"
             dice, outcome = throw
             scene.note(
                 kind, text, student, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=False
-            )
+            ).means = game.means(means).name
             if earns:
                 week.earned[plan.id] += 1
                 return
         if tied and self.options.ties == "ask":
-            id = scene.new_id("tie", str(game.week), student.id, skill.id)
-            game.put(Pending(id, "tie", student.id, skill.id, game.week))
+            game.put(Pending(_tie_id(scene, pool), "tie", student.id, skill.id, game.week))
             scene.note("tie", "The tie waits for the GM's ruling.", student, skill)
+
+    def _nothing_yet(self, outcome: str) -> str:
+        return "A tie is the GM's to rule on." if outcome == "tie" and self.options.ties == "ask" else "No XP."
 
     def _sits_out(self, pool: Pool, week: int) -> str:
         if pool.tallies.get("resting_week") == week:
@@ -268,22 +316,22 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         teaching = week.level(teacher.id, self.teaching_skill_in(scene.game))
         governing, aptitude = teacher.attributes.get(skill.attribute, 0), student.attributes.get(skill.attribute, 0)
         target, bonus = lesson_target(level, aptitude), teaching + governing
-        throw = scene.dice.throw(scene.label(student, skill, "lesson"), TrainingRoll(target - bonus))
+        throw, stands = _training_throw(scene, scene.label(student, skill, "lesson"), target - bonus)
         week.taught.add(teacher.id)
         rolled = in_words(throw.dice, term(teaching, "Teaching") + term(governing, skill.attribute), bonus)
         why = f"15 + {level + 1} level sought{term(-aptitude, skill.attribute)}"
-        return throw, f"{teacher.name} teaches: {rolled}, against {number(target)} ({why})"
+        return throw, f"{teacher.name} teaches: {rolled}, against {number(target)} ({why}){stands}"
 
     def _study(
         self, scene: Scene, source_id: str, student: Character, skill: Skill, level: int, week: Week
     ) -> tuple[Throw, str]:
         source, wit = scene.game.sources[source_id], student.attributes.get("Wit", 0)
         target = study_target(source, level)
-        throw = scene.dice.throw(scene.label(student, skill, "study"), TrainingRoll(target - level - wit))
+        throw, stands = _training_throw(scene, scene.label(student, skill, "study"), target - level - wit)
         rolled = in_words(throw.dice, term(level, "level") + term(wit, "Wit"), level + wit)
         harder = term(target - source.obscurity, "too advanced" if level + 1 < source.min_level else "outgrown")
         why = f" ({number(source.obscurity)} obscurity{harder})" if harder else ""
-        return throw, f"{source.name}: {rolled}, against {number(target)}{why}"
+        return throw, f"{source.name}: {rolled}, against {number(target)}{why}{stands}"
 
     def _trained(self, scene: Scene, pool: Pool, outcome: str) -> str:
         if outcome == "tie" and self.options.ties == "slow":
@@ -300,15 +348,18 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             room = self.options.weekly_cap - self._gained(pool, game.week) - week.earned[pool.id]
             text = self._earn(scene, pool) if room > 0 else "No XP: already gained this week."
             scene.note("teaching", text, teacher, skill, working="For giving lessons", was=pool, headline=False)
-            tie = game.pending.get(scene.new_id("tie", str(game.week), teacher.id, skill.id))
+            tie = game.pending.get(_tie_id(scene, pool))
             if tie and room == 1:
                 game.drop(tie)
                 scene.note("tie", "The tie needs no ruling: this week's XP is earned.", teacher, skill)
 
+    def choices(self, pending: Pending) -> list[Choice]:
+        return [Choice("succeed", "success"), Choice("fail", "failure")]
+
     def decide(self, scene: Scene, pending: Pending, decision: Decide) -> None:
         if not scene.viewer.gm:
             raise Forbidden("A tie is the GM's to rule on.")
-        if decision.choice not in ("succeed", "fail"):
+        if decision.choice not in ("succeed", "fail") or decision.outcome:
             raise Refusal("Rule the tie as “succeed” or “fail”.", "choice")
         game = scene.game
         student, skill = game.characters[pending.character], game.skills[pending.skill]

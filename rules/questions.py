@@ -1,0 +1,53 @@
+"""What each kind of open question keeps in its `facts` and `hidden`. A ruleset declares its own kinds likewise."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, Field, ValidationInfo
+
+from rules import limits
+from rules.fields import PRINTABLE, Id, Model
+from rules.sheets import HELD, REQUEST
+
+
+def _an_outcome(outcome: str, info: ValidationInfo) -> str:
+    rules: Any = info.context
+    if outcome not in ("", *rules.outcomes):
+        raise ValueError(outcome)
+    return outcome
+
+
+Outcome = Annotated[str, AfterValidator(_an_outcome)]
+Text = Annotated[str, Field(max_length=1_000), PRINTABLE]
+Shown = Annotated[int, Field(ge=1, le=limits.LARGEST_DIE)]
+ShownDice = Annotated[list[tuple[Shown, Shown]], Field(max_length=limits.DICE_IN_A_ROLL)]
+Numbers = dict[Text, bool | Annotated[int, Field(ge=-10 * limits.NUMBER, le=10 * limits.NUMBER)]]
+
+
+class Facts(Model):
+    """`facts` and `hidden` together, and the keys that must be in each."""
+
+    open_keys: ClassVar[frozenset[str]] = frozenset()
+    hidden_keys: ClassVar[frozenset[str]] = frozenset()
+
+
+class HeldFacts(Facts):
+    action: Id
+    order: int
+    outcome: Outcome
+    dice: ShownDice
+    working: Text
+    facts: Numbers
+    unused: list[Annotated[int, Field(ge=0, le=limits.LARGEST_DIE)]]
+    hidden_keys = frozenset({"action", "order", "outcome", "dice", "working", "facts", "unused"})
+
+
+class RequestFacts(Facts):
+    hidden_target: bool
+    against: Text
+    check: dict[str, Any]
+    opponent: dict[Literal["character", "skill"], Id] = {}
+    open_keys = frozenset({"hidden_target", "against"})
+    hidden_keys = frozenset({"check"})
+
+
+COMMON_FACTS: dict[str, type[Facts]] = {HELD: HeldFacts, REQUEST: RequestFacts}
