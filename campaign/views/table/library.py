@@ -69,7 +69,7 @@ def edit_source(visit: Visit, id: str) -> HttpResponse:
 @table_page()
 def plan(visit: Visit, id: str) -> HttpResponse:
     game, student = _downtime(visit), visit.own_character(id)
-    offers = _offers(visit, student)
+    offers = offers_for(visit, student)
     return visit.render(
         "table/plan.html",
         character=student,
@@ -81,7 +81,7 @@ def plan(visit: Visit, id: str) -> HttpResponse:
     )
 
 
-def _offers(visit: Visit, student: Character) -> list[Offer]:
+def offers_for(visit: Visit, student: Character) -> list[Offer]:
     """Skills with a source or an NPC to teach them come first: that is what the GM has put in the party's way."""
     game = visit.table.game
     teachers: dict[str, list[Character]] = defaultdict(list)

@@ -22,6 +22,7 @@ from campaign.jinja import url
 from campaign.models import User
 from campaign.selectors import Told
 from campaign.views.table.forms import Form
+from rules.odds.scenario import Closing
 from rules.refusals import Forbidden, NeedsDie, Refusal, Stale
 from rules.sheets import Character
 
@@ -67,11 +68,18 @@ class Visit:
             ("party", "Party", not gm),
             ("characters", "Characters", gm),
             ("library", "Teachers", rules.has_teachers),
+            ("planner", "Planner", rules.has_teachers),
             ("history", "History", True),
+            ("progress", "Progress", True),
             ("rules", "Rules", True),
+            ("files", "Files", True),
             ("seats", "Seats", True),
         ]
         return [(name, label) for name, label, shown in tabs if shown]
+
+    @property
+    def closing(self) -> Closing:
+        return Closing(self.table.game)
 
     def act(self, form: Form) -> None:
         if self.previewing:
