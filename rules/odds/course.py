@@ -5,15 +5,17 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from rules import downtime, limits
+from rules import downtime
 from rules.actions import Decide
 from rules.game import Game
-from rules.odds.branching import Ways, every_way
+from rules.odds.branching import BranchingDice, Ways, every_way
 from rules.odds.chances import Effort, after, by, chance_that, tidy
 from rules.scene import Scene
 from rules.sheets import Calendar, Character, Plan, Pool, Record, Skill
 
 Tallies = tuple[tuple[str, int], ...]
+# In weeks: how far to look for a plan's next attempt, or for a teacher being outgrown.
+LOOK_AHEAD = 104
 
 
 class Stage(NamedTuple):
@@ -65,7 +67,7 @@ class State(NamedTuple):
 class Attempt(NamedTuple):
     """A plan's next try at a gain: the week of the plan in which it comes, and its chance."""
 
-    # None if it is further off than the longest run.
+    # None if it is further off than LOOK_AHEAD.
     week: int | None
     chance: float
 
@@ -94,9 +96,20 @@ def _state(game: Game, student: str, skill: str, shift: int) -> State:
 
 
 def starting_state(game: Game, student: Character, skill: Skill, teachers: Iterable[str]) -> State:
-    since = _cycle_began(game)
+    since, mark = _cycle_began(game), game.mark()
     unlike_later_cycles = any(still_counting(game.characters[id].tallies, since, 0) for id in teachers)
-    return _state(game, student.id, skill.id, since - 1 - (0 if unlike_later_cycles else game.rules.cycle))
+    if game.rules.has_teachers:
+        _rule_ties(Scene(game, BranchingDice()), student.id, skill.id)
+    state = _state(game, student.id, skill.id, since - 1 - (0 if unlike_later_cycles else game.rules.cycle))
+    game.rewind(mark)
+    return state
+
+
+def _rule_ties(scene: Scene, student: str, skill: str) -> None:
+    """A tie that waits for the GM counts as a success."""
+    for question in list(scene.game.pending.values()):
+        if question.blocks and (question.character, question.skill) == (student, skill):
+            downtime.decide(scene, Decide(pending=question.id, choice="succeed"))
 
 
 class Setting:
@@ -141,7 +154,7 @@ class Course:
 
     def attempt(self, state: State) -> Attempt:
         """Passes over the weeks that only bank time or sit out."""
-        for week in range(1, limits.WEEKS_IN_A_RUN + 1):
+        for week in range(1, LOOK_AHEAD + 1):
             ways = self.ways(state)
             chance = chance_that(ways.chances, state.is_behind)
             if chance or ways.rolled or state.stage == NO_PLAN:
@@ -166,7 +179,7 @@ def _surroundings(game: Game, skill: Skill, stage: Stage) -> Iterator[Record]:
     yield from (replace(game.sources[id], notes="") for id in stage.sources)
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=16_000)
 def _week(setting: Setting, state: State) -> Ways[State]:
     game, student, skill = setting.game, setting.student, setting.skill.id
     mark, cycle = game.mark(), game.rules.cycle
@@ -178,8 +191,7 @@ def _week(setting: Setting, state: State) -> Ways[State]:
 
     def play(scene: Scene) -> State:
         downtime.pass_week(scene)
-        for id in list(game.pending):
-            downtime.decide(scene, Decide(pending=id, choice="succeed"))
+        _rule_ties(scene, student.id, skill)
         return _state(game, student.id, skill, cycle if game.week > 2 * cycle else 0)
 
     try:

@@ -84,7 +84,7 @@ class Solved:
                 merged[place] = merged.get(place, 0.0) + chance
             return merged
 
-        self.start = places.get(found.start)
+        self.start = ARRIVED if found.start.level >= found.goal else places.get(found.start)
         self.rows = [{stage: row(chances) for stage, chances in found.moves[each].items()} for each in self.states]
         self.choices = [way_on[state] for state in self.states]
         for _ in range(MOST_ROUNDS):
@@ -112,6 +112,8 @@ class Solved:
     def journey(self) -> Journey | None:
         if self.start is None:
             return None
+        if self.start == ARRIVED:
+            return Journey(1.0, 0.0, 0, 0, [1.0])
         rows = self.chosen
         arrives = solve(rows, [row.get(ARRIVED, 0.0) for row in rows])
         if not arrives[self.start] > NEGLIGIBLE:

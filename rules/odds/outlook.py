@@ -7,11 +7,10 @@ from typing import NamedTuple
 from rules import plans
 from rules.game import Game
 from rules.odds.chances import Effort, TooLarge, advance, by, chance_that, quantile
-from rules.odds.course import Attempt, Course, Setting, Stage, State, set_out
+from rules.odds.course import LOOK_AHEAD, Attempt, Course, Setting, Stage, State, set_out
 from rules.sheets import Plan
 
-# How far to look for the week in which a teacher is outgrown.
-LOOK_AHEAD = 104
+# In plays of a week, for one plan.
 ALLOWANCE = 3_000
 
 

@@ -8,6 +8,7 @@ from icepool import Die, d
 
 from rules.odds import course
 from rules.odds.outlook import outlook
+from rules.odds.routes import fastest_route
 from tests.odds.judge import assert_agree, exactly, improved, percentile, pools_weeks
 from tests.odds.tables import Table
 
@@ -128,6 +129,16 @@ def test_forecasts_agree_with_seeded_runs_of_the_real_tick(set_up, option):
         chance = sum(each for other, each in foreseen.items() if other <= level)
         seen = sum(each for other, each in reached.items() if other <= level) / runs
         assert abs(seen - chance) <= 4 * sqrt(abs(chance * (1 - chance)) / runs) + 1 / runs
+
+
+def test_a_tie_that_is_waiting_now_counts_as_a_success():
+    table = Table("pools", ties="ask").ann(0).teacher("Ted", 4, 5).plan(teacher="Ted")
+    table.do("pass_time", dice=[{"week": 1, "character": "Ann", "skill": "Lore", "roll": "lesson", "faces": [5, 6]}])
+    foreseen = table.forecast(6)
+    assert fastest_route(*table.subject, 1).journey.weeks == 0
+    (tie,) = table.game.pending
+    table.do("decide", pending=tie, choice="succeed")
+    assert table.forecast(6) == foreseen
 
 
 def test_without_a_plan_and_for_an_npc_nothing_changes():

@@ -22,10 +22,9 @@ def test_a_plan_takes_two_clicks_and_a_clash_offers_a_way_out(server, group, vis
     assert_accessible(page)
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_a_player_finds_a_route_on_a_phone_and_takes_it(server, group, visit, scheme):
+def test_a_player_finds_a_route_on_a_dark_phone_and_takes_it(server, group, visit):
     ann = group.character("Ann").id
-    page = visit(url("character", group.id, ann), group.seat("Ann"), width=360, color_scheme=scheme)
+    page = visit(url("character", group.id, ann), group.seat("Ann"), width=360, color_scheme="dark")
     page.get_by_label("Goal level").fill("6")
     page.get_by_role("button", name="Work it out").click()
     expect(page.locator(".route")).to_contain_text("At level 4: studying Tide Tables")

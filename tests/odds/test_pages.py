@@ -21,7 +21,7 @@ def chimera():
 
 
 def test_the_check_form_shows_each_outcome_and_the_chance_to_learn(group, fetch):
-    words = fetch(group, "check_odds", **CHECK, dice="4 x")
+    words = fetch(group, "check_odds", **CHECK | {"kind": ""}, dice="4 x", hidden_target="false")
     assert "55% to succeed · 85% to learn · 85% to rise at once" in words
     assert "tie 10%" in words
 

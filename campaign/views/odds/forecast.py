@@ -60,7 +60,7 @@ def _goal(game: Game, student: Character, skill: Skill, typed: str) -> int:
 
 def _answer(game: Game, student: Character, skill: Skill, goal: int) -> dict[str, Any]:
     route, plan = fastest_route(game, student, skill, goal), game.plan(student.id, skill.id)
-    is_the_plan = route.as_a_plan == Stage.of(plan) and len(route.legs) <= 2
+    is_the_plan = bool(plan) and route.as_a_plan == Stage.of(plan) and len(route.legs) <= 2
     differs = plan and route.journey and not is_the_plan
     as_planned = follow_plan(game, student, skill, Stage.of(plan), route.goal) if differs else None
     if as_planned and as_planned.goal < route.goal:
@@ -78,7 +78,9 @@ def _answer(game: Game, student: Character, skill: Skill, goal: int) -> dict[str
 
 
 def _chart(game: Game, routes: dict[str, Route | None], goal: int) -> Chart | None:
-    curves = {name: route.journey.by_week for name, route in routes.items() if route and route.journey}
+    curves = {
+        name: route.journey.by_week for name, route in routes.items() if route and route.journey and route.journey.weeks
+    }
     if not curves:
         return None
     # A far slower plan would squeeze the fastest into a corner.

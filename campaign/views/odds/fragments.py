@@ -33,9 +33,10 @@ class Variant(NamedTuple):
     odds: CheckOdds
 
 
-def form_values(visit: Visit) -> dict[str, Any]:
-    """Dice are left out, since they may be half typed."""
+def form_values(visit: Visit, kind: str = "") -> dict[str, Any]:
+    """`kind` stands for the button that is not yet pressed. Dice are left out, since they may be half typed."""
     query = visit.request.GET.copy()
+    query["kind"] = kind
     for name in [name for name in query if name in ("as", "dice") or (name.startswith("group:") and "dice" in name)]:
         del query[name]
     return Form.posted(query).values
@@ -45,7 +46,7 @@ def form_values(visit: Visit) -> dict[str, Any]:
 def check(visit: Visit) -> HttpResponse:
     game = visit.table.game
     try:
-        values = form_values(visit)
+        values = form_values(visit, "check")
         checks = _requested(game, values) if "pending" in values else _typed(game, values)
     except Refusal:
         return HttpResponse()
@@ -57,7 +58,7 @@ def check(visit: Visit) -> HttpResponse:
 
 def _typed(game: Game, values: dict[str, Any]) -> list[Check]:
     group = values.get("checks")
-    return [read(game.rules.Check, each | {"kind": "check"}) for each in (group if type(group) is list else [values])]
+    return [read(game.rules.Check, each) for each in (group if type(group) is list else [values])]
 
 
 def _requested(game: Game, values: dict[str, Any]) -> list[Check]:
@@ -91,7 +92,7 @@ def plan(visit: Visit) -> HttpResponse:
     scene, mark = Scene(game, BranchingDice()), game.mark()
     try:
         # Room is made here because a clash is for the real form to raise, with its ways out.
-        action = read(SetPlan, form_values(visit) | {"kind": "plan", "add_place": True})
+        action = read(SetPlan, form_values(visit, "plan") | {"add_place": True})
         student, skill = game.named(Character, action.character), game.named(Skill, action.skill)
         if not (student and skill and student.id in visit.table.readable):
             return HttpResponse()
