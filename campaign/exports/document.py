@@ -14,7 +14,7 @@ from rules.sheets import RECORDS, Calendar
 FORMAT = "sennight-campaign"
 VERSION = 1
 WHOLE, PLAYERS = "whole", "player"
-USUAL = {field.name: field.default for field in fields(Entry)} | {"dice": []}
+USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)} | {"dice": []}
 
 
 def write_document(story: Story) -> Iterator[bytes]:

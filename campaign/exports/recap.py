@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from django.db.models import F, Q
 
-from campaign import models
 from campaign.access import Table
 from campaign.past import ENTRY_FIELDS
-from campaign.selectors import may_see
+from campaign.selectors import standing_entries
 from rules.entries import Entry
 from rules.game import Game
 from rules.sheets import Character
@@ -80,13 +79,9 @@ def recap(table: Table, first: int, last: int) -> str:
 
 def _learning(table: Table, first: int, last: int) -> list[Entry]:
     moved = ~Q(level_before=F("level_after")) & Q(level_after__isnull=False)
-    entries = models.Entry.objects.filter(
-        moved | Q(kind__in=("lesson", "study", "spend")) | Q(kind="advancement", outcome="success"),
-        campaign=table.campaign,
-        week__range=(first, last),
-        action__fate=models.Action.Fate.STANDING,
-    )
-    return may_see(table, (Entry(*row) for row in entries.order_by("place", "pk").values_list(*ENTRY_FIELDS)))
+    told = moved | Q(kind__in=("lesson", "study", "spend")) | Q(kind="advancement", outcome="success")
+    entries = standing_entries(table).filter(told, week__range=(first, last))
+    return [Entry(*row) for row in entries.order_by("place", "pk").values_list(*ENTRY_FIELDS)]
 
 
 def _span(game: Game, first: int, last: int) -> str:

@@ -31,7 +31,6 @@ class Column:
     heading: str
     sample: str
     meaning: Meaning
-    chosen: bool = False
 
 
 def read_columns(
@@ -49,7 +48,7 @@ def read_columns(
             guess = Meaning(UNDECIDED if place > (name_at or 0) and any(map(is_number, cells)) else SKIP)
         else:
             guess = _guess(heading, cells, table, layout, vocabulary)
-        column = Column(f"{prefix}:{place}", table.place(place), heading, ", ".join(cells[:3]), guess)
+        column = Column(f"{prefix}:{place}", table.place(place), heading, "; ".join(cells[:3]), guess)
         _choose(column, vocabulary, allowed, choices)
         if column.meaning.role == SKILL:
             last_skill = column.meaning.subject
@@ -81,14 +80,14 @@ def label_choices(vocabulary: Vocabulary) -> dict[str, str]:
 
 def _choose(column: Column, vocabulary: Vocabulary, allowed: Mapping[str, str], choices: Mapping[str, str]) -> None:
     """The preview names a column by its place, and the command by its heading."""
-    role = choices.get(column.field) or choices.get(f"heading:{key(column.heading)}")
+    role = choices.get(column.field) or choices.get(f"heading:{key(column.heading)}", "")
     if role in allowed and role != column.meaning.role:
         label = vocabulary.label(column.heading)
         # "Sword XP" as a skill is called just that; as anything's progress, it is Sword's.
         subject = tidy(text(column.heading)) if label.role.startswith(POOL) else label.subject
         if role.startswith(POOL):
             subject = label.subject if label.role.startswith(POOL) else ""
-        column.meaning, column.chosen = Meaning(role, subject), True
+        column.meaning = Meaning(role, subject)
 
 
 def _name_column(table: Table, layout: str) -> int | None:
@@ -119,7 +118,8 @@ def _guess(heading: str, cells: list[str], table: Table, layout: str, vocabulary
         return Meaning(SKIP)
     label, numbers = vocabulary.label(heading), any(map(is_number, cells))
     ours = said in vocabulary.flags or said in headings.NOTE_WORDS
-    if label.role != SKILL or (vocabulary.game.named(Skill, heading) and (numbers or not ours)):
+    recognised = label.role != SKILL or (vocabulary.game.named(Skill, heading) and (numbers or not ours))
+    if recognised and said not in headings.RESERVED:
         return label
     if flag := vocabulary.flags.get(said):
         return Meaning(flag if flag not in FITS or not cells or any(map(FITS[flag], cells)) else SKIP)

@@ -19,8 +19,7 @@ from campaign.importer.cells import quoted
 from campaign.importer.pieces import NOT_A_DOCUMENT, pieces
 from campaign.importer.unwinding import Step, unwind
 from campaign.models import Campaign, Membership, Role, User
-from rules.catalogue import read_action
-from rules.dice import faces_by_label
+from rules.catalogue import read_action, write_action
 from rules.entries import Played
 from rules.fields import read
 from rules.game import Game
@@ -157,15 +156,11 @@ def _played(told: shapes.Told, game: Game) -> Played:
     tape = past.read_tape(told.tape)
     if told.request.get("kind") != told.kind:
         raise Refusal("Its request is of another kind.")
-    if told.kind != BEGIN:
-        # A correction starts from the request with the tape's dice typed in.
-        read_action(game.ruleset, told.request).with_dice(faces_by_label(tape))
+    request = told.request if told.kind == BEGIN else write_action(read_action(game.ruleset, told.request))
     if told.kind in (BEGIN, UNDO, *CORRECTIONS) and tape:
         raise Refusal("It has dice, and rolled none.")
     entries = [line.entry() for line in told.entries]
-    return Played(
-        told.id, told.kind, told.week, told.title, told.request, entries, tape, _changes(told, game), told.secret
-    )
+    return Played(told.id, told.kind, told.week, told.title, request, entries, tape, _changes(told, game), told.secret)
 
 
 def _changes(told: shapes.Told, game: Game) -> list[Change]:

@@ -10,6 +10,7 @@ from rules.refusals import Refusal
 from rules.words import key, tidy
 
 PROBLEMS_SHOWN = 20
+MOST_VALUES = 8 * limits.LISTED_SKILLS
 MOST = {"characters": limits.CHARACTERS, "sources": limits.SOURCES, "skills": limits.SKILLS}
 
 
@@ -52,6 +53,20 @@ class Draft:
     lines: dict[str, dict[str, Line]] = field(default_factory=lambda: {kind: {} for kind in MOST})
     skipped: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    values: int = 0
+    levels: int = 0
+
+    @property
+    def hopeless(self) -> bool:
+        return len(self.problems) >= PROBLEMS_SHOWN
+
+    def count(self, *, level: bool) -> None:
+        """The rules would refuse this much too, but only once all of it had been read."""
+        self.values, self.levels = self.values + 1, self.levels + level
+        if self.levels > limits.LISTED_SKILLS or self.values > MOST_VALUES:
+            raise Refusal(
+                f"That file has more than a campaign can hold: {limits.LISTED_SKILLS:,} skills on all its sheets."
+            )
 
     def line(self, kind: str, name: str, origin: Origin) -> Line:
         lines, name = self.lines[kind], tidy(name)
@@ -62,7 +77,7 @@ class Draft:
         return lines[key(name)]
 
     def object_to(self, problem: str) -> None:
-        if len(self.problems) < PROBLEMS_SHOWN:
+        if not self.hopeless:
             self.problems.append(problem)
 
     def action(self) -> dict[str, Any]:

@@ -67,7 +67,7 @@ def read_text(text: str) -> Grid:
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int]:
-    """The right separator sets the most numbers apart, on lines as wide as the heading. Failing that, the most cells."""
+    """The right separator sets apart the most numbers that have a heading. Failing that, the most cells."""
     rows = [row for row in csv.reader(StringIO(sample, newline=""), delimiter=separator) if len(row) > 1]
     heading = max((len(row) for row in rows if not any(map(is_number, row))), default=0)
     return sum(is_number(cell.strip(' "')) for row in rows for cell in row[:heading]), sum(map(len, rows))
@@ -95,8 +95,11 @@ def read_workbook(content: bytes) -> list[Grid]:
         reader = subprocess.run(command, input=content, capture_output=True, timeout=limits.WORKBOOK_SECONDS)
     except subprocess.TimeoutExpired:
         raise Refusal(TOO_BIG) from None
+    if reader.returncode == 1:
+        # Calamine has a limit of its own, far above ours, and does not always say that it was the reason.
+        raise Refusal(f"{UNREADABLE} If it is a workbook, it is damaged, or it spreads over too many cells.")
     if reader.returncode:
-        raise Refusal(UNREADABLE if reader.returncode == 1 else TOO_BIG)
+        raise Refusal(TOO_BIG)
     return [_grid(name, rows or ())._replace(hidden=rows is None) for name, rows in json.loads(reader.stdout)]
 
 

@@ -39,6 +39,8 @@ FLAGS = {
     "students": _words("students,places"),
     "notes": _words("gm notes,gm's notes,gm’s notes,gm note"),
 }
+# Exports use these, so they keep their meaning even where a skill or an attribute has the same name.
+RESERVED = _words("npc,known,status,students,gm notes")
 SOURCE_FIELDS = {
     SKILL_NAME: SKILL_WORDS,
     "levels": _words("level,levels,range,level range"),
@@ -107,10 +109,10 @@ class Vocabulary:
             return Meaning(SKILL, stem)
         if word(bracket) in (ATTRIBUTE, self.rules.words.attribute):
             return Meaning(ATTRIBUTE, stem)
-        if said in self.attributes:
-            return Meaning(ATTRIBUTE, self.attributes[said])
         if said in self.own:
             return Meaning(self.own[said], name)
+        if said in self.attributes:
+            return Meaning(ATTRIBUTE, self.attributes[said])
         if self.game.named(Skill, name):
             return Meaning(SKILL, name)
         if said in self.pool:

@@ -100,15 +100,14 @@ def _describe(seen: Preview, game: Game, played: Played, draft: Draft) -> None:
     for skill in skills:
         line = draft.lines["skills"].get(key(skill.name))
         seen.new_skills.append(NewSkill(skill.name, skill.attribute, not (line and "attribute" in line.values)))
-    fresh = {each.id for each in (*characters, *skills)}
+    fresh = {each.id for each in characters} | {each.id for each in skills}
     told = [entry for entry in played.entries if entry.working or (entry.character or entry.skill) not in fresh]
     seen.changed = [_change_in_words(entry) for entry in told if _is_change(entry)]
     words = game.rules.words
-    parts = [count(len(group), noun) for group, noun in ((characters, "character"), (sources, "source")) if group]
-    parts += [f"{len(skills):,} {words.skill if len(skills) == 1 else words.skills}"] if skills else []
-    doing = [f"{listing(parts)} added"] if parts else []
-    doing += [count(len(seen.changed), "change")] if seen.changed else []
-    seen.summary = ", and ".join(doing)
+    kinds = ((characters, "new character"), (sources, "new source"), (seen.changed, "change"))
+    parts = [count(len(group), noun) for group, noun in kinds if group]
+    parts += [f"{len(skills):,} new {words.skill if len(skills) == 1 else words.skills}"] if skills else []
+    seen.summary = listing(parts)
 
 
 def _is_change(entry: Entry) -> bool:

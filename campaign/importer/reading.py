@@ -8,7 +8,7 @@ from campaign.importer import foundry, grids, limits
 from campaign.importer.cells import quoted
 from campaign.importer.columns import UNDECIDED, Column, label_choices, read_columns, read_labels
 from campaign.importer.draft import Draft
-from campaign.importer.headings import SKILL_NAME, SKIP, Vocabulary
+from campaign.importer.headings import LEVEL, SKILL_NAME, SKIP, Vocabulary
 from campaign.importer.rows import Reader, without_asides
 from campaign.importer.tables import LAYOUTS, SIDEWAYS, SKILLS, SOURCES, UNCLEAR, Table, find_tables, layout_of
 from rules.game import Game
@@ -101,6 +101,9 @@ def _read_table(found: Found, table: Table, vocabulary: Vocabulary, choices: Map
             where = f"{table.sheet}, {column.place.lower()}" if table.sheet else column.place
             draft.skipped.append(f"{where}, {quoted(column.heading) if column.heading else 'which has no heading'}.")
     draft.skipped += [f"The rows for {quoted(each.heading)}." for each in labels.values() if each.meaning.role == SKIP]
+    if labels and LEVEL not in roles:
+        where = columns[roles.index(SKILL_NAME)].place
+        draft.skipped.append(f"{where} names {rules.words.skills}, but no column gives their {rules.words.level}.")
     Reader(vocabulary.game, draft, table, columns, labels, kind).read_rows()
     roles_offered, for_labels = vocabulary.choices(sources=layout == SOURCES), label_choices(vocabulary)
     found.columns = [(each, roles_offered) for each in columns if each.heading or each.sample]

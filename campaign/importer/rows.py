@@ -58,7 +58,9 @@ def without_asides(table: Table, draft: Draft) -> Table:
         name, said = row.cells[first], filled(row)
         values = [cell for column, cell in enumerate(row.cells) if column != first and not is_empty(cell)]
         apart |= place > last and row.number > table.rows[place - 1].number + 1
-        remark = len(said) == 1 and (apart or not name or ":" in name or len(name.split()) > 5)
+        remark = (
+            len(said) == 1 and not is_number(said[0]) and (apart or not name or ":" in name or len(name.split()) > 5)
+        )
         comment = said[0].startswith(("#", "//")) and not any(is_number(cell) or is_yes_or_no(cell) for cell in values)
         total = place == last > 0 and word(name) in TOTALS and all(map(is_number, values))
         wordy = bool(values) and not any(is_number(cell) or is_yes_or_no(cell) for cell in values)
@@ -101,6 +103,8 @@ class Reader:
             return
         name = ""
         for row in self.table.rows:
+            if self.draft.hopeless:
+                return
             if not row.cells[at] and all(is_empty(row.cells[place]) for place, _ in self.read):
                 continue
             # Beside a list of skills, a name is often written only once, or in a merged cell.
@@ -148,11 +152,12 @@ class Reader:
             if role.startswith(POOL) and line.has("skills", subject) and not line.has(tally, subject):
                 line.values.setdefault(tally, {})[subject] = False if tally in self.ticks else 0
         # A player character who also teaches stays one.
-        if self.npcs and not line.has("npc") and not self.game.named(Character, line.name):
-            if line.origin.cell == self.table.address(row, self.name_at or 0):
-                line.values["npc"] = True
+        first_met = self.npcs and line.origin.cell == self.table.address(row, self.name_at or 0)
+        if first_met and not line.has("npc") and not self.game.named(Character, line.name):
+            line.values["npc"] = True
 
     def _try(self, line: Line, meaning: Meaning, cell: str, origin: Origin) -> None:
+        self.draft.count(level=meaning.role == SKILL)
         try:
             self._take(line, meaning, cell, origin)
         except Refusal as refusal:

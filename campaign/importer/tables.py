@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from openpyxl.utils import get_column_letter
 
@@ -111,7 +112,7 @@ def _first_heading(rows: list[Row]) -> int | None:
         wide_enough = widths[place] > 1 and 2 * widths[place] >= max(widths[place : place + 3])
         if wide_enough and any(word(cell) in OPENERS for cell in row.cells) and not _is_a_banner(top, place):
             return place
-    for place, (row, below) in enumerate(zip(top, top[1:], strict=False)):
+    for place, (row, below) in enumerate(pairwise(top)):
         if not any(map(is_number, row.cells)) and any(map(is_number, below.cells)) and widths[place + 1] > 1:
             return place
     return next((place for place, row in enumerate(top) if word(filled(row)[0]) in PEOPLE), None)

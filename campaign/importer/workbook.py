@@ -1,7 +1,7 @@
 """A workbook on standard input becomes its worksheets, as JSON, on standard output.
 
 This runs as a process of its own. Calamine fills in the whole rectangle between a sheet's furthest cells, and aborts
-when memory runs out, so a 2 KB file could otherwise take the server down.
+when memory runs out, so a 2 KB file could otherwise take gigabytes, or the server, with it.
 """
 
 import json

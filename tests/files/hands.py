@@ -68,11 +68,12 @@ def ods(rows, more=""):
     body += f'<table:table-row table:number-rows-repeated="1048000">{padding}</table:table-row>{more}'
     spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
     table = f'<office:spreadsheet><table:table table:name="Party">{body}</table:table></office:spreadsheet>'
+    table = f"<office:body>{table}</office:body>"
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": '<manifest:manifest xmlns:manifest="urn:manifest"/>',
-            "content.xml": f"<office:document-content {spaces}><office:body>{table}</office:body></office:document-content>",
+            "content.xml": f"<office:document-content {spaces}>{table}</office:document-content>",
         }
     )
 

@@ -46,6 +46,12 @@ def in_mid_play(ruleset, gm=None):
     group.do("undo")
     group.add("Mistake")
     group.do("undo")
+    if ruleset == "pools":
+        # Björn's book needs 12, and the dice with his level make just that.
+        group.do("set_options", options={"ties": "ask"})
+        level = group.pool("Björn", "Pâtisserie").level
+        tie = {"week": 6, "character": "Björn", "skill": "Pâtisserie", "roll": "study", "faces": [1, 11 - level]}
+        group.do("pass_time", dice=[tie])
     if rules.has_scenarios:
         group.do("end_scenario", wait=["Björn"])
     group.do("check", character="Ann", skill="Pâtisserie", **wins)
@@ -56,3 +62,31 @@ def in_mid_play(ruleset, gm=None):
     if ruleset == "chimera":
         group.do("check", character="Björn", skill="Sword", target=16, clutch=1, dice=[8, 17])
     return group
+
+
+def summary(game):
+    """What an upgrade must not lose, by name and in plain JSON values."""
+    names = {each.id: each.name for table in (game.characters, game.skills, game.sources) for each in table.values()}
+    rules = game.rules
+    return {
+        "week": game.week,
+        "characters": {
+            each.name: [
+                each.npc,
+                each.known,
+                each.notes,
+                each.attributes,
+                *(each[t.name] for t in rules.character_tallies),
+            ]
+            for each in game.characters.values()
+        },
+        "pools": {
+            f"{names[each.character]}: {names[each.skill]}": [each.level, *(each[t.name] for t in rules.pool_tallies)]
+            for each in game.pools.values()
+        },
+        "sources": {each.name: [names[each.skill], each.known] for each in game.sources.values()},
+        "plans": sorted(
+            [names.get(id, "") for id in (p.character, p.skill, p.teacher, p.source)] for p in game.plans.values()
+        ),
+        "questions": sorted([each.kind, names[each.character]] for each in game.pending.values()),
+    }

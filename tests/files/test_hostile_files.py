@@ -158,3 +158,28 @@ def test_a_spoiled_campaign_is_refused_or_else_plays_like_any_other(ruleset):
         transaction.set_rollback(True)
 
     attempt()
+
+
+@pytest.mark.django_db
+@pytest.mark.once
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_no_page_relies_on_an_imported_line_being_what_its_kind_says(ruleset):
+    original = in_mid_play(ruleset)
+    sound = download(original, "campaign.json")
+    bare = dict.fromkeys(("character", "skill", "who", "subject", "means", "text"), "") | {"dice": []}
+    rises = {"level_before": 0, "level_after": 10**6, "week": 100_000}
+    for forgery in (bare | rises, rises, bare | {"kind": "check", "outcome": ""}, {"kind": "lesson", "outcome": ""}):
+        document = json.loads(sound)
+        for action in document["history"]:
+            action["entries"] = [line | forgery for line in action["entries"]]
+        group = group_at(import_campaign(user=original.gm, content=json.dumps(document).encode()))
+        ann, latest = group.character("Ann").id, {each["kind"]: each["id"] for each in document["history"]}
+        pages = ["", "party/", "history/", "progress/", "recap/?from=1", "rules/", "files/history.csv"]
+        pages += [
+            f"characters/{ann}/{more}" for more in ("", "progress/", f"skills/{group.pool('Ann', 'Sword').skill}/")
+        ]
+        pages += [f"history/{latest[kind]}/{more}" for kind in ("check", "pass_time") for more in ("", "correct/")]
+        browser = browser_of(group.gm)
+        for page in pages:
+            reply = browser.get(group.url + page)
+            assert (page, reply.status_code, bool(reply.getvalue())) == (page, 200, True)

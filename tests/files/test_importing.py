@@ -130,9 +130,7 @@ def test_a_preview_that_has_gone_stale_is_shown_again_and_overwrites_nothing():
     assert "Nothing was saved" in second.text
     assert "XP 3 → 2." in html.unescape(second.text)
     assert group.pool("Al", "Rowing").xp == 3
-    assert (
-        "Imported: 1 character added, and 2 changes." in preview_page(group, pasted=CREW, save=digest_in(second)).text
-    )
+    assert "Imported: 1 new character and 2 changes." in preview_page(group, pasted=CREW, save=digest_in(second)).text
 
 
 def test_a_change_between_reading_a_file_and_saving_it_is_not_overwritten():

@@ -32,7 +32,7 @@ def test_a_gm_mends_how_a_workbook_is_read_imports_it_and_undoes_it(visit):
     expect(page.get_by_text("Assumed")).to_have_count(0)
     assert party(group.game) == {}
     page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.locator("#saved")).to_contain_text("2 characters and 1 skill added")
+    expect(page.locator("#saved")).to_contain_text("2 new characters and 1 new skill")
     assert party(group.game) == {"Al": {"Luck": 1, "Rowing": 2}, "Bo": {"Luck": 0, "Rowing": 3}}
     assert group.game.named(Skill, "Rowing").attribute == "Luck"
     page.get_by_role("button", name="Undo the import").click()
@@ -81,13 +81,13 @@ def sheets_of_paper(page):
 
 
 @pytest.mark.parametrize(
-    ("ruleset", "size", "skills"), [("pools", 6, 20), ("kore", 4, 9), ("chimera", 12, 6), ("marks", 6, 60)]
+    ("ruleset", "size", "skills"), [("pools", 8, 20), ("kore", 4, 9), ("chimera", 12, 6), ("marks", 6, 60)]
 )
 def test_a_sheet_and_the_party_each_print_on_one_page(visit, ruleset, size, skills):
     group = Group(ruleset)
     sheet = {f"Rowing at sea {number}": number % 8 + 1 for number in range(skills)}
     group.do("import", characters=[{"name": f"Hero {n}", "skills": sheet, "notes": SECRET} for n in range(size)])
-    group.add(SECRET, npc=True)
+    group.add(SECRET, npc=True, attributes={SECRET: 1})
     page = visit(f"{group.url}party/print/", group.gm, width=360)
     for lines in (size * skills, skills):
         assert SECRET not in page.content()

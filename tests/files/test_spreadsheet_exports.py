@@ -13,7 +13,21 @@ from tests.files.stories import RULESETS, SECRET, in_mid_play
 pytestmark = pytest.mark.django_db
 FORMATS = pytest.mark.parametrize("format", ["csv", "xlsx"])
 AWKWARD = [
-    *("=SUM(A1)", "+1", "-x", "@here", "'=quoted", "'Arry", "007", "Total", "Name", "Teacher", "Notes", "Attribute"),
+    *(
+        "=SUM(A1)",
+        "+1",
+        "-x",
+        "@here",
+        "'=quoted",
+        "'Arry",
+        "007",
+        "Total",
+        "Name",
+        "Students",
+        "Teacher",
+        "Notes",
+        "Attribute",
+    ),
     *("Wit", "INT", "Level", "XP", "Marked", "Club XP", "Lore (Wit)", "Lore (skill)", "n/a", "# 1", "---", "yes"),
     *('"Red" Jack', "a;b|c,d", "_x0041_", "#REF!", "Note: this is a rather long name to have", "STR", "CON", "DEX"),
 ]
@@ -61,7 +75,9 @@ def test_names_that_look_like_formulas_numbers_or_headings_survive(ruleset, form
     sources = [{"name": name, "skill": name} for name in AWKWARD] * group.game.rules.has_sources
     graded = {"min_level": 1, "obscurity": -2} if group.game.rules.graded_sources else {}
     group.do("import", characters=characters, sources=[source | graded for source in sources])
-    group.add("Zed", attributes=dict.fromkeys(["=A1", "Level", "Notes", "Skill", "Name"], 2))
+    group.add(
+        "Zed", attributes=dict.fromkeys(["=A1", "Level", "Notes", "Skill", "Name", "Known", "Students"], 2), students=1
+    )
     assert_round_trip(group, format)
 
 

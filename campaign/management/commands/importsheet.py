@@ -57,7 +57,7 @@ class Command(BaseCommand):
             if skill.attribute
         ]
         lines += [f"Skipped: {each}" for each in seen.skipped]
-        outcome = "Dry run, so nothing was saved. It would be" if dry_run else "Imported"
+        outcome = "Dry run, so nothing was saved. It would import" if dry_run else "Imported"
         lines.append(f"{outcome}: {seen.summary}." if seen.digest else NOTHING_NEW)
         self.stdout.write("\n".join(lines))
 

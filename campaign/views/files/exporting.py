@@ -7,9 +7,11 @@ from django.http import HttpResponse
 from campaign.exports import downloads, sheets
 from campaign.exports import recap as recaps
 from campaign.exports.story import Story
+from campaign.views.errors import problem
 from campaign.views.table.page import Visit, table_page
 
 WEEKS_IN_A_RECAP = 4
+LINES_IN_A_WORKBOOK = 100_000
 
 
 @table_page(acts=False)
@@ -20,7 +22,11 @@ def document(visit: Visit) -> Any:
 @table_page(acts=False)
 def table(visit: Visit, what: str, format: str) -> Any:
     if what == "history":
-        tables = sheets.history(Story.of(visit.table))
+        story = Story.of(visit.table)
+        if format == "xlsx" and story.length() > LINES_IN_A_WORKBOOK:
+            detail = f"A workbook takes up to {LINES_IN_A_WORKBOOK:,} lines. Download the history as CSV instead."
+            return problem(visit.request, 422, "This history is too long for XLSX", detail)
+        tables = sheets.history(story)
     else:
         tables = sheets.sheets(visit.table) if what == "sheets" else sheets.template(visit.table.game)
     return downloads.spreadsheet(visit.table, tables, what, format)

@@ -7,16 +7,12 @@ from campaign.views.table.page import Visit, table_page
 from campaign.views.table.sheets import lines_of, plans_by_character
 
 CHARACTERS_A_PAGE = 12
-# With up to this many lines in all, that many columns of type fit on one page of A4 or Letter.
-COLUMNS_FOR = ((64, 2), (126, 3), (240, 4))
-MOST_COLUMNS = 5
-LINES_OF_A_HEADING = 4
 
 
 @table_page(acts=False)
 def character(visit: Visit, id: str) -> HttpResponse:
     game, character = visit.table.game, visit.character(id)
-    plans = sorted(plans_by_character(game)[id])
+    plans = plans_by_character(game)[id]
     return visit.render("files/print_character.html", character=character, lines=lines_of(game, character), plans=plans)
 
 
@@ -26,7 +22,5 @@ def party(visit: Visit) -> HttpResponse:
     everyone = [each for each in game.party() if each.id in visit.table.readable]
     page = Paginator(everyone, CHARACTERS_A_PAGE).get_page(visit.number("page", 1))
     plans = plans_by_character(game)
-    sheets = [(each, lines_of(game, each), sorted(plans[each.id])) for each in page]
-    length = sum(LINES_OF_A_HEADING + len(lines) + len(plans) for _, lines, plans in sheets)
-    columns = next((columns for most, columns in COLUMNS_FOR if length <= most), MOST_COLUMNS)
-    return visit.render("files/print_party.html", sheets=sheets, page=page, columns=columns)
+    sheets = [(each, lines_of(game, each), plans[each.id]) for each in page]
+    return visit.render("files/print_party.html", sheets=sheets, page=page)

@@ -1,0 +1,85 @@
+"""Every later version must open what an earlier one made. `tests.files.keep` makes the files."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from campaign.importer.document import import_campaign
+from campaign.models import Campaign, Membership, Role
+from tests.factories import UserFactory
+from tests.files.hands import group_at
+from tests.files.keep import KEPT
+from tests.files.stories import RULESETS, SECRET, success, summary
+from tests.support.site import PASSWORD, ROOT
+
+VERSIONS = pytest.mark.parametrize("folder", sorted(KEPT.iterdir()), ids=lambda folder: folder.name)
+
+
+def expected(folder):
+    return json.loads((folder / "expected.json").read_text())
+
+
+def play_on(group, was):
+    """Answer what is open, finish the lessons, correct the past, and undo it all."""
+    game, start = group.game, group.state()
+    ruleset = game.rules.name
+    assert summary(game) == was
+    group.assert_verified()
+    assert {"held", "request"} < {each.kind for each in game.pending.values()}
+    for each in game.pending.values():
+        if each.kind == "request":
+            group.do("answer", pending=each.id, dice=success(ruleset)["dice"])
+        elif each.kind == "owed":
+            group.do("roll_owed", pending=each.id)
+        elif each.blocks:
+            group.do("decide", pending=each.id, choice="succeed" if each.kind == "tie" else 17)
+    if ruleset == "pools":
+        group.do("set_options", options={"ties": "succeed"})
+    run = group.do("pass_time", weeks=11, stop_early=False)
+    assert not group.game.pending
+    if game.rules.has_teachers:
+        assert any((entry.kind == "lesson" and entry.outcome) or "month" in entry.text for entry in run.entries)
+    first = group.campaign.actions.filter(kind="check", fate="standing").earliest("place")
+    later = group.campaign.actions.filter(place__gt=first.place, fate="standing").values_list("ref", flat=True)
+    group.do("correct", action=first.ref, replacement=None, drop=list(later))
+    group.assert_verified()
+    passed_through = []
+    while len(group.state()) > 1:
+        group.do("undo")
+        passed_through.append(group.state())
+    assert start in passed_through
+    group.assert_verified()
+
+
+@pytest.mark.django_db
+@VERSIONS
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_an_earlier_versions_export_imports_and_plays_on(folder, ruleset):
+    seat = import_campaign(user=UserFactory(), content=(folder / f"{ruleset}.json").read_bytes())
+    play_on(group_at(seat), expected(folder)[ruleset])
+
+
+def play_on_everywhere(version):
+    """Runs inside the upgraded installation."""
+    assert Campaign.objects.count() == len(RULESETS)
+    for seat in Membership.objects.filter(role=Role.GM):
+        assert seat.user.check_password(PASSWORD)
+        group = group_at(seat)
+        seen = group.table(seat.campaign.memberships.get(role=Role.PLAYER).user)
+        assert seen.viewer.plays(group.character("Ann"))
+        assert SECRET not in str(list(seen.game.records()))
+        play_on(group, expected(KEPT / version)[seat.campaign.ruleset])
+
+
+@pytest.mark.once
+@VERSIONS
+def test_an_earlier_versions_database_migrates_and_plays_on(new_site, folder):
+    site = new_site(PYTHONPATH=str(ROOT))
+    site.data_dir.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(site.data_dir / "sennight.sqlite3")) as database:
+        database.executescript((folder / "site.sql").read_text(encoding="utf-8"))
+    site.run("migrate")
+    assert "in 4 campaigns" in site.run("verify").stdout
+    site.python(f"from {__name__} import play_on_everywhere; play_on_everywhere({folder.name!r})")
