@@ -17,7 +17,7 @@ from rules.odds.course import Course, Stage, Tallies, set_out, still_counting
 from rules.odds.journeys import Map, Solved
 from rules.odds.scenario import close_scenario
 from rules.options import About, CapacityOptions
-from rules.ruleset import AnyRuleset
+from rules.ruleset import AnyRuleset, Sample
 from rules.scene import Scene
 from rules.sheets import Calendar, Character, Pool, Skill, Source
 
@@ -85,7 +85,7 @@ def _try_options(ruleset: type[AnyRuleset], question: str, checks: int, scenario
 class Subject:
     """The sample, alone in a game. A scenario is so many checks of one skill in one week, and then End scenario."""
 
-    def __init__(self, game: Game, sample: "Sample", checks: int) -> None:
+    def __init__(self, game: Game, sample: Sample, checks: int) -> None:
         self.game, self.sample, self.checks, self.effort = game, sample, checks, Effort()
         rules = game.rules
         tallies = rules.starting_tallies(dict(sample.tallies))
