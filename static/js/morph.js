@@ -26,6 +26,13 @@
     } else to.defaultValue = from.value;
   };
 
+  // An edit form's `was` holds what each field started from. A field that the user has not touched starts afresh.
+  const startedFrom = (live, fresh) => {
+    const [was, now] = [live, fresh].map((input) => JSON.parse(input.value));
+    for (const { name } of [...live.form.elements].filter(edited)) if (name in now) now[name] = was[name] ?? "";
+    return JSON.stringify(now);
+  };
+
   // Idiomorph pairs elements by id, or else by position, which would move typed text into a neighbour.
   const identify = (root) => {
     const seen = new Map();
@@ -69,6 +76,10 @@
         keep = sticky || stateOf(live) !== sent.get(live);
       }
       if (!keep) continue;
+      if (live.name === "was" && !sent?.has(live) && !pinned.get(live.form)) {
+        states.set(control.id, (control.value = startedFrom(live, control)));
+        continue;
+      }
       copyState(live, control);
       // A held value must not pass for one that the user set.
       if (live.type === "hidden" && !sent?.has(live)) states.delete(control.id);
@@ -142,6 +153,7 @@
   };
 
   document.addEventListener("htmx:beforeSend", ({ detail }) => {
+    if (detail.requestConfig.verb === "get") return;
     posting++;
     posts++;
     detail.xhr.addEventListener("loadend", () => {

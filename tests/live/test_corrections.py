@@ -101,7 +101,8 @@ def test_a_later_action_that_could_not_be_played_must_be_dropped_first(group, fi
     assert "Drop Cora: Swim , week 1 There is nobody called “Cora” here." in page.type(withdraw="true")
     refusal = page.save()
     assert (refusal.status_code, "Drop it in the preview" in refusal.json()["detail"]) == (422, True)
-    assert re.search(r"Saving withdraws these too.* On the sheets Cora:? Is no longer", page.type(drop=check.id))
+    assert re.search(r"Saving withdraws these too.* On the sheets Cora.* Is no longer", page.type(drop=check.id))
+    assert "Dropped" not in page.html
     assert page.save().status_code == 302
     assert group.character("Cora") is None
 

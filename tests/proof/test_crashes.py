@@ -12,14 +12,14 @@ from django.db import connection
 from django.db.models import Count, Q
 
 from tests.factories import Group
-from tests.proof.load import PARTY, SOAK, SUBJECTS, WORKERS, Writer, studying_party, token_for
+from tests.proof.load import PARTY, SOAK, SUBJECTS, Writer, studying_party, token_for
 
 pytestmark = pytest.mark.soak
 
 KILLS = 50 if SOAK else 2
 WEEKS = 52
 # A server without workers starts in half the time.
-SERVE = ("--workers", str(WORKERS if SOAK else 1))
+SERVE = ("--workers", "2" if SOAK else "1")
 MOST_RUNS = 500
 
 

@@ -1,0 +1,226 @@
+"""What the page scripts promise of every form, tried on the real pages."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.factories import Group
+
+pytestmark = pytest.mark.once
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture
+def group(server):
+    group = Group(weekly_cap=9)
+    group.add("Bill", skills={"Climb": 2, "Parry": 5})
+    group.add("Cora", skills={"Swim": 3})
+    return group
+
+
+@pytest.fixture
+def gm(group, visit):
+    return visit(group.url, group.gm)
+
+
+def field(page, name):
+    return page.locator(f'#check [name="{name}"]').last
+
+
+def type_a_check(page, dice=""):
+    for name, value in {"character": "Bill", "skill": "Parry", "target": "12", "dice": dice}.items():
+        field(page, name).fill(value)
+
+
+def week_passes_elsewhere(group, page):
+    group.do("pass_time")
+    expect(page.locator(".masthead")).to_contain_text(f"Week {group.game.week}")
+
+
+def count(group, kind):
+    return group.campaign.actions.filter(kind=kind).count()
+
+
+def hold_posts(page):
+    """Returns the POSTs that are waiting to be let through."""
+    held = []
+    page.route(page.url, lambda route: held.append(route) if route.request.method == "POST" else route.continue_())
+    return held
+
+
+def first_of(held, page):
+    for _ in range(300):
+        if held:
+            return held.pop(0)
+        page.wait_for_timeout(50)
+    raise AssertionError("Nothing was sent.")
+
+
+def test_text_ticks_the_caret_suggestions_and_scroll_survive_an_update(group, gm):
+    gm.set_viewport_size({"width": 360, "height": 640})
+    gm.locator("#check-more summary").click()
+    field(gm, "outcome").select_option("success")
+    field(gm, "secret").check()
+    field(gm, "skill").press_sequentially("pay")
+    gm.keyboard.press("ArrowLeft")
+    gm.evaluate("scrollTo(0, 90)")
+    week_passes_elsewhere(group, gm)
+    assert gm.evaluate("scrollY") == 90
+    expect(gm.get_by_role("listbox")).to_be_visible()
+    gm.keyboard.type("rr")
+    expect(field(gm, "skill")).to_have_value("parry")
+    expect(field(gm, "outcome")).to_have_value("success")
+    expect(field(gm, "outcome")).to_be_visible()
+    expect(field(gm, "secret")).to_be_checked()
+
+
+def test_typing_in_a_part_that_a_script_has_shown_survives_an_update(group, gm):
+    field(gm, "character").fill("Everyone")
+    gm.keyboard.press("Tab")
+    dice = gm.get_by_label("Cora’s dice")
+    dice.press_sequentially("49")
+    gm.keyboard.press("ArrowLeft")
+    week_passes_elsewhere(group, gm)
+    gm.keyboard.type(" ")
+    expect(dice).to_have_value("4 9")
+
+
+def test_typed_dice_stay_with_their_own_request_when_a_neighbour_goes(group, visit):
+    group.do("request_roll", checks=[{"character": who, "skill": "Swim", "target": 9} for who in ("Bill", "Cora")])
+    gm = visit(group.url, group.gm)
+    requests = {group.game.characters[each.character].name: id for id, each in group.game.pending.items()}
+    for name, dice in (("Bill", "1 1"), ("Cora", "2 2")):
+        gm.locator(f"#answer-{requests[name]} [name=dice]").fill(dice)
+    group.do("answer", pending=requests["Bill"])
+    expect(gm.locator("[id^=answer-] [name=dice]")).to_have_count(1)
+    expect(gm.locator("[id^=answer-] [name=dice]")).to_have_value("2 2")
+
+
+def test_rows_that_were_added_survive_an_update(group, visit):
+    gm = visit(f"{group.page_of('Bill')}edit/", group.gm)
+    gm.get_by_role("button", name="Add another skill").click()
+    gm.keyboard.type("Jug")
+    week_passes_elsewhere(group, gm)
+    gm.keyboard.type("gle")
+    expect(gm.locator("#edit [data-client] input").first).to_have_value("Juggle")
+
+
+def test_a_double_click_or_a_held_key_sends_once(group, gm):
+    type_a_check(gm)
+    gm.locator("#check").get_by_role("button", name="Roll", exact=True).dblclick(delay=150)
+    expect(gm.locator("#result")).to_contain_text("Parry")
+    gm.locator("#time [name=weeks]").focus()
+    gm.keyboard.down("Enter")
+    expect(gm.locator(".masthead")).to_contain_text("Week 2")
+    gm.keyboard.down("Enter")
+    gm.keyboard.up("Enter")
+    gm.get_by_role("button", name="Pass", exact=True).dblclick(delay=150)
+    expect(gm.locator(".masthead")).to_contain_text("Week 3")
+    gm.wait_for_timeout(300)
+    assert (count(group, "check"), count(group, "pass_time")) == (1, 2)
+
+
+def test_a_reply_that_is_lost_says_not_saved_and_pressing_again_passes_no_second_week(group, gm):
+    held = hold_posts(gm)
+    press = gm.get_by_role("button", name="Pass", exact=True)
+    press.click()
+    route = first_of(held, gm)
+    route.fetch()
+    route.abort()
+    expect(gm.locator("#time")).to_contain_text("Not saved")
+    expect(gm.locator(".masthead")).to_contain_text("Week 2")
+    gm.unroute(gm.url)
+    press.click()
+    expect(gm.locator("#time")).not_to_contain_text("Not saved")
+    assert group.game.week == 2
+    press.click()
+    expect(gm.locator(".masthead")).to_contain_text("Week 3")
+
+
+def test_a_check_that_was_not_saved_keeps_its_text_and_can_be_sent_again(group, gm):
+    held = hold_posts(gm)
+    type_a_check(gm, "4 9")
+    gm.keyboard.press("Enter")
+    first_of(held, gm).fulfill(status=503)
+    expect(gm.locator("#check")).to_contain_text("Not saved")
+    gm.unroute(gm.url)
+    field(gm, "dice").press("Enter")
+    expect(gm.locator("#result")).to_contain_text("4 + 9 + 5 level")
+    assert count(group, "check") == 1
+
+
+def test_a_refusal_stands_beside_its_field_as_text_and_survives_an_update(group, gm):
+    type_a_check(gm)
+    gm.locator("#check-more summary").click()
+    field(gm, "modifier").fill("<b>2")
+    gm.locator("#check-more summary").click()
+    field(gm, "target").press("Enter")
+    expect(field(gm, "modifier")).to_be_focused()
+    week_passes_elsewhere(group, gm)
+    expect(field(gm, "modifier")).to_have_accessible_description(re.compile("“<b>2” is not a whole number."))
+    expect(field(gm, "modifier")).to_have_attribute("aria-invalid", "true")
+    expect(field(gm, "skill")).to_have_value("Parry")
+    gm.keyboard.type("2")
+    expect(gm.locator(".refusal")).to_have_count(0)
+
+
+def test_what_is_typed_while_a_check_is_on_its_way_is_kept(group, gm):
+    held = hold_posts(gm)
+    type_a_check(gm)
+    gm.keyboard.press("Enter")
+    route = first_of(held, gm)
+    field(gm, "skill").fill("Climb")
+    route.continue_()
+    expect(gm.locator("#result")).to_contain_text("Parry")
+    expect(field(gm, "skill")).to_have_value("Climb")
+    expect(field(gm, "skill")).to_be_focused()
+    expect(field(gm, "target")).to_have_value("")
+
+
+def test_weeks_typed_before_somebody_else_passed_time_are_refused_once(group, gm):
+    weeks = gm.locator("#time [name=weeks]")
+    weeks.fill("6")
+    week_passes_elsewhere(group, gm)
+    weeks.press("Enter")
+    expect(gm.locator("#time")).to_contain_text("It is already week 2")
+    expect(gm.locator("#time [name=from_week]")).to_have_value("2")
+    weeks.press("Enter")
+    expect(gm.locator(".masthead")).to_contain_text("Week 8")
+
+
+def start_editing(group, visit):
+    page = visit(f"{group.page_of('Bill')}edit/", group.gm)
+    page.locator("#edit [name=reason]").fill("A slip of the pen")
+    return page, page.get_by_label("Parry XP"), page.locator("#edit").get_by_role("button", name="Save")
+
+
+def earn_xp(group, page):
+    group.do("award", character="Bill", skill="Parry", what="xp", reason="Earned meanwhile")
+    week_passes_elsewhere(group, page)
+
+
+def test_an_edit_form_leaves_alone_the_xp_that_was_earned_while_it_was_open(group, visit):
+    page, xp, save = start_editing(group, visit)
+    page.get_by_label("Climb level").fill("4")
+    earn_xp(group, page)
+    expect(xp).to_have_value("1")
+    # This lands after the page last looked, so the form cannot know of it.
+    page.route(page.url, lambda route: route.continue_() if route.request.method == "POST" else route.abort())
+    group.do("award", character="Bill", skill="Parry", what="xp", reason="Earned again")
+    with page.expect_response(lambda reply: reply.request.method == "POST"):
+        save.click()
+    assert (group.pool("Bill", "Climb").level, group.pool("Bill", "Parry").xp) == (4, 2)
+
+
+def test_an_edit_of_xp_that_has_since_changed_says_so_before_it_replaces_it(group, visit):
+    page, xp, save = start_editing(group, visit)
+    xp.fill("4")
+    earn_xp(group, page)
+    save.click()
+    expect(xp).to_have_accessible_description("This changed to “1” while you were editing. Save again to replace that.")
+    assert group.pool("Bill", "Parry").xp == 1
+    page.wait_for_timeout(300)
+    with page.expect_response(lambda reply: reply.request.method == "POST"):
+        save.click()
+    assert group.pool("Bill", "Parry").xp == 4
