@@ -18,6 +18,7 @@ from campaign.importer.cells import is_number
 from rules.refusals import Refusal
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = "\t;,|"
 LAST_LINE = "\x1f"
 # What copying from a page or a chat leaves around a cell.
@@ -48,9 +49,11 @@ def is_workbook(content: bytes) -> bool:
 
 
 def decode(content: bytes) -> str:
-    # A table of names and numbers is not prose, so it is not scored for mess or for its language.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=9, language_threshold=9).best()
+    # Scored as prose, a short table of names can look more like Windows-1252 than like the UTF-8 that it is. With
+    # next to nothing sampled, the first encoding that can read the whole file wins.
+    match = charset_normalizer.from_bytes(
+        content, steps=1, chunk_size=1, threshold=9, cp_isolation=ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None or "\0" in str(match):
         raise Refusal(f"{UNREADABLE} Text must be in UTF-8, Windows-1252, or UTF-16 with a byte-order mark.")
     return str(match)

@@ -209,6 +209,11 @@ def test_a_second_file_changes_only_what_it_gives():
     assert party(imported(content, game)) == {"Al": {"Wit": 1, "Club": (3, {"xp": 2}), "Swim": 1, "Lore": 3}}
 
 
+@pytest.mark.parametrize("name", ["Nguyễn€", "✓Éowyn", "🎲", "李雷"])
+def test_a_short_file_in_utf_8_is_never_taken_for_windows_1252(name):
+    assert list(party(imported(f"★ Crew\nName,Club\n{name},1\n"))) == [name]
+
+
 def test_a_pasted_nickname_keeps_its_quotation_marks():
     assert list(party(imported('Name\tClub\n"Red" Jack\t1\n'))) == ['"Red" Jack']
 
