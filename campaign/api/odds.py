@@ -11,7 +11,7 @@ from campaign.api.exchange import Call, answers, body_of, named, reply, table_fo
 from rules import limits
 from rules.fields import read
 from rules.odds.checks import check_odds
-from rules.odds.course import levels_after
+from rules.odds.forecast import levels_after
 from rules.refusals import Forbidden
 from rules.sheets import Character, Skill
 
@@ -27,6 +27,7 @@ class Odds(TypedDict):
 
 class Forecast(TypedDict):
     levels: Annotated[dict[str, float], Field(description="The chance of each level.")]
+    estimated: Annotated[bool, Field(description="True if there were too many ways to follow, and runs were sampled.")]
 
 
 @router.post(
@@ -56,5 +57,5 @@ def read_forecast(
     student = game.characters[named(table, Character, character)]
     if student.id not in table.readable:
         raise Forbidden(f"{student.name}'s sheet is closed to you.")
-    levels = levels_after(game, student, game.skills[named(table, Skill, skill)], weeks)
-    return reply(Forecast(levels={str(level): chance for level, chance in levels.items()}))
+    levels, estimated = levels_after(game, student, game.skills[named(table, Skill, skill)], weeks)
+    return reply(Forecast(levels={str(level): chance for level, chance in levels.items()}, estimated=estimated))

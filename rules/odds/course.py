@@ -1,6 +1,7 @@
 """One student at one skill, a week at a time. Each week is the real `pass_week`, played in a game of its own."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from rules import downtime
 from rules.actions import Decide
 from rules.game import Game
 from rules.odds.branching import BranchingDice, Ways, every_way
-from rules.odds.chances import Effort, after, by, chance_that, tidy
+from rules.odds.chances import Effort, chance_that
 from rules.scene import Scene
 from rules.sheets import Calendar, Character, Plan, Pool, Record, Skill
 
@@ -134,6 +135,25 @@ class Setting:
     def pool(self, state: State) -> Pool:
         return Pool(self.student.id, self.skill.id, state.level, state.xp, dict(state.tallies))
 
+    @contextmanager
+    def in_state(self, state: State) -> Iterator[Game]:
+        game, mark = self.game, self.game.mark()
+        game.put(Calendar(state.week, game.calendar.options))
+        game.put(self.pool(state))
+        game.put(Plan(self.student.id, self.skill.id, *state.stage))
+        if state.students_tallies:
+            game.put(self.student.but(**dict(state.students_tallies)))
+        try:
+            yield game
+        finally:
+            game.rewind(mark)
+
+    def pass_week(self, scene: Scene) -> State:
+        game, cycle = scene.game, scene.game.rules.cycle
+        downtime.pass_week(scene)
+        _rule_ties(scene, self.student.id, self.skill.id)
+        return _state(game, self.student.id, self.skill.id, cycle if game.week > 2 * cycle else 0)
+
 
 class Course:
     """The weeks of a setting that one question has asked about."""
@@ -181,27 +201,5 @@ def _surroundings(game: Game, skill: Skill, stage: Stage) -> Iterator[Record]:
 
 @lru_cache(maxsize=16_000)
 def _week(setting: Setting, state: State) -> Ways[State]:
-    game, student, skill = setting.game, setting.student, setting.skill.id
-    mark, cycle = game.mark(), game.rules.cycle
-    game.put(Calendar(state.week, game.calendar.options))
-    game.put(setting.pool(state))
-    game.put(Plan(student.id, skill, *state.stage))
-    if state.students_tallies:
-        game.put(student.but(**dict(state.students_tallies)))
-
-    def play(scene: Scene) -> State:
-        downtime.pass_week(scene)
-        _rule_ties(scene, student.id, skill)
-        return _state(game, student.id, skill, cycle if game.week > 2 * cycle else 0)
-
-    try:
-        return every_way(game, play)
-    finally:
-        game.rewind(mark)
-
-
-def levels_after(game: Game, student: Character, skill: Skill, weeks: int) -> dict[int, float]:
-    """The chance of each level after so many weeks of the present plan."""
-    setting, start = set_out(game, student, skill, Stage.of(game.plan(student.id, skill.id)))
-    now = after(weeks, start, Course(setting).week)
-    return {level: tidy(chance) for level, chance in sorted(by(now, lambda state: state.level).items())}
+    with setting.in_state(state) as game:
+        return every_way(game, setting.pass_week)

@@ -6,7 +6,7 @@ from random import Random
 from rules.catalogue import read_action
 from rules.dice import TableDice
 from rules.odds.checks import check_odds
-from rules.odds.course import levels_after
+from rules.odds.forecast import levels_after
 from rules.services import begin, play
 from rules.sheets import Character, Skill
 from rules.systems import RULESETS
@@ -59,7 +59,9 @@ class Table:
         return check_odds(self.game, check)
 
     def forecast(self, weeks):
-        return levels_after(*self.subject, weeks)
+        levels, estimated = levels_after(*self.subject, weeks)
+        assert not estimated
+        return levels
 
     def pass_weeks(self, weeks):
         """By the real tick, with every tie that waits ruled a success."""

@@ -6,7 +6,8 @@ from math import sqrt
 import pytest
 from icepool import Die, d
 
-from rules.odds import course
+from rules.odds import course, forecast
+from rules.odds.chances import mean
 from rules.odds.outlook import outlook
 from rules.odds.routes import fastest_route
 from tests.odds.judge import assert_agree, exactly, improved, percentile, pools_weeks
@@ -165,6 +166,16 @@ def test_ten_years_play_each_state_once_and_lose_no_chance():
     before = course._week.cache_info().misses
     assert sum(table.forecast(520).values()) == exactly(1)
     assert course._week.cache_info().misses - before < 1100
+
+
+def test_a_forecast_with_too_many_ways_is_a_labelled_estimate(monkeypatch):
+    table = Table("marks", study_weeks=1).ann(20).book("Tome").plan(source="Tome")
+    exact = table.forecast(10)
+    monkeypatch.setattr(forecast, "ALLOWANCE", 50)
+    levels, estimated = forecast.levels_after(*table.subject, 10)
+    assert estimated
+    assert mean(levels) == pytest.approx(mean(exact), abs=4)
+    assert forecast.levels_after(*table.subject, 10).levels == levels
 
 
 def test_an_outlook_names_the_week_in_which_a_teacher_is_likely_outgrown():

@@ -1,0 +1,39 @@
+"""The chance of each level after so many weeks of a plan."""
+
+from collections import Counter
+from random import Random
+from typing import NamedTuple
+
+from rules.dice import TableDice
+from rules.game import Game
+from rules.odds.chances import Effort, TooLarge, after, by, tidy
+from rules.odds.course import Course, Setting, Stage, State, set_out
+from rules.scene import Scene
+from rules.sheets import Character, Skill
+
+# In plays of a week. Ten years under any preset's own numbers need well under half of it.
+ALLOWANCE = 12_000
+RUNS = 40
+
+
+class Forecast(NamedTuple):
+    levels: dict[int, float]
+    # From a few seeded runs, because the plan can go too many ways to follow them all.
+    estimated: bool
+
+
+def levels_after(game: Game, student: Character, skill: Skill, weeks: int) -> Forecast:
+    setting, start = set_out(game, student, skill, Stage.of(game.plan(student.id, skill.id)))
+    try:
+        ends, estimated = after(weeks, start, Course(setting, Effort(ALLOWANCE)).week), False
+    except TooLarge:
+        runs = Counter(_one_run(setting, start, weeks, seed) for seed in range(RUNS))
+        ends, estimated = {state: times / RUNS for state, times in runs.items()}, True
+    levels = by(ends, lambda state: state.level)
+    return Forecast({level: tidy(levels[level]) for level in sorted(levels)}, estimated)
+
+
+def _one_run(setting: Setting, start: State, weeks: int, seed: int) -> State:
+    with setting.in_state(start) as game:
+        scene = Scene(game, TableDice(Random(seed)))
+        return [setting.pass_week(scene) for _ in range(weeks)][-1]
