@@ -10,10 +10,14 @@
 
   const typed = () => String(new URLSearchParams(new FormData(document.getElementById("correction") ?? undefined)));
   const busy = (state) => (document.getElementById("preview") ?? {}).ariaBusy = state;
-  let previewed = typed();
+  const untouched = typed();
+  let previewed = untouched;
   let pause;
 
-  sennight.refreshWith = () => ({ method: "POST", body: new URLSearchParams((previewed = typed())) });
+  sennight.refreshWith = () => {
+    previewed = typed();
+    return previewed === untouched ? {} : { method: "POST", body: new URLSearchParams(previewed) };
+  };
 
   const follow = () => {
     clearTimeout(pause);

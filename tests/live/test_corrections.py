@@ -190,6 +190,12 @@ def test_other_kinds_offer_their_own_fields(group, fix):
     assert (group.pool("Cora", "Swim: deep").level, group.character("Cora").notes) == (4, "One\nTwo")
 
 
+def test_an_import_can_only_be_withdrawn(group, fix):
+    page = fix(group.do("import", characters=[{"name": "Cora"}]))
+    assert "nothing to retype" in page.html
+    assert "Is no longer in the campaign" in page.type(withdraw="true")
+
+
 def test_the_page_is_the_gms_and_says_when_an_entry_no_longer_stands(group, client):
     address = f"{group.url}history/{climb(group, 1, 2).id}/correct/"
     client.force_login(group.seat("Bill"))

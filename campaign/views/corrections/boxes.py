@@ -97,7 +97,7 @@ def as_typed(value: object) -> str:
 
 
 def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterator[Box]:
-    for name, info in type(model).model_fields.items():
+    for name, info in sorted(type(model).model_fields.items(), key=lambda pair: not pair[1].is_required()):
         value, here, types = getattr(model, name), (*path, name), list(_types(info.annotation))
         if name in FIXED or info.exclude or (whose and name == "die" and value is None):
             continue
