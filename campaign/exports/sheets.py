@@ -93,7 +93,7 @@ GRADES = ["Min level", "Max level", "Obscurity"]
 
 
 def _sources(game: Game, *, gm: bool) -> Worksheet:
-    graded = game.rules.graded_sources
+    graded = game.rules.graded_sources or any(each.max_level or each.obscurity for each in game.sources.values())
     headings = ["Source", "Subject", *GRADES * graded, "Readers", "Known", "Retired", *["GM notes"] * gm]
     rows: Iterator[list[Cell]] = (
         [

@@ -1,7 +1,6 @@
 """What each part of an exported campaign must look like. A document is input like any other."""
 
 import re
-from dataclasses import fields
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -68,7 +67,7 @@ class Line(Model):
     headline: bool = True
 
     def entry(self) -> Entry:
-        return Entry(**{field.name: getattr(self, field.name) for field in fields(Entry)})
+        return Entry(**vars(self))
 
 
 class Told(Model):

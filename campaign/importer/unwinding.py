@@ -4,13 +4,14 @@ Undo and corrections trust the ledger. They can reach only the states that are p
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rules.history import CORRECTIONS, UNDO
 from rules.refusals import Refusal
 from rules.services import BEGIN
-from rules.sheets import Calendar, Change, Character, Pending, Plan, Pool, Record, Skill, Source
+from rules.sheets import Calendar, Change, Character, Record, Skill, Source
+from rules.soundness import references
 from rules.words import key
 
 Address = tuple[str, str]
@@ -29,19 +30,6 @@ class Step(NamedTuple):
 
     def refusal(self, why: str) -> Refusal:
         return Refusal(f"The history does not add up at action {self.id}: {why}.")
-
-
-def references(record: Record) -> Iterator[Address]:
-    if isinstance(record, Pool | Plan | Pending):
-        yield Character.table, record.character
-    if isinstance(record, Pool | Plan | Source):
-        yield Skill.table, record.skill
-    if isinstance(record, Plan):
-        tables = (Character.table, Source.table) * 2
-        yield from ((table, id) for table, id in zip(tables, record.means, strict=True) if id)
-    if isinstance(record, Pending):
-        yield from ((Skill.table, id) for id in record.skills)
-        yield from ((f"{kind}s", id) for kind, id in record.hidden.get("opponent", {}).items())
 
 
 class State:

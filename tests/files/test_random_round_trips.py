@@ -1,0 +1,36 @@
+"""The checks on a document must never turn away a campaign that was really played."""
+
+import os
+from random import Random
+
+import pytest
+
+from campaign.importer.document import import_campaign
+from tests.files.hands import download, group_at
+from tests.files.stories import RULESETS
+from tests.files.test_spreadsheet_exports import assert_round_trip
+from tests.ledger.test_random_play import RandomPlay
+
+
+@pytest.mark.soak
+@pytest.mark.django_db
+@pytest.mark.parametrize("seed", range(8 if os.environ.get("TEST_SOAK") else 1))
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_whatever_is_played_corrected_and_undone_leaves_and_comes_back(ruleset, seed):
+    table, random = RandomPlay(ruleset), Random(f"{ruleset} {seed}")
+    for _ in range(40):
+        move = random.choice(["play", "play", "play", "correct", "correct", "regrade", "undo"])
+        if move == "correct":
+            table.correct(random, random.choice(["keep", "recompute"]))
+        elif move != "undo":
+            getattr(table, move)(random)
+        elif table.earlier:
+            table.undo()
+    content = download(table.group, "campaign.json")
+    twin = group_at(import_campaign(user=table.group.gm, content=content))
+    assert twin.state() == table.group.state()
+    assert download(twin, "history.csv") == download(table.group, "history.csv")
+    assert_round_trip(twin, "csv")
+    for before in reversed(table.earlier):
+        twin.do("undo")
+        assert twin.state() == before
