@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.factories import Group
+from tests.files.test_foundry import actor
+from tests.files.test_in_a_browser import upload
 from tests.pages.hands import check, fill, follow, keys, level_on, press
 from tests.support.browser import assert_accessible
 
@@ -89,4 +91,37 @@ def test_a_chimera_adventure(visit):
     assert_accessible(phone)
     klar = group.character("Klar")
     assert (klar["level"], klar["clutch"], klar["points"], group.pool("Klar", "Fight").level) == (3, 3, 0, 3)
+    group.assert_verified()
+
+
+def test_an_imported_investigator_goes_through_a_scenario(visit):
+    group = Group("marks")
+    skills = [(f"Knack {number:02}", {"base": 5 + number}) for number in range(50)]
+    skills += [("Tumble", {"base": "1/2 @DEX"}), ("Eavesdrop", {"base": 20, "adjustments": {"personal": 30}})]
+    gm = visit(f"{group.url}files/", group.gm)
+    upload(gm, "A file", actor(*skills, dex=60, int=70).encode())
+    press(gm, "Import")
+    phone = visit(group.url, group.seat("Iris Vane"), width=360)
+
+    follow(gm, "Table")
+    expect(gm.get_by_role("link", name="All 52 skills")).to_be_visible()
+    keys(gm, "i⇥eav⇥⇥42⏎")
+    expect(gm.locator("#result")).to_contain_text("Marked.")
+    check(gm, "Iris Vane", "Tumble", dice="00")
+    expect(gm.locator("#result")).to_contain_text("Fumble")
+
+    # Used and marked skills come first, and the rest are a search away.
+    expect(phone.locator("#sheet .skill > span:first-child").nth(1)).to_have_text("Tumble")
+    phone.get_by_role("searchbox").fill("knack 4")
+    expect(phone.locator("#sheet li:visible")).to_have_count(10)
+    assert_accessible(phone)
+
+    follow(gm, "End scenario")
+    press(gm, "End it, and let each player roll their own")
+    phone.get_by_label("Iris Vane’s dice for Eavesdrop").fill("51")
+    press(phone, "Roll")
+    expect(phone.locator(".ask")).to_contain_text("d10")
+    keys(phone, " 7⏎")
+    expect(phone.get_by_role("heading", name="Eavesdrop rises to 57")).to_be_visible()
+    assert group.pool("Iris Vane", "Tumble").level == 30
     group.assert_verified()
