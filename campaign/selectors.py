@@ -11,6 +11,7 @@ from django.db.models.functions import RowNumber
 from campaign import models
 from campaign.access import Table
 from campaign.past import ENTRY_FIELDS
+from rules import limits
 from rules.entries import Entry
 from rules.history import UNDO
 
@@ -64,10 +65,13 @@ def may_see(table: Table, entries: Iterable[Entry]) -> list[Entry]:
     return [each for each in entries if not each.secret and (not each.character or each.character in table.readable)]
 
 
-def open_entries(table: Table) -> QuerySet[models.Entry]:
+def open_entries(table: Table, character: str | None = None) -> QuerySet[models.Entry]:
     """The same test as `may_see`, for the database."""
-    entries = models.Entry.objects.all()
-    return entries if table.gm else entries.filter(Q(character__in=["", *table.readable]), secret=False)
+    entries = models.Entry.objects.all() if table.gm else models.Entry.objects.filter(secret=False)
+    if character is None:
+        return entries if table.gm else entries.filter(character__in=["", *table.readable])
+    # Given both a list and one of its members, SQLite reads the whole list's history.
+    return entries.filter(character=character) if table.gm or character in table.readable else entries.none()
 
 
 def _grouped(entries: QuerySet[models.Entry], limit: slice = slice(None)) -> list[Told]:
@@ -91,7 +95,8 @@ def log(table: Table) -> list[Told]:
 def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noqa: B008
     """Newest first, with what was undone, corrected or withdrawn. Without a sieve, headlines only."""
     wanted = open_entries(table).filter(**sieve.on_entries() or {"headline": True})
-    actions = table.campaign.actions.exclude(fate=Fate.REPLAYED).filter(Exists(wanted.filter(action=OuterRef("pk"))))
+    actions = _could_tell_of(table.campaign, sieve.week) if sieve.week else table.campaign.actions.all()
+    actions = actions.exclude(fate=Fate.REPLAYED).filter(Exists(wanted.filter(action=OuterRef("pk"))))
     if sieve.kind:
         actions = actions.filter(kind__in=sieve.kind.split())
     start = (page - 1) * ACTIONS_A_PAGE
@@ -101,6 +106,17 @@ def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noq
         entries = entries.alias(line=Window(RowNumber(), partition_by=F("action"), order_by="pk"))
         entries = entries.filter(line__lte=LINES_AN_ACTION)
     return Page(_grouped(entries.order_by("-place", "-action_id", "pk")), len(ids) > ACTIONS_A_PAGE)
+
+
+def _could_tell_of(campaign: models.Campaign, week: int) -> QuerySet[models.Action]:
+    """A week's own actions, the runs that may have passed through it, and the rulings made later on its ties."""
+    actions = campaign.actions.values("pk")
+    ids = actions.filter(week=week).union(
+        actions.filter(kind="pass_time", week__range=(week - limits.WEEKS_IN_A_RUN, week - 1)),
+        actions.filter(kind="decide", week__gt=week),
+        all=True,
+    )
+    return models.Action.objects.filter(pk__in=ids)
 
 
 def report(table: Table, id: str, sieve: Sieve = Sieve(), lines: slice = slice(None)) -> Told | None:  # noqa: B008
@@ -114,13 +130,13 @@ def report_of_row(table: Table, row: Any, sieve: Sieve = Sieve(), lines: slice =
     return next(iter(_grouped(entries.order_by("pk"), lines)), None)
 
 
-def standing_entries(table: Table) -> QuerySet[models.Entry]:
-    return open_entries(table).filter(campaign=table.campaign, action__fate=Fate.STANDING)
+def standing_entries(table: Table, character: str | None = None) -> QuerySet[models.Entry]:
+    return open_entries(table, character).filter(campaign=table.campaign, action__fate=Fate.STANDING)
 
 
 def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, size: int = 50) -> Page:
     """A character's entries, newest first."""
-    entries = standing_entries(table).filter(~Q(kind=UNDO), character=character, **{"skill": skill} if skill else {})
+    entries = standing_entries(table, character).filter(~Q(kind=UNDO), **{"skill": skill} if skill else {})
     rows = entries.order_by("-place", "-pk").values_list(*ENTRY_FIELDS)[(page - 1) * size : page * size + 1]
     found = [Entry(*row) for row in rows]
     return Page(found[:size], len(found) > size)

@@ -48,7 +48,12 @@ class Action(models.Model):
     born_of = models.PositiveIntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "place"]), models.Index(fields=["campaign", "ref"])]
+        indexes = [
+            models.Index(fields=["campaign", "place"]),
+            models.Index(fields=["campaign", "ref"]),
+            models.Index(fields=["campaign", "week"]),
+            models.Index(fields=["campaign", "kind", "place"]),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "key"], condition=~models.Q(key=""), name="applied_once")
         ]

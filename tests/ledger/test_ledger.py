@@ -181,3 +181,22 @@ def test_queries_grow_with_neither_the_party_nor_the_history(group):
         return len(seen)
 
     assert queries(["Bo"], 1) == queries([f"Student {n}" for n in range(20)], 30)
+
+
+def test_a_weeks_history_finds_the_run_through_it_and_the_later_ruling(group):
+    group.do("set_options", options={"ties": "ask"})
+    group.do("edit_character", character="Judge", skills={"Teaching": 0}, reason="Rusty")
+    group.do("plan", character="Ann", skill="Law", teacher="Judge")
+    lesson = {"character": "Ann", "skill": "Law", "roll": "lesson"}
+    group.do("pass_time", weeks=2, dice=[lesson | {"week": 1, "faces": [1, 1]}, lesson | {"week": 2, "faces": [9, 9]}])
+    group.do("decide", pending=next(iter(group.game.pending)), choice="fail")
+    found = selectors.history(group.table(), selectors.Sieve(week=2)).items
+    assert [told.kind for told in found] == ["decide", "pass_time"]
+
+
+def test_a_closed_sheets_story_is_closed_too(group):
+    group.add("Bo")
+    ann, bo = group.character("Ann").id, group.seat("Bo")
+    assert len(selectors.story_of(group.table(bo), ann).items) == 1
+    group.do("set_options", options={"party_sheets": False})
+    assert selectors.story_of(group.table(bo), ann).items == []
