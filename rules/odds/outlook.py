@@ -1,7 +1,7 @@
 """What a plan is likely to bring, week by week."""
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from rules import plans
@@ -42,12 +42,13 @@ def _outlook(setting: Setting, start: State, weeks: int) -> Outlook:
     found = Outlook(course.attempt(start), [], {})
     course.effort = Effort(ALLOWANCE)
     now, spent = {start: 1.0}, dict.fromkeys(start.stage.teachers, 0.0)
+    outgrows = cache(partial(_outgrows, course))
     with suppress(TooLarge):
         for week in range(1, max(weeks, LOOK_AHEAD) + 1):
             if week > weeks and len(found.outgrown) == len(spent):
                 break
             for teacher in spent.keys() - found.outgrown.keys():
-                spent[teacher] += _outgrows(course, now, teacher)
+                spent[teacher] += sum(chance * outgrows(teacher, state) for state, chance in now.items())
                 if spent[teacher] >= 0.5:
                     found.outgrown[teacher] = week
             now = advance(now, course.week)
@@ -56,15 +57,14 @@ def _outlook(setting: Setting, start: State, weeks: int) -> Outlook:
     return found
 
 
-def _outgrows(course: Course, now: dict[State, float], teacher: str) -> float:
+def _outgrows(course: Course, teacher: str, state: State) -> float:
     """The chance that this is the week in which the teacher leaves the plan for having no more to give."""
     game, pool = course.setting.game, course.setting.pool
 
     def leaves(after: State) -> bool:
         return teacher not in after.stage and bool(plans.teacher_problem(game, game.characters[teacher], pool(after)))
 
-    taught = {state: chance for state, chance in now.items() if teacher in state.stage}
-    return chance_that(advance(taught, course.week), leaves)
+    return chance_that(course.week(state), leaves) if teacher in state.stage else 0.0
 
 
 def _prospect(now: dict[State, float]) -> Prospect:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.http import Http404, HttpResponse
 
-from campaign.views.table.library import offers_for as offers_for
+from campaign.views.table.library import offers_for
 from campaign.views.table.page import Visit, table_page
 from rules import plans
 from rules.differences import plan_in_words
