@@ -1,4 +1,4 @@
-"""Downtime plans: making one, the places that it takes, and how it moves on or ends by itself."""
+"""Downtime plans: making one, and how it moves on or ends by itself."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,10 +6,12 @@ from dataclasses import replace
 from rules.actions import EndPlan, SetPlan
 from rules.differences import plan_in_words
 from rules.game import Game
-from rules.refusals import Forbidden, Refusal, Way
+from rules.places import displaced, find_room, keep_to_own_capacity
+from rules.places import places as places
+from rules.refusals import Forbidden, Refusal
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Pool, Skill, Source
-from rules.words import count, key, listing
+from rules.words import key
 
 
 def set_plan(scene: Scene, action: SetPlan) -> None:
@@ -34,7 +36,7 @@ def set_plan(scene: Scene, action: SetPlan) -> None:
     scene.usable_skill(action.skill)
     chosen = {field: each for field, each in means.items() if each}
     plan = Plan(student.id, skill.id, until=action.until, **{field: each.id for field, each in chosen.items()})
-    _keep_to_own_capacity(scene, student, plan)
+    keep_to_own_capacity(scene, student, plan)
     for field, each in chosen.items():
         _take_place(scene, action, field, each, plan)
     game.put(plan)
@@ -121,56 +123,15 @@ def source_problem(game: Game, source: Source, pool: Pool) -> str:
     return game.rules.study_problem(pool)
 
 
-def places(game: Game, means: Character | Source) -> int:
-    own = means.students if isinstance(means, Character) else means.readers
-    usual = game.rules.capacity.teacher_places if isinstance(means, Character) else game.rules.capacity.source_places
-    return usual if own is None else own
-
-
-def _keep_to_own_capacity(scene: Scene, student: Character, plan: Plan) -> None:
-    game = scene.game
-    others = [each for each in game.plans.values() if each.character == student.id and each.id != plan.id]
-    if len(others) >= (most := game.rules.capacity.plans_per_character):
-        subjects = listing(sorted(game.skills[each.skill].name for each in others))
-        raise Refusal(f"{student.name} has time for {count(most, 'plan')}: {subjects}. End one first.", "skill")
-
-
 def _take_place(scene: Scene, action: SetPlan, field: str, means: Character | Source, plan: Plan) -> None:
     """A follow-up holds its place from the start, so that a long run never stops for a clash."""
     game = scene.game
     means = game.characters.get(means.id) or game.sources[means.id]
     holders = in_order(game, (each for each in game.plans.values() if each.uses(means.id) and each.id != plan.id))
-    displaced = {key(name) for name in action.displace}
-    for holder in [each for each in holders if key(game.characters[each.character].name) in displaced]:
-        if len(holders) >= places(game, means):
-            holders.remove(holder)
-            _lose(scene, holder, means.id, f"The place with {means.name} goes to somebody else.")
-    if len(holders) < places(game, means):
-        return
-    if action.add_place:
-        more = len(holders) + 1
-        game.put(replace(means, students=more) if isinstance(means, Character) else replace(means, readers=more))
-        scene.note("edit", f"{means.name} now has {count(more, 'place')}.", secret=not means.known)
-        return
-    raise _clash(scene, action, field, means, [game.characters[each.character] for each in holders])
-
-
-def _clash(scene: Scene, action: SetPlan, field: str, means: Character | Source, holders: list[Character]) -> Refusal:
-    names = dict.fromkeys(name_for(scene, holder) for holder in holders)
-    student = scene.character(action.character).name
-    held = f"held by {listing(names)}" if names else "and none to spare"
-    message = f"{means.name} has no place for {student}: {count(places(scene.game, means), 'place')}, {held}."
-    if not scene.viewer.gm:
-        return Refusal(f"{message} Choose another, or ask the GM to make room.", field)
-    ways = [Way(f"Take {name}'s place", {"displace": "\n".join([*action.displace, name])}) for name in names]
-    ways.append(Way("Add a place", {"add_place": "true", "displace": "\n".join(action.displace)}))
-    return Refusal(message, field, ways=ways)
-
-
-def name_for(scene: Scene, student: Character) -> str:
-    """A student's name, if the asker may know of their plans."""
-    known = scene.viewer.gm or (not student.npc and scene.viewer.reads(scene.game, student))
-    return student.name if known else "someone else"
+    for holder in displaced(game, action, means, holders):
+        holders.remove(holder)
+        _lose(scene, holder, means.id, f"The place with {means.name} goes to somebody else.")
+    find_room(scene, action, field, means, holders)
 
 
 def in_order(game: Game, plans: Iterable[Plan]) -> list[Plan]:

@@ -172,7 +172,8 @@ def references(record: Record) -> Iterator[tuple[str, str]]:
 
 def _links(game: Game, record: Record) -> Iterator[str]:
     tables: dict[str, Any] = {Character.table: game.characters, Skill.table: game.skills, Source.table: game.sources}
-    if isinstance(record, Character | Skill | Source) and game.named(type(record), record.name) is not record:
+    kind: Any = type(record)
+    if isinstance(record, Character | Skill | Source) and game.named(kind, record.name) is not record:
         yield f"the name “{key(record.name)}” is used twice."
     if not all(id in tables[table] for table, id in references(record)):
         yield "it refers to something that is not in the campaign."

@@ -11,7 +11,7 @@ from rules.fields import Positive
 from rules.game import Game
 from rules.marking import Gain, Improvement, MarkingRuleset, chosen_marks, roll_gain, try_to_improve
 from rules.options import About, CapacityOptions, Options
-from rules.plans import name_for
+from rules.places import name_for
 from rules.ruleset import Result, Sample, Side, Week, Words
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Pool, Skill

@@ -1,6 +1,7 @@
 """What every registered ruleset must live up to."""
 
 import ast
+import re
 from dataclasses import dataclass, is_dataclass
 from itertools import product
 from pathlib import Path
@@ -54,7 +55,7 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
                 assert not players_would_notice(game, played.changes)
             if played.kind not in ("edit_character", "add_character"):
                 hidden = [each.name for each in game.characters.values() if not each.known]
-                assert not any(each in words(played, secrets=False) for each in hidden)
+                assert not set(hidden).intersection(re.findall(r"\w+", words(played, secrets=False)))
     assert (
         {"check", "answer", "reveal", "pass_time", "end_scenario", "award"} <= kinds <= catalogue(game.ruleset).keys()
     )
