@@ -135,7 +135,8 @@ def _sqlite(folder: Path) -> dict[str, Any]:
         "CONN_MAX_AGE": None,
         "OPTIONS": {
             # In WAL mode, anything less than FULL can lose a confirmed write to a power cut.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # With the usual 2 MB of cache, a long run writes the same index pages over and over.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },
