@@ -23,7 +23,7 @@ BEAT = b"event: beat\ndata: beat\n\n"
 # The list in the ASGI scope to which a view adds a `Watch`, to have its reply held open.
 SCOPE_KEY = "sennight.watches"
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.05
 CHECK_ALL_SECONDS = 2
 # static/js/live.js gives a stream up after missing two.
 BEAT_SECONDS = 15
