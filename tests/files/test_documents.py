@@ -133,7 +133,7 @@ SPOILED = {
     "cannot be 1000000": lambda d: d["campaign"]["pools"][0].update(level=10**6),
     "refers to something": lambda d: d["campaign"]["characters"].clear(),
     "Two records have one id": lambda d: d["campaign"]["skills"].append(d["campaign"]["skills"][0]),
-    "cannot read the open question": lambda d: d["campaign"]["pending"][0].update(hidden={}),
+    "cannot read the open question": lambda d: [each.update(hidden={}) for each in d["campaign"]["pending"]],
     "do not match the sheets": lambda d: d["campaign"]["characters"][0].update(students=7),
     "no action made": lambda d: d["campaign"]["skills"].append({"id": "abc", "name": "Flying"}),
     "that is missing": forge_a_pool_that_only_the_past_has,
