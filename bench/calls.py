@@ -117,7 +117,12 @@ def anywhere(what: str, name: str) -> Call:
 
 
 def leaving(what: str, name: str) -> Call:
-    return Call(what, lambda on: on.stranger().form(reverse(name))._replace(redirects=True))
+    def plain_form(on: Stage) -> Request:
+        form = on.stranger().form(reverse(name))
+        headers = {header: value for header, value in form.headers.items() if header != "HX-Request"}
+        return form._replace(headers=headers, redirects=True)
+
+    return Call(what, plain_form)
 
 
 NEW = {"name": "New", "ruleset": "pools"}

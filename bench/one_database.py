@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import traceback
 from contextlib import ExitStack
@@ -15,6 +16,8 @@ from django.core.management import call_command
 
 
 def main(results: Path, seed: int, rounds: int, sections: list[str], first: bool) -> None:
+    # As for Ctrl-C, so that the servers are stopped on the way out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.settings"
     django.setup()
     call_command("migrate", verbosity=0)

@@ -48,6 +48,8 @@ def measure(database: str, asked: dict[str, Any]) -> tuple[dict[str, Any], bool]
         results.write_text("{}")
         env = {name: value for name, value in os.environ.items() if not name.startswith("SENNIGHT_")}
         env |= {"SENNIGHT_DATA_DIR": str(Path(folder, "data")), "DATABASE_URL": url}
+        # An installed program starts from compiled files, even where the shell asks for none to be written.
+        env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(ROOT / ".tools/pycache")}
         command = [sys.executable, "-m", "bench.one_database", str(results), json.dumps(asked)]
         done = subprocess.run(command, cwd=ROOT, env=env, stdout=sys.stderr)
         return json.loads(results.read_text(encoding="utf-8")), done.returncode == 0

@@ -26,6 +26,7 @@ SOAK = bool(os.environ.get("TEST_SOAK"))
 # Not the checks that a valid body is accepted and an invalid one refused: the rules refuse much, and "+3" is a number.
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 ACTIONS = "/api/v1/campaigns/{campaign_id}/actions"
+PLAIN_FIELDS = ("kind", "name", "reason", "on", "choice", "replacement")
 
 
 class Fuzzer:
@@ -74,6 +75,9 @@ class Fuzzer:
 
     def call(self, case, headers):
         case.body, case.query = self.grounded(case.body), self.grounded(case.query)
+        # One wild field in ten would stop most actions short of the rules, so half are sent without the wild ones.
+        if case.operation.path == ACTIONS and isinstance(case.body, dict) and self.random.random() < 0.5:
+            case.body = {name: value for name, value in case.body.items() if name in (*self.real, *PLAIN_FIELDS)}
         case.path_parameters = self.grounded(case.path_parameters)
         if "campaign_id" in case.path_parameters:
             case.path_parameters["campaign_id"] = self.seat.campaign_id
