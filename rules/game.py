@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from rules.sheets import RECORDS, Calendar, Change, Character, Pending, Plan, Pool, Record, Skill, Source, pair
-from rules.words import key
+from rules.words import alphabetical, key
 
 if TYPE_CHECKING:
     from rules.ruleset import AnyRuleset
@@ -133,4 +133,4 @@ class Game:
 
 
 def by_name(records: Iterable[Named]) -> list[Named]:
-    return sorted(records, key=lambda record: key(record.name))
+    return sorted(records, key=lambda record: alphabetical(record.name))

@@ -7,7 +7,6 @@ from rules.actions import EndPlan, SetPlan
 from rules.differences import plan_in_words
 from rules.game import Game
 from rules.places import displaced, find_room, keep_to_own_capacity
-from rules.places import places as places
 from rules.refusals import Forbidden, Refusal
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Pool, Skill, Source

@@ -37,8 +37,8 @@ def ask_for_rolls(scene: Scene, action: AskForRolls[Any]) -> None:
         game.put(
             Pending(scene.new_id(REQUEST, character.id), REQUEST, character.id, skill.id, game.week, facts, hidden)
         )
-        scene.note("request", f"Is asked to roll{f' {against}' if against else ''}.", character, skill)
-    scene.title = f"Asked for a roll: {title_of(scene)}"
+        scene.note("request", f"Asked to roll{f' {against}' if against else ''}.", character, skill)
+    scene.title = f"{title_of(scene)}, on request"
 
 
 def _opponents_ids(scene: Scene, check: Check) -> dict[str, Any]:

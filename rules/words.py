@@ -15,6 +15,12 @@ def key(name: str) -> str:
     return tidy(name).casefold()
 
 
+@lru_cache(maxsize=20_000)
+def alphabetical(name: str) -> str:
+    """For sorting: an accent follows its letter, so Émile comes before Ted."""
+    return unicodedata.normalize("NFD", key(name))
+
+
 def number(value: int) -> str:
     return str(value) if value >= 0 else f"−{-value}"
 

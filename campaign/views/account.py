@@ -9,15 +9,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from campaign import accounts, seating, tokens
-from campaign.models import Role, User
+from campaign.models import Role
 from campaign.views.account_forms import ConfirmForm, PasswordForm, TokenForm, posted
 from campaign.views.entrance import form_page
+from campaign.views.visitors import signed_in
 from rules.refusals import Refusal
-
-
-def signed_in(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
 
 
 @login_required

@@ -52,6 +52,7 @@ class NewAccountForm(forms.Form):
     password = password_field("Password", new=True)
     again = password_field("Password again", new=True)
     again.help_text = ""
+    username.widget.attrs["autofocus"] = True
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]

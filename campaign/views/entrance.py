@@ -10,12 +10,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
-from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import accounts, throttle
 from campaign.models import User
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm, posted
+from campaign.views.visitors import go_to
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -29,10 +29,6 @@ def code_in_address(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
         return response
 
     return discreet
-
-
-def go_to(request: HttpRequest, address: str) -> HttpResponse:
-    return (HttpResponseClientRedirect if "HX-Request" in request.headers else HttpResponseRedirect)(address)
 
 
 def let_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:

@@ -9,10 +9,9 @@ from django.urls import reverse
 from campaign import seating
 from campaign.access import Table, seat_of
 from campaign.models import Role
-from campaign.views.entrance import go_to
 from campaign.views.table.page import Visit, table_page
+from campaign.views.visitors import go_to
 from rules.fields import Id, Model, read
-from rules.refusals import Forbidden
 
 
 class Deed(Model):
@@ -27,8 +26,7 @@ class Deed(Model):
 @table_page(acts=False)
 def seats(visit: Visit) -> HttpResponse:
     if visit.request.method == "POST":
-        if visit.previewing:
-            raise Forbidden("You are looking as a player. Go back to the GM's view to change anything.")
+        visit.refuse_if_previewing()
         typed = {name: value for name, value in visit.request.POST.items() if value and name != "csrfmiddlewaretoken"}
         if elsewhere := _do(visit, read(Deed, typed)):
             return go_to(visit.request, elsewhere)

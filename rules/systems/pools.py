@@ -214,7 +214,9 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         their_total, their_sum = theirs.total + bonus, in_words(theirs.dice, terms, bonus)
         roll, ours, total, our_sum = self._throw(scene, check, side, their_total)
         outcome = check.outcome or ours.outcome
-        our_sum += against(rival, number(their_total), f"({their_sum})") + remark(roll, ours, check.outcome)
+        our_sum += against(rival, number(their_total), f"({their_sum.partition(' = ')[0]})") + remark(
+            roll, ours, check.outcome
+        )
         their_sum += against(side, number(total)) + follows(roll, ours, outcome)
         return [
             side.result(outcome, ours.dice, our_sum, meaningful=check.meaningful),

@@ -85,7 +85,7 @@ def test_everyone_rolls_from_the_same_form(desk, bakery):
     expect(desk.get_by_label("Ted’s dice")).to_have_accessible_description(re.compile("A d10 has no 11"))
     desk.get_by_label("Ted’s dice").fill("1,1")
     press(desk, "Roll")
-    expect(desk.locator("#result .rolled")).to_have_count(2)
+    expect(desk.locator("#result summary")).to_have_count(2)
     assert (bakery.pool("Bill", "Pastry Chef").xp, bakery.pool("Ted", "Pastry Chef").xp) == (2, 0)
 
 

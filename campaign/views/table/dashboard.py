@@ -23,7 +23,7 @@ def dashboard(visit: Visit) -> HttpResponse:
     return visit.render(
         "table/dashboard.html",
         log=log,
-        latest=next((told for told in log if told.kind not in CORRECTIONS), None),
+        latest=next((told for told in log if told.kind not in (*CORRECTIONS, "request_roll")), None),
         weeks_left=weeks_left(log),
         page=page,
         cards=cards,

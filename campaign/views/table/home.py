@@ -5,8 +5,8 @@ from django.views.decorators.http import require_http_methods
 
 from campaign import demos, services
 from campaign.jinja import url
-from campaign.models import User
-from campaign.views.table.page import go, refused
+from campaign.views.table.page import refused
+from campaign.views.visitors import go_to, signed_in
 from rules.refusals import Refusal
 from rules.systems import RULESETS
 
@@ -14,8 +14,7 @@ from rules.systems import RULESETS
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
-    user = request.user
-    assert isinstance(user, User)
+    user = signed_in(request)
     if request.method != "POST":
         seats = (
             user.memberships.filter(campaign__deleted=None).select_related("campaign").order_by("-campaign__created")
@@ -29,4 +28,4 @@ def home(request: HttpRequest) -> HttpResponse:
             seat = services.start_campaign(user=user, values=values)
     except Refusal as refusal:
         return refused(refusal)
-    return go(request, url("dashboard", seat.campaign_id))
+    return go_to(request, url("dashboard", seat.campaign_id))

@@ -10,6 +10,7 @@ from campaign.views.table.page import Visit, table_page
 from rules import plans
 from rules.edits import source_values
 from rules.game import Game, by_name
+from rules.places import places
 from rules.sheets import Character, Plan, Skill, Source
 
 ROWS_A_PAGE = 50
@@ -50,7 +51,7 @@ def library(visit: Visit) -> HttpResponse:
         page=number,
         more=rows.stop < max(len(teachers), len(sources)),
         students=students,
-        places=plans.places,
+        places=places,
         skills=sheets.skill_names(game),
     )
 

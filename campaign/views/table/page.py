@@ -12,9 +12,8 @@ from typing import Any, Concatenate, ParamSpec
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.template.loader import get_template
-from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import services
 from campaign.access import Table, seat_of
@@ -22,6 +21,7 @@ from campaign.jinja import url
 from campaign.models import User
 from campaign.selectors import Told
 from campaign.views.table.forms import Form
+from campaign.views.visitors import go_to
 from rules.odds.scenario import Closing
 from rules.refusals import Forbidden, NeedsDie, Refusal, Stale
 from rules.sheets import Character
@@ -46,44 +46,32 @@ class Visit:
         return f"{address}?{query}" if query else address
 
     def go(self, name: str, *args: str, query: str = "") -> HttpResponse:
-        return go(self.request, self.url(name, *args, query=query))
+        return go_to(self.request, self.url(name, *args, query=query))
 
     def render(self, template: str, **context: Any) -> HttpResponse:
         game = self.table.game
-        shared: dict[str, Any] = {
+        shared = {
             "visit": self,
             "table": self.table,
+            "gm": self.table.gm,
+            "done": self.done,
             "game": game,
             "rules": game.rules,
             "words": game.rules.words,
+            "system": system_macros(game.rules.name),
         }
-        shared["system"] = system_macros(game.rules.name)
-        return render(self.request, template, shared | {"gm": self.table.gm, "done": self.done} | context)
-
-    def tabs(self) -> list[tuple[str, str]]:
-        """A campaign shows only what its ruleset has."""
-        rules, gm = self.table.game.rules, self.table.gm
-        tabs = [
-            ("dashboard", "Table" if gm else "My sheet", gm or bool(self.table.viewer.characters)),
-            ("party", "Party", not gm),
-            ("characters", "Characters", gm),
-            ("library", "Teachers", rules.has_teachers),
-            ("planner", "Planner", rules.has_teachers),
-            ("history", "History", True),
-            ("progress", "Progress", True),
-            ("rules", "Rules", True),
-            ("files", "Files", True),
-            ("seats", "Seats", True),
-        ]
-        return [(name, label) for name, label, shown in tabs if shown]
+        return render(self.request, template, shared | context)
 
     @property
     def closing(self) -> Closing:
         return Closing(self.table.game)
 
-    def act(self, form: Form) -> None:
+    def refuse_if_previewing(self) -> None:
         if self.previewing:
             raise Forbidden("You are looking as a player. Go back to the GM's view to change anything.")
+
+    def act(self, form: Form) -> None:
+        self.refuse_if_previewing()
         key = self.request.headers.get("Idempotency-Key", "")
         receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True)
         self.table, self.done = receipt.table, receipt.told
@@ -145,10 +133,6 @@ def _arrive(request: HttpRequest, user: User, campaign_id: str) -> Visit:
     if table.gm and character.isascii() and character.isalnum():
         return Visit(request, table.as_player_of(character), character)
     return Visit(request, table)
-
-
-def go(request: HttpRequest, address: str) -> HttpResponse:
-    return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
 
 
 def status_of(refusal: Refusal) -> int:

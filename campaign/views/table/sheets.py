@@ -12,7 +12,7 @@ from rules.entries import Entry
 from rules.game import Game, by_name
 from rules.plans import in_order
 from rules.sheets import HELD, Character, Pending, Plan, Pool, Skill
-from rules.words import key
+from rules.words import alphabetical, key
 
 CARDS_A_PAGE = 24
 # A sheet this short is shown whole and in one fixed order, so that the hand learns where each skill is.
@@ -53,7 +53,7 @@ def recently_used(entries: Iterable[Entry]) -> dict[str, list[str]]:
 def lines_of(game: Game, character: Character) -> list[Line]:
     near, skills = game.rules.close_to_rising, game.skills
     lines = [Line(skills[id], pool, near(pool)) for id, pool in game.sheet(character.id).items()]
-    return sorted((line for line in lines if not line.skill.retired), key=lambda line: key(line.skill.name))
+    return sorted((line for line in lines if not line.skill.retired), key=lambda line: alphabetical(line.skill.name))
 
 
 def likeliest_first(lines: list[Line], recent: list[str]) -> list[Line]:
