@@ -5,7 +5,21 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, create_model
 
-from rules import actions, checks, downtime, held, importing, library, limits, plans, requests, roster, scenario
+from rules import (
+    actions,
+    awards,
+    checks,
+    downtime,
+    held,
+    house_rules,
+    importing,
+    library,
+    limits,
+    plans,
+    requests,
+    roster,
+    scenario,
+)
 from rules.fields import TYPED_NUMBER, Name, read
 from rules.refusals import BadInput
 from rules.ruleset import AnyRuleset, Handler
@@ -37,11 +51,11 @@ def catalogue(ruleset: type[AnyRuleset]) -> dict[str, Listing]:
         edit_skill: library.edit_skill,
         add_character: roster.add_character,
         extended(actions.EditCharacter, sheet): roster.edit_character,
-        actions.Award: roster.award,
+        actions.Award: awards.award,
         actions.AddSource: library.add_source,
         actions.EditSource: library.edit_source,
         extended(importing.Import.__class_getitem__((add_character, edit_skill)), {}): importing.bring_in,
-        actions.SetOptions: library.set_options,
+        actions.SetOptions: house_rules.set_options,
         actions.SetPlan: plans.set_plan,
         actions.EndPlan: plans.end_plan,
         ruleset.Check: checks.resolve_check,

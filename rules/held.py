@@ -41,6 +41,7 @@ def release_quietly(scene: Scene) -> None:
         _release(scene, held)
     for entry in scene.entries[first:]:
         entry.secret, entry.level_before, entry.level_after = True, None, None
+        entry.text += " The players are told only of any change to the sheet."
     tell_differences(scene, scene.game.changes(mark), "learning", because="From experience")
 
 

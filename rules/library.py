@@ -1,17 +1,15 @@
-"""Adding and editing the campaign's skills, study sources and options."""
+"""Adding and editing the campaign's skills and study sources."""
 
 from dataclasses import replace
 from typing import Any
 
 from rules import limits, plans
-from rules.actions import AddSkill, AddSource, EditSkill, EditSource, SetOptions, SourceFields
+from rules.actions import AddSkill, AddSource, EditSkill, EditSource, SourceFields
 from rules.differences import tell_differences
-from rules.edits import option_values, refuse_if_stale, skill_values, source_values
-from rules.fields import read
-from rules.refusals import BadInput, Refusal
+from rules.edits import refuse_if_stale, skill_values, source_values
+from rules.refusals import Refusal
 from rules.requests import drop_questions
 from rules.roster import given, refuse_hiding_what_is_used, refuse_taken
-from rules.ruleset import AnyRuleset
 from rules.scene import Scene
 from rules.sheets import Skill, Source
 
@@ -107,26 +105,3 @@ def fill_in_source(scene: Scene, source: Source, fields: SourceFields) -> Source
         raise Refusal(f"The highest level cannot be below the lowest, {source.min_level}.", "max_level")
     scene.game.put(source)
     return source
-
-
-def read_options(ruleset: type[AnyRuleset], options: dict[str, Any]) -> dict[str, Any]:
-    """Every option is stored, so a later change of default never alters a campaign."""
-    try:
-        return read(ruleset.Options, options).model_dump(mode="json")
-    except BadInput as bad:
-        raise BadInput({f"options:{field}": why for field, why in bad.errors.items()}) from None
-
-
-def set_options(scene: Scene, action: SetOptions) -> None:
-    refuse_if_stale(action, option_values(scene.game))
-    scene.title = "The rules change"
-    change_options(scene, action.options)
-    if not scene.entries:
-        scene.note("options", "The options are as they were.", secret=True)
-
-
-def change_options(scene: Scene, options: dict[str, Any]) -> None:
-    game = scene.game
-    mark = game.mark()
-    game.put(replace(game.calendar, options=read_options(game.ruleset, game.calendar.options | options)))
-    tell_differences(scene, game.changes(mark), "option")

@@ -57,8 +57,6 @@ class CapacityOptions(Options):
         Positive, About("Plans per character", "How many skills one character can work on at a time.", house=True)
     ] = 2
     teacher_places: Annotated[
-        Positive, About("Places with a teacher", "Plans that a teacher serves, unless their page says.", house=True)
+        Positive, About("Students per teacher", "Each subject counts. A teacher's own page can differ.", house=True)
     ] = 3
-    source_places: Annotated[
-        Positive, About("Places at a source", "Plans that a source serves, unless its page says.", house=True)
-    ] = 2
+    source_places: Annotated[Positive, About("Readers per source", "A source's own page can differ.", house=True)] = 2

@@ -1,6 +1,8 @@
 """What the table is about to roll, found by playing it through and taking it back."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from rules.dice import Dice, Label, Roll, Throw
@@ -16,10 +18,10 @@ class LoadedDice(Dice):
 
     def __init__(self, *, high: bool) -> None:
         self.high = high
-        self.asked: dict[Label, Sequence[int]] = {}
+        self.asked: dict[Label, Roll] = {}
 
     def throw(self, label: Label, roll: Roll) -> Throw:
-        self.asked.setdefault(label, roll.sides)
+        self.asked.setdefault(label, roll)
         faces = roll.sides if self.high else [1] * len(roll.sides)
         return Throw(tuple(zip(roll.sides, faces, strict=True)), roll.outcome(faces))
 
@@ -29,11 +31,13 @@ class WeeksRoll(NamedTuple):
     skill: Skill
     purpose: str
     sides: Sequence[int]
+    # The totals of the dice that succeed, from the lowest to the highest. Empty if none does.
+    succeeds_on: list[int]
 
 
 def rolls_this_week(game: Game) -> list[WeeksRoll]:
     """Every lesson and study roll that the week can call for, whether the dice go well or badly."""
-    asked: dict[Label, Sequence[int]] = {}
+    asked: dict[Label, Roll] = {}
     for high in (False, True):
         mark, dice = game.mark(), LoadedDice(high=high)
         scene = Scene(game, dice)
@@ -42,10 +46,20 @@ def rolls_this_week(game: Game) -> list[WeeksRoll]:
         game.rewind(mark)
         asked |= dice.asked
     found = (
-        (game.named(Character, label.character), game.named(Skill, label.skill), label.purpose, sides)
-        for label, sides in sorted(asked.items())
+        (game.named(Character, label.character), game.named(Skill, label.skill), label.purpose, roll)
+        for label, roll in sorted(asked.items())
     )
-    return [WeeksRoll(student, skill, purpose, sides) for student, skill, purpose, sides in found if student and skill]
+    return [
+        WeeksRoll(student, skill, purpose, roll.sides, _successes(roll))
+        for student, skill, purpose, roll in found
+        if student and skill
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _successes(roll: Roll) -> list[int]:
+    throws = product(*(range(1, die + 1) for die in roll.sides))
+    return sorted({sum(faces) for faces in throws if roll.outcome(faces) == "success"})
 
 
 def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:

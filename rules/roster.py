@@ -1,18 +1,18 @@
-"""Adding and editing characters, and the GM's awards."""
+"""Adding and editing characters."""
 
 from dataclasses import replace
 from typing import Any
 
 from rules import limits, plans
-from rules.actions import AddCharacter, Award, EditCharacter, Sheet
+from rules.actions import AddCharacter, EditCharacter, Sheet
 from rules.differences import tell_differences
 from rules.edits import character_values, refuse_if_stale
 from rules.game import Game, Named
 from rules.refusals import Refusal
 from rules.requests import drop_questions
 from rules.scene import Scene
-from rules.sheets import Character, Pool, Tallied, Tally
-from rules.words import key, listing, number, signed
+from rules.sheets import Character, Pool, Tally
+from rules.words import key, listing
 
 
 def add_character(scene: Scene, action: AddCharacter) -> None:
@@ -46,7 +46,8 @@ def edit_character(scene: Scene, action: EditCharacter) -> None:
     numbers = (before.attributes, before.tallies) != (after.attributes, after.tallies)
     if not action.reason and (numbers or any(change.table == Pool.table for change in changes)):
         raise Refusal("Say why the numbers change. It goes in the history, where players can read it.", "reason")
-    scene.title = f"Edited {after.name}"
+    fate = {"active": "comes back", "retired": "retires", "dead": "dies"}[after.status]
+    scene.title = f"Edited {after.name}" if after.status == before.status else f"{after.name} {fate}"
     tell_differences(scene, changes, "edit", because=action.reason)
     follow_through(scene, before, after)
 
@@ -121,39 +122,3 @@ def refuse_hiding_what_is_used(game: Game, id: str, name: str) -> None:
     students = [game.characters[plan.character] for plan in game.plans.values() if plan.uses(id)]
     if names := sorted({student.name for student in students if not student.npc}):
         raise Refusal(f"{name} cannot be hidden while in a plan of {listing(names)}'s.", "known")
-
-
-def award(scene: Scene, action: Award) -> None:
-    game, rules = scene.game, scene.game.rules
-    character = scene.in_play(action.character)
-    skill = scene.usable_skill(action.skill) if action.skill else None
-    level = Tally("level", rules.words.level, rules.levels[0], rules.levels[-1])
-    tallies = {tally.name: tally for tally in ((level, *rules.pool_tallies) if skill else rules.character_tallies)}
-    if not (tally := tallies.get(action.what)):
-        if not skill and (action.what == "level" or any(action.what == each.name for each in rules.pool_tallies)):
-            raise Refusal(f"Say which {rules.words.skill} it is for.", "skill")
-        raise Refusal(f"There is no “{action.what}” to award here.", "what")
-    if not action.amount:
-        raise Refusal("Give an amount other than 0.", "amount")
-    mark = game.mark()
-    if skill:
-        pool = rules.awarded(game.pool(character.id, skill.id), tally.name, action.amount)
-        _refuse_out_of_range(tally, pool)
-        if problem := rules.pool_problem(pool):
-            raise Refusal(problem[1], "amount")
-        game.put(pool)
-    else:
-        character = character.but(**{tally.name: character[tally.name] + action.amount})
-        _refuse_out_of_range(tally, character)
-        game.put(character)
-    scene.title = (
-        f"Award to {character.name}: {signed(action.amount)} {tally.label}{f' in {skill.name}' if skill else ''}"
-    )
-    tell_differences(scene, game.changes(mark), "award", because=action.reason)
-
-
-def _refuse_out_of_range(tally: Tally, record: Tallied) -> None:
-    high = 1 if tally.tick else tally.high
-    if not tally.low <= record[tally.name] <= high:
-        runs = f"it runs from {number(tally.low)} to {high:,}"
-        raise Refusal(f"That would make {tally.label} {number(record[tally.name])}, and {runs}.", "amount")

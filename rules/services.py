@@ -7,7 +7,7 @@ from rules.catalogue import catalogue, write_action
 from rules.dice import TableDice
 from rules.entries import Entry, Played, trim_headlines
 from rules.game import Game
-from rules.library import read_options
+from rules.house_rules import read_options
 from rules.refusals import Forbidden, Refusal
 from rules.ruleset import AnyRuleset
 from rules.scene import Scene

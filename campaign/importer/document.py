@@ -24,7 +24,7 @@ from rules.entries import Played
 from rules.fields import read
 from rules.game import Game
 from rules.history import CORRECTIONS, UNDO
-from rules.library import read_options
+from rules.house_rules import read_options
 from rules.refusals import Refusal
 from rules.services import BEGIN
 from rules.sheets import RECORDS, Calendar, Change, Character, Record, Skill

@@ -11,7 +11,7 @@ from rules.actions import Decide, OpposableCheck
 from rules.checks import BY_THE_GM, against, follows, remark
 from rules.dice import Die, Label, Roll, Throw, Total
 from rules.fields import Positive, Whole
-from rules.library import change_options
+from rules.house_rules import change_options
 from rules.options import About, CapacityOptions
 from rules.questions import Facts
 from rules.refusals import Forbidden, Refusal
@@ -35,7 +35,8 @@ XP_FROM = {"near_miss": "Anything better than a solid failure", "success": "Only
 
 class PoolsOptions(CapacityOptions):
     weekly_cap: Annotated[
-        Positive, About("XP a skill can gain in a week", "From checks, lessons and study together. Awards pass it.")
+        Positive,
+        About("XP a skill can gain in a week", "From checks, lessons and study together. The GM's awards ignore it."),
     ] = 1
     xp_from: Annotated[
         Literal["near_miss", "success"],

@@ -32,7 +32,7 @@ const sennight = (window.sennight = {
 
   toast(text, className = "notice") {
     const toast = sennight.make("p", className, text);
-    document.getElementById("toasts").append(toast);
+    document.getElementById("toasts").replaceChildren(toast);
     toast.onclick = () => toast.remove();
     setTimeout(toast.onclick, 4000 + 50 * text.length);
     sennight.announce(text);

@@ -14,7 +14,7 @@ def test_a_plan_takes_two_clicks_and_a_clash_offers_a_way_out(server, group, vis
     group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
     page = visit(url("planner", group.id), group.gm)
     page.get_by_role("link", name="Set a plan for Ann").click()
-    page.get_by_role("button", name="Ferryman 55% this week", exact=True).click()
+    page.get_by_role("button", name="Ferryman 55% to gain this week", exact=True).click()
     expect(page.locator(".refusal")).to_contain_text("no place for Ann: 1 place, held by Bo")
     page.get_by_role("button", name="Take Bo's place").click()
     expect(page.get_by_role("row", name="Ann")).to_contain_text("Ferryman is likely outgrown")

@@ -81,7 +81,7 @@ def test_the_plan_form_warns_of_a_hopeless_plan_and_changes_nothing(group, fetch
     group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
     before, plan = group.state(), {"character": "Ann", "skill": "Rowing"}
     assert "0% chance" in fetch(group, "plan_odds", **plan, source="Cipher")
-    assert "55% this week" in fetch(group, "plan_odds", **plan, teacher="Ferryman")
+    assert "55% to gain this week" in fetch(group, "plan_odds", **plan, teacher="Ferryman")
     assert fetch(group, "plan_odds", user=group.seat("Ann"), **plan, source="Cipher") == ""
     assert group.state() == before
 
@@ -92,7 +92,7 @@ def test_the_planner_shows_what_each_plan_will_bring(group, fetch):
     group.do("plan", character="Ann", skill="Rowing", teacher="Ferryman", then_source="Tide Tables")
     group.do("plan", character="Cy", skill="Rowing", source="Tide Tables")
     words = fetch(group, "planner")
-    assert "55% this week. Likely 4 (3 to 4) by week 12. Ferryman is likely outgrown in week 10." in words
+    assert "55% to gain this week. Likely 4 (3 to 4) by week 12. Ferryman is likely outgrown in week 10." in words
     assert "From week 11, likely studying Tide Tables" in words
     assert words.count("0% chance") == 1
     assert words.count("No plan") == 2

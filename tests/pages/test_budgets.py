@@ -94,7 +94,7 @@ def test_a_tie_stops_a_run_which_then_goes_on(desk, bakery):
     bakery.do("plan", character="Bill", skill="Pastry Chef", source="Pastry Arts")
     tie = {"week": 1, "character": "Bill", "skill": "Pastry Chef", "roll": "study", "faces": [7, 8]}
     bakery.do("pass_time", weeks=3, dice=[tie])
-    desk.get_by_label("Make that the rule").check()
+    desk.get_by_label("Make this the rule").check()
     press(desk, "It does")
     press(desk, "Go on: 2 more weeks")
     expect(desk.get_by_role("heading", level=1)).to_have_text("Weeks 2–3 pass")
@@ -104,6 +104,7 @@ def test_a_tie_stops_a_run_which_then_goes_on(desk, bakery):
 def test_the_table_types_its_own_dice_for_a_week(desk, bakery):
     bakery.do("plan", character="Bill", skill="Pastry Chef", teacher="Pierre", source="Pastry Arts")
     follow(desk, "Use real dice for this week")
+    expect(desk.get_by_text("Lesson: Pierre. Succeeds on 15 or more.")).to_be_visible()
     desk.get_by_label(re.compile("Pastry Chef lesson")).fill("1 2")
     desk.get_by_label(re.compile("Pastry Chef study")).fill("0+9")
     press(desk, "Pass the week")

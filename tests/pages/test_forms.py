@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from campaign.models import Campaign
 from rules.edits import character_values, option_values
 from rules.sheets import Source
 
@@ -168,3 +169,16 @@ def test_pips_are_right_at_level_0_when_full_and_at_level_40(as_gm, bakery, leve
     text = as_gm.get(bakery.page_of("Zoë")).text
     assert f'aria-label="{xp} of {level + 1} XP">' in text
     assert f">{drawn}</span>" in text
+
+
+def test_a_campaign_starts_with_the_preset_that_was_chosen(as_gm):
+    as_gm.post("/", {"name": "Misty Vale", "ruleset": "marks", "options:preset": "d20"})
+    assert Campaign.objects.get(name="Misty Vale").options["preset"] == "d20"
+
+
+def test_a_stopped_run_says_whose_plan_ended_and_offers_a_new_one(as_gm, bakery):
+    bakery.do("edit_character", character="Pierre", skills={"Teaching": 30}, reason="A genius")
+    bakery.do("plan", character="Bill", skill="Pastry Chef", teacher="Pierre", until=4)
+    page = as_gm.post(bakery.url, {"kind": "pass_time", "weeks": 6}, follow=True).text
+    assert "Make Bill a new plan" in page
+    assert "Go on: 3 more weeks" in page

@@ -7,16 +7,15 @@ from hashlib import sha256
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
-from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.importer import document, limits
 from campaign.importer.preview import preview, save
 from campaign.importer.tables import LAYOUTS
 from campaign.jinja import url
-from campaign.models import User
 from campaign.views.table.page import Visit, refused, table_page
+from campaign.views.visitors import go_to, signed_in
 from rules.importing import NOTHING_NEW
 from rules.refusals import BadInput, Refusal
 from rules.words import key
@@ -95,14 +94,12 @@ def _sent(request: HttpRequest) -> tuple[bytes, str]:
 def import_campaign(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "files/import_campaign.html")
-    assert isinstance(request.user, User)
     try:
         if not (upload := request.FILES.get("file")):
             raise Refusal("Choose the file that you exported.")
         idempotency = request.headers.get("Idempotency-Key", "")
-        seat = document.import_campaign(user=request.user, content=upload.read(), key=idempotency)
+        seat = document.import_campaign(user=signed_in(request), content=upload.read(), key=idempotency)
     except Refusal as refusal:
         return refused(Refusal(refusal.message, "file"))
     messages.success(request, "The campaign is here, with its history. Invite the players again from Seats.")
-    address = url("dashboard", seat.campaign_id)
-    return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
+    return go_to(request, url("dashboard", seat.campaign_id))

@@ -14,7 +14,7 @@ from campaign.views.table.page import Visit, table_page
 from rules.edits import option_values
 from rules.fields import TYPED_NUMBER, Count, Model, Whole, read
 from rules.game import Game
-from rules.library import read_options
+from rules.house_rules import read_options
 from rules.odds.lab import MOST_CHECKS, MOST_SCENARIOS, Findings, Row, lab_options, try_options
 from rules.refusals import BadInput, Refusal
 from rules.ruleset import AnyRuleset

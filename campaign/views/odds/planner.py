@@ -16,7 +16,7 @@ from rules.odds.course import Attempt, Course, Stage, set_out
 from rules.odds.outlook import Outlook, outlook
 from rules.sheets import Character, Plan, Skill
 
-SPANS = (4, 8, 12, 26, 52)
+SPANS = (4, 6, 12, 26, 52)
 USUAL_SPAN, COLUMNS, ROWS_A_PAGE = 12, 13, 20
 SKILLS_OFFERED, MEANS_OFFERED = 12, 2
 

@@ -28,8 +28,8 @@ def character(visit: Visit, id: str) -> HttpResponse:
         lines=lines,
         long=long,
         plans=sheets.plans_by_character(game)[id],
-        lately=story[:LINES_SHOWN],
-        risen=next((entry for entry in story if _is_news(visit, entry)), None),
+        lately=[entry for entry in story if entry.kind != "request"][:LINES_SHOWN],
+        risen=next((entry for entry in story if character.active and _is_news(visit, entry)), None),
         questions=sheets.open_questions(visit, character),
     )
 

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_http_methods
 
 from campaign import demos, services
 from campaign.jinja import url
+from campaign.views.table.forms import Form
 from campaign.views.table.page import refused
 from campaign.views.visitors import go_to, signed_in
 from rules.refusals import Refusal
@@ -24,8 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
         if (demo := request.POST.get("demo")) in RULESETS:
             seat = demos.load(user=user, ruleset=demo)
         else:
-            values = {name: request.POST.get(name, "") for name in ("name", "ruleset")}
-            seat = services.start_campaign(user=user, values=values)
+            seat = services.start_campaign(user=user, values=Form.posted(request.POST).values)
     except Refusal as refusal:
         return refused(refusal)
     return go_to(request, url("dashboard", seat.campaign_id))

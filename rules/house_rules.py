@@ -1,0 +1,35 @@
+"""Choosing and changing a campaign's options."""
+
+from dataclasses import replace
+from typing import Any
+
+from rules.actions import SetOptions
+from rules.differences import tell_differences
+from rules.edits import option_values, refuse_if_stale
+from rules.fields import read
+from rules.refusals import BadInput
+from rules.ruleset import AnyRuleset
+from rules.scene import Scene
+
+
+def read_options(ruleset: type[AnyRuleset], options: dict[str, Any]) -> dict[str, Any]:
+    """Every option is stored, so a later change of default never alters a campaign."""
+    try:
+        return read(ruleset.Options, options).model_dump(mode="json")
+    except BadInput as bad:
+        raise BadInput({f"options:{field}": why for field, why in bad.errors.items()}) from None
+
+
+def set_options(scene: Scene, action: SetOptions) -> None:
+    refuse_if_stale(action, option_values(scene.game))
+    scene.title = "The rules change"
+    change_options(scene, action.options)
+    if not scene.entries:
+        scene.note("options", "The options are as they were.", secret=True)
+
+
+def change_options(scene: Scene, options: dict[str, Any]) -> None:
+    game = scene.game
+    mark = game.mark()
+    game.put(replace(game.calendar, options=read_options(game.ruleset, game.calendar.options | options)))
+    tell_differences(scene, game.changes(mark), "option")
