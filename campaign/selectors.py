@@ -10,6 +10,7 @@ from django.db.models.functions import RowNumber
 
 from campaign import models
 from campaign.access import Table
+from campaign.models.ledger import MOVED_A_LEVEL
 from campaign.past import ENTRY_FIELDS
 from rules import limits
 from rules.entries import Entry
@@ -144,7 +145,7 @@ def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, si
 
 def changes_of_level(table: Table, **narrowed: Any) -> list[Entry]:
     """Every standing entry that moved a level, oldest first. Keywords filter as on `models.Entry`."""
-    entries = standing_entries(table).filter(~Q(level_before=F("level_after")), level_after__isnull=False, **narrowed)
+    entries = standing_entries(table).filter(MOVED_A_LEVEL, **narrowed)
     return [Entry(*row) for row in entries.order_by("place", "pk").values_list(*ENTRY_FIELDS)]
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.db.models import F, Q
 from django.utils import timezone
 from pydantic_core import to_json
 
@@ -39,13 +40,14 @@ class Action(models.Model):
     actor_name = models.CharField(max_length=150)
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True)
-    request = models.JSONField()
-    tape = models.JSONField(encoder=PlainValues)
-    changes = models.JSONField(encoder=PlainValues)
     fate = models.CharField(max_length=10, choices=Fate, default=Fate.STANDING)
     # The places of the undo or correction that struck this row, and of the correction that made it.
     struck_by = models.PositiveIntegerField(null=True)
     born_of = models.PositiveIntegerField(null=True)
+    # These can run to megabytes, and SQLite reads through a column to reach the next, so they come last.
+    request = models.JSONField()
+    tape = models.JSONField(encoder=PlainValues)
+    changes = models.JSONField(encoder=PlainValues)
 
     class Meta:
         indexes = [
@@ -54,9 +56,10 @@ class Action(models.Model):
             models.Index(fields=["campaign", "week"]),
             models.Index(fields=["campaign", "kind", "place"]),
         ]
-        constraints = [
-            models.UniqueConstraint(fields=["campaign", "key"], condition=~models.Q(key=""), name="applied_once")
-        ]
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], condition=~Q(key=""), name="applied_once")]
+
+
+MOVED_A_LEVEL = Q(level_after__gt=F("level_before")) | Q(level_after__lt=F("level_before"))
 
 
 class Entry(models.Model):
@@ -83,4 +86,8 @@ class Entry(models.Model):
     means = models.CharField(max_length=80)
 
     class Meta:
-        indexes = [models.Index(fields=["action", "headline"]), models.Index(fields=["campaign", "character", "place"])]
+        indexes = [
+            models.Index(fields=["action", "headline"]),
+            models.Index(fields=["campaign", "character", "place"]),
+            models.Index(fields=["campaign", "character", "skill"], condition=MOVED_A_LEVEL, name="changes_of_level"),
+        ]

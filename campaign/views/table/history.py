@@ -1,5 +1,6 @@
 """The whole history, and one action's full report."""
 
+from itertools import groupby
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpResponse
@@ -51,9 +52,11 @@ def history(visit: Visit) -> HttpResponse:
         del kinds["plans"]
     if not game.rules.has_scenarios:
         del kinds["scenarios"]
+    story = selectors.history(table, sieve, page)
     return visit.render(
         "table/history.html",
-        story=selectors.history(table, sieve, page),
+        story=story,
+        weeks=groupby(story.items, lambda told: told.week),
         page=page,
         asked=asked,
         query=urlencode(asked),
