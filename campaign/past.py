@@ -27,7 +27,8 @@ def standing(campaign: Campaign) -> QuerySet[Action]:
 
 
 def find(campaign: Campaign, id: str) -> Action:
-    if row := standing(campaign).filter(ref=id).first():
+    # Asked for any order, SQLite would walk the whole story in it.
+    for row in standing(campaign).filter(ref=id).order_by():
         return row
     raise Refusal("That action is not in the story, or no longer stands.", "action")
 

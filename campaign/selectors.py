@@ -135,6 +135,15 @@ def standing_entries(table: Table, character: str | None = None) -> QuerySet[mod
     return open_entries(table, character).filter(campaign=table.campaign, action__fate=Fate.STANDING)
 
 
+def entries_in_weeks(table: Table, first: int, last: int) -> QuerySet[models.Entry]:
+    """Standing entries. They lie between the last run to begin before those weeks and the first to begin after."""
+    actions = table.campaign.actions.filter(fate=Fate.STANDING)
+    runs = actions.filter(kind="pass_time").values_list("place", flat=True)
+    start = runs.filter(week__lt=first).order_by("-place").first() or 0
+    end = runs.filter(week__gt=last, place__gt=start).order_by("place").first() or table.campaign.revision + 1
+    return open_entries(table).filter(action__in=actions.filter(place__range=(start, end)), week__range=(first, last))
+
+
 def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, size: int = 50) -> Page:
     """A character's entries, newest first."""
     entries = standing_entries(table, character).filter(~Q(kind=UNDO), **{"skill": skill} if skill else {})
@@ -146,7 +155,8 @@ def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, si
 def changes_of_level(table: Table, **narrowed: Any) -> list[Entry]:
     """Every standing entry that moved a level, oldest first. Keywords filter as on `models.Entry`."""
     entries = standing_entries(table).filter(MOVED_A_LEVEL, **narrowed)
-    return [Entry(*row) for row in entries.order_by("place", "pk").values_list(*ENTRY_FIELDS)]
+    # Sorted here: given the order, the database would walk every entry to keep it.
+    return [Entry(*row[2:]) for row in sorted(entries.values_list("place", "pk", *ENTRY_FIELDS))]
 
 
 def changes_of_options(table: Table) -> list[Told]:

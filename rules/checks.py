@@ -146,7 +146,7 @@ def _hold(scene: Scene, result: Result) -> None:
         "dice": [list(die) for die in result.dice],
         "working": result.working,
         "facts": result.facts,
-        "unused": scene.dice.unused(result.label),
+        "unused": scene.dice.take_unused(result.label),
     }
     id = scene.new_id(HELD, result.label.character, result.label.purpose)
     game.put(Pending(id, HELD, character.id, skill.id, game.week, hidden=hidden))

@@ -12,6 +12,7 @@ from random import Random
 from typing import ClassVar, NamedTuple
 
 from rules.refusals import NeedsDie, Refusal
+from rules.words import listing
 
 Die = tuple[int, int]  # sides, face
 
@@ -109,7 +110,7 @@ class Dice(ABC):
     def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, whole: bool = False) -> None:  # noqa: B027
         """Hand over faces from real dice. `whole` says that the table means to roll all of this one itself."""
 
-    def unused(self, label: Label) -> list[int]:
+    def take_unused(self, label: Label) -> list[int]:
         return []
 
 
@@ -144,8 +145,16 @@ class TableDice(Dice):
         if faces and whole and self._ask:
             self._whole.add(label)
 
-    def unused(self, label: Label) -> list[int]:
-        return list(self._typed.get(label, ()))
+    def take_unused(self, label: Label) -> list[int]:
+        return list(self._typed.pop(label, ()))
+
+    def refuse_leftovers(self) -> None:
+        """At the table a die too many is a slip, such as 7 5 for a d100's 75."""
+        for label, throw in self.tape if self._whole else ():
+            if label in self._whole and (left := self._typed.get(label)):
+                hint = " Type a d100 as one number." if throw.dice[0][0] == 100 else ""
+                message = f"That is more dice than this roll takes: {listing(map(str, left))} would be left over.{hint}"
+                raise Refusal(message, self._fields[label])
 
     def throw(self, label: Label, roll: Roll) -> Throw:
         sides = roll.sides
@@ -186,7 +195,7 @@ def read_face(face: int, sides: int, field: str) -> int:
     if face == 0 and sides in (10, 100):
         return sides
     if not 1 <= face <= sides:
-        raise Refusal(f"A d{sides} has no {face}. Type each die by itself, with a space between.", field)
+        raise Refusal(f"A d{sides} has no {face}. Type one number for each die, with a space between.", field)
     return face
 
 

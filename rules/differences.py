@@ -7,7 +7,7 @@ from rules.entries import Entry
 from rules.game import Game
 from rules.scene import Scene
 from rules.sheets import HELD, Calendar, Change, Character, Pending, Plan, Pool, Skill, Source, Tallied, Tally
-from rules.words import listing, number, sentence, spoken
+from rules.words import listing, number, sentence
 
 
 def tell_differences(scene: Scene, changes: list[Change], kind: str, *, because: str = "") -> None:
@@ -63,7 +63,8 @@ def _in_words(game: Game, before: Any, after: Any) -> Iterator[tuple[str, bool]]
             student = game.characters.get(plan.character)
             yield (f"Plan: {plan_in_words(game, after)}." if after else "No plan."), not student or student.npc
         case Pending() as pending if pending.kind != HELD and not (before and after):
-            yield f"An open question ({spoken(pending.kind)}) {'arises' if after else 'is gone'}.", False
+            what = "a decision" if pending.blocks else "a roll"
+            yield (f"Has {what} waiting to be made." if after else f"No longer has {what} waiting."), False
 
 
 def _moved(label: str, before: int, after: int) -> list[str]:

@@ -17,7 +17,9 @@ MINUS_SIGNS = str.maketrans("−–—", "---")
 def _whole(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("Give a whole number, such as 3 or −2.")
-    return re.sub(r"^([+-])\s+", r"\1", value.strip().translate(MINUS_SIGNS)) if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    return re.sub(r"^([+-])\s+", r"\1", value.strip().removesuffix("%").translate(MINUS_SIGNS))
 
 
 def _faces(value: object) -> object:

@@ -53,10 +53,9 @@ def roll_gain(scene: Scene, label: Label, pool: Pool, gain: Gain) -> tuple[tuple
     level = max(0, min(wanted, top))
     scene.game.put(pool.but(level=level))
     held = f", and goes no higher than {top}" if wanted > top else ""
-    return (
-        dice,
-        f"{signed(level - pool.level)}: now {level}{held}." if level != pool.level else f"Stays at {level}{held}.",
-    )
+    moved = f"{signed(level - pool.level)}: now {level}" if level != pool.level else f"Stays at {level}"
+    rolled = f" ({dice[0][1]} on a d{dice[0][0]}{f', {signed(gain.plus)}' if gain.plus else ''})" if dice else ""
+    return dice, f"{moved}{rolled}{held}."
 
 
 def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Improvement, *, lead: str = "") -> bool:
@@ -72,7 +71,9 @@ def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Impro
         roll = (LessonRoll if downtime else Between)(how.die, needed - how.bonus, how.die)
         throw = scene.dice.throw(label, roll)
         dice, outcome = dice + throw.dice, throw.outcome
-        working += f"{throw.face}{term(how.bonus, 'bonus')}, needing more than {needed - 1}{remark(roll, throw)}"
+        always = f" ({needed} always gains)" if needed <= pool.level else ""
+        working += f"{throw.face}{term(how.bonus, 'bonus')}, needing more than {needed - 1}{always}"
+        working += remark(roll, throw)
     if outcome == "success":
         gained, text = roll_gain(scene, label, pool, how.gain)
         dice += gained

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
+from random import Random
 from typing import Any, NamedTuple
 
-from rules.dice import Dice, Label, Roll, Throw
+from rules.dice import Label, Roll, TableDice, Throw
 from rules.downtime import pass_week
 from rules.game import Game
 from rules.held import release_quietly
@@ -13,17 +14,18 @@ from rules.scene import Scene
 from rules.sheets import Character, Skill
 
 
-class LoadedDice(Dice):
-    """Always the lowest face, or always the highest."""
+class LoadedDice(TableDice):
+    """Always the lowest face, or always the highest, but for faces that were typed with a held check."""
 
     def __init__(self, *, high: bool) -> None:
+        super().__init__(Random())
         self.high = high
         self.asked: dict[Label, Roll] = {}
 
     def throw(self, label: Label, roll: Roll) -> Throw:
         self.asked.setdefault(label, roll)
-        faces = roll.sides if self.high else [1] * len(roll.sides)
-        return Throw(tuple(zip(roll.sides, faces, strict=True)), roll.outcome(faces))
+        self.give(label, roll.sides if self.high else [1] * len(roll.sides), largest=max(roll.sides), field="")
+        return super().throw(label, roll)
 
 
 class WeeksRoll(NamedTuple):
@@ -63,9 +65,10 @@ def _successes(roll: Roll) -> list[int]:
 
 
 def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:
-    """By character, what each would roll for if the scenario ended now, held learning included."""
-    mark, scene = game.mark(), Scene(game, LoadedDice(high=False))
+    """By character, what each would roll for if the scenario ended now. Held learning is left applied to `game`."""
+    scene = Scene(game, LoadedDice(high=False))
     release_quietly(scene)
+    mark = game.mark()
     owed = {character.id: game.rules.set_aside(scene, character) for character in game.party()}
     game.rewind(mark)
     return {id: rolls for id, rolls in owed.items() if rolls is not None}

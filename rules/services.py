@@ -43,6 +43,7 @@ def play(
     mark = game.mark()
     try:
         handler(scene, action)
+        dice.refuse_leftovers()
         if not scene.entries:
             raise Refusal("Nothing has changed, so there is nothing to save.")
         changes = game.changes(mark)

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from campaign.access import Table
+from campaign.models.ledger import MOVED_A_LEVEL
 from campaign.past import ENTRY_FIELDS
-from campaign.selectors import standing_entries
+from campaign.selectors import entries_in_weeks
 from rules.entries import Entry
 from rules.game import Game
 from rules.sheets import Character
@@ -78,9 +79,8 @@ def recap(table: Table, first: int, last: int) -> str:
 
 
 def _learning(table: Table, first: int, last: int) -> list[Entry]:
-    moved = ~Q(level_before=F("level_after")) & Q(level_after__isnull=False)
-    told = moved | Q(kind__in=("lesson", "study", "spend")) | Q(kind="advancement", outcome="success")
-    entries = standing_entries(table).filter(told, week__range=(first, last))
+    told = MOVED_A_LEVEL | Q(kind__in=("lesson", "study", "spend")) | Q(kind="advancement", outcome="success")
+    entries = entries_in_weeks(table, first, last).filter(told)
     return [Entry(*row) for row in entries.order_by("place", "pk").values_list(*ENTRY_FIELDS)]
 
 

@@ -89,5 +89,5 @@ class Entry(models.Model):
         indexes = [
             models.Index(fields=["action", "headline"]),
             models.Index(fields=["campaign", "character", "place"]),
-            models.Index(fields=["campaign", "character", "skill"], condition=MOVED_A_LEVEL, name="changes_of_level"),
+            models.Index(fields=["campaign", "character", "week"], condition=MOVED_A_LEVEL, name="changes_of_level"),
         ]

@@ -19,9 +19,9 @@ from rules.sheets import Character, Plan, Pool, Skill, Tally
 from rules.words import number, term
 
 PRESETS = {
-    "d100": "d100: roll over to gain 1d10",
-    "d100_int": "d100: roll over, with half INT, to gain 1d6",
-    "d20": "d20: a natural 1 or 20 marks",
+    "d100": "d100 (works with Call of Cthulhu)",
+    "d100_int": "d100 with INT (works with Basic Roleplaying)",
+    "d20": "d20 (works with Dragonbane)",
 }
 GRADES = ("", "regular", "hard", "extreme")
 PRESETS_OWN = "the preset's"
@@ -56,7 +56,9 @@ class MarksOptions(CapacityOptions):
     fumble_from: Annotated[
         Positive, About("d100: low scores fumble from", "Other scores fumble only on 100.", house=True)
     ] = 96
-    fumble_under: Annotated[Count, About("d100: a low score is one under", "See the line above.", house=True)] = 50
+    fumble_under: Annotated[
+        Count, About("d100: a low score is one under", "Such scores fumble more easily.", house=True)
+    ] = 50
     study_weeks: Annotated[
         Positive, About("d100: weeks of study", "With a teacher or a source, for one improvement roll.", house=True)
     ] = 16

@@ -59,12 +59,17 @@
       (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
     attempts.delete(form);
     for (const row of all("[data-client]", form)) row.remove();
+    // What stood in another form's way may be what was just settled. Its "Not saved" still holds.
+    for (const other of all("form:not(:has([data-refused]))")) if (!pinned.get(other)) sennight.clearRefusal(other);
     if (!sennight.morph(html, states)) sennight.refresh();
     if (movedOn) return;
-    const next = form.isConnected && (form.querySelector("[aria-invalid=true]") ?? form.querySelector("[data-refocus]"));
+    const next = form.isConnected
+      ? (form.querySelector("[aria-invalid=true]") ?? form.querySelector("[data-refocus]"))
+      : matchMedia("(pointer: fine)").matches && document.querySelector("[autofocus]");
     if (next) {
       next.focus();
       next.select?.();
+      next.scrollLeft = 0;
     } else if (!focused.isConnected) document.getElementById("main").focus({ preventScroll: true });
   };
 

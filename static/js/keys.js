@@ -23,6 +23,13 @@
     } else element.click();
   });
 
+  // A browser sends a form on Enter from a text field, but not from a closed list.
+  sennight.on("keydown", "form[data-act] select", (select, event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    select.form.querySelector("button:not([type=button])")?.click();
+  });
+
   sennight.on("click", "[data-shortcuts]", () => {
     const lines = shortcuts().flatMap(({ dataset, textContent }) => {
       const term = make("dt", "");

@@ -66,8 +66,7 @@ def test_a_chimera_adventure(visit):
     expect(gm.get_by_role("link", name="Teachers")).to_have_count(0)
 
     fill(gm.locator("#check"), character="Klar", skill="Sneak", target=16)
-    gm.locator("#check summary").click()
-    gm.get_by_label("Reward").select_option("temporary")
+    gm.get_by_label("The reward is only temporary").check()
     press(gm, "Ask the player")
     phone.get_by_role("combobox", name="Clutch").select_option("1")
     phone.get_by_label("Dice").fill("8 17")
@@ -107,6 +106,10 @@ def test_an_imported_investigator_goes_through_a_scenario(visit):
     expect(gm.get_by_role("link", name="All 52 skills")).to_be_visible()
     keys(gm, "i⇥eav⇥⇥42⏎")
     expect(gm.locator("#result")).to_contain_text("Marked.")
+    keys(gm, "i⇥tum⇥⏎")
+    press(gm, "Undo Iris Vane: Tumble")
+    check(gm, "Iris Vane", "Tumble", dice="7 5")
+    expect(gm.locator(".refusal")).to_contain_text("Type a d100 as one number.")
     check(gm, "Iris Vane", "Tumble", dice="00")
     expect(gm.locator("#result")).to_contain_text("Fumble")
 

@@ -7,6 +7,7 @@ import pytest
 from campaign.models import Campaign
 from rules.edits import character_values, option_values
 from rules.sheets import Source
+from tests.factories import Group
 
 
 def edit_form(group, name, **changed):
@@ -182,3 +183,39 @@ def test_a_stopped_run_says_whose_plan_ended_and_offers_a_new_one(as_gm, bakery)
     page = as_gm.post(bakery.url, {"kind": "pass_time", "weeks": 6}, follow=True).text
     assert "Make Bill a new plan" in page
     assert "Go on: 3 more weeks" in page
+
+
+def test_a_die_too_many_is_refused_not_dropped(as_gm, bakery):
+    reply = as_gm.post(
+        bakery.url, {"kind": "check", "character": "Bill", "skill": "Climb", "target": 9, "dice": "1 0 4"}
+    )
+    assert "4 would be left over" in reply.json()["errors"]["dice"]
+
+
+def test_a_player_hears_of_a_request_on_any_page(client, bakery):
+    client.force_login(bakery.seat("Bill"))
+    bakery.do("request_roll", checks=[{"character": name, "skill": "Climb", "target": 9} for name in ("Bill", "Ted")])
+    page = client.get(f"{bakery.url}history/").text
+    assert ("waiting for Bill" in page, "waiting for Ted" in page) == (True, False)
+
+
+@pytest.mark.django_db
+def test_end_scenario_shows_scores_as_held_learning_will_leave_them(client):
+    group = Group("kore")
+    group.add("Odie", skills={"Notice": "6%"})
+    group.do("check", character="Odie", skill="Sneak", dice=[1, 9], secret=True)
+    before = group.state()
+    client.force_login(group.gm)
+    assert "<b>Sneak</b> 2 <small>80% to rise" in client.get(f"{group.url}scenario/").text
+    assert group.state() == before
+
+
+def test_progress_and_the_recap_keep_to_their_own_weeks(as_gm, bakery):
+    bakery.do("award", character="Bill", skill="Climb", what="level", amount=4, reason="Long ago")
+    bakery.do("pass_time", weeks=200)
+    bakery.do("award", character="Bill", skill="Climb", what="level", reason="Lately")
+    bakery.do("pass_time", weeks=2)
+    assert "Climb, 5 to 6" in as_gm.get(f"{bakery.url}progress/").text
+    assert "Climb, 1 to 6" in as_gm.get(f"{bakery.url}progress/?whole=1").text
+    assert "Climb 5 → **6**" in as_gm.get(f"{bakery.url}recap/?from=150&to=201").text
+    assert "Climb 1 → **5**" in as_gm.get(f"{bakery.url}recap/?from=1&to=200").text

@@ -13,6 +13,7 @@ from rules.entries import Entry
 from rules.game import by_name
 
 LINES_A_CHART = 6
+USUAL_WEEKS = 104
 # Entries that write a sheet down. A skill that first appears in one was brought along, not learned.
 SETTING_UP = ("edit", "import")
 
@@ -29,22 +30,28 @@ class Climb(NamedTuple):
         return self.now - self.start
 
 
-def climb(changes: list[Entry], now: int, this_week: int) -> Climb:
-    since, start = 0, (changes[0].level_before or 0) if changes else now
+def climb(changes: list[Entry], now: int, since: int, this_week: int) -> Climb:
+    start = (changes[0].level_before or 0) if changes else now
     if changes and not start and changes[0].kind in SETTING_UP:
         since, start, changes = changes[0].week - 1, changes[0].level_after or 0, changes[1:]
     moves = {entry.week: entry.level_after or 0 for entry in changes}
     return Climb(dict(sorted(({since: start} | moves | {this_week: now}).items())), start, now)
 
 
+def _since(visit: Visit) -> int:
+    """The week at whose end the chart starts: two years ago, unless the whole campaign is asked for."""
+    return 0 if "whole" in visit.request.GET else max(0, visit.table.game.week - USUAL_WEEKS)
+
+
 def _climbs(visit: Visit, characters: list[str], skill: str = "") -> dict[str, dict[str, Climb]]:
-    game = visit.table.game
+    game, since = visit.table.game, _since(visit)
+    narrowed = {"character__in": characters, "week__gt": since} | ({"skill": skill} if skill else {})
     changes: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in selectors.changes_of_level(visit.table, character__in=characters, **{"skill": skill} if skill else {}):
+    for entry in selectors.changes_of_level(visit.table, **narrowed):
         changes[entry.character, entry.skill].append(entry)
     return {
         who: {
-            id: climb(changes[who, id], pool.level, game.week)
+            id: climb(changes[who, id], pool.level, since, game.week)
             for id, pool in game.sheet(who).items()
             if skill in ("", id)
         }
@@ -52,8 +59,8 @@ def _climbs(visit: Visit, characters: list[str], skill: str = "") -> dict[str, d
     }
 
 
-def _gained(climbs: Iterable[Climb], this_week: int) -> dict[int, float]:
-    moves: dict[int, float] = defaultdict(float, {0: 0, this_week: 0})
+def _gained(climbs: Iterable[Climb], since: int, this_week: int) -> dict[int, float]:
+    moves: dict[int, float] = defaultdict(float, {since: 0, this_week: 0})
     for each in climbs:
         before: float = each.start
         for week, level in each.points.items():
@@ -78,6 +85,7 @@ def character(visit: Visit, id: str) -> HttpResponse:
         character=student,
         chart=Chart(title, "Week", lines, stepped=True) if lines else None,
         climbs=[(skill, climbs[skill.id]) for skill in skills],
+        since=_since(visit),
         page=page,
         more=len(charted) > page * LINES_A_CHART,
     )
@@ -90,9 +98,12 @@ def party(visit: Visit) -> HttpResponse:
     everyone = [each for each in game.party() if each.id in visit.table.readable]
     compared = [each for each in everyone if not skill or skill.id in game.sheet(each.id)]
     shown = compared[(page - 1) * LINES_A_CHART : page * LINES_A_CHART]
-    climbs = _climbs(visit, [each.id for each in shown], skill.id if skill else "")
+    climbs, since = _climbs(visit, [each.id for each in shown], skill.id if skill else ""), _since(visit)
     lines = [
-        Line(each.name, climbs[each.id][skill.id].points if skill else _gained(climbs[each.id].values(), game.week))
+        Line(
+            each.name,
+            climbs[each.id][skill.id].points if skill else _gained(climbs[each.id].values(), since, game.week),
+        )
         for each in shown
     ]
     title = f"{skill.name}, at the end of each week" if skill else f"Gained in all {game.rules.words.skills} together"
@@ -102,6 +113,7 @@ def party(visit: Visit) -> HttpResponse:
         climbs=[(each, climbs[each.id]) for each in shown],
         skill=skill,
         skills=by_name(game.skills[id] for id in {id for each in everyone for id in game.sheet(each.id)}),
+        since=_since(visit),
         page=page,
         more=len(compared) > page * LINES_A_CHART,
     )

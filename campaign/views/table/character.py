@@ -1,5 +1,7 @@
 """One character's pages: the sheet, a skill's history, and spending points."""
 
+from itertools import takewhile
+
 from django.http import Http404, HttpResponse
 
 from campaign import selectors
@@ -29,9 +31,22 @@ def character(visit: Visit, id: str) -> HttpResponse:
         long=long,
         plans=sheets.plans_by_character(game)[id],
         lately=[entry for entry in story if entry.kind != "request"][:LINES_SHOWN],
+        just_rolled=_just_rolled(story, game.week),
         risen=next((entry for entry in story if character.active and _is_news(visit, entry)), None),
         questions=sheets.open_questions(visit, character),
     )
+
+
+def _just_rolled(story: list[Entry], week: int) -> list[Entry]:
+    """The latest check with what followed from it, or a scenario's closing rolls, until anything else happens."""
+    rolls: list[Entry] = []
+    for entry in takewhile(lambda entry: entry.dice and entry.week == week, story[:LINES_SHOWN]):
+        if rolls and (entry.kind == "trial") != (rolls[-1].kind == "trial"):
+            break
+        rolls.append(entry)
+        if entry.kind not in ("flash", "trial"):
+            break
+    return rolls
 
 
 def _is_news(visit: Visit, entry: Entry) -> bool:

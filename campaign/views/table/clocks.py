@@ -6,6 +6,7 @@ from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
 from rules.held import held_results
 from rules.rehearsal import owed_at_the_end, rolls_this_week
+from rules.sheets import Pending
 
 # Past this many rolls nobody types dice, and the form would be too large to send.
 ROLLS_TO_TYPE = 1_000
@@ -29,15 +30,15 @@ def scenario(visit: Visit) -> HttpResponse:
         raise Http404
     if visit.done and visit.done.kind == "end_scenario":
         return visit.go("report", visit.done.id)
-    owed = owed_at_the_end(game)
+    held, owed = len(held_results(game)), owed_at_the_end(game)
     return visit.render(
         "table/scenario.html",
         owed=[(game.characters[id], rolls) for id, rolls in owed.items()],
         typeable=sum(len(rolls.get("marks", [None])) for rolls in owed.values()) <= ROLLS_TO_TYPE,
-        held=len(held_results(game)),
+        held=held,
         questions=_blocking(visit),
     )
 
 
-def _blocking(visit: Visit) -> list[object]:
+def _blocking(visit: Visit) -> list[Pending]:
     return [each for each in sheets.open_questions(visit) if each.blocks]

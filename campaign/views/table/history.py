@@ -11,6 +11,7 @@ from campaign.views.table import sheets
 from campaign.views.table.dashboard import weeks_left
 from campaign.views.table.page import Visit, table_page
 from rules import limits
+from rules.entries import Entry
 from rules.game import by_name
 from rules.sheets import Character, Skill
 
@@ -84,6 +85,7 @@ def report(visit: Visit, id: str) -> HttpResponse:
         "table/report.html",
         told=told,
         entries=told.entries[:LINES_A_REPORT],
+        risen=_risen(told.entries[:LINES_A_REPORT]),
         more=len(told.entries) > LINES_A_REPORT,
         page=page,
         query=urlencode(asked),
@@ -91,3 +93,14 @@ def report(visit: Visit, id: str) -> HttpResponse:
         weeks_left=weeks_left(log) if latest_run == id else 0,
         questions=sheets.open_questions(visit) if told.kind in ("pass_time", "end_scenario") else [],
     )
+
+
+def _risen(entries: list[Entry]) -> list[tuple[str, str, int]]:
+    """Each skill that ends these entries higher than it began them, and where it ends."""
+    first: dict[tuple[str, str], int] = {}
+    last: dict[tuple[str, str], int] = {}
+    for entry in entries:
+        if entry.level_before is not None and entry.level_after is not None:
+            first.setdefault((entry.who, entry.subject), entry.level_before)
+            last[entry.who, entry.subject] = entry.level_after
+    return sorted((*whose, level) for whose, level in last.items() if level > first[whose])

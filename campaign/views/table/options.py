@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from campaign import selectors
 from campaign.views.table.page import Visit, table_page
 from rules.edits import option_values
-from rules.options import Options
+from rules.options import CapacityOptions
 
 
 @table_page()
@@ -13,8 +13,8 @@ def rules(visit: Visit) -> HttpResponse:
     return visit.render(
         "table/rules.html",
         sections={
-            game.rules.title: {name: each for name, each in about.items() if name not in Options.model_fields},
-            "At the table": {name: about[name] for name in Options.model_fields},
+            game.rules.title: {name: about[name] for name in about if name not in CapacityOptions.model_fields},
+            "At the table": {name: about[name] for name in about if name in CapacityOptions.model_fields},
         },
         values=option_values(game),
         usual=game.rules.Options(),
