@@ -66,7 +66,7 @@ def test_the_preview_shows_the_sheets_and_later_entries_and_saves_nothing(group,
     climb(group, 9, 9)
     before = group.state()
     preview = fix(mistyped).type(dice="10 2")
-    assert re.search(r"On the sheets Bill · Climb:? XP 0 → 1. In the history", preview)
+    assert re.search(r"On the sheets Bill · Climb – XP 0 → 1. In the history", preview)
     assert re.search(r"Was .* teaches nothing.* Now .* fills the pool: level 2", preview)
     assert re.search(r"Was .* 9 \+ 9 \+ 1 level = 19.* Now .* 9 \+ 9 \+ 2 level = 20", preview)
     assert group.state() == before

@@ -106,7 +106,8 @@ def party(visit: Visit) -> HttpResponse:
         )
         for each in shown
     ]
-    title = f"{skill.name}, at the end of each week" if skill else f"Gained in all {game.rules.words.skills} together"
+    words = game.rules.words
+    title = f"{skill.name}, at the end of each week" if skill else f"Rise in {words.level}, over all {words.skills}"
     return visit.render(
         "odds/party_progress.html",
         chart=Chart(title, "Week", lines, stepped=True) if lines else None,
