@@ -30,7 +30,7 @@ def find(campaign: Campaign, id: str) -> Action:
     # Asked for any order, SQLite would walk the whole story in it.
     for row in standing(campaign).filter(ref=id).order_by():
         return row
-    raise Refusal("That action is not in the story, or no longer stands.", "action")
+    raise Refusal("That action is not in the story. Only an action that still stands can be corrected.", "action")
 
 
 def story_from(campaign: Campaign, first: Action) -> list[Action]:

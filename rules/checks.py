@@ -92,6 +92,8 @@ def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str, requested: bo
     # Asking a player for one more die would tell them how a hidden roll went, or give their opponent a second roll.
     whole = veil != "hidden_target" and not (requested and check.rival)
     scene.dice.give(label, check.dice, largest=scene.game.rules.largest_die, field=f"{prefix}dice", whole=whole)
+    # Counted before the roll, since a held result keeps whatever it does not use.
+    scene.dice.refuse_beyond(label, scene.game.rules.most_dice(check), scene.game.rules.largest_die)
     level = scene.game.pool(character.id, skill.id).level
     return Side(character, skill, level, check.modifier, label, veil)
 

@@ -113,6 +113,9 @@ class Dice(ABC):
     def take_unused(self, label: Label) -> list[int]:
         return []
 
+    def refuse_beyond(self, label: Label, most: int, sides: int) -> None:  # noqa: B027
+        """Refuse, at the table, any more than this many typed faces still to be thrown."""
+
 
 class TableDice(Dice):
     """Typed faces first, then those of an earlier playing, then fresh ones. Everything thrown goes on the tape."""
@@ -151,10 +154,14 @@ class TableDice(Dice):
     def refuse_leftovers(self) -> None:
         """At the table a die too many is a slip, such as 7 5 for a d100's 75."""
         for label, throw in self.tape if self._whole else ():
-            if label in self._whole and (left := self._typed.get(label)):
-                hint = " Type a d100 as one number." if throw.dice[0][0] == 100 else ""
-                message = f"That is more dice than this roll takes: {listing(map(str, left))} would be left over.{hint}"
-                raise Refusal(message, self._fields[label])
+            if label in self._whole:
+                self.refuse_beyond(label, 0, throw.dice[0][0])
+
+    def refuse_beyond(self, label: Label, most: int, sides: int) -> None:
+        if self._ask and (left := list(self._typed.get(label, ()))[most:]):
+            hint = " Type a d100 as one number." if sides == 100 else ""
+            message = f"That is more dice than this roll takes: {listing(map(str, left))} would be left over.{hint}"
+            raise Refusal(message, self._fields[label])
 
     def throw(self, label: Label, roll: Roll) -> Throw:
         sides = roll.sides

@@ -171,6 +171,10 @@ class Ruleset(ABC, Generic[O, C]):
     def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
         """Learning that has an entry of its own, after the check's."""
 
+    def most_dice(self, check: C) -> int:
+        """How many of the roller's own dice this check can come to need, its learning included."""
+        return limits.DICE_IN_A_ROLL
+
     def shown_to_roller(self, check: C) -> str:
         """What a player who is asked for this check is told it is against, unless the target is hidden."""
         return ""

@@ -214,6 +214,9 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
 
     # Action Rolls
 
+    def most_dice(self, check: ChimeraCheck) -> int:
+        return 1 + check.clutch
+
     def shown_to_roller(self, check: ChimeraCheck) -> str:
         return "" if check.target is None else f"at TN {number(check.target)}"
 

@@ -155,6 +155,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     # Checks
 
+    def most_dice(self, check: MarksCheck) -> int:
+        return 1
+
     def shown_to_roller(self, check: MarksCheck) -> str:
         return "" if check.difficulty == "regular" else f"at {check.difficulty} difficulty"
 

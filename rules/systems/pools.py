@@ -187,6 +187,9 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
 
     # Checks
 
+    def most_dice(self, check: PoolsCheck) -> int:
+        return len(TWO_D10)
+
     def shown_to_roller(self, check: PoolsCheck) -> str:
         return "" if check.target is None else f"against {number(check.target)}"
 

@@ -219,3 +219,12 @@ def test_progress_and_the_recap_keep_to_their_own_weeks(as_gm, bakery):
     assert "Climb, 1 to 6" in as_gm.get(f"{bakery.url}progress/?whole=1").text
     assert "Climb 5 → **6**" in as_gm.get(f"{bakery.url}recap/?from=150&to=201").text
     assert "Climb 1 → **5**" in as_gm.get(f"{bakery.url}recap/?from=1&to=200").text
+
+
+@pytest.mark.django_db
+def test_a_secret_d100_typed_as_two_dice_is_refused_too(client):
+    group = Group("marks")
+    group.add("Iris", skills={"Listen": 40})
+    client.force_login(group.gm)
+    form = {"kind": "check", "character": "Iris", "skill": "Listen", "dice": "7 5", "secret": "true"}
+    assert "Type a d100 as one number." in client.post(group.url, form).json()["errors"]["dice"]

@@ -33,8 +33,8 @@ class Draft:
 
     @classmethod
     def of(cls, visit: Visit, id: str) -> "Draft":
-        row = past.standing(visit.table.campaign).filter(ref=id).first()
-        if row is None or row.kind in (BEGIN, *history.CORRECTIONS):
+        row = past.find(visit.table.campaign, id)
+        if row.kind in (BEGIN, *history.CORRECTIONS):
             raise Refusal("Only an action that still stands can be corrected, and not a correction or an undo.")
         game = visit.table.game
         original = history.as_rolled(game, past.as_played([row])[0])
