@@ -139,8 +139,8 @@ def entries_in_weeks(table: Table, first: int, last: int) -> QuerySet[models.Ent
     """Standing entries. They lie between the last run to begin before those weeks and the first to begin after."""
     actions = table.campaign.actions.filter(fate=Fate.STANDING)
     runs = actions.filter(kind="pass_time").values_list("place", flat=True)
-    start = runs.filter(week__lt=first).order_by("-place").first() or 0
-    end = runs.filter(week__gt=last, place__gt=start).order_by("place").first() or table.campaign.revision + 1
+    start = runs.filter(week__lt=first).order_by("-week").first() or 0
+    end = runs.filter(week__gt=last).order_by("week").first() or table.campaign.revision + 1
     return open_entries(table).filter(action__in=actions.filter(place__range=(start, end)), week__range=(first, last))
 
 

@@ -66,7 +66,9 @@ def preview(seat: Membership, values: dict[str, Any]) -> Preview:
 def _in_the_way(seat: Membership, correction: Correction) -> list[tuple[Played, str, bool]]:
     found = {played.id: (played, why, False) for played, why in correction.illegal}
     found |= {played.id: (played, why, True) for played, why in correction.dropped}
-    return [found[id] for id in past.standing(seat.campaign).filter(ref__in=found).values_list("ref", flat=True)]
+    # Sorted here, for the reason given in `past.find`.
+    places = past.standing(seat.campaign).filter(ref__in=found).order_by().values_list("place", "ref")
+    return [found[id] for _, id in sorted(places)]
 
 
 def _accounts(campaign: models.Campaign, ids: list[str]) -> dict[str, list[Entry]]:
