@@ -6,11 +6,13 @@ installation, not yet started. With TEST_DATABASE=postgresql, the tests that use
 
 import os
 import shutil
+from contextlib import suppress
 
 import pytest
 from django.conf import settings
 from django.db import connections
 from django.test import Client
+from playwright.sync_api import Error as BrowserError
 
 from tests.support.postgres import Postgres, find_programs
 from tests.support.site import Site
@@ -143,5 +145,8 @@ def visit(new_context, server, cookies_for):
     yield open_page
     # Closed before the tables are emptied, so that no page is still asking for them.
     for page in pages:
+        # Closing a page in the middle of a navigation can hang for good. This wait has an end.
+        with suppress(BrowserError):
+            page.goto("about:blank")
         page.context.close()
     assert not faults

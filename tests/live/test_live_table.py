@@ -9,7 +9,6 @@ from campaign import seating
 from campaign.access import seat_of
 from tests.factories import Group
 from tests.support.browser import assert_accessible
-from tests.support.network import wait_until
 
 pytestmark = pytest.mark.once
 expect.set_options(timeout=15_000)
@@ -160,4 +159,5 @@ def test_what_a_withdrawal_makes_illegal_can_be_dropped_from_a_phone(group, visi
     expect(gm.locator("#in-the-way")).to_contain_text("Drop each of these")
     gm.get_by_label("Drop Dov: Swim").check()
     gm.get_by_role("button", name="Save the correction").click()
-    wait_until(lambda: gm.wait_for_timeout(20) or group.character("Dov") is None, "the withdrawal", 15)
+    expect(gm.locator("#notices")).to_contain_text("Withdrew “Added Dov”")
+    assert group.character("Dov") is None
