@@ -235,6 +235,10 @@ class Ruleset(ABC, Generic[O, C]):
         """The rules repeat after this many weeks, and a "_week" tally from an earlier cycle no longer matters."""
         return 1
 
+    def bank_ahead(self, pool: Pool) -> tuple[int, Pool]:
+        """How many weeks of any plan will do nothing but bank time, and the pool after them. The odds skip those."""
+        return 0, pool
+
     # End scenario
 
     def set_aside(self, scene: Scene, character: Character) -> dict[str, Any] | None:

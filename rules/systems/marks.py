@@ -119,6 +119,14 @@ class RollUnder(Roll):
         return self.outcome(faces), self.grade(faces[0]), self.special(faces[0])
 
 
+@dataclass(frozen=True, slots=True)
+class TeachRoll(RollUnder):
+    """A lesson knows no grades of success."""
+
+    def gist(self, faces: Sequence[int]) -> Hashable:
+        return self.outcome(faces)
+
+
 def needed_for(score: int, difficulty: str) -> int:
     return {"easy": score * 2, "regular": score, "hard": score // 2, "extreme": score // 5}[difficulty]
 
@@ -294,6 +302,10 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             return max(1, -(-score // options.hours_per_week))
         return options.study_weeks if options.preset == "d100" else options.lesson_weeks
 
+    def bank_ahead(self, pool: Pool) -> tuple[int, Pool]:
+        weeks = self.weeks_needed(pool.level) - 1 - pool["weeks"]
+        return (weeks, pool.but(weeks=pool["weeks"] + weeks)) if weeks > 0 else (0, pool)
+
     def train(self, scene: Scene, plan: Plan, week: Week) -> None:
         """With both a teacher and a source, the teacher leads; the source carries on once they are outgrown."""
         self._train(scene, plan, week)
@@ -322,7 +334,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     def _teach(self, scene: Scene, label: Label, pool: Pool, teach: int, lead: str) -> None:
         game, options = scene.game, self.options
-        roll = self.roll_under(teach)
+        roll = TeachRoll(self.largest_die, teach, teach, self.roll_under(teach).fumble_from)
         dice, outcome = throw = scene.dice.throw(label, roll)
         working = f"{lead}: {throw.face}, needing Teach {teach} or under{remark(roll, throw)}"
         text = f"Stays at {pool.level}."
