@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from heapq import heapify, heappop, heappush
 from sys import float_info
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
@@ -30,8 +30,8 @@ class Effort:
             raise TooLarge
 
 
-def advance(now: Mapping[T, float], step: Callable[[T], Mapping[T, float]]) -> dict[T, float]:
-    then: dict[T, float] = {}
+def advance(now: Mapping[T, float], step: Callable[[T], Mapping[U, float]]) -> dict[U, float]:
+    then: dict[U, float] = {}
     for state, chance in now.items():
         if chance > NEGLIGIBLE:
             for next_one, share in step(state).items():
@@ -39,8 +39,33 @@ def advance(now: Mapping[T, float], step: Callable[[T], Mapping[T, float]]) -> d
     return then
 
 
-def after(weeks: int, start: T, step: Callable[[T], Mapping[T, float]]) -> dict[T, float]:
-    """`advance`, many times over. States are numbered first, since a number is far quicker to look up."""
+class Walk(Generic[T]):
+    """Chances, week by week, where a step may take several. A state holds until its step ends."""
+
+    def __init__(self, start: T, step: Callable[[T], Mapping[T, float]], takes: Callable[[T], int]) -> None:
+        self.week, self._step, self._takes = 0, step, cache(takes)
+        # By the week in which their steps end.
+        self._due = {takes(start): {start: 1.0}}
+
+    @property
+    def about_to_move(self) -> dict[T, float]:
+        return self._due.get(self.week + 1, {})
+
+    def pass_week(self) -> dict[T, float]:
+        """Returns the states that were entered."""
+        self.week += 1
+        entered = advance(self._due.pop(self.week, {}), self._step)
+        for state, chance in entered.items():
+            due = self._due.setdefault(self.week + self._takes(state), {})
+            due[state] = due.get(state, 0.0) + chance
+        return entered
+
+    def standing(self) -> dict[T, float]:
+        return advance(dict.fromkeys(self._due, 1.0), self._due.__getitem__)
+
+
+def after(weeks: int, start: T, step: Callable[[T], Mapping[T, float]], takes: Callable[[T], int]) -> dict[T, float]:
+    """A long walk. States are numbered first, since a number is far quicker to look up."""
     states, numbers = [start], {start: 0}
 
     def number(state: T) -> int:
@@ -49,10 +74,10 @@ def after(weeks: int, start: T, step: Callable[[T], Mapping[T, float]]) -> dict[
             states.append(state)
         return numbers[state]
 
-    numbered_step, now = cache(lambda place: by(step(states[place]), number)), {0: 1.0}
+    walk = Walk(0, cache(lambda place: by(step(states[place]), number)), lambda place: takes(states[place]))
     for _ in range(weeks):
-        now = advance(now, numbered_step)
-    return by(now, states.__getitem__)
+        walk.pass_week()
+    return by(walk.standing(), states.__getitem__)
 
 
 def by(chances: Mapping[T, float], read: Callable[[T], U]) -> dict[U, float]:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from rules.dice import TableDice
 from rules.game import Game
 from rules.odds.chances import Effort, TooLarge, after, by, tidy
-from rules.odds.course import Course, Setting, Stage, State, set_out
+from rules.odds.course import Course
+from rules.odds.setting import Setting, set_out
+from rules.odds.states import Stage, State
 from rules.scene import Scene
 from rules.sheets import Character, Skill
 
@@ -24,8 +26,9 @@ class Forecast(NamedTuple):
 
 def levels_after(game: Game, student: Character, skill: Skill, weeks: int) -> Forecast:
     setting, start = set_out(game, student, skill, Stage.of(game.plan(student.id, skill.id)))
+    course = Course(setting, Effort(ALLOWANCE))
     try:
-        ends, estimated = after(weeks, start, Course(setting, Effort(ALLOWANCE)).week), False
+        ends, estimated = after(weeks, start, course.step, course.takes), False
     except TooLarge:
         runs = Counter(_one_run(setting, start, weeks, seed) for seed in range(RUNS))
         ends, estimated = {state: times / RUNS for state, times in runs.items()}, True

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
+from operator import mul
 from typing import NamedTuple
 
 from rules import limits
-from rules.odds.chances import NEGLIGIBLE, TooLarge, advance, first_to_reach, solve, tidy
-from rules.odds.course import Stage, State
+from rules.odds.chances import NEGLIGIBLE, TooLarge, Walk, first_to_reach, solve, tidy
+from rules.odds.course import Course
+from rules.odds.states import Stage, State
 
 Moves = Callable[[State], Mapping[Stage, Mapping[State, float]]]
 Row = Mapping[int, float]
@@ -39,16 +41,18 @@ class Journey(NamedTuple):
 
 @dataclass
 class Map:
-    """States in rising order of level, and for each the chances of where each choice leads in a week."""
+    """States in rising order of level, and for each the chances of where each choice leads in a step."""
 
     start: State
     goal: int
     moves: dict[State, Mapping[Stage, Mapping[State, float]]]
+    # The weeks in a state's step, whatever is chosen.
+    takes: Callable[[State], int]
 
     @classmethod
-    def towards(cls, goal: int, start: State, moves: Moves) -> "Map":
+    def towards(cls, goal: int, start: State, moves: Moves, takes: Callable[[State], int]) -> "Map":
         """Lower levels are mapped first, so when the allowance runs out the map is whole as far as a nearer goal."""
-        found = cls(start, goal, {})
+        found = cls(start, goal, {}, takes)
         order = count()
         waiting, seen = [(start.level, start.xp, next(order), start)], {start}
         while waiting and waiting[0][0] < goal:
@@ -63,6 +67,11 @@ class Map:
                     seen.add(after)
                     heappush(waiting, (after.level, after.xp, next(order), after))
         return found
+
+    @classmethod
+    def along(cls, course: Course, start: State, goal: int) -> "Map":
+        """With no choice to make."""
+        return cls.towards(goal, start, lambda state: {start.stage: course.step(state)}, course.takes)
 
     @property
     def highest(self) -> int:
@@ -86,9 +95,11 @@ class Solved:
 
         self.start = ARRIVED if found.start.level >= found.goal else places.get(found.start)
         self.rows = [{stage: row(chances) for stage, chances in found.moves[each].items()} for each in self.states]
+        self.takes = [found.takes(state) for state in self.states]
         self.choices = [way_on[state] for state in self.states]
         for _ in range(MOST_ROUNDS):
-            self.weeks = solve(self.chosen, [1 + NEVER * row.get(STUCK, 0.0) for row in self.chosen])
+            rows = self.chosen
+            self.weeks = solve(rows, [self._cost(place, row) for place, row in enumerate(rows)])
             better = [self._best(place) for place in range(len(self.states))]
             if better == self.choices:
                 break
@@ -98,15 +109,20 @@ class Solved:
     def chosen(self) -> list[Row]:
         return [rows[choice] for rows, choice in zip(self.rows, self.choices, strict=True)]
 
+    def _cost(self, place: int, row: Row) -> float:
+        return self.takes[place] + NEVER * row.get(STUCK, 0.0)
+
     def regret(self, place: int, stage: Stage) -> float:
-        """The weeks lost by making this choice for one week. Differences within rounding are none."""
+        """The weeks lost by making this choice for one step. Differences within rounding are none."""
         if (row := self.rows[place].get(stage)) is None:
             return NEVER
         ahead = sum(chance * self.weeks[other] for other, chance in row.items() if other >= 0)
-        lost = 1 + ahead + NEVER * row.get(STUCK, 0.0) - self.weeks[place]
+        lost = self._cost(place, row) + ahead - self.weeks[place]
         return lost if abs(lost) > 1e-11 * (1 + self.weeks[place]) else 0.0
 
     def _best(self, place: int) -> Stage:
+        if len(self.rows[place]) == 1:
+            return self.choices[place]
         return min([self.choices[place], *self.rows[place]], key=lambda stage: self.regret(place, stage))
 
     def journey(self) -> Journey | None:
@@ -119,12 +135,11 @@ class Solved:
         if not arrives[self.start] > NEGLIGIBLE:
             return None
         chance = arrives[self.start] if any(STUCK in row for row in rows) else 1.0
-        weeks = solve(rows, arrives)[self.start] / arrives[self.start]
-        now, by_week = {self.start: 1.0}, [0.0]
+        weeks = solve(rows, list(map(mul, self.takes, arrives)))[self.start] / arrives[self.start]
+        walk = Walk(self.start, lambda at: rows[at] if at >= 0 else {}, lambda at: self.takes[at] if at >= 0 else 1)
+        by_week = [0.0]
         while len(by_week) <= limits.WEEKS_IN_A_RUN and by_week[-1] < 0.99 * chance:
-            now = advance(now, rows.__getitem__)
-            now.pop(STUCK, None)
-            by_week.append(tidy(by_week[-1] + now.pop(ARRIVED, 0.0)))
+            by_week.append(tidy(by_week[-1] + walk.pass_week().get(ARRIVED, 0.0)))
         low, high = (first_to_reach((each / chance for each in by_week), share) for share in (0.1, 0.9))
         return Journey(tidy(chance), weeks if weeks < LONGEST else LONGEST, low, high, by_week)
 

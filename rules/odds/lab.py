@@ -13,9 +13,11 @@ from rules.game import Game
 from rules.odds.branching import every_way
 from rules.odds.chances import Effort, TooLarge, advance, by, chance_that, mean, quantile
 from rules.odds.checks import play_check
-from rules.odds.course import Course, Stage, Tallies, set_out, still_counting
+from rules.odds.course import Course
 from rules.odds.journeys import Map, Solved
 from rules.odds.scenario import close_scenario
+from rules.odds.setting import set_out
+from rules.odds.states import Stage, Tallies, still_counting
 from rules.options import About, CapacityOptions
 from rules.ruleset import AnyRuleset, Sample
 from rules.scene import Scene
@@ -177,7 +179,7 @@ class Subject:
         game.rewind(mark)
         course, weeks = Course(setting, Effort(DOWNTIME)), {}
         for level in sample.levels:
-            found = Map.towards(level + 1, start._replace(level=level), lambda state: {stage: course.week(state)})
+            found = Map.along(course, start._replace(level=level, stage=stage), level + 1)
             if found.goal <= level:
                 break
             solved = Solved(found)

@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 from rules import plans
 from rules.game import Game
-from rules.odds.chances import Effort, TooLarge, advance, by, chance_that, quantile
-from rules.odds.course import LOOK_AHEAD, Attempt, Course, Setting, Stage, State, set_out
+from rules.odds.branching import BranchingDice
+from rules.odds.chances import Effort, TooLarge, Walk, by, chance_that, quantile
+from rules.odds.course import Attempt, Course
+from rules.odds.setting import Setting, set_out
+from rules.odds.states import NO_PLAN, Stage, State
+from rules.scene import Scene
 from rules.sheets import Plan
 
 # In plays of a week, for one plan.
@@ -22,52 +26,82 @@ class Prospect(NamedTuple):
     high: int
     chance_of_more: float
     stage: Stage
+    # Whether the level and the stage can turn out only one way.
+    certain: bool
 
 
 class Outlook(NamedTuple):
     attempt: Attempt
+    # The rules' own words, if the plan sits out this week.
+    sits_out: str
     # Fewer than were asked for, if the plan can go too many ways to follow.
     weeks: list[Prospect]
-    # By teacher, the week of the plan by which it is more likely than not that they can teach no more.
+    # By teacher, the first of those weeks by which it is more likely than not that they can teach no more.
     outgrown: dict[str, int]
+    # By week of the plan, each new stage that it most likely comes to.
+    turns: dict[int, Stage]
+
+    @property
+    def certain(self) -> bool:
+        return self.attempt.chance in (0, 1) and all(week.certain for week in self.weeks)
+
+
+def next_attempt(game: Game, plan: Plan) -> Attempt:
+    setting, start = _set_out(game, plan)
+    return Course(setting).attempt(start)
 
 
 def outlook(game: Game, plan: Plan, weeks: int) -> Outlook:
-    return _outlook(*set_out(game, game.characters[plan.character], game.skills[plan.skill], Stage.of(plan)), weeks)
+    return _outlook(*_set_out(game, plan), Stage.of(plan), weeks)
+
+
+def _set_out(game: Game, plan: Plan) -> tuple[Setting, State]:
+    return set_out(game, game.characters[plan.character], game.skills[plan.skill], Stage.of(plan))
 
 
 @lru_cache(maxsize=512)
-def _outlook(setting: Setting, start: State, weeks: int) -> Outlook:
+def _outlook(setting: Setting, start: State, planned: Stage, weeks: int) -> Outlook:
     course = Course(setting)
-    found = Outlook(course.attempt(start), [], {})
+    attempt = course.attempt(start)
+    found = Outlook(attempt, "" if attempt.week == 1 else _sits_out(setting, start), [], {}, {})
     course.effort = Effort(ALLOWANCE)
-    now, spent = {start: 1.0}, dict.fromkeys(start.stage.teachers, 0.0)
+    walk, spent = Walk(start, course.step, course.takes), dict.fromkeys(start.stage.teachers, 0.0)
     outgrows = cache(partial(_outgrows, course))
     with suppress(TooLarge):
-        for week in range(1, max(weeks, LOOK_AHEAD) + 1):
-            if week > weeks and len(found.outgrown) == len(spent):
-                break
-            for teacher in spent.keys() - found.outgrown.keys():
-                spent[teacher] += sum(chance * outgrows(teacher, state) for state, chance in now.items())
+        for week in range(1, weeks + 1):
+            for teacher in [id for id in spent if id not in found.outgrown]:
+                spent[teacher] += sum(chance * outgrows(teacher, state) for state, chance in walk.about_to_move.items())
                 if spent[teacher] >= 0.5:
                     found.outgrown[teacher] = week
-            now = advance(now, course.week)
-            if week <= weeks:
-                found.weeks.append(_prospect(now))
+            moved = walk.pass_week()
+            prospect = _prospect(walk.standing()) if moved or week == 1 else found.weeks[-1]
+            found.weeks.append(prospect)
+            if prospect.stage not in (planned, *found.turns.values()):
+                found.turns[week] = prospect.stage
     return found
 
 
+def _sits_out(setting: Setting, start: State) -> str:
+    if start.stage == NO_PLAN:
+        return ""
+    with setting.in_state(start) as game:
+        scene = Scene(game, BranchingDice())
+        setting.pass_week(scene)
+    return next((entry.text for entry in scene.entries if entry.kind == "rest"), "")
+
+
 def _outgrows(course: Course, teacher: str, state: State) -> float:
-    """The chance that this is the week in which the teacher leaves the plan for having no more to give."""
+    """The chance that this is the step in which the teacher leaves the plan for having no more to give."""
     game, pool = course.setting.game, course.setting.pool
 
     def leaves(after: State) -> bool:
         return teacher not in after.stage and bool(plans.teacher_problem(game, game.characters[teacher], pool(after)))
 
-    return chance_that(course.week(state), leaves) if teacher in state.stage else 0.0
+    return chance_that(course.step(state), leaves) if teacher in state.stage else 0.0
 
 
 def _prospect(now: dict[State, float]) -> Prospect:
     levels, stages = by(now, lambda state: state.level), by(now, lambda state: state.stage)
     low, median, high = (quantile(levels, share) for share in (0.1, 0.5, 0.9))
-    return Prospect(median, low, high, chance_that(levels, median.__lt__), max(stages, key=stages.__getitem__))
+    likeliest = max(stages, key=stages.__getitem__)
+    return Prospect(median, low, high, chance_that(levels, median.__lt__), likeliest, len(levels) == len(stages) == 1)

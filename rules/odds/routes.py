@@ -1,15 +1,18 @@
 """The fastest way to a level through the teachers and sources that a game holds."""
 
 from collections.abc import Callable, Iterable
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from rules import plans
 from rules.game import Game, by_name
 from rules.odds.chances import Effort, by
-from rules.odds.course import NO_PLAN, Course, Setting, Stage, State, set_out, starting_state
+from rules.odds.course import Course
 from rules.odds.journeys import Journey, Map, Solved
-from rules.sheets import Character, Pool, Skill
+from rules.odds.setting import Setting, set_out, starting_state
+from rules.odds.states import NO_PLAN, Stage, State
+from rules.sheets import Character, Skill
 
 # Allowances, in plays of a week: for trying every choice, and then for a shortlist.
 EVERY_CHOICE, SHORTLIST = 8_000, 12_000
@@ -42,8 +45,7 @@ class Route(NamedTuple):
 
 def follow_plan(game: Game, student: Character, skill: Skill, stage: Stage, goal: int) -> Route:
     setting, start = set_out(game, student, skill, stage)
-    course = Course(setting, Effort(SHORTLIST))
-    found = Map.towards(goal, start, lambda state: {stage: course.week(state)})
+    found = Map.along(Course(setting, Effort(SHORTLIST)), start, goal)
     return Route(found.goal, Solved(found).journey(), found.highest, [])
 
 
@@ -62,7 +64,7 @@ def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Ro
     def chosen(state: State) -> dict[Stage, dict[State, float]]:
         return {stage: dict(to) for stage, to in found.moves[state].items() if stage == choices.get(state.level)}
 
-    taken = Map.towards(found.goal, found.start, chosen)
+    taken = Map.towards(found.goal, found.start, chosen, found.takes)
     levels = sorted({state.level for state in taken.moves if state.level >= found.start.level} & choices.keys())
     starts = [next(group) for _, group in groupby(levels, key=choices.__getitem__)]
     legs = [Leg(choices[first], first, until) for first, until in zip(starts, [*starts[1:], found.goal], strict=False)]
@@ -104,12 +106,13 @@ class Library:
         self._effort = Effort(allowance)
         self._courses: dict[Stage, Course] = {}
         self._shortlists: dict[int, list[Stage]] = {}
-        self._start = starting_state(self.game, self.student, self.skill, self.teachers).on(NO_PLAN)
+        start = starting_state(self.game, self.student, self.skill, self.teachers).on(NO_PLAN)
 
-        def week(state: State, stage: Stage) -> dict[State, float]:
-            return by(self._course(stage).week(state.on(stage)), lambda to: to.on(NO_PLAN))
+        def moves(state: State) -> dict[Stage, dict[State, float]]:
+            return {stage: by(self._course(stage).step(state.on(stage)), unplanned) for stage in choices(state)}
 
-        return Map.towards(goal, self._start, lambda state: {stage: week(state, stage) for stage in choices(state)})
+        unplanned = cache(lambda state: state.on(NO_PLAN))
+        return Map.towards(goal, start, moves, self._course(NO_PLAN).takes)
 
     def _course(self, stage: Stage) -> Course:
         if stage not in self._courses:
@@ -117,7 +120,7 @@ class Library:
         return self._courses[stage]
 
     def _able(self, state: State) -> list[str]:
-        game, pool = self.game, Pool(self.student.id, self.skill.id, state.level, state.xp, dict(state.tallies))
+        game, pool = self.game, state.pool(self.student.id, self.skill.id)
         return [id for id in self.teachers if not plans.teacher_problem(game, game.characters[id], pool)]
 
     def every_choice(self, state: State) -> list[Stage]:

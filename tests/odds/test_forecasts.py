@@ -163,9 +163,9 @@ def test_a_remembered_week_is_not_used_once_anything_has_changed():
 
 def test_ten_years_play_each_state_once_and_lose_no_chance():
     table = Table("pools", ties="slow").ann(0).book("Tome", 0, 999, 12).plan(source="Tome")
-    before = course._week.cache_info().misses
+    before = course._step.cache_info().misses
     assert sum(table.forecast(520).values()) == exactly(1)
-    assert course._week.cache_info().misses - before < 1100
+    assert course._step.cache_info().misses - before < 1100
 
 
 def test_a_forecast_with_too_many_ways_is_a_labelled_estimate(monkeypatch):
@@ -180,11 +180,11 @@ def test_a_forecast_with_too_many_ways_is_a_labelled_estimate(monkeypatch):
 
 def test_an_outlook_names_the_week_in_which_a_teacher_is_likely_outgrown():
     table = Table("pools").ann(1).teacher("Ted", 4, 6).plan(teacher="Ted")
-    seen = outlook(table.game, table.planned, 4)
+    seen = outlook(table.game, table.planned, 26)
     median = next(weeks for weeks in range(99) if table.forecast(weeks).get(4, 0) >= 0.5)
     assert seen.outgrown == {table.planned.teacher: median}
     assert seen.attempt == (1, exactly(0.55))
-    assert [week.level for week in seen.weeks] == [1, 1, 2, 2]
+    assert [week.level for week in seen.weeks[:4]] == [1, 1, 2, 2]
     assert seen.weeks[1].chance_of_more == exactly(0.55**2)
 
 

@@ -9,9 +9,9 @@ from campaign.views.odds.planner import stage_in_words
 from campaign.views.table.page import Visit, table_page
 from rules.fields import Model, Whole, read
 from rules.game import Game, by_name
-from rules.odds.course import Stage
 from rules.odds.routes import Route, fastest_route, follow_plan
 from rules.odds.scenario import Closing
+from rules.odds.states import Stage
 from rules.refusals import Refusal
 from rules.sheets import Character, Skill
 

@@ -12,8 +12,10 @@ from rules import plans
 from rules.differences import plan_in_words
 from rules.game import Game
 from rules.odds.chances import ROUNDING
-from rules.odds.course import Attempt, Course, Stage, set_out
+from rules.odds.course import Attempt, Course
 from rules.odds.outlook import Outlook, outlook
+from rules.odds.setting import set_out
+from rules.odds.states import Stage
 from rules.sheets import Character, Plan, Skill
 
 SPANS = (4, 6, 12, 26, 52)
