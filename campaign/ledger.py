@@ -1,7 +1,7 @@
 """The only writer of game state and history. Callers hold the campaign's lock."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
@@ -10,12 +10,21 @@ from campaign import tables
 from campaign.models import Action, Campaign, Entry, User
 from rules import entries
 from rules.entries import Played
+from rules.game import Game
 from rules.history import CORRECTIONS
 from rules.sheets import Calendar, Change, Record
+from rules.viewer import players_would_notice
 
 Fate = Action.Fate
 PLAIN_COLUMNS = [field.name for field in fields(entries.Entry) if field.name not in ("dice", "secret", "headline")]
 _plain_values = attrgetter(*PLAIN_COLUMNS)
+
+
+def save(campaign: Campaign, game: Game, played: Played, retold: Sequence[Played] = ()) -> None:
+    """What `played` did to the game. `retold` is a correction's replacement, which may be open though it was secret."""
+    changes = played.changes or game.changes()
+    heard = not played.secret or any(not each.secret for each in retold)
+    write_state(campaign, changes, public=heard or players_would_notice(game, changes))
 
 
 def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) -> None:
@@ -88,18 +97,30 @@ def undo(campaign: Campaign, latest: Action) -> None:
         history.filter(struck_by=latest.place).update(fate=Fate.STANDING, struck_by=None)
 
 
+def redo(campaign: Campaign, undone: Action, replaced: Sequence[Action], back: Sequence[Action]) -> None:
+    """Strike the undo, and leave every other row as it was before that."""
+    campaign.actions.filter(place=undone.struck_by).update(fate=Fate.UNDONE, struck_by=campaign.revision)
+    _strike(replaced, {row.ref for row in back}, by=undone.place)
+    Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(fate=Fate.STANDING, struck_by=None)
+
+
 def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Played]) -> None:
     """Put a correction's replayed actions in the places of those that they were, the corrected one first."""
     again = {played.id: played for played in replayed}
-    fates: dict[str, list[int]] = defaultdict(list)
+    _strike(story, again, by=campaign.revision)
     told = []
     for was in story:
-        fate = Fate.WITHDRAWN if was.ref not in again else Fate.CORRECTED if was is story[0] else Fate.REPLAYED
-        fates[fate].append(was.pk)
         if played := again.get(was.ref):
             same = {"place": was.place, "actor_id": was.actor_id, "actor_name": was.actor_name, "created": was.created}
             told.append((row_for(campaign, played, born_of=campaign.revision, **same), played.entries))
-    for struck_as, ids in fates.items():
-        Action.objects.filter(pk__in=ids).update(fate=struck_as, struck_by=campaign.revision)
     if told:
         write_history(told)
+
+
+def _strike(story: Sequence[Action], retold: Container[str], *, by: int) -> None:
+    fates: dict[str, list[int]] = defaultdict(list)
+    for was in story:
+        fate = Fate.WITHDRAWN if was.ref not in retold else Fate.CORRECTED if was is story[0] else Fate.REPLAYED
+        fates[fate].append(was.pk)
+    for struck_as, ids in fates.items():
+        Action.objects.filter(pk__in=ids).update(fate=struck_as, struck_by=by)

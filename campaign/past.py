@@ -11,10 +11,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from campaign.models import Action, Campaign, Entry
 from campaign.tables import load_game
-from rules import entries, limits
+from rules import actions, corrections, entries, limits
 from rules.dice import Label, Tape, Throw
 from rules.entries import Played
-from rules.history import CORRECTIONS, UNDO
+from rules.game import Game
+from rules.history import CORRECTIONS, REDO, REVERSALS, UNDO
 from rules.refusals import Refusal
 from rules.sheets import RECORDS, Change, Record
 
@@ -23,7 +24,17 @@ ENTRY_FIELDS = [field.name for field in fields(entries.Entry)]
 
 def standing(campaign: Campaign) -> QuerySet[Action]:
     """What undo can take back, in the order played."""
-    return campaign.actions.filter(fate=Action.Fate.STANDING).exclude(kind=UNDO).order_by("place")
+    return campaign.actions.filter(fate=Action.Fate.STANDING).exclude(kind__in=REVERSALS).order_by("place")
+
+
+def last_undone(campaign: Campaign) -> Action | None:
+    """What redo would put back: nothing, once anything has been played after the latest undo that stands."""
+    newest_first = campaign.actions.order_by("-place").only("place", "kind", "actor", "ref", "title")
+    latest = newest_first.exclude(kind=REDO).exclude(kind=UNDO, fate=Action.Fate.UNDONE).first()
+    # An imported undo has no actor. What it took back was never checked against the sheets.
+    if latest is None or latest.kind != UNDO or latest.actor_id is None:
+        return None
+    return newest_first.filter(struck_by=latest.place, fate=Action.Fate.UNDONE).first()
 
 
 def find(campaign: Campaign, id: str) -> Action:
@@ -68,6 +79,10 @@ def as_played(rows: Sequence[Action]) -> list[Played]:
         )
         for row in rows
     ]
+
+
+def as_rolled(campaign: Campaign, game: Game, id: str) -> actions.Action:
+    return corrections.as_rolled(game, as_played([find(campaign, id)])[0])
 
 
 def read_tape(stored: list[Any]) -> Tape:

@@ -14,7 +14,7 @@ from campaign.models.ledger import MOVED_A_LEVEL
 from campaign.past import ENTRY_FIELDS
 from rules import limits
 from rules.entries import Entry
-from rules.history import UNDO
+from rules.history import REVERSALS, UNCORRECTABLE
 
 Fate = models.Action.Fate
 ACTION_FIELDS = ["ref", "kind", "title", "week", "fate", "secret", "actor_name", "created"]
@@ -37,6 +37,10 @@ class Told:
     actor: str
     created: datetime
     entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def correctable(self) -> bool:
+        return self.fate == Fate.STANDING and self.kind not in UNCORRECTABLE
 
     @property
     def outcome(self) -> str | None:
@@ -88,7 +92,7 @@ def _grouped(entries: QuerySet[models.Entry], limit: slice = slice(None)) -> lis
 def log(table: Table) -> list[Told]:
     """The latest headlines that still stand. For a GM, the first is what undo would take back."""
     entries = open_entries(table).filter(
-        ~Q(action__kind=UNDO), action__campaign=table.campaign, action__fate=Fate.STANDING, headline=True
+        ~Q(action__kind__in=REVERSALS), action__campaign=table.campaign, action__fate=Fate.STANDING, headline=True
     )
     return _grouped(entries.order_by("-action__place", "-action__id", "pk"), slice(LOG_LINES))
 
@@ -146,7 +150,7 @@ def entries_in_weeks(table: Table, first: int, last: int) -> QuerySet[models.Ent
 
 def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, size: int = 50) -> Page:
     """A character's entries, newest first."""
-    entries = standing_entries(table, character).filter(~Q(kind=UNDO), **{"skill": skill} if skill else {})
+    entries = standing_entries(table, character).filter(~Q(kind__in=REVERSALS), **{"skill": skill} if skill else {})
     rows = entries.order_by("-place", "-pk").values_list(*ENTRY_FIELDS)[(page - 1) * size : page * size + 1]
     found = [Entry(*row) for row in rows]
     return Page(found[:size], len(found) > size)

@@ -1,6 +1,5 @@
 """Every change to a campaign comes through here: lock, load once, play in memory, write once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
@@ -9,25 +8,23 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.http import Http404
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
-from campaign import ledger, past, selectors
+from campaign import ledger, mending, selectors
 from campaign.access import Table, seat_of, viewer_of
 from campaign.ids import new_id
 from campaign.models import Action, Campaign, Membership, Role, User
 from campaign.selectors import Told
 from campaign.tables import load_game
-from rules import actions, history
+from rules import actions
 from rules import services as rules
 from rules.catalogue import read_action, write_action
+from rules.corrections import Correction
 from rules.dice import TableDice
 from rules.entries import Played
 from rules.fields import Model, Name, read
 from rules.game import Game
-from rules.history import Correction
-from rules.refusals import BadInput, Refusal, Stale
+from rules.refusals import BadInput, Refusal
 from rules.systems import RULESETS
-from rules.viewer import players_would_notice
 from rules.words import listing
 
 
@@ -96,59 +93,16 @@ def _lock(seat: Membership) -> Membership:
 def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice) -> Played:
     campaign, viewer = seat.campaign, viewer_of(seat)
     rules.refuse_unless_allowed(viewer, action)
-    if isinstance(action, actions.Undo):
-        return _undo(campaign, game, action)
-    if isinstance(action, actions.Correct | actions.Regrade):
-        story, correction = _correct(campaign, game, action)
-        history.refuse_if_illegal(correction)
-        _save(
-            campaign, game, correction.summary, retold=[each for each in correction.replayed if each.id == story[0].ref]
-        )
-        ledger.retell(campaign, story, correction.replayed)
-        return correction.summary
+    match action:
+        case actions.Undo():
+            return mending.undo(campaign, game, action)
+        case actions.Redo():
+            return mending.redo(campaign, game, action)
+        case actions.Correct() | actions.Regrade():
+            return mending.correct(campaign, game, action)
     played = rules.play(game, action, dice, id=new_id(), viewer=viewer)
-    _save(campaign, game, played)
+    ledger.save(campaign, game, played)
     return played
-
-
-def _save(campaign: Campaign, game: Game, played: Played, retold: Sequence[Played] = ()) -> None:
-    """`retold` is a correction's replacement, which may be open though the original was secret."""
-    changes = played.changes or game.changes()
-    heard = not played.secret or any(not each.secret for each in retold)
-    ledger.write_state(campaign, changes, public=heard or players_would_notice(game, changes))
-
-
-def _undo(campaign: Campaign, game: Game, action: actions.Undo) -> Played:
-    rows = past.standing(campaign).defer("tape")
-    latest = rows.reverse()[0]
-    if action.action not in (None, latest.ref):
-        raise Stale(f"Nothing was undone: the latest action is now “{latest.title}”.")
-    made, replaced = [], []
-    if latest.kind in history.CORRECTIONS:
-        made = past.as_played(list(rows.filter(born_of=latest.place)))
-        replaced = past.as_played(list(campaign.actions.filter(struck_by=latest.place).defer("tape").order_by("place")))
-    played = history.undo(game, action, past.as_played([latest])[0], id=new_id(), made=made, replaced=replaced)
-    _save(campaign, game, played, retold=[each for each in made if each.id == latest.request["action"]])
-    ledger.undo(campaign, latest)
-    return played
-
-
-def _correct(
-    campaign: Campaign, game: Game, asked: actions.Correct | actions.Regrade
-) -> tuple[list[Action], Correction]:
-    first = past.find(campaign, asked.action)
-    if isinstance(asked, actions.Regrade) and first.kind == "reveal":
-        first = past.find(campaign, first.request["action"])
-    rows = past.story_from(campaign, first)
-    story = past.as_played(rows)
-    action = history.regrading(game, asked, story[0]) if isinstance(asked, actions.Regrade) else asked
-    if action.revision not in (None, campaign.revision):
-        raise Stale("Something has happened since that preview. Look at the new one before you save.")
-    # Fixed until the campaign next changes, so that saving rolls the dice that the preview showed.
-    seed = salted_hmac("correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256").hexdigest()
-    correction = history.correct(game, action, story, id=new_id(), seed=seed)
-    correction.summary.kind, correction.summary.request = asked.kind, write_action(asked)
-    return rows, correction
 
 
 @transaction.atomic
@@ -157,7 +111,7 @@ def preview_correction(*, seat: Membership, values: object) -> tuple[Correction,
     seat = _lock(seat)
     action = read(actions.Correct, values)
     rules.refuse_unless_allowed(viewer_of(seat), action)
-    return _correct(seat.campaign, load_game(seat.campaign), action)[1], seat.campaign.revision
+    return mending.rehearse(seat.campaign, load_game(seat.campaign), action)[1], seat.campaign.revision
 
 
 def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:

@@ -351,6 +351,13 @@ class Undo(Action):
     action: Id | None = None
 
 
+class Redo(Action):
+    """Puts back what the latest undo took, with the dice that it had, if nothing else has been played since."""
+
+    kind: Literal["redo"] = "redo"
+    action: Id | None = None
+
+
 class Correct(Action):
     """`drop` withdraws later actions that would no longer be legal. `revision` is the one that was previewed."""
 

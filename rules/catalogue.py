@@ -29,7 +29,7 @@ from rules.words import listing
 
 class Listing(NamedTuple):
     model: type[actions.Action]
-    # None for the actions that work on the history: see `rules.history`.
+    # None for the actions that work on the history: see `rules.history` and `rules.corrections`.
     play: Handler | None
 
 
@@ -70,6 +70,7 @@ def catalogue(ruleset: type[AnyRuleset]) -> dict[str, Listing]:
         actions.EndScenario: scenario.end_scenario,
         actions.RollOwed: scenario.roll_owed,
         actions.Undo: None,
+        actions.Redo: None,
         actions.Correct: None,
         actions.Regrade: None,
     } | dict(ruleset.own_actions)

@@ -54,6 +54,9 @@ class OldNames:
         # Somebody who is no longer in the story needs no dice, and no waiting for.
         for field in {"dice", "wait"}.intersection(again):
             again[field] = [line for line in again[field] if self._still_here(line)]
+        # The rest of a group still rolls.
+        if rolling := [check for check in again.get("checks", ()) if self._in_play(check["character"])]:
+            again["checks"] = rolling
         return again
 
     def _in_field(self, field: str, value: Any) -> Any:
@@ -64,6 +67,10 @@ class OldNames:
         if isinstance(value, dict):
             return {name: self._in_field(name, each) for name, each in value.items()}
         return self.today(NAMING[field], value) if isinstance(value, str) and field in NAMING else value
+
+    def _in_play(self, name: str) -> bool:
+        character = self._game.named(Character, name)
+        return character is not None and character.active
 
     def _still_here(self, line: Any) -> bool:
         name = line["character"] if isinstance(line, dict) else line

@@ -38,7 +38,7 @@ def play(
     refuse_unless_allowed(viewer, action)
     handler = catalogue(game.ruleset)[action.kind].play
     if handler is None:
-        raise Refusal("An undo or a correction cannot stand in for another action.", "replacement")
+        raise Refusal("An undo, a redo or a correction cannot stand in for another action.", "replacement")
     scene = Scene(game, dice, id, viewer, weeks_narrated)
     mark = game.mark()
     try:

@@ -13,11 +13,10 @@ from campaign.access import Table
 from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
 from campaign.api.reports import Line, Receipt, Report, lines_of, receipt_of, report_of
 from campaign.views.table.page import LAST_PAGE
-from rules import history, limits
+from rules import limits
 from rules.catalogue import write_action
 from rules.entries import Played
-from rules.refusals import Forbidden, Refusal
-from rules.services import BEGIN
+from rules.refusals import Forbidden
 from rules.sheets import Character, Skill
 
 router = Router(tags=["Actions"])
@@ -106,10 +105,7 @@ def read_as_rolled(request: Call, campaign_id: str, action_id: str) -> HttpRespo
     table = table_for(request, campaign_id)
     if not table.gm:
         raise Forbidden("Only the GM can do that.")
-    row = past.find(table.campaign, action_id)
-    if row.kind in (BEGIN, *history.CORRECTIONS):
-        raise Refusal("That entry cannot be corrected.", "action")
-    return reply(write_action(history.as_rolled(table.game, past.as_played([row])[0])))
+    return reply(write_action(past.as_rolled(table.campaign, table.game, action_id)))
 
 
 @router.post(

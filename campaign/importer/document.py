@@ -23,7 +23,7 @@ from rules.catalogue import read_action, write_action
 from rules.entries import Played
 from rules.fields import read
 from rules.game import Game
-from rules.history import CORRECTIONS, UNDO
+from rules.history import UNCORRECTABLE
 from rules.house_rules import read_options
 from rules.refusals import Refusal
 from rules.services import BEGIN
@@ -157,7 +157,7 @@ def _played(told: shapes.Told, game: Game) -> Played:
     if told.request.get("kind") != told.kind:
         raise Refusal("Its request is of another kind.")
     request = told.request if told.kind == BEGIN else write_action(read_action(game.ruleset, told.request))
-    if told.kind in (BEGIN, UNDO, *CORRECTIONS) and tape:
+    if told.kind in UNCORRECTABLE and tape:
         raise Refusal("It has dice, and rolled none.")
     entries = [line.entry() for line in told.entries]
     return Played(told.id, told.kind, told.week, told.title, request, entries, tape, _changes(told, game), told.secret)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rules.history import CORRECTIONS, UNDO
+from rules.history import CORRECTIONS, REDO, REVERSALS, UNDO
 from rules.refusals import Refusal
 from rules.services import BEGIN
 from rules.sheets import Calendar, Change, Character, Record, Skill, Source
@@ -78,9 +78,9 @@ def _claims(record: Record | None) -> tuple[Address, ...]:
 
 
 def unwind(records: Iterable[Record], steps: Sequence[Step]) -> None:
-    """Follows `campaign.services._undo` and `campaign.ledger.undo`."""
+    """Follows `campaign.mending.undo` and `campaign.ledger.undo`."""
     state, struck = State(records), _by_striker(steps)
-    standing = sorted((step for step in struck[None] if step.kind != UNDO), key=lambda step: step.place)
+    standing = sorted((step for step in struck[None] if step.kind not in REVERSALS), key=lambda step: step.place)
     corrections = [step for step in standing if step.kind in CORRECTIONS]
     story: dict[str, Step] = {}
     _tell(state, story, [step for step in standing if step.kind not in CORRECTIONS], already=True)
@@ -116,7 +116,7 @@ def _by_striker(steps: Sequence[Step]) -> dict[int | None, list[Step]]:
     struck: dict[int | None, list[Step]] = defaultdict(list)
     firsts = Counter(step.place for step in steps if step.born_of is None)
     for step in steps:
-        about_history = step.kind in (UNDO, *CORRECTIONS)
+        about_history = step.kind in (*REVERSALS, *CORRECTIONS)
         if step.born_of is None and firsts[step.place] > 1:
             raise step.refusal("another action has its place")
         if step.born_of is not None and (
@@ -124,7 +124,7 @@ def _by_striker(steps: Sequence[Step]) -> dict[int | None, list[Step]]:
         ):
             raise step.refusal("no later correction made it")
         if step.struck_by is not None:
-            strikers = (UNDO,) if about_history else (UNDO, *CORRECTIONS)
+            strikers = (REDO,) if step.kind == UNDO else (UNDO,) if about_history else (UNDO, *CORRECTIONS)
             if step.kind == BEGIN or step.place >= step.struck_by or kinds.get(step.struck_by) not in strikers:
                 raise step.refusal("no later undo or correction struck it")
         if about_history and step.changes:

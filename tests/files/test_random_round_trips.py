@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from campaign.importer.document import import_campaign
+from rules.refusals import Refusal
 from tests.files.hands import download, group_at
 from tests.files.stories import RULESETS
 from tests.files.test_spreadsheet_exports import assert_round_trip
@@ -19,9 +20,11 @@ from tests.ledger.test_random_play import RandomPlay
 def test_whatever_is_played_corrected_and_undone_leaves_and_comes_back(ruleset, seed):
     table, random = RandomPlay(ruleset), Random(f"{ruleset} {seed}")
     for _ in range(40):
-        move = random.choice(["play", "play", "play", "correct", "correct", "regrade", "undo"])
+        move = random.choice(["play", "play", "play", "correct", "correct", "regrade", "undo", "undo", "redo"])
         if move == "correct":
             table.correct(random, random.choice(["keep", "recompute"]))
+        elif move == "redo":
+            table.redo()
         elif move != "undo":
             getattr(table, move)(random)
         elif table.earlier:
@@ -31,6 +34,8 @@ def test_whatever_is_played_corrected_and_undone_leaves_and_comes_back(ruleset, 
     assert twin.state() == table.group.state()
     assert download(twin, "history.csv") == download(table.group, "history.csv")
     assert_round_trip(twin, "csv")
+    with pytest.raises(Refusal, match="nothing to redo"):
+        twin.do("redo")
     for before in reversed(table.earlier):
         twin.do("undo")
         assert twin.state() == before

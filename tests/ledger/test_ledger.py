@@ -51,6 +51,26 @@ def test_undo_takes_back_only_what_it_names_and_frees_a_name(group):
     assert group.add("Ann").title == "Added Ann"
 
 
+def test_redo_puts_back_the_same_dice_until_something_else_is_played(group):
+    group.do("plan", character="Ann", skill="Law", teacher="Judge")
+    check, run = group.do("check", **CHECK), group.do("pass_time", weeks=6)
+    before = group.state(), selectors.log(group.table())
+    for kind in ("undo", "undo"):
+        group.do(kind)
+    with pytest.raises(Stale, match="Ann: Law"):
+        group.do("redo", action=run.id)
+    assert group.do("redo", action=check.id).entries[0].text == "Put back “Ann: Law”."
+    for _ in range(2):
+        group.do("redo", key="pressed twice")
+    assert (group.state(), selectors.log(group.table())) == before
+
+    group.do("undo")
+    group.add("Bo")
+    with pytest.raises(Refusal, match="nothing to redo"):
+        group.do("redo")
+    group.assert_verified()
+
+
 @pytest.mark.parametrize("meanwhile", [None, "undo", "correct"])
 def test_a_repeated_key_gets_the_first_reply_and_changes_nothing(group, meanwhile):
     first = group.do("check", key="k", **CHECK)

@@ -11,6 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from campaign import past
 from campaign.models import Campaign
+from rules.history import REVERSALS
 from rules.refusals import Refusal
 from rules.systems import RULESETS
 from tests.factories import Group
@@ -26,6 +27,8 @@ class RandomPlay(RuleBasedStateMachine):
         set_the_scene(self.group)
         # The state before each action that undo can still take back.
         self.earlier = []
+        # The state and the history before each undo that redo can still take back.
+        self.undone = []
 
     def attempt(self, values):
         before, revision = self.group.state(), Campaign.objects.get(pk=self.group.id).revision
@@ -35,6 +38,7 @@ class RandomPlay(RuleBasedStateMachine):
             assert (self.group.state(), Campaign.objects.get(pk=self.group.id).revision) == (before, revision)
             return False
         self.earlier.append(before)
+        self.undone.clear()
         return True
 
     @rule(random=SEEDS)
@@ -58,8 +62,21 @@ class RandomPlay(RuleBasedStateMachine):
     @precondition(lambda self: self.earlier)
     @rule()
     def undo(self):
+        self.undone.append((self.group.state(), self.fates()))
         self.group.do("undo")
         assert self.group.state() == self.earlier.pop()
+
+    @rule()
+    def redo(self):
+        if not self.undone:
+            assert not self.attempt({"kind": "redo"})
+            return
+        self.earlier.append(self.group.state())
+        self.group.do("redo")
+        assert (self.group.state(), self.fates()) == self.undone.pop()
+
+    def fates(self):
+        return set(self.group.campaign.actions.exclude(kind__in=REVERSALS).values_list("pk", "fate", "struck_by"))
 
     @rule(weeks=st.integers(2, 6), seed=st.integers(0, 2**32))
     def single_weeks_equal_one_run(self, weeks, seed):
@@ -83,6 +100,8 @@ class RandomPlay(RuleBasedStateMachine):
     def teardown(self):
         while self.earlier and not transaction.get_rollback():
             self.undo()
+        while self.undone and not transaction.get_rollback():
+            self.redo()
         self.group.assert_verified()
 
 

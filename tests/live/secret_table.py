@@ -57,7 +57,8 @@ class SecretTable(Group):
         self.do("add_skill", name=self.mark("Unused"))
         self.check(poisons, character=spy)
         self.add(self.mark("Undone"), npc=True)
-        self.do("undo")
+        for kind in ("undo", "redo", "undo"):
+            self.do(kind)
         self.correct(self.add(self.mark("Misspelt"), npc=True), "add_character", name=self.mark("Respelt"), npc=True)
         if self.has_sources:
             self.add_source(self.mark("Grimoire"), self.mark("Sorcery"), notes=self.mark("GrimoiresNotes"))

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from rules import history, services
+from rules import corrections, services
 from rules.actions import Correct, Regrade
 from rules.catalogue import read_action
 from rules.dice import TableDice
@@ -58,14 +58,14 @@ class Tabletop:
 
     def regrade(self, played, outcome, **fields):
         asked = Regrade(action=played.id, outcome=outcome, **fields)
-        return self._retell(history.regrading(self.game, asked, self.story[self._place(played.id)]))
+        return self._retell(corrections.regrading(self.game, asked, self.story[self._place(played.id)]))
 
     def _place(self, id):
         return [each.id for each in self.story].index(id)
 
     def _retell(self, action):
         place = self._place(action.action)
-        correction = history.correct(self.game, action, self.story[place:], id="correction", seed="")
+        correction = corrections.correct(self.game, action, self.story[place:], id="correction", seed="")
         self.story[place:] = correction.replayed
         return correction
 

@@ -117,11 +117,12 @@ def test_the_kept_die_can_be_regraded_by_the_gm_alone():
     assert table.character("Klar")["bonus"] == 3
 
 
-def test_a_correction_never_picks_a_die_for_the_player():
+def test_a_correction_keeps_the_die_that_the_player_kept_and_never_picks_another():
     table = klar()
     rolled = table.check("Klar", "Sneak", 8, 17, target=16, clutch=1)
     table.do("decide", pending=table.question().id, choice=17)
     assert table.correct(rolled, {"target": 18}).illegal == []
     assert table.character("Klar")["bonus"] == 5
-    assert "8 or 18" in table.correct(rolled, {"dice": [8, 18]}).illegal[0][1]
+    assert table.correct(rolled, {"dice": [18, 7]}).replayed[-1].title == "Klar: Sneak, keeping 7"
+    assert "8, 9 or 18" in table.correct(rolled, {"dice": [8, 9, 18], "clutch": 2}).illegal[0][1]
     assert table.question().kind == "keep_die"

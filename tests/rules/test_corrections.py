@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from rules import history
+from rules import corrections
 from rules.refusals import Refusal
 from rules.systems import RULESETS
 from tests.rules.tabletop import Tabletop, outcome, words
@@ -91,6 +91,16 @@ def test_withdrawing_a_character_costs_their_own_actions_and_not_the_partys():
     assert ([played.kind for played, _ in correction.illegal], table.game.week) == (["plan"], 2)
 
 
+def test_a_group_check_goes_on_without_someone_who_was_never_there():
+    table = school()
+    joined = table.add("Bo")
+    table.do("group_check", checks=[{"character": name, "skill": "Law", "outcome": "tie"} for name in ("Ann", "Bo")])
+    table.do("group_check", checks=[{"character": "Bo", "skill": "Law", "outcome": "tie"}])
+    correction = table.correct(joined, None)
+    assert ([played.title for played in correction.replayed], table.progress("Ann", "Law")) == (["Ann: Law"], (2, 1))
+    assert [why for _, why in correction.illegal] == ["There is nobody called “Bo” here."]
+
+
 def test_a_regrade_keeps_the_dice_and_cannot_be_aimed_at_the_opponent():
     table = school()
     check = table.check("Ann", "Law", opponent={"character": "Judge", "modifier": 30})
@@ -130,7 +140,7 @@ class LoadedDice:
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_correcting_with_recompute_equals_having_entered_it_correctly(ruleset, monkeypatch):
-    monkeypatch.setattr(history, "Random", LoadedDice)
+    monkeypatch.setattr(corrections, "Random", LoadedDice)
     kinds, compared = [kind for kind in Whims.KINDS if kind not in ("rename", "add_character")], 0
     for seed in range(30):
         *_, table = ramble(ruleset, seed, 40, kinds, LoadedDice)
@@ -142,6 +152,9 @@ def test_correcting_with_recompute_equals_having_entered_it_correctly(ruleset, m
             values = played.request
             if played is wrong:
                 values = replacement = Whims(right.game, random).action(random.choice(kinds)) if seed % 4 else None
+            elif "checks" in values:
+                present = [each.name for each in right.game.characters.values() if each.active]
+                values = values | {"checks": [each for each in values["checks"] if each["character"] in present]}
             right.played, right.random = int(played.id[1:]), LoadedDice(played.id)
             with suppress(Refusal):
                 if values:
@@ -161,5 +174,5 @@ def test_correcting_any_action_to_itself_changes_nothing(ruleset, mode):
     for seed in range(10):
         *_, table = ramble(ruleset, seed, 40)
         before, played = table.state(), Random(seed).choice(table.story)
-        same = history.as_rolled(table.game, played).model_dump(mode="json", exclude_unset=True)
+        same = corrections.as_rolled(table.game, played).model_dump(mode="json", exclude_unset=True)
         assert (table.correct(played, same, later_outcomes=mode).illegal, table.state()) == ([], before), seed

@@ -10,8 +10,8 @@ from django.db import transaction
 
 from campaign import models, past, services
 from campaign.models import Membership
+from rules.corrections import Correction
 from rules.entries import Entry, Played
-from rules.history import Correction
 
 # Enough to read through. The changes to sheets, which are the sum of it all, have this many of their own.
 LINES_SHOWN = 300

@@ -11,11 +11,9 @@ from campaign.views.corrections import boxes
 from campaign.views.corrections.preview import preview
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
-from rules import history
 from rules.actions import Action
 from rules.catalogue import read_action
 from rules.refusals import Refusal, Stale
-from rules.services import BEGIN
 
 ORIGINAL_LINES = 60
 
@@ -33,11 +31,8 @@ class Draft:
 
     @classmethod
     def of(cls, visit: Visit, id: str) -> "Draft":
-        row = past.find(visit.table.campaign, id)
-        if row.kind in (BEGIN, *history.CORRECTIONS):
-            raise Refusal("Only an action that still stands can be corrected, and not a correction or an undo.")
         game = visit.table.game
-        original = history.as_rolled(game, past.as_played([row])[0])
+        original = past.as_rolled(visit.table.campaign, game, id)
         pages = boxes.pages_of(game, original)
         page = visit.number("page", 1, most=len(pages) or 1)
         return cls(visit, id, original, pages, page, boxes.parts_of(game, original, page))

@@ -2,11 +2,11 @@
 
 from django.http import HttpResponse
 
-from campaign import selectors
+from campaign import past, selectors
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
 from rules.held import held_results
-from rules.history import CORRECTIONS
+from rules.history import CORRECTIONS, REVERSALS
 
 
 @table_page()
@@ -23,6 +23,8 @@ def dashboard(visit: Visit) -> HttpResponse:
     return visit.render(
         "table/dashboard.html",
         log=log,
+        # Anything else that has just been played leaves nothing to redo.
+        undone=past.last_undone(table.campaign) if not visit.done or visit.done.kind in REVERSALS else None,
         latest=next((told for told in log if told.kind not in (*CORRECTIONS, "request_roll")), None),
         weeks_left=weeks_left(log),
         page=page,

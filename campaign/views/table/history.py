@@ -25,7 +25,7 @@ KINDS = {
     "edits": ("Awards and edits", "award edit_character edit_skill edit_source"),
     "additions": ("Additions", "add_character add_skill add_source import"),
     "options": ("Changes of rules", "set_options"),
-    "corrections": ("Undos and corrections", "undo correct regrade"),
+    "corrections": ("Undos and corrections", "undo redo correct regrade"),
 }
 NOTHING = "none"
 

@@ -1,0 +1,87 @@
+"""Undo, redo and corrections: which rows of the history each one works on. Callers hold the campaign's lock."""
+
+from django.utils.crypto import salted_hmac
+
+from campaign import ledger, past
+from campaign.ids import new_id
+from campaign.models import Action, Campaign
+from rules import corrections, history
+from rules.actions import Correct, Redo, Regrade, Undo
+from rules.catalogue import write_action
+from rules.corrections import Correction
+from rules.entries import Played
+from rules.game import Game
+from rules.refusals import Refusal, Stale
+
+
+def undo(campaign: Campaign, game: Game, action: Undo) -> Played:
+    rows = past.standing(campaign).defer("tape")
+    latest = rows.reverse()[0]
+    if action.action not in (None, latest.ref):
+        raise Stale(f"Nothing was undone: the latest action is now “{latest.title}”.")
+    out, back = [latest], []
+    if latest.kind in history.CORRECTIONS:
+        out = list(rows.filter(born_of=latest.place))
+        back = list(campaign.actions.filter(struck_by=latest.place).defer("tape").order_by("place"))
+    played = _reverse(campaign, game, action, latest, out, back)
+    ledger.undo(campaign, latest)
+    return played
+
+
+def redo(campaign: Campaign, game: Game, action: Redo) -> Played:
+    undone = past.last_undone(campaign)
+    if undone is None:
+        raise (Stale if action.action else Refusal)("There is nothing to redo. A new action ends the chance.")
+    if action.action not in (None, undone.ref):
+        raise Stale(f"Nothing was put back: the latest undo is now of “{undone.title}”.")
+    rows = campaign.actions.defer("tape").order_by("place")
+    subject = rows.get(pk=undone.pk)
+    out, back = [], [subject]
+    if subject.kind in history.CORRECTIONS:
+        out = past.story_from(campaign, _corrected(campaign, subject.kind, subject.request["action"]))
+        back = list(rows.filter(born_of=subject.place))
+    played = _reverse(campaign, game, action, subject, out, back)
+    ledger.redo(campaign, subject, out, back)
+    return played
+
+
+def _reverse(
+    campaign: Campaign, game: Game, action: Undo | Redo, subject: Action, out: list[Action], back: list[Action]
+) -> Played:
+    rows = list({subject, *out, *back})
+    told = dict(zip(rows, past.as_played(rows), strict=True))
+    played = history.reverse(
+        game, action, told[subject], id=new_id(), out=[told[row] for row in out], back=[told[row] for row in back]
+    )
+    made = [told[row] for row in rows if row.born_of == subject.place and row.ref == subject.request["action"]]
+    ledger.save(campaign, game, played, retold=made)
+    return played
+
+
+def correct(campaign: Campaign, game: Game, action: Correct | Regrade) -> Played:
+    story, correction = rehearse(campaign, game, action)
+    corrections.refuse_if_illegal(correction)
+    replacement = [each for each in correction.replayed if each.id == story[0].ref]
+    ledger.save(campaign, game, correction.summary, retold=replacement)
+    ledger.retell(campaign, story, correction.replayed)
+    return correction.summary
+
+
+def rehearse(campaign: Campaign, game: Game, asked: Correct | Regrade) -> tuple[list[Action], Correction]:
+    """The rows that a correction would replace, and what it would put there. Only `game` is changed."""
+    rows = past.story_from(campaign, _corrected(campaign, asked.kind, asked.action))
+    story = past.as_played(rows)
+    action = corrections.regrading(game, asked, story[0]) if isinstance(asked, Regrade) else asked
+    if action.revision not in (None, campaign.revision):
+        raise Stale("Something has happened since that preview. Look at the new one before you save.")
+    # Fixed until the campaign next changes, so that saving rolls the dice that the preview showed.
+    seed = salted_hmac("correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256").hexdigest()
+    correction = corrections.correct(game, action, story, id=new_id(), seed=seed, regrade=asked.kind == "regrade")
+    correction.summary.kind, correction.summary.request = asked.kind, write_action(asked)
+    return rows, correction
+
+
+def _corrected(campaign: Campaign, kind: str, id: str) -> Action:
+    """To regrade a secret check as it is revealed is to regrade the check."""
+    row = past.find(campaign, id)
+    return past.find(campaign, row.request["action"]) if (kind, row.kind) == ("regrade", "reveal") else row

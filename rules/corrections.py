@@ -1,0 +1,154 @@
+"""A correction tells the story again from one action on, each later action with the dice that it had."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from rules import limits
+from rules.actions import Action, Check, Correct, Decide, GroupCheck, Regrade
+from rules.catalogue import read_action, write_action
+from rules.dice import TableDice, faces_by_label
+from rules.differences import differences
+from rules.entries import Entry, Played, trim_headlines
+from rules.game import Game
+from rules.history import UNCORRECTABLE, entry_about, take_back
+from rules.refusals import Refusal
+from rules.renames import OldNames
+from rules.services import play
+from rules.sheets import Calendar, Pending
+from rules.words import count, key
+
+
+@dataclass
+class Correction:
+    """The story told again from one action on. It can be saved only if nothing is `illegal`."""
+
+    summary: Played
+    # Each action that still stands, as it now plays.
+    replayed: list[Played] = field(default_factory=list)
+    # Later actions that can no longer be played, and why: those that the GM has yet to drop, and the others.
+    illegal: list[tuple[Played, str]] = field(default_factory=list)
+    dropped: list[tuple[Played, str]] = field(default_factory=list)
+    # Later runs that now stop elsewhere: as they were, and as they are.
+    moved: list[tuple[Played, Played]] = field(default_factory=list)
+
+
+def correct(
+    game: Game, action: Correct, story: Sequence[Played], *, id: str, seed: str, regrade: bool = False
+) -> Correction:
+    """`story` is the action to correct and those played after it. One seed always rolls the same new dice."""
+    original, *later = story
+    refuse_uncorrectable(original)
+    start = game.mark()
+    correction = Correction(Played(id, action.kind, 0, "Correction", write_action(action), [], [], [], secret=False))
+    try:
+        take_back(game, story)
+        names = OldNames(game)
+        names.move_past(original.changes)
+        if action.replacement is not None:
+            dice = TableDice(Random(seed + original.id), earlier=original.tape)
+            correction.replayed.append(play(game, read_action(game.ruleset, action.replacement), dice, id=original.id))
+        lines = 0
+        for played in later:
+            lines += _replay(game, played, names, correction, action, seed)
+            limits.keep_within(lines, limits.REPLAYED_ENTRIES, "lines of history to replay")
+            names.move_past(played.changes)
+    except Refusal:
+        game.rewind(start)
+        raise
+    verb = "Regraded" if regrade else "Withdrew" if action.replacement is None else "Corrected"
+    _summarise(game, correction, original, verb, start)
+    return correction
+
+
+def refuse_uncorrectable(played: Played) -> None:
+    if played.kind in UNCORRECTABLE:
+        raise Refusal("That entry cannot be corrected. Undo it, or correct the action that it was about.", "action")
+
+
+def _replay(game: Game, played: Played, names: OldNames, correction: Correction, action: Correct, seed: str) -> int:
+    """Returns how many entries it now makes."""
+    keep, shift = action.later_outcomes == "keep", game.week - played.week
+    dice = TableDice(Random(seed + played.id), earlier=names.in_tape(played.tape, shift), keep_outcomes=keep)
+    try:
+        again = read_action(game.ruleset, names.in_request(played.request)).moved(shift)
+        if isinstance(again, Decide):
+            again = _same_choice(game, again, played)
+        replayed = play(game, again, dice, id=played.id, weeks_narrated=weeks_passed(played) if keep else None)
+    except Refusal as refusal:
+        (correction.dropped if played.id in action.drop else correction.illegal).append((played, refusal.message))
+        return 0
+    correction.replayed.append(replayed)
+    if weeks_passed(replayed) != weeks_passed(played):
+        correction.moved.append((played, replayed))
+    return len(replayed.entries)
+
+
+def _same_choice(game: Game, decision: Decide, played: Played) -> Decide:
+    """If the die that was kept has been retyped, it is still the one that was kept."""
+    then = next((change.before for change in played.changes if change.id == decision.pending), None)
+    now = game.pending.get(decision.pending)
+    if not (isinstance(then, Pending) and now):
+        return decision
+    old, new = ([each.choice for each in game.rules.choices(question)] for question in (then, now))
+    if decision.choice in new or decision.choice not in old or len(old) != len(new):
+        return decision
+    return decision.model_copy(update={"choice": new[old.index(decision.choice)]})
+
+
+def weeks_passed(played: Played) -> int:
+    for change in played.changes:
+        if isinstance(change.before, Calendar) and isinstance(change.after, Calendar):
+            return change.after.week - change.before.week
+    return 0
+
+
+def _summarise(game: Game, correction: Correction, original: Played, verb: str, start: int) -> None:
+    entries = [entry_about(original, "correction", game.week, f"{verb} “{original.title}” in week {original.week}.")]
+    for played, why in correction.dropped:
+        entries.append(entry_about(played, "correction", game.week, f"Dropped “{played.title}”."))
+        entries.append(Entry("correction", game.week, why, secret=True))
+    for entry in differences(game, game.changes(start), "correction"):
+        # The replayed entries carry the changes of level; these would count them twice.
+        entry.level_before = entry.level_after = None
+        entries.append(entry)
+    trim_headlines(entries)
+    summary = correction.summary
+    summary.week, summary.entries, summary.secret = game.week, entries, all(entry.secret for entry in entries)
+    # With closed sheets, the differences can reach a player who may not read the action itself.
+    if not original.secret and game.rules.options.party_sheets:
+        summary.title = f"{verb} {original.title}"
+
+
+def refuse_if_illegal(correction: Correction) -> None:
+    if correction.illegal:
+        reasons = " ".join(f"“{played.title}” ({played.id}): {why}" for played, why in correction.illegal[:10])
+        later = count(len(correction.illegal), "later action")
+        raise Refusal(f"{later} could no longer be played. Drop what is listed, or cancel. {reasons}", "drop")
+
+
+def as_rolled(game: Game, played: Played) -> Action:
+    """An action with the dice that it really had typed in: where a correction starts from."""
+    refuse_uncorrectable(played)
+    return read_action(game.ruleset, played.request).with_dice(faces_by_label(played.tape))
+
+
+def regrading(game: Game, action: Regrade, played: Played) -> Correct:
+    rolled = [key(entry.who) for entry in played.entries if entry.kind == "check"]
+    if not (played.kind in ("check", "group_check", "answer") or (played.kind == "decide" and rolled)):
+        raise Refusal("Only a check can be regraded.", "action")
+    original = as_rolled(game, played)
+    if isinstance(original, GroupCheck):
+        chosen = [key(check.character) == key(action.character or "") for check in original.checks]
+        if not any(chosen):
+            raise Refusal("Say whose check in the group to regrade. An opponent's outcome follows.", "character")
+        checks: list[Check] = [
+            check.model_copy(update={"outcome": action.outcome}) if regrade else check
+            for check, regrade in zip(original.checks, chosen, strict=True)
+        ]
+        regraded: Action = original.model_copy(update={"checks": checks})
+    elif key(action.character or "") in rolled[1:]:
+        raise Refusal("Regrade the side that made the check. The opponent's outcome follows.", "character")
+    else:
+        regraded = original.model_copy(update={"outcome": action.outcome})
+    return Correct(action=action.action, replacement=write_action(regraded))
