@@ -226,6 +226,9 @@ class Ruleset(ABC, Generic[O, C]):
     # Options that alter nothing that the lab measures.
     not_in_lab: ClassVar[frozenset[str]] = frozenset()
 
+    # Whether a source adds anything to a week of lessons. If not, routes never try the two together.
+    studies_beside_lessons: ClassVar[bool] = True
+
     @property
     def sample(self) -> Sample:
         return Sample(self.levels[1:11], self.levels[1])

@@ -145,6 +145,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     skill_tallies = (Tally("never_marked", "never marked", tick=True),)
     bookkeeping = frozenset({"taught"})
     teaching_skill = "Teach"
+    studies_beside_lessons = False
     not_in_lab = frozenset({"flat_gain"})
 
     @property
