@@ -1,7 +1,6 @@
 """Time passes: each week resolves everybody's plans, and then the next begins."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rules import limits, plans
 from rules.actions import Decide, PassTime
@@ -12,7 +11,7 @@ from rules.held import release_quietly
 from rules.refusals import Refusal, Stale
 from rules.ruleset import Week
 from rules.scene import Scene
-from rules.sheets import Plan
+from rules.sheets import Calendar, Plan
 from rules.words import count, key, listing
 
 
@@ -69,7 +68,7 @@ def _weeks(scene: Scene) -> Iterator[bool]:
             game.rules.train(scene, plan, week)
         game.rules.close_week(scene, week)
         current = _still_going(scene, current)
-        game.put(replace(game.calendar, week=game.week + 1))
+        game.put(Calendar(game.week + 1, game.calendar.options))
         yield len(current) < planned
         planned = len(current)
 

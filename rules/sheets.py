@@ -29,9 +29,10 @@ class Tallied:
         return getattr(self, name) if name in self.own_fields else self.tallies.get(name, 0)
 
     def but(self, **changed: int) -> Self:
-        own = {name: changed.pop(name) for name in self.own_fields if name in changed}
-        tallies = {name: int(value) for name, value in (self.tallies | changed).items() if value}
-        return replace(self, tallies=tallies, **own)  # type: ignore[type-var]
+        return replace(self, tallies=self._tallies_with(changed))  # type: ignore[type-var]
+
+    def _tallies_with(self, changed: dict[str, int]) -> dict[str, int]:
+        return {name: int(value) for name, value in (self.tallies | changed).items() if value}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,11 @@ class Pool(Tallied):
     @property
     def id(self) -> str:
         return pair(self.character, self.skill)
+
+    def but(self, **changed: int) -> "Pool":
+        """Spelled out, since every week of every plan comes here and `replace` takes several times as long."""
+        level, xp = changed.pop("level", self.level), changed.pop("xp", self.xp)
+        return Pool(self.character, self.skill, level, xp, self._tallies_with(changed))
 
 
 @dataclass(frozen=True, slots=True)
