@@ -75,7 +75,6 @@ AT_THE_TABLE = [
     Call("Correction form", lambda on: on.gm.page(on.url("correct", on.latest("check", 2)))),
     Call("Correction preview", lambda on: on.gm.form(on.url("correct", on.latest("check", 2)), withdraw="true")),
     page("Planner", "planner"),
-    Call("Planner, with one character's choices", lambda on: on.gm.page(on.url("planner"), **{"for": on.character.id})),
     Call("Forecast", lambda on: on.player.page(on.own("forecast"), skill=on.skill.id)),
     page("Progress", "progress"),
     own_page("Progress of one character", "character_progress"),

@@ -1,5 +1,6 @@
 """How many plans a student has time for, and how many a teacher or a source serves."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rules.actions import SetPlan
@@ -8,6 +9,14 @@ from rules.refusals import Refusal, Way
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Source
 from rules.words import count, key, listing
+
+
+class NoPlace(Refusal):
+    """A teacher or a source is full. `holders` are named as the asker may know them."""
+
+    def __init__(self, message: str, field: str, holders: list[str], ways: Sequence[Way] = ()) -> None:
+        super().__init__(message, field, ways=ways)
+        self.holders = holders
 
 
 def places(game: Game, means: Character | Source) -> int:
@@ -43,16 +52,16 @@ def find_room(scene: Scene, action: SetPlan, field: str, means: Character | Sour
     raise _clash(scene, action, field, means, [game.characters[each.character] for each in holders])
 
 
-def _clash(scene: Scene, action: SetPlan, field: str, means: Character | Source, holders: list[Character]) -> Refusal:
-    names = dict.fromkeys(name_for(scene, holder) for holder in holders)
+def _clash(scene: Scene, action: SetPlan, field: str, means: Character | Source, holders: list[Character]) -> NoPlace:
+    names = list(dict.fromkeys(name_for(scene, holder) for holder in holders))
     student = scene.character(action.character).name
     held = f"held by {listing(names)}" if names else "and none to spare"
     message = f"{means.name} has no place for {student}: {count(places(scene.game, means), 'place')}, {held}."
     if not scene.viewer.gm:
-        return Refusal(f"{message} Choose another, or ask the GM to make room.", field)
-    ways = [Way(f"Take {name}'s place", {"displace": "\n".join([*action.displace, name])}) for name in names]
+        return NoPlace(f"{message} Choose another, or ask the GM to make room.", field, names)
+    ways = [Way(f"Take {name}’s place", {"displace": "\n".join([*action.displace, name])}) for name in names]
     ways.append(Way("Add a place", {"add_place": "true", "displace": "\n".join(action.displace)}))
-    return Refusal(message, field, ways=ways)
+    return NoPlace(message, field, names, ways)
 
 
 def name_for(scene: Scene, student: Character) -> str:

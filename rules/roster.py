@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from rules import limits, plans
+from rules import limits, planning, plans
 from rules.actions import AddCharacter, EditCharacter, Sheet
 from rules.differences import tell_differences
 from rules.edits import character_values, refuse_if_stale
@@ -62,7 +62,7 @@ def follow_through(scene: Scene, before: Character, after: Character) -> None:
         drop_questions(scene, after.id, f"{after.name} is now an NPC.")
     if before.npc and not after.npc:
         for plan in [each for each in game.plans.values() if each.character == after.id]:
-            plans.make_means_known(scene, plan)
+            planning.make_means_known(scene, plan)
     if before.known and not after.known:
         refuse_hiding_what_is_used(game, after.id, after.name)
 

@@ -56,6 +56,6 @@ def read_forecast(
     game = table.game
     student = game.characters[named(table, Character, character)]
     if student.id not in table.readable:
-        raise Forbidden(f"{student.name}'s sheet is closed to you.")
+        raise Forbidden(f"{student.name}’s sheet is closed to you.")
     levels, estimated = levels_after(game, student, game.skills[named(table, Skill, skill)], weeks)
     return reply(Forecast(levels={str(level): chance for level, chance in levels.items()}, estimated=estimated))

@@ -86,7 +86,7 @@ def _refuse_what_is_not_theirs(scene: Scene, check: Check) -> None:
     if check.rival and check.rival.character:
         opponent = scene.character(check.rival.character, "opponent:character")
         if not scene.viewer.reads(scene.game, opponent):
-            raise Forbidden(f"{opponent.name}'s sheet is closed to you.")
+            raise Forbidden(f"{opponent.name}’s sheet is closed to you.")
 
 
 def _added(before: Character, after: Character) -> tuple[tuple[str, int], ...]:

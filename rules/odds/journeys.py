@@ -38,6 +38,11 @@ class Journey(NamedTuple):
     def endless(self) -> bool:
         return self.weeks == LONGEST
 
+    @property
+    def certain(self) -> bool:
+        """Whether it is sure to end in one particular week."""
+        return set(self.by_week) <= {0, 1} and self.by_week[-1] == 1
+
 
 @dataclass
 class Map:

@@ -40,10 +40,17 @@ class Outlook(NamedTuple):
     outgrown: dict[str, int]
     # By week of the plan, each new stage that it most likely comes to.
     turns: dict[int, Stage]
+    # By teacher, the level at which they can teach no more.
+    up_to: dict[str, int]
 
     @property
     def certain(self) -> bool:
         return self.attempt.chance in (0, 1) and all(week.certain for week in self.weeks)
+
+    @property
+    def peak_week(self) -> int:
+        """The first week of the plan that ends at the same likely level as the last."""
+        return 1 + [week.level for week in self.weeks].index(self.weeks[-1].level)
 
 
 def next_attempt(game: Game, plan: Plan) -> Attempt:
@@ -63,7 +70,9 @@ def _set_out(game: Game, plan: Plan) -> tuple[Setting, State]:
 def _outlook(setting: Setting, start: State, planned: Stage, weeks: int) -> Outlook:
     course = Course(setting)
     attempt = course.attempt(start)
-    found = Outlook(attempt, "" if attempt.week == 1 else _sits_out(setting, start), [], {}, {})
+    game, pool = setting.game, setting.pool(start)
+    up_to = {id: plans.teaches_up_to(game, game.characters[id], pool) for id in start.stage.teachers}
+    found = Outlook(attempt, "" if attempt.week == 1 else _sits_out(setting, start), [], {}, {}, up_to)
     course.effort = Effort(ALLOWANCE)
     walk, spent = Walk(start, course.step, course.takes), dict.fromkeys(start.stage.teachers, 0.0)
     outgrows = cache(partial(_outgrows, course))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from rules.differences import plan_in_words
 from rules.game import Game
 from rules.sheets import Plan, Pool
 
@@ -21,6 +22,10 @@ class Stage(NamedTuple):
     @classmethod
     def of(cls, plan: Plan | None) -> "Stage":
         return cls(plan.teacher, plan.source, plan.until, plan.then_teacher, plan.then_source) if plan else NO_PLAN
+
+    def in_words(self, game: Game) -> str:
+        """Empty if nothing is left."""
+        return plan_in_words(game, Plan("", "", *self))
 
     @property
     def teachers(self) -> list[str]:

@@ -161,6 +161,30 @@ def test_a_remembered_week_is_not_used_once_anything_has_changed():
     assert chances == exactly([0.55, 0.64, 0.72, 0.64, 0.55])
 
 
+def test_a_new_start_date_finds_nothing_remembered():
+    """The benchmark's `cold` section relies on it."""
+    table = Table("pools").ann(0).teacher("Ted", 4, 5).plan(teacher="Ted")
+    table.forecast(3)
+    table.do("set_options", options={"start_date": "1234-05-06"})
+    hits = course._step.cache_info().hits
+    table.forecast(3)
+    assert course._step.cache_info().hits == hits
+
+
+def test_a_lesson_is_one_step_however_many_weeks_it_banks():
+    table = Table("marks", study_weeks=51).ann(30, weeks={"Lore": 1}).book("Tome").plan(source="Tome")
+    before = course._step.cache_info().misses
+    assert table.forecast(49) == {30: 1}
+    assert table.forecast(50)[30] == exactly(0.3)
+    assert course._step.cache_info().misses - before == 1
+
+
+def test_a_plan_whose_teacher_has_fallen_behind_moves_on_before_any_week_is_banked():
+    table = Table("marks").ann(30).teacher("Ted", 80).book("Tome").plan(teacher="Ted", then_source="Tome")
+    table.do("edit_character", character="Ted", skills={"Lore": 20}, reason="Age")
+    assert_agree(table.forecast(16), improved(30))
+
+
 def test_ten_years_play_each_state_once_and_lose_no_chance():
     table = Table("pools", ties="slow").ann(0).book("Tome", 0, 999, 12).plan(source="Tome")
     before = course._step.cache_info().misses

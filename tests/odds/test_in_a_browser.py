@@ -14,11 +14,38 @@ def test_a_plan_takes_two_clicks_and_a_clash_offers_a_way_out(server, group, vis
     group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
     page = visit(url("planner", group.id), group.gm)
     page.get_by_role("link", name="Set a plan for Ann").click()
-    page.get_by_role("button", name="Ferryman 55% to gain this week", exact=True).click()
+    page.get_by_role("button", name="Ferryman 55% a week up to 4 Full: Bo", exact=True).click()
     expect(page.locator(".refusal")).to_contain_text("no place for Ann: 1 place, held by Bo")
-    page.get_by_role("button", name="Take Bo's place").click()
-    expect(page.get_by_role("row", name="Ann")).to_contain_text("Ferryman is likely outgrown")
+    page.get_by_role("button", name="Take Bo’s place").click()
+    expect(page.locator(".toasts")).to_contain_text("Ann plans to learn Rowing.")
+    assert_accessible(page)
+    page.get_by_role("link", name="planner", exact=True).click()
+    expect(page.get_by_role("row", name="Ann")).to_contain_text("Ferryman can teach no more")
     expect(page.get_by_role("row", name="Bo")).to_contain_text("No plan")
+    assert_accessible(page)
+
+
+def test_choosing_a_hidden_teacher_says_so_and_a_second_press_leaves_only_the_book(server, group, visit):
+    group.add("Smuggler", npc=True, skills={"Rowing": 9})
+    group.do("plan", character="Ann", skill="Rowing", source="Tide Tables")
+    page = visit(url("plan", group.id, group.character("Ann").id), group.gm, color_scheme="dark")
+    page.get_by_role("button", name="Hidden until chosen").click()
+    expect(page.locator("#offers")).to_contain_text("The party now knows of Smuggler.")
+    expect(page.locator("#current")).to_contain_text("lessons with Smuggler and studying Tide Tables")
+    assert_accessible(page)
+    page.get_by_role("button", name="Smuggler", pressed=True).click()
+    expect(page.locator("#current")).to_contain_text("Rowing: studying Tide Tables.")
+
+
+def test_on_a_phone_a_full_teacher_cannot_be_pressed_and_every_week_is_in_view(server, group, visit):
+    group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
+    page = visit(url("planner", group.id), group.seat("Ann"), width=360)
+    weeks = [cell.bounding_box() for cell in page.locator("[data-week]").all()]
+    assert len(weeks) == 12
+    assert all(box["x"] + box["width"] <= 360 for box in weeks)
+    assert_accessible(page)
+    page.get_by_role("link", name="Set a plan for Ann").click()
+    expect(page.get_by_role("button", name="up to 4 Full: Bo")).to_be_disabled()
     assert_accessible(page)
 
 

@@ -1,5 +1,7 @@
 """The planner, forecasts, charts, the lab and the odds in forms, as they are served."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -22,7 +24,7 @@ def chimera():
 
 def test_the_check_form_shows_each_outcome_and_the_chance_to_learn(group, fetch):
     words = fetch(group, "check_odds", **CHECK | {"kind": ""}, dice="4 x", hidden_target="false")
-    assert "55% to succeed · 85% to learn · 85% to rise at once" in words
+    assert "55% to succeed · 85% to earn XP · 85% to rise at once" in words
     assert "tie 10%" in words
 
 
@@ -76,36 +78,78 @@ def test_a_player_gets_odds_for_a_requested_roll_only_if_its_target_is_shown(fet
     assert "73%" in fetch(group, "check_odds", pending=request, clutch=2)
 
 
-def test_the_plan_form_warns_of_a_hopeless_plan_and_changes_nothing(group, fetch):
-    group.do("add_source", name="Cipher", skill="Rowing", min_level=9, obscurity=30)
-    group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
-    before, plan = group.state(), {"character": "Ann", "skill": "Rowing"}
-    assert "0% chance" in fetch(group, "plan_odds", **plan, source="Cipher")
-    assert "55% to gain this week" in fetch(group, "plan_odds", **plan, teacher="Ferryman")
-    assert fetch(group, "plan_odds", user=group.seat("Ann"), **plan, source="Cipher") == ""
-    assert group.state() == before
-
-
 def test_the_planner_shows_what_each_plan_will_bring(group, fetch):
     group.add("Cy", skills={"Rowing": 12})
     group.add("Di")
     group.do("plan", character="Ann", skill="Rowing", teacher="Ferryman", then_source="Tide Tables")
     group.do("plan", character="Cy", skill="Rowing", source="Tide Tables")
     words = fetch(group, "planner")
-    assert "55% to gain this week. Likely 4 (3 to 4) by week 12. Ferryman is likely outgrown in week 10." in words
-    assert "From week 11, likely studying Tide Tables" in words
+    assert "55% chance of XP this week. Likely 4 by week 10 (3 to 4 by week 12)." in words
+    assert "Around week 10, Ferryman can teach no more and the plan turns to studying Tide Tables." in words
     assert words.count("0% chance") == 1
     assert words.count("No plan") == 2
 
 
+def test_the_planner_says_why_a_plan_waits_and_how_far_its_teacher_goes(group, fetch):
+    group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
+    group.do("check", character="Bo", skill="Rowing", outcome="success")
+    words = fetch(group, "planner", weeks=4)
+    assert "55% chance of XP in week 2. (No roll: already gained this week.)" in words
+    assert "Ferryman can teach up to level 4." in words
+
+
+def taught(ruleset, level, teachers_level, **options):
+    group = Group(ruleset)
+    if options:
+        group.do("set_options", options=options)
+    group.add("Ann", skills={"Club": level})
+    group.add("Sensei", npc=True, known=True, skills={"Club": teachers_level})
+    group.do("plan", character="Ann", skill="Club", teacher="Sensei")
+    return group, group.character("Ann").id, group.pool("Ann", "Club").skill
+
+
+def test_what_is_certain_is_said_with_no_talk_of_chances(fetch):
+    group, ann, club = taught("kore", 2, 8)
+    planner, forecast = fetch(group, "planner"), fetch(group, "forecast", ann, skill=club, goal=4)
+    assert "Rises in week 4. Reaches 4 in week 8. After week 8, Sensei can teach no more and the plan ends." in planner
+    assert "8 weeks Ann gets there in week 8." in forecast
+    assert not re.search(r"%|[Ll]ikely|[Cc]hance|average|\btie\b", planner + forecast + fetch(group, "plan", ann))
+
+
+def test_the_planner_opens_on_enough_weeks_for_a_whole_lesson(fetch):
+    group, *_ = taught("marks", 30, 80)
+    words = fetch(group, "planner")
+    assert "week 26" in words
+    assert "70% chance to rise in week 16. Likely 33 by week 16 (30 to 39 by week 26)." in words
+
+
+def test_a_forecast_gives_its_weeks_once_and_offers_no_route_that_is_only_as_fast(fetch):
+    group, ann, club = taught("marks", 30, 80)
+    group.add("Master", npc=True, skills={"Club": 90})
+    words = fetch(group, "forecast", ann, skill=club)
+    assert words.count("22.9") == 1
+    assert "22.9 weeks on average Four times in five it takes 16 to 32 weeks." in words
+    assert "It is just as fast." in words
+    assert "Make this the plan" not in words
+    assert "Fastest route" not in words
+
+
+def test_a_route_says_what_taking_it_would_reveal_and_why_it_would_be_refused(group, fetch):
+    group.add("Smuggler", npc=True, skills={"Rowing": 9, "Teaching": 9}, students=1)
+    group.do("add_character", name="Spy", npc=True)
+    group.do("plan", character="Spy", skill="Rowing", teacher="Smuggler")
+    words = fetch(group, "forecast", group.character("Ann").id, skill=group.rowing)
+    assert "Smuggler is hidden, and this plan would tell the players." in words
+    assert "Smuggler has no place for Ann: 1 place, held by Spy." in words
+
+
 def test_a_player_can_change_only_their_own_plans_and_sees_only_open_sheets(group, fetch):
-    ann, bo = group.seat("Ann"), {"for": group.character("Bo").id}
+    ann, bo = group.seat("Ann"), group.character("Bo").id
     assert fetch(group, "planner", user=ann).count("Set a plan") == 1
-    assert "A plan for Bo" in fetch(group, "planner", **bo)
-    assert "A plan for Bo" not in fetch(group, "planner", user=ann, **bo)
+    fetch(group, "plan", bo, user=ann, status=403)
     group.do("set_options", options={"party_sheets": False})
     assert "Bo" not in fetch(group, "planner", user=ann) + fetch(group, "progress", user=ann)
-    fetch(group, "forecast", bo["for"], user=ann, status=404)
+    fetch(group, "forecast", bo, user=ann, status=404)
 
 
 def test_a_club_is_paged_at_a_flat_count_of_queries(group, fetch):
@@ -128,7 +172,7 @@ def test_nothing_hidden_shows_through_a_players_forecast(group, fetch):
         return [
             fetch(group, "forecast", ann, user=user, skill=group.rowing, goal=6),
             fetch(group, "forecast", ann, user=user, skill=group.rowing, goal=30),
-            fetch(group, "planner", user=user, **{"for": ann}),
+            fetch(group, "plan", ann, user=user),
         ]
 
     before = seen(player)
@@ -155,9 +199,27 @@ def test_progress_follows_levels_through_time_and_forgets_what_was_undone(group,
     group.do("pass_time", weeks=1)
     group.do("award", character="Ann", skill="Rowing", what="level", amount=4, reason="A slip")
     group.do("undo")
-    assert "Week Rowing 0 2 1 2 2 2 3 3 4 3" in fetch(group, "character_progress", group.character("Ann").id)
-    assert "Week Ann Bo 0 0 0 1 0 0 2 0 0 3 1 0 4 1 0" in fetch(group, "progress")
+    assert "Week Rowing Start 2 1 2 2 2 3 3 4 3" in fetch(group, "character_progress", group.character("Ann").id)
+    assert "Week Ann Bo Start 0 0 1 0 0 2 0 0 3 1 0 4 1 0" in fetch(group, "progress")
     assert "3 3 1 4 3 1" in fetch(group, "progress", skill=group.rowing)
+
+
+def test_progress_in_chimera_follows_the_characters_own_level(fetch):
+    group = chimera()
+    group.do("pass_time", weeks=1)
+    for _ in range(2):
+        group.do("award", character="Klar", what="points", amount=9, reason="A dragon")
+        group.do("spend", character="Klar", on="level")
+    group.do("undo")
+    player = group.seat("Klar")
+    assert "Week Level Start 2 1 2 2 3" in fetch(group, "character_progress", group.character("Klar").id, user=player)
+    assert "Week Klar Start 2 1 2 2 3" in fetch(group, "progress", user=player)
+
+
+def test_the_lab_shows_one_set_of_figures_until_the_two_differ(fetch):
+    words = fetch(Group("kore"), "lab")
+    assert "A and B are the same so far" in words
+    assert "5 5.0% 25.0%" in words
 
 
 def test_the_lab_sets_two_kore_tables_side_by_side(fetch):
@@ -199,18 +261,24 @@ def test_every_page_opens_for_each_demo(fetch, ruleset):
     group.id, game = seat.campaign_id, Table.of(seat).game
     for character in game.party()[:2]:
         assert character.name in fetch(group, "character_progress", character.id)
-        fetch(group, "planner", status=200 if game.rules.has_teachers else 404, **{"for": character.id})
+        fetch(group, "plan", character.id, status=200 if game.rules.has_teachers else 404)
         for skill in {plan.skill for plan in game.plans.values()} or game.sheet(character.id):
             assert "How do I get there?" in fetch(group, "forecast", character.id, skill=skill)
+    fetch(group, "planner", status=200 if game.rules.has_teachers else 404)
     assert "Over a campaign" in fetch(group, "lab", scenarios=3)
 
 
 def test_a_chart_has_round_ticks_that_hold_every_value():
     chart = Chart("", "", [Line("a", {0: -3, 7: 41, 23: 12})], stepped=True)
     assert [label for _, label in chart.y_ticks()] == ["−10", "0", "10", "20", "30", "40", "50"]
-    assert [label for _, label in chart.x_ticks()] == [0, 5, 10, 15, 20]
+    assert [label for _, label in chart.x_ticks()] == ["0", "5", "10", "15", "20"]
     assert chart.path(chart.lines[0]) == "M0.0 88.33H30.43V15.0H100.0V63.33"
     assert Chart("", "", [Line("flat", {0: 0.0})], chances=True).y_ticks() == [(100, "0%"), (0, "1%")]
+
+
+def test_equal_lines_are_drawn_apart():
+    chart = Chart("", "", [Line(name, {0: 1, 5: 1}) for name in "abc"], stepped=True)
+    assert [chart.nudge(place) for place in range(3)] == [-3, 0, 3]
 
 
 def test_the_api_gives_odds_and_forecasts(group):

@@ -117,7 +117,7 @@ def test_a_clash_over_a_book_names_both_people_and_offers_a_way_out(visit, baker
     page = visit(f"{bakery.page_of('Bill')}plan/", bakery.gm)
     press(page, re.compile("^Pastry Arts"))
     expect(page.locator(".refusal")).to_contain_text(re.compile("Bill.*Ted"))
-    press(page, "Take Ted's place")
+    press(page, "Take Ted’s place")
     assert [plan.character for plan in bakery.game.plans.values()] == [bakery.character("Bill").id]
 
 

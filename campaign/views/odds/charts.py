@@ -8,6 +8,8 @@ from itertools import count
 from math import ceil, floor
 
 TABLE_ROWS = 26
+# In pixels: a line's width, and a hair.
+APART = 3
 
 
 @dataclass
@@ -40,6 +42,9 @@ class Chart:
     chances: bool = False
     # A value holds until the next one.
     stepped: bool = False
+    legend: bool = True
+    # What to call an x of 0, where there is no such week.
+    origin: str = "0"
 
     @cached_property
     def _xs(self) -> tuple[int, int]:
@@ -66,8 +71,15 @@ class Chart:
         step = int(round_step(high - low, most))
         return range(ceil(low / step) * step, high + 1, step)
 
-    def x_ticks(self) -> list[tuple[float, int]]:
-        return [(self._x(x), x) for x in self._round_xs(9 if self._xs[1] < 1000 else 4)]
+    def x_label(self, x: int) -> str:
+        return str(x or self.origin)
+
+    def nudge(self, place: int) -> float:
+        """Stepped lines often run together, so each is drawn a little to one side."""
+        return APART * (place - (len(self.lines) - 1) / 2) if self.stepped else 0
+
+    def x_ticks(self) -> list[tuple[float, str]]:
+        return [(self._x(x), self.x_label(x)) for x in self._round_xs(7 if self._xs[1] < 1000 else 4)]
 
     def y_ticks(self) -> list[tuple[float, str]]:
         return [(self._y(y), f"{y:.0%}" if self.chances else f"{y:.0f}".replace("-", "−")) for y in self._ys]

@@ -5,13 +5,12 @@ from typing import Any
 from django.http import HttpResponse
 
 from campaign.views.odds.charts import Chart, Line
-from campaign.views.odds.planner import stage_in_words
 from campaign.views.table.page import Visit, table_page
 from rules.fields import Model, Whole, read
 from rules.game import Game, by_name
+from rules.odds.offers import plan_fields, would_refuse
 from rules.odds.routes import Route, fastest_route, follow_plan
-from rules.odds.scenario import Closing
-from rules.odds.states import Stage
+from rules.odds.states import NO_PLAN, Stage
 from rules.refusals import Refusal
 from rules.sheets import Character, Skill
 
@@ -27,7 +26,7 @@ def forecast(visit: Visit, id: str) -> HttpResponse:
     context: dict[str, Any] = {"route": None, "problem": ""}
     if skill and game.rules.has_teachers:
         try:
-            context |= _answer(game, student, skill, _goal(game, student, skill, typed))
+            context |= _answer(visit, student, skill, _goal(game, student, skill, typed))
         except Refusal as refusal:
             context["problem"] = refusal.errors.get("goal", refusal.message)
     skills = by_name(each for each in game.skills.values() if not each.retired)
@@ -37,7 +36,6 @@ def forecast(visit: Visit, id: str) -> HttpResponse:
         skill=skill,
         skills=sorted(skills, key=lambda each: each.id not in game.sheet(id)),
         typed=typed,
-        closing=Closing(game),
         **context,
     )
 
@@ -58,32 +56,40 @@ def _goal(game: Game, student: Character, skill: Skill, typed: str) -> int:
     return goal
 
 
-def _answer(game: Game, student: Character, skill: Skill, goal: int) -> dict[str, Any]:
-    route, plan = fastest_route(game, student, skill, goal), game.plan(student.id, skill.id)
-    is_the_plan = bool(plan) and route.as_a_plan == Stage.of(plan) and len(route.legs) <= 2
-    differs = plan and route.journey and not is_the_plan
-    as_planned = follow_plan(game, student, skill, Stage.of(plan), route.goal) if differs else None
+def _answer(visit: Visit, student: Character, skill: Skill, goal: int) -> dict[str, Any]:
+    game = visit.table.game
+    route, planned = fastest_route(game, student, skill, goal), Stage.of(game.plan(student.id, skill.id))
+    is_the_plan = route.is_followed_by(planned)
+    differs = planned != NO_PLAN and route.journey and not is_the_plan
+    as_planned = follow_plan(game, student, skill, planned, route.goal) if differs else None
     if as_planned and as_planned.goal < route.goal:
         as_planned = None
+    as_fast = bool(as_planned and as_planned.is_as_good_as(route))
+    adoptable = route.journey and route.legs and visit.table.viewer.plays(student) and not (is_the_plan or as_fast)
+    adopt = plan_fields(game, student, skill, route.as_a_plan) if adoptable else None
     return {
         "goal": goal,
         "level": game.pool(student.id, skill.id).level,
         "route": route,
-        "legs": [(leg, stage_in_words(game, leg.stage)) for leg in route.legs],
-        "planned": stage_in_words(game, Stage.of(plan)),
+        "planned": planned.in_words(game),
         "is_the_plan": is_the_plan,
+        "as_fast": as_fast,
         "as_planned": as_planned,
-        "chart": _chart(game, {"Fastest route": route, "Current plan": as_planned}, route.goal),
+        "adopt": adopt,
+        "refusal": adopt and would_refuse(game, visit.table.viewer, adopt),
+        "chart": _chart(game, route, None if as_fast else as_planned),
     }
 
 
-def _chart(game: Game, routes: dict[str, Route | None], goal: int) -> Chart | None:
-    curves = {
-        name: route.journey.by_week for name, route in routes.items() if route and route.journey and route.journey.weeks
-    }
-    if not curves:
+def _chart(game: Game, route: Route, as_planned: Route | None) -> Chart | None:
+    """None where there is no chance to draw."""
+    if not route.journey or route.journey.certain:
         return None
-    # A far slower plan would squeeze the fastest into a corner.
-    fastest = len(next(iter(curves.values())))
-    lines = [Line(name, dict(enumerate(by_week[: 2 * fastest]))) for name, by_week in curves.items()]
-    return Chart(f"Chance of having reached {game.rules.words.level} {goal}", "Weeks from now", lines, chances=True)
+    fastest = route.journey.by_week
+    curves = {"Chance": fastest}
+    if as_planned and as_planned.journey:
+        # A far slower plan would squeeze the fastest into a corner.
+        curves = {"Fastest route": fastest, "Current plan": as_planned.journey.by_week[: 2 * len(fastest)]}
+    lines = [Line(name, dict(enumerate(by_week))) for name, by_week in curves.items()]
+    title = f"Chance of having reached {game.rules.words.level} {route.goal}"
+    return Chart(title, "Weeks from now", lines, chances=True, legend=len(lines) > 1, origin="Now")

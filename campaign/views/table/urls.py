@@ -8,7 +8,6 @@ pages = [
     path("characters/", roster.characters, name="characters"),
     path("characters/<slug:id>/", character.character, name="character"),
     path("characters/<slug:id>/edit/", roster.edit_character, name="edit_character"),
-    path("characters/<slug:id>/plan/", library.plan, name="plan"),
     path("characters/<slug:id>/spend/", character.spend, name="spend"),
     path("characters/<slug:id>/skills/<slug:skill_id>/", character.skill_history, name="skill_history"),
     path("skills/", roster.skills, name="skills"),

@@ -1,27 +1,21 @@
-"""Odds for a form that is still being filled in. Each answers with a little HTML, or nothing until it can."""
+"""The odds under a check form, and under a requested roll."""
 
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
 
-from campaign.views.table.forms import Form
+from campaign.views.odds.drafts import form_values
 from campaign.views.table.page import Visit, table_page
-from rules import plans
-from rules.actions import Check, SetPlan
+from rules.actions import Check
 from rules.fields import read
 from rules.game import Game
-from rules.odds.branching import BranchingDice
 from rules.odds.checks import CheckOdds, check_odds
-from rules.odds.outlook import outlook
-from rules.odds.scenario import Closing
 from rules.refusals import Refusal
 from rules.requests import requested_check
-from rules.scene import Scene
-from rules.sheets import REQUEST, Character, Skill
+from rules.sheets import REQUEST, Character
 
 GROUP_SHOWN = 12
-PLAN_WEEKS = 12
 
 
 class Variant(NamedTuple):
@@ -31,15 +25,6 @@ class Variant(NamedTuple):
     spent: int
     chosen: bool
     odds: CheckOdds
-
-
-def form_values(visit: Visit, kind: str = "") -> dict[str, Any]:
-    """`kind` stands for the button that is not yet pressed. Dice are left out, since they may be half typed."""
-    query = visit.request.GET.copy()
-    query["kind"] = kind
-    for name in [name for name in query if name in ("as", "dice") or (name.startswith("group:") and "dice" in name)]:
-        del query[name]
-    return Form.posted(query).values
 
 
 @table_page(acts=False)
@@ -53,7 +38,7 @@ def check(visit: Visit) -> HttpResponse:
     asked = ((game.named(Character, each.character), _variants(visit, each)) for each in checks[:GROUP_SHOWN])
     if not (rollers := [(character, variants) for character, variants in asked if variants]):
         return HttpResponse()
-    return visit.render("odds/check.html", rollers=rollers, others=len(checks) - GROUP_SHOWN, closing=Closing(game))
+    return visit.render("odds/check.html", rollers=rollers, others=len(checks) - GROUP_SHOWN)
 
 
 def _typed(game: Game, values: dict[str, Any]) -> list[Check]:
@@ -84,24 +69,3 @@ def _variants(visit: Visit, check: Check) -> list[Variant]:
             chosen = each.model_dump() == check.model_dump()
             variants.append(Variant(label, spent, chosen, check_odds(game, each, visit.table.viewer)))
     return variants
-
-
-@table_page(acts=False)
-def plan(visit: Visit) -> HttpResponse:
-    game = visit.table.game
-    scene, mark = Scene(game, BranchingDice()), game.mark()
-    try:
-        # Room is made here because a clash is for the real form to raise, with its ways out.
-        action = read(SetPlan, form_values(visit, "plan") | {"add_place": True})
-        student, skill = game.named(Character, action.character), game.named(Skill, action.skill)
-        if not (student and skill and student.id in visit.table.readable):
-            return HttpResponse()
-        for other in [each for each in game.plans.values() if each.character == student.id]:
-            game.drop(other)
-        plans.set_plan(scene, action)
-        planned = game.plans[game.pool(student.id, skill.id).id]
-        return visit.render("odds/plan.html", outlook=outlook(game, planned, PLAN_WEEKS))
-    except Refusal:
-        return HttpResponse()
-    finally:
-        game.rewind(mark)
