@@ -1,3 +1,4 @@
+from datetime import date
 from functools import lru_cache
 from typing import Any
 
@@ -5,6 +6,7 @@ from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
 
 from campaign.assets import static
+from rules import words
 
 
 @lru_cache(maxsize=8192)
@@ -13,8 +15,13 @@ def url(name: str, *args: str | int) -> str:
     return reverse(name, args=args)
 
 
+def day(when: date) -> str:
+    return f"{when.day} {when:%B} {when.year}"
+
+
 def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     jinja = Environment(**options)
-    jinja.globals.update(url=url, static=static)
+    jinja.globals.update(url=url, static=static, day=day, plain=words.number, signed=words.signed, count=words.count)
+    jinja.filters.update(spoken=words.spoken)
     return jinja

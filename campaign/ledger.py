@@ -99,6 +99,7 @@ def undo(campaign: Campaign, latest: Action) -> None:
 
 def redo(campaign: Campaign, undone: Action, replaced: Sequence[Action], back: Sequence[Action]) -> None:
     """Strike the undo, and leave every other row as it was before that."""
+    assert undone.struck_by
     campaign.actions.filter(place=undone.struck_by).update(fate=Fate.UNDONE, struck_by=campaign.revision)
     _strike(replaced, {row.ref for row in back}, by=undone.place)
     Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(fate=Fate.STANDING, struck_by=None)

@@ -1,5 +1,6 @@
 """Every change to a campaign comes through here: lock, load once, play in memory, write once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
@@ -54,11 +55,19 @@ def start_campaign(*, user: User, values: object) -> Membership:
     return Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
 
 
-def act(*, seat: Membership, values: object, key: str = "", ask: bool = False, random: Random | None = None) -> Receipt:
+def act(
+    *,
+    seat: Membership,
+    values: object,
+    key: str = "",
+    ask: bool = False,
+    random: Random | None = None,
+    vet: Callable[[Game], None] | None = None,
+) -> Receipt:
     """Apply one action, whole or not at all.
 
     A `key` that this person has used before gets the first receipt again. With `ask`, a check made with real dice
-    asks for any further die instead of rolling it.
+    asks for any further die instead of rolling it. For a GM, `vet` sees the game first, and may refuse.
     """
     action = read_action(RULESETS[seat.campaign.ruleset], values)
     rules.refuse_unless_allowed(viewer_of(seat), action)
@@ -67,6 +76,8 @@ def act(*, seat: Membership, values: object, key: str = "", ask: bool = False, r
         with transaction.atomic():
             seat = _lock(seat)
             game = load_game(seat.campaign)
+            if vet and seat.is_gm:
+                vet(game)
             played = _apply(seat, game, action, TableDice(random or Random(), ask=ask))
             ledger.append(seat.campaign, played, actor=seat.user, key=key)
     except (Refusal, IntegrityError):

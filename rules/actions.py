@@ -186,6 +186,11 @@ class Check(Action):
     def rival(self) -> Opponent | None:
         return None
 
+    @property
+    def about_the_skill(self) -> dict[str, int]:
+        """Tallies for the skill, if this check is its first use."""
+        return {}
+
     def with_dice(self, rolled: Rolled) -> Self:
         faces = faces_for(rolled, "check", self.character)
         # A secret check keeps its further dice for when it is revealed.

@@ -7,7 +7,7 @@ from rules.dice import Roll, Throw
 from rules.refusals import Refusal
 from rules.ruleset import Result, Side, Veil
 from rules.scene import Scene
-from rules.sheets import HELD, Pending
+from rules.sheets import HELD, Pending, Skill
 from rules.words import key, listing, spoken
 
 BY_THE_GM = "The GM gave the outcome"
@@ -35,6 +35,11 @@ def against(opponent: Side, rolled: str, made_of: str = "") -> str:
     if opponent.character is None:
         return f", against {rolled} {made_of}".rstrip()
     return f", against {rolled if opponent.character.known else 'an opponent'}"
+
+
+def as_given(side: Side, outcome: str, rival: Side | None, theirs: str, **facts: int) -> list[Result]:
+    """The results of a check that the GM settles with no dice."""
+    return [each.result(given, (), BY_THE_GM, **facts) for each, given in ((side, outcome), (rival, theirs)) if each]
 
 
 def refuse_unknown_outcome(scene: Scene, outcome: str | None) -> None:
@@ -85,9 +90,18 @@ def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open",
             scene.note("notice", notice, each.character, secret=each.veil == "secret")
 
 
+def skill_of(scene: Scene, check: Check) -> Skill:
+    """A check that is a skill's first use also says what the campaign should know of it."""
+    new = scene.game.named(Skill, check.skill) is None
+    skill = scene.usable_skill(check.skill, check.attribute)
+    if new and check.about_the_skill:
+        scene.game.put(skill := skill.but(**check.about_the_skill))
+    return skill
+
+
 def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str, requested: bool) -> Side:
     character = scene.in_play(check.character, f"{prefix}character")
-    skill = scene.usable_skill(check.skill, check.attribute)
+    skill = skill_of(scene, check)
     label = scene.label(character, None, "check")
     # Asking a player for one more die would tell them how a hidden roll went, or give their opponent a second roll.
     whole = veil != "hidden_target" and not (requested and check.rival)
@@ -157,4 +171,5 @@ def _hold(scene: Scene, result: Result) -> None:
         "check", text, character, skill, dice=result.dice, working=result.working, outcome=result.outcome, secret=True
     )
     if result.veil == "hidden_target":
-        scene.note("roll", "Rolled against a hidden target.", character, skill, dice=result.dice)
+        kept = f", and kept the {face}" if (face := result.facts.get("kept")) else ""
+        scene.note("roll", f"Rolled against a hidden target{kept}.", character, skill, dice=result.dice)

@@ -38,7 +38,8 @@ def differences(game: Game, changes: list[Change], kind: str) -> Iterator[Entry]
             if skill:
                 entry.skill, entry.subject = skill.id, skill.name
             if isinstance(record, Pool):
-                entry.level_before, entry.level_after = (getattr(each, "level", 0) for each in (before, after))
+                base = skill.base if skill else 0
+                entry.level_before, entry.level_after = (getattr(each, "level", base) for each in (before, after))
             yield entry
         if isinstance(after, Character | Source) and after.known and not getattr(before, "known", True):
             yield Entry(kind, game.week, f"The party now knows of {after.name}.")

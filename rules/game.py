@@ -53,8 +53,10 @@ class Game:
         return self._sheets.get(character, NO_SKILLS)
 
     def pool(self, character: str, skill: str) -> Pool:
-        """An unlisted skill reads as an empty pool at level 0."""
-        return self.sheet(character).get(skill) or Pool(character, skill)
+        """An unlisted skill reads as an empty pool at the skill's base, which is usually 0."""
+        if listed := self.sheet(character).get(skill):
+            return listed
+        return Pool(character, skill, self.skills[skill].base if skill in self.skills else 0)
 
     def plan(self, character: str, skill: str) -> Plan | None:
         return self.plans.get(pair(character, skill))

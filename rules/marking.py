@@ -58,7 +58,9 @@ def roll_gain(scene: Scene, label: Label, pool: Pool, gain: Gain) -> tuple[tuple
     return dice, f"{moved}{rolled}{held}."
 
 
-def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Improvement, *, lead: str = "") -> bool:
+def try_to_improve(
+    scene: Scene, kind: str, label: Label, pool: Pool, how: Improvement, *, lead: str = "", means: str = ""
+) -> bool:
     """Make an improvement roll and write its entry. True if the score rose."""
     game, downtime = scene.game, kind in ("lesson", "study")
     dice: tuple[Die, ...] = ()
@@ -79,7 +81,16 @@ def try_to_improve(scene: Scene, kind: str, label: Label, pool: Pool, how: Impro
         dice += gained
     character, skill = game.characters[pool.character], game.skills[pool.skill]
     scene.note(
-        kind, text, character, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=not downtime
+        kind,
+        text,
+        character,
+        skill,
+        dice=dice,
+        working=working,
+        outcome=outcome,
+        was=pool,
+        headline=not downtime,
+        means=means,
     )
     return game.pool(pool.character, pool.skill).level > pool.level
 
@@ -93,6 +104,7 @@ class MarkingRuleset(Ruleset[O, C]):
     has_scenarios = True
     has_teachers = True
     pool_tallies = (MARKED, WEEKS)
+    needs_an_opponent = frozenset({"tie"})
     question_facts = {OWED: OwedMarks}
 
     @abstractmethod

@@ -20,6 +20,8 @@ class About:
     house: bool = False
     choices: Mapping[str, str] | None = None
     unset: str = "none"
+    # The presets under which it has any effect, if not all.
+    presets: tuple[str, ...] = ()
 
     def in_words(self, value: Any) -> str:
         if value is None:

@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from rules.actions import Answer, AskForRolls, Check, Dismiss
-from rules.checks import refuse_repeats, run_check, title_of
+from rules.checks import refuse_repeats, run_check, skill_of, title_of
 from rules.dice import TableDice
 from rules.fields import read
 from rules.game import Game
@@ -27,7 +27,7 @@ def ask_for_rolls(scene: Scene, action: AskForRolls[Any]) -> None:
             if getattr(check, field):
                 raise Refusal("That is the player's to declare, when they roll.", field)
         character = scene.in_play(check.character, f"checks:{place}:character")
-        skill = scene.usable_skill(check.skill, check.attribute)
+        skill = skill_of(scene, check)
         _rehearse(scene, check)
         against = "" if action.hidden_target else game.rules.shown_to_roller(check)
         hidden = {"check": check.model_dump(mode="json", exclude_unset=True)} | _opponents_ids(scene, check)

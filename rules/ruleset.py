@@ -91,7 +91,7 @@ class Week:
 
     def level(self, teacher: str, skill: Skill | None) -> int:
         pool = skill and self.teachers[teacher].get(skill.id)
-        return pool.level if pool else 0
+        return pool.level if pool else skill.base if skill else 0
 
 
 class Ruleset(ABC, Generic[O, C]):
@@ -110,6 +110,7 @@ class Ruleset(ABC, Generic[O, C]):
     # From worst to best, and those that the odds count as succeeding.
     outcomes: ClassVar[tuple[str, ...]]
     successes: ClassVar[frozenset[str]]
+    needs_an_opponent: ClassVar[frozenset[str]] = frozenset()
 
     attributes: ClassVar[tuple[str, ...]] = ()
     # Governs a new skill. Empty where attributes do not govern skills.
@@ -170,6 +171,10 @@ class Ruleset(ABC, Generic[O, C]):
 
     def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
         """Learning that has an entry of its own, after the check's."""
+
+    def opposite(self, outcome: str) -> str:
+        """What an outcome is for the other side."""
+        return self.outcomes[-1 - self.outcomes.index(outcome)]
 
     def most_dice(self, check: C) -> int:
         """How many of the roller's own dice this check can come to need, its learning included."""

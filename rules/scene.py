@@ -125,9 +125,11 @@ class Scene:
         was: Pool | None = None,
         secret: bool = False,
         headline: bool = True,
+        means: str = "",
     ) -> Entry:
         """Add a line to the account. `was` is the pool before it; a change of level always makes a headline."""
         entry = Entry(kind, self.game.week, text, dice=dice, working=working, outcome=outcome, headline=headline)
+        entry.means = means
         entry.secret = secret or (character is not None and not character.known)
         if character:
             entry.character, entry.who = character.id, character.name

@@ -72,6 +72,11 @@ class Skill(Tallied):
     retired: bool = False
     tallies: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def base(self) -> int:
+        """The level of anyone who does not have it on their sheet."""
+        return self["base"]
+
 
 def pair(character: str, skill: str) -> str:
     return f"{character}:{skill}"

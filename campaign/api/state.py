@@ -166,9 +166,7 @@ def _source(table: Table, source: Source) -> SourceState:
 
 
 def _plan(game: Game, plan: Plan) -> PlanState:
-    teacher, source, then_teacher, then_source = (
-        (game.characters.get(id) or game.sources[id]).name if id else None for id in plan.means
-    )
+    teacher, source, then_teacher, then_source = (game.means(id).name if id else None for id in plan.means)
     return PlanState(
         character=game.characters[plan.character].name,
         skill=game.skills[plan.skill].name,

@@ -61,7 +61,7 @@ def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
         play_check(scene, told)
         entry = next(each for each in scene.entries if each.kind == "check")
         pool, banks = game.pool(character.id, entry.skill), _added(character, game.characters[character.id])
-        rises = pool.level > was.level
+        rises = pool.level > (entry.level_before or 0)
         learns = rises or bool(banks) or any(pool[tally.name] > was[tally.name] for tally in rules.pool_tallies)
         return Ending(entry.outcome, rises, learns, banks, entry.text)
 

@@ -286,7 +286,8 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         label = scene.label(scene.game.characters[choice.character], None, "check")
         outcome = given or reading["outcomes"][place]
         working += regraded(outcome, reading["outcomes"][place] or outcome)
-        return Result(choice.character, choice.skill, outcome, dice, working, reading["facts"], reading["veil"], label)
+        facts = reading["facts"] | ({"kept": face} if len(dice) > 1 else {})
+        return Result(choice.character, choice.skill, outcome, dice, working, facts, reading["veil"], label)
 
     def meanings(self, choice: Pending) -> list[Meaning]:
         reading = choice.facts | choice.hidden

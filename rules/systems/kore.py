@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from rules.actions import ClosingDice, OpposableCheck
-from rules.checks import BY_THE_GM, against, follows, remark
+from rules.checks import against, as_given, follows, remark
 from rules.dice import Between, Die, Label, Roll, Total
 from rules.fields import Positive
 from rules.game import Game
@@ -19,7 +19,6 @@ from rules.words import count, number, term
 
 TOP_SCORE = 10
 ONE_POINT = Gain(plus=1, ceiling=TOP_SCORE)
-OUTCOMES = ("failure", "tie", "success")
 ONE_TO_ONE = CapacityOptions(plans_per_character=1, teacher_places=1)
 
 FLASH = {
@@ -112,7 +111,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     words = Words(level="score")
     Options = KoreOptions
     Check = KoreCheck
-    outcomes = OUTCOMES
+    outcomes = ("failure", "tie", "success")
     successes = frozenset({"success"})
     attributes = ("IKE",)
     levels = range(TOP_SCORE + 1)
@@ -136,15 +135,14 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
 
     def roll(self, scene: Scene, check: KoreCheck, side: Side, rival: Side | None) -> list[Result]:
         if check.outcome and not check.dice:
-            told = [(side, check.outcome), (rival, _opposite(check.outcome))]
-            return [each.result(outcome, (), BY_THE_GM, natural=0) for each, outcome in told if each]
+            return as_given(side, check.outcome, rival, self.opposite(check.outcome), natural=0)
         if rival:
             return self._opposed(scene, check, side, rival)
         roll = Unopposed(score_of(side) + side.modifier)
         throw = scene.dice.throw(side.label, roll)
         outcome = check.outcome or throw.outcome
         made_of = f" ({score_of(side)}{term(side.modifier, 'modifier')})" if side.modifier else ""
-        needing = f"{roll.score}{made_of} or under" if roll.score >= 1 else f"a natural 1{made_of}"
+        needing = f"{roll.score} or under{made_of}" if roll.score >= 1 else f"a natural 1{made_of}"
         working = f"{throw.face}, needing {needing}{remark(roll, throw, check.outcome)}"
         return [side.result(outcome, throw.dice, working, natural=1 if throw.face == 1 else 0)]
 
@@ -165,7 +163,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         their_sum += follows(roll, ours, outcome)
         return [
             side.result(outcome, ours.dice, our_sum, natural=10 * (ours.face == 10)),
-            rival.result(_opposite(outcome), theirs.dice, their_sum, natural=10 * (theirs.face == 10)),
+            rival.result(self.opposite(outcome), theirs.dice, their_sum, natural=10 * (theirs.face == 10)),
         ]
 
     def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
@@ -202,7 +200,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             character.id in (plan.character, plan.teacher) and not game.characters[plan.character].npc
             for plan in game.plans.values()
         )
-        return "Is meant to be out of action, busy with lessons." if busy else ""
+        return "Lessons should be keeping them out of action. The check still counts." if busy else ""
 
     # Trial and Error
 
@@ -276,8 +274,4 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             game.put(pool.but(level=level, weeks=0))
             text = f"A month of lessons: now {level}."
         working = f"With {teacher.name}, who can teach up to {teachers_ceiling(week.level(teacher.id, skill))}"
-        scene.note("lesson", text, student, skill, working=working, was=pool, headline=False).means = teacher.name
-
-
-def _opposite(outcome: str) -> str:
-    return OUTCOMES[-1 - OUTCOMES.index(outcome)]
+        scene.note("lesson", text, student, skill, working=working, was=pool, headline=False, means=teacher.name)

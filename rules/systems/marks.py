@@ -7,7 +7,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from rules.actions import ClosingDice, OpposableCheck
-from rules.checks import BY_THE_GM, against, follows, remark
+from rules.checks import against, as_given, follows, remark
 from rules.dice import Label, Roll, Throw
 from rules.fields import Count, Positive
 from rules.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
@@ -23,7 +23,10 @@ PRESETS = {
     "d100_int": "d100 with INT (works with Basic Roleplaying)",
     "d20": "d20 (works with Dragonbane)",
 }
+D100S = ("d100", "d100_int")
 GRADES = ("", "regular", "hard", "extreme")
+SHARES = {"easy": "twice", "hard": "half of", "extreme": "a fifth of"}
+TOP_SCORE = 999
 PRESETS_OWN = "the preset's"
 
 
@@ -42,7 +45,7 @@ class MarksOptions(CapacityOptions):
         Literal["d100", "d100_int", "d20"], About("Preset", "How checks, marks and lessons work.", choices=PRESETS)
     ] = "d100"
     criticals_teach: Annotated[
-        bool, About("Criticals teach", "A d100 success on doubles, or on 01 to 05, gives +1 at once.")
+        bool, About("Criticals teach", "A d100 success on doubles, or on 01 to 05, gives +1 at once.", presets=D100S)
     ] = False
     gain_die: Annotated[
         Annotated[Positive, Field(le=20)] | None,
@@ -54,31 +57,59 @@ class MarksOptions(CapacityOptions):
     ] = None
     ceiling: Annotated[Positive | None, About("Highest score", "18 for d20; otherwise none.", unset=PRESETS_OWN)] = None
     fumble_from: Annotated[
-        Positive, About("d100: low scores fumble from", "Other scores fumble only on 100.", house=True)
+        Positive, About("d100: low scores fumble from", "Other scores fumble only on 100.", house=True, presets=D100S)
     ] = 96
     fumble_under: Annotated[
-        Count, About("d100: a low score is one under", "Such scores fumble more easily.", house=True)
+        Count, About("d100: a low score is one under", "Such scores fumble more easily.", house=True, presets=D100S)
     ] = 50
     study_weeks: Annotated[
-        Positive, About("d100: weeks of study", "With a teacher or a source, for one improvement roll.", house=True)
+        Positive,
+        About(
+            "d100: weeks of study",
+            "With a teacher or a source, for one improvement roll.",
+            house=True,
+            presets=("d100",),
+        ),
     ] = 16
-    flat_gain: Annotated[Count, About("d100 with INT: flat gain", "Taken in place of the die, if declared.")] = 3
-    hours_per_week: Annotated[
-        Positive, About("d100 with INT: hours in a week", "A lesson takes as many hours as the score.", house=True)
-    ] = 40
-    taught_ceiling: Annotated[Positive, About("d100 with INT: highest taught score", "Lessons stop here.")] = 75
-    fumble_die: Annotated[
-        Annotated[Positive, Field(le=20)], About("d100 with INT: die lost to a fumbled lesson", "The student's loss.")
+    flat_gain: Annotated[
+        Count, About("d100 with INT: flat gain", "Taken in place of the die, if declared.", presets=("d100_int",))
     ] = 3
-    research_penalty: Annotated[Count, About("d100 with INT: research penalty", "Taken from the gain's die.")] = 2
-    teacher_minimum: Annotated[Count, About("d20: lowest score that can teach", "It must beat the student's.")] = 15
-    lesson_weeks: Annotated[Positive, About("d20: weeks in a lesson", "For one improvement roll.", house=True)] = 1
+    hours_per_week: Annotated[
+        Positive,
+        About(
+            "d100 with INT: hours in a week",
+            "A lesson takes as many hours as the score.",
+            house=True,
+            presets=("d100_int",),
+        ),
+    ] = 40
+    taught_ceiling: Annotated[
+        Positive, About("d100 with INT: highest taught score", "Lessons stop here.", presets=("d100_int",))
+    ] = 75
+    fumble_die: Annotated[
+        Annotated[Positive, Field(le=20)],
+        About("d100 with INT: die lost to a fumbled lesson", "The student's loss.", presets=("d100_int",)),
+    ] = 3
+    research_penalty: Annotated[
+        Count, About("d100 with INT: research penalty", "Taken from the gain's die.", presets=("d100_int",))
+    ] = 2
+    teacher_minimum: Annotated[
+        Count, About("d20: lowest score that can teach", "It must beat the student's.", presets=("d20",))
+    ] = 15
+    lesson_weeks: Annotated[
+        Positive, About("d20: weeks in a lesson", "For one improvement roll.", house=True, presets=("d20",))
+    ] = 1
 
 
 class MarksCheck(OpposableCheck):
     difficulty: Literal["easy", "regular", "hard", "extreme"] = "regular"
     meaningful: bool = True
     aided: bool = Field(default=False, description="The roll had a bonus die, or luck was spent on it.")
+    base: Annotated[Count, Field(le=TOP_SCORE, description="The base chance, if this is the skill's first use.")] = 0
+
+    @property
+    def about_the_skill(self) -> dict[str, int]:
+        return {"base": self.base}
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,8 +164,8 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     outcomes = ("fumble", "failure", "tie", "success")
     successes = frozenset({"success"})
     attributes = ("INT",)
-    levels = range(1000)
-    skill_tallies = (Tally("never_marked", "never marked", tick=True),)
+    levels = range(TOP_SCORE + 1)
+    skill_tallies = (Tally("never_marked", "never marked", tick=True), Tally("base", "base chance", high=TOP_SCORE))
     bookkeeping = frozenset({"taught"})
     teaching_skill = "Teach"
     not_in_lab = frozenset({"flat_gain"})
@@ -161,6 +192,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def shown_to_roller(self, check: MarksCheck) -> str:
         return "" if check.difficulty == "regular" else f"at {check.difficulty} difficulty"
 
+    def opposite(self, outcome: str) -> str:
+        return {"success": "failure", "tie": "tie"}.get(outcome, "success")
+
     def roll_under(self, score: int, difficulty: str = "regular", rival: tuple[int, int] | None = None) -> RollUnder:
         options, die = self.options, self.largest_die
         fumble_from = 21 if die == 20 else min(100, options.fumble_from) if score < options.fumble_under else 100
@@ -170,13 +204,8 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         if self.options.preset == "d20" and check.difficulty != "regular":
             raise Refusal("A d20 check has no difficulty. Use a modifier.", "difficulty")
         if check.outcome and not check.dice:
-            theirs = {"success": "failure", "tie": "tie"}.get(check.outcome, "success")
-            told = [(side, check.outcome), (rival, theirs)]
-            return [
-                each.result(outcome, (), BY_THE_GM, **self._facts(check, own=each is side))
-                for each, outcome in told
-                if each
-            ]
+            ours, *theirs = as_given(side, check.outcome, rival, self.opposite(check.outcome), **self._facts(check))
+            return [ours._replace(facts=self._facts(check, own=True)), *theirs]
         if rival:
             return self._opposed(scene, check, side, rival)
         roll = self.roll_under(side.level + side.modifier, check.difficulty)
@@ -193,20 +222,20 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         roll = self.roll_under(side.level + side.modifier, check.difficulty, to_beat)
         ours = scene.dice.throw(side.label, roll)
         outcome = check.outcome or ours.outcome
-        lost = {"success": "failure", "tie": "tie"}.get(outcome) if theirs.outcome == "success" else None
+        their_outcome = self.opposite(outcome) if theirs.outcome == "success" else theirs.outcome
 
         our_sum = _in_words(roll, ours.face, side, check.difficulty) + _versus(rival, their_roll, theirs, roll, ours)
         our_sum += remark(roll, ours, check.outcome)
         their_sum = _in_words(their_roll, theirs.face, rival, "regular") + _versus(side, roll, ours, their_roll, theirs)
         their_sum += remark(their_roll, theirs) or follows(roll, ours, outcome)
         our_facts = self._facts(check, own=True, special=roll.special(ours.face))
-        their_facts = self._facts(check, own=False, special=their_roll.special(theirs.face))
+        their_facts = self._facts(check, special=their_roll.special(theirs.face))
         return [
             side.result(outcome, ours.dice, our_sum, **our_facts),
-            rival.result(lost or theirs.outcome, theirs.dice, their_sum, **their_facts),
+            rival.result(their_outcome, theirs.dice, their_sum, **their_facts),
         ]
 
-    def _facts(self, check: MarksCheck, *, own: bool, special: bool = False) -> dict[str, int]:
+    def _facts(self, check: MarksCheck, *, own: bool = False, special: bool = False) -> dict[str, int]:
         """A held result is judged by the preset that it was rolled under."""
         preset = self.options.preset
         return {
@@ -296,35 +325,33 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     def train(self, scene: Scene, plan: Plan, week: Week) -> None:
         """With both a teacher and a source, the teacher leads; the source carries on once they are outgrown."""
-        self._train(scene, plan, week)
-        scene.entries[-1].means = scene.game.means(plan.teacher or plan.source).name
-
-    def _train(self, scene: Scene, plan: Plan, week: Week) -> None:
         game = scene.game
         student, skill = game.characters[plan.character], game.skills[plan.skill]
         kind = "lesson" if plan.teacher else "study"
-        lead = f"With {game.characters[plan.teacher].name}" if plan.teacher else game.sources[plan.source].name
+        means = game.means(plan.teacher or plan.source).name
+        lead = f"With {means}" if plan.teacher else means
         pool = game.pool(student.id, skill.id)
         banked, needed = pool["weeks"] + 1, self.weeks_needed(pool.level)
         pool = pool.but(weeks=banked if banked < needed else 0)
         game.put(pool)
         if banked < needed:
-            scene.note(kind, f"Week {banked} of {needed} banked.", student, skill, working=lead, headline=False)
+            text = f"Week {banked} of {needed} banked."
+            scene.note(kind, text, student, skill, working=lead, headline=False, means=means)
             return
         label, preset = scene.label(student, skill, kind), self.options.preset
         if preset == "d100_int" and plan.teacher:
-            self._teach(scene, label, pool, week.level(plan.teacher, self.teaching_skill_in(game)), lead)
+            self._teach(scene, label, pool, week.level(plan.teacher, self.teaching_skill_in(game)), means)
             return
         gain = self.gain(plus=-self.options.research_penalty if preset == "d100_int" else 0)
-        rose = try_to_improve(scene, kind, label, pool, self.improvement(student, gain), lead=f"{lead}: ")
+        rose = try_to_improve(scene, kind, label, pool, self.improvement(student, gain), lead=f"{lead}: ", means=means)
         if rose and preset == "d20":
             game.put(game.pool(student.id, skill.id).but(taught=True))
 
-    def _teach(self, scene: Scene, label: Label, pool: Pool, teach: int, lead: str) -> None:
+    def _teach(self, scene: Scene, label: Label, pool: Pool, teach: int, teacher: str) -> None:
         game, options = scene.game, self.options
         roll = self.roll_under(teach)
         dice, outcome = throw = scene.dice.throw(label, roll)
-        working = f"{lead}: {throw.face}, needing Teach {teach} or under{remark(roll, throw)}"
+        working = f"With {teacher}: {throw.face}, needing Teach {teach} or under{remark(roll, throw)}"
         text = f"Stays at {pool.level}."
         if outcome in ("success", "fumble"):
             gain = self.gain(ceiling=options.taught_ceiling) if outcome == "success" else Gain(-options.fumble_die)
@@ -332,7 +359,16 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             dice += rolled
         student, skill = game.characters[pool.character], game.skills[pool.skill]
         scene.note(
-            "lesson", text, student, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=False
+            "lesson",
+            text,
+            student,
+            skill,
+            dice=dice,
+            working=working,
+            outcome=outcome,
+            was=pool,
+            headline=False,
+            means=teacher,
         )
 
 
@@ -353,7 +389,9 @@ def _versus(opponent: Side, their_roll: RollUnder, theirs: Throw, roll: RollUnde
 
 
 def _in_words(roll: RollUnder, face: int, side: Side, difficulty: str) -> str:
-    made_of = f"{side.level}{term(side.modifier, 'modifier')}{'' if difficulty == 'regular' else f', {difficulty}'}"
-    plain = roll.needed == side.level
+    made_of = f"{side.level}{term(side.modifier, 'modifier')}"
+    if difficulty != "regular":
+        made_of = f"{difficulty}: {SHARES[difficulty]} {made_of}"
+    why = "" if roll.needed == side.level else f" ({made_of})"
     grade = f": {_graded(roll, face)}" if roll.grade(face) > 1 else ""
-    return f"{face}, needing {number(roll.needed)}{'' if plain else f' ({made_of})'} or under{grade}"
+    return f"{face}, needing {number(roll.needed)} or under{why}{grade}"

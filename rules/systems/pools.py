@@ -8,12 +8,12 @@ from pydantic import Field
 
 from rules import limits, plans
 from rules.actions import Decide, OpposableCheck
-from rules.checks import BY_THE_GM, against, follows, remark
+from rules.checks import against, as_given, follows, remark
 from rules.dice import Die, Label, Roll, Throw, Total
 from rules.fields import Positive, Whole
 from rules.house_rules import change_options
 from rules.options import About, CapacityOptions
-from rules.questions import Facts
+from rules.questions import Facts, Text
 from rules.refusals import Forbidden, Refusal
 from rules.ruleset import Choice, Result, Ruleset, Sample, Side, Week
 from rules.scene import Scene
@@ -58,16 +58,16 @@ class PoolsCheck(OpposableCheck):
     after_the_dice = ("dice", "total", "outcome")
 
 
+class TiedRolls(Facts):
+    rolls: list[Text] = []
+
+
 def grade(margin: int) -> str:
     """Each full degree by which the total beats or misses the target moves the outcome one band, up to two."""
     if margin == 0:
         return "tie"
     bands = 1 + min(2, abs(margin) // DEGREE)
     return OUTCOMES[OUTCOMES.index("tie") + (bands if margin > 0 else -bands)]
-
-
-def opposite(outcome: str) -> str:
-    return OUTCOMES[-1 - OUTCOMES.index(outcome)]
 
 
 def cost_of_leaving(level: int) -> int:
@@ -155,7 +155,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     usual_attribute = "Wit"
     pool_tallies = (Tally("xp", "XP"),)
     bookkeeping = frozenset({"gained", "gained_week", "resting_week"})
-    question_facts = {"tie": Facts}
+    question_facts = {"tie": TiedRolls}
     has_teachers = True
     graded_sources = True
     teaching_skill = "Teaching"
@@ -200,8 +200,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             raise Refusal("An opposed check has no target: it is the opponent's total.", "target")
         facts = {"meaningful": check.meaningful}
         if check.outcome and not check.dice and check.total is None:
-            told = [(side, check.outcome), (rival, opposite(check.outcome))]
-            return [each.result(outcome, (), BY_THE_GM, **facts) for each, outcome in told if each]
+            return as_given(side, check.outcome, rival, self.opposite(check.outcome), **facts)
         if rival:
             return self._opposed(scene, check, side, rival)
         if check.target is None:
@@ -218,13 +217,12 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         their_total, their_sum = theirs.total + bonus, in_words(theirs.dice, terms, bonus)
         roll, ours, total, our_sum = self._throw(scene, check, side, their_total)
         outcome = check.outcome or ours.outcome
-        our_sum += against(rival, number(their_total), f"({their_sum.partition(' = ')[0]})") + remark(
-            roll, ours, check.outcome
-        )
+        our_sum += against(rival, number(their_total), f"({their_sum.partition(' = ')[0]})")
+        our_sum += remark(roll, ours, check.outcome)
         their_sum += against(side, number(total)) + follows(roll, ours, outcome)
         return [
             side.result(outcome, ours.dice, our_sum, meaningful=check.meaningful),
-            rival.result(opposite(outcome), theirs.dice, their_sum, meaningful=check.meaningful),
+            rival.result(self.opposite(outcome), theirs.dice, their_sum, meaningful=check.meaningful),
         ]
 
     def _bonus(self, side: Side) -> tuple[int, str]:
@@ -285,7 +283,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         if why_not := self._sits_out(pool, game.week):
             scene.note("rest", why_not, student, skill, headline=False)
             return
-        tied = False
+        tied = []
         # Two chances, never two points: the book is opened only if the lesson earned nothing.
         for kind, means, attempt in (("lesson", plan.teacher, self._lesson), ("study", plan.source, self._study)):
             if not means:
@@ -293,16 +291,25 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             throw, working = attempt(scene, means, student, skill, pool.level, week)
             earns = throw.outcome == "success" or (throw.outcome == "tie" and self.options.ties in ("succeed", "slow"))
             text = self._trained(scene, pool, throw.outcome) if earns else self._nothing_yet(throw.outcome)
-            tied |= throw.outcome == "tie"
+            tied += [working] * (throw.outcome == "tie")
             dice, outcome = throw
             scene.note(
-                kind, text, student, skill, dice=dice, working=working, outcome=outcome, was=pool, headline=False
-            ).means = game.means(means).name
+                kind,
+                text,
+                student,
+                skill,
+                dice=dice,
+                working=working,
+                outcome=outcome,
+                was=pool,
+                headline=False,
+                means=game.means(means).name,
+            )
             if earns:
                 week.earned[plan.id] += 1
                 return
         if tied and self.options.ties == "ask":
-            game.put(Pending(_tie_id(scene, pool), "tie", student.id, skill.id, game.week))
+            game.put(Pending(_tie_id(scene, pool), "tie", student.id, skill.id, game.week, {"rolls": tied}))
             scene.note("tie", "The tie waits for the GM's ruling.", student, skill)
 
     def _nothing_yet(self, outcome: str) -> str:

@@ -63,7 +63,7 @@
     for (const other of all("form:not(:has([data-refused]))")) if (!pinned.get(other)) sennight.clearRefusal(other);
     if (!sennight.morph(html, states)) sennight.refresh();
     if (movedOn) return;
-    const next = form.isConnected
+    const next = form.isConnected && !form.matches("[data-refocus]")
       ? (form.querySelector("[aria-invalid=true]") ?? form.querySelector("[data-refocus]"))
       : matchMedia("(pointer: fine)").matches && document.querySelector("[autofocus]");
     if (next) {

@@ -32,10 +32,26 @@
     follow();
   });
 
+  const BOXES = "#correction input:is([name$=dice], [name$=faces])";
+  const facesIn = (box) => [...box.value.matchAll(/\d+/g)].map(({ 0: face, index }) => [index, index + face.length]);
+
   // A click on a die selects it, so that the next digit takes its place.
-  on("click", "input[name$=dice], input[name$=faces]", (box) => {
-    const caret = box.selectionStart;
-    const die = [...box.value.matchAll(/\d+/g)].find((face) => caret <= face.index + face[0].length);
-    if (die && caret === box.selectionEnd) box.setSelectionRange(die.index, die.index + die[0].length);
+  on("click", BOXES, (box) => {
+    const die = facesIn(box).find(([, end]) => box.selectionStart <= end);
+    if (die && box.selectionStart === box.selectionEnd) box.setSelectionRange(...die);
+  });
+
+  // So does a click on its picture. The same throw may be drawn more than once, and is then in as many boxes.
+  on("click", ".original .die", (picture) => {
+    const read = (dice) => all(".die", dice).map((die) => die.textContent).join(" ");
+    const thrown = picture.parentElement;
+    const place = all(".original .dice").filter((dice) => read(dice) === read(thrown)).indexOf(thrown);
+    const holding = all(BOXES).filter((box) => ` ${box.defaultValue} `.includes(` ${read(thrown)} `));
+    const box = holding[place] ?? holding[0];
+    if (!box) return;
+    const before = ` ${box.defaultValue} `.split(` ${read(thrown)} `)[0].split(" ").filter(Boolean).length;
+    sennight.reveal(box);
+    box.focus();
+    box.setSelectionRange(...(facesIn(box)[before + [...thrown.children].indexOf(picture)] ?? [0, box.value.length]));
   });
 }

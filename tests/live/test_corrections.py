@@ -6,6 +6,7 @@ from html import unescape
 import pytest
 
 from campaign.views.corrections import boxes
+from rules.history import UNCORRECTABLE
 from rules.systems import RULESETS
 from tests.factories import Group
 from tests.live.markup import Markup
@@ -217,7 +218,7 @@ def test_every_kind_of_entry_reads_back_unchanged_and_can_be_previewed_as_withdr
     table.let_time_pass()
     table.take_secret_checks_back(*table.check_in_secret())
     table.roll_against_the_unknown()
-    rows = table.campaign.actions.filter(fate="standing").exclude(kind__in=["begin", "undo", "correct", "regrade"])
+    rows = table.campaign.actions.filter(fate="standing").exclude(kind__in=UNCORRECTABLE)
     for row in {(row.kind, *row.request): row for row in rows}.values():
         page = Fixing(client, table, row.ref)
         assert "Nothing yet" in page.type(), row.request

@@ -81,7 +81,7 @@ def test_a_chimera_adventure(visit):
     expect(gm.get_by_text("11 (10 AdCost + 2 level − 1 bonus)")).to_be_visible()
     gm.get_by_label("Klar’s dice").fill("11")
     press(gm, "Roll and end the scenario")
-    expect(gm.get_by_text("Gains 2 IP.")).to_be_visible()
+    expect(gm.get_by_text("Klar advances. Gains 2 IP.")).to_be_visible()
 
     follow(phone, "Spend points")
     expect(phone.get_by_text("the 1 still unused would be lost")).to_be_visible()

@@ -75,6 +75,42 @@ def test_a_regrade_takes_one_click(desk, bakery):
     press(desk, "Success")
     expect(desk.locator("#result")).to_contain_text("regraded from great failure")
     assert bakery.pool("Bill", "Pastry Chef").xp == 2
+    assert_ready_for_the_next(desk)
+
+
+def test_an_undo_too_many_is_put_back_with_one_key(desk, bakery):
+    check(desk, "Bill", "Pastry Chef", target=17, dice="9 9")
+    expect(desk.locator("#redo")).to_have_count(0)
+    keys(desk, ["Escape", "U"])
+    expect(desk.locator("#redo")).to_have_text("Redo Bill: Pastry Chef")
+    keys(desk, ["Escape", "R"])
+    expect(desk.locator("#result")).to_contain_text("9 + 9 + 3 level")
+    expect(desk.locator("#redo")).to_have_count(0)
+    assert bakery.pool("Bill", "Pastry Chef").xp == 2
+
+
+@pytest.mark.parametrize(("way", "rolled"), [("Yes, Pastry Chef", "Pastry Chef"), ("No, it is new", "Pastry Cheff")])
+def test_a_slip_in_a_skills_name_is_asked_about_and_settled_in_one_click(desk, bakery, way, rolled):
+    skills = len(bakery.game.skills)
+    keys(desk, "b⇥Pastry Cheff⇥17⇥4 9⏎")
+    expect(desk.locator(".refusal")).to_contain_text("Did you mean Pastry Chef?")
+    assert len(bakery.game.skills) == skills
+    press(desk, way)
+    expect(desk.locator("#result h2")).to_contain_text(re.compile(f"Bill · {rolled} "))
+    assert len(bakery.game.skills) == skills + (rolled == "Pastry Cheff")
+
+
+def test_a_wrong_die_three_checks_ago_takes_three_clicks_and_the_digit(desk, bakery):
+    check(desk, "Bill", "Pastry Chef", target=17, dice="4 1")
+    for skill in ("Climb", "Swim"):
+        check(desk, "Ted", skill, target=17)
+    follow(desk, "Fix Bill: Pastry Chef")
+    desk.get_by_role("img", name="d10 showing 1").click()
+    keys(desk, "9")
+    expect(desk.locator("#on-the-sheets")).to_contain_text("XP 1 → 2")
+    press(desk, "Save the correction")
+    expect(desk.locator("#undo")).to_contain_text("Corrected Bill: Pastry Chef")
+    assert bakery.pool("Bill", "Pastry Chef").xp == 2
 
 
 def test_everyone_rolls_from_the_same_form(desk, bakery):
@@ -94,6 +130,7 @@ def test_a_tie_stops_a_run_which_then_goes_on(desk, bakery):
     bakery.do("plan", character="Bill", skill="Pastry Chef", source="Pastry Arts")
     tie = {"week": 1, "character": "Bill", "skill": "Pastry Chef", "roll": "study", "faces": [7, 8]}
     bakery.do("pass_time", weeks=3, dice=[tie])
+    expect(desk.locator(".attention")).to_contain_text("Pastry Arts: 7 + 8 + 3 level − 1 Wit = 17, against 17")
     desk.get_by_label("Make this the rule").check()
     press(desk, "It does")
     press(desk, "Go on: 2 more weeks")

@@ -126,3 +126,11 @@ def test_a_correction_keeps_the_die_that_the_player_kept_and_never_picks_another
     assert table.correct(rolled, {"dice": [18, 7]}).replayed[-1].title == "Klar: Sneak, keeping 7"
     assert "8, 9 or 18" in table.correct(rolled, {"dice": [8, 9, 18], "clutch": 2}).illegal[0][1]
     assert table.question().kind == "keep_die"
+
+
+def test_against_a_hidden_target_a_player_is_told_which_die_they_kept_and_no_more():
+    table = klar()
+    table.do("request_roll", checks=[{"character": "Klar", "skill": "Sneak", "target": 16}], hidden_target=True)
+    table.do("answer", pending=table.question().id, clutch=1, dice=[8, 17])
+    told = words(table.do("decide", pending=table.question().id, choice=17), secrets=False)
+    assert told.endswith("Rolled against a hidden target, and kept the 17.")

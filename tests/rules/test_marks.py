@@ -182,3 +182,23 @@ def test_a_change_of_preset_strands_nothing_that_was_waiting():
     assert (score(table), table.pool("Ida", "Latin")["marked"], table.game.plans) == (50, 1, {})
     refusal = table.refuses("ask again", "answer", pending=table.question().id, by=table.player("Ida"))
     assert "difficulty" not in refusal.message
+
+
+def test_an_unlisted_skill_is_rolled_at_its_base_chance_and_listed_there_by_a_mark():
+    table = Tabletop("marks")
+    table.add("Ann")
+    table.add("Bo")
+    assert outcome(table.check("Ann", "Climb", 21, base=20)) == "failure"
+    assert table.game.pools == {}
+    marked = table.check("Bo", "Climb", 20, base=90).entries[0]
+    assert (marked.working, marked.level_before, marked.level_after) == ("20, needing 20 or under", 20, 20)
+    table.close("Bo", {"Climb": [21, 4]})
+    assert (table.pool("Bo", "Climb").level, table.pool("Ann", "Climb").level) == (24, 20)
+
+
+def test_a_held_mark_on_a_base_chance_is_not_told_as_a_rise():
+    table = Tabletop("marks")
+    table.add("Ann")
+    table.check("Ann", "Listen", 5, base=25, secret=True)
+    (told,) = (entry for entry in table.do("pass_time").entries if entry.kind == "learning")
+    assert (told.text, told.level_before, told.level_after) == ("Listed at score 25, marked.", 25, 25)

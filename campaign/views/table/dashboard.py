@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from campaign import past, selectors
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
+from campaign.views.table.report import weeks_left
 from rules.held import held_results
 from rules.history import CORRECTIONS, REVERSALS
 
@@ -34,12 +35,6 @@ def dashboard(visit: Visit) -> HttpResponse:
         questions=sheets.open_questions(visit),
         held=held_results(game),
     )
-
-
-def weeks_left(log: list[selectors.Told]) -> int:
-    """What remains of the latest run of weeks, if it stopped early."""
-    run = next((told for told in log if told.kind == "pass_time"), None)
-    return int(run.entries[0].outcome) if run and run.entries[0].kind == "stop" else 0
 
 
 @table_page()

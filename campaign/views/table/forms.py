@@ -4,16 +4,19 @@ A field is named by its path, as in `opponent:score`, `skills:Pastry Chef` or `d
 """
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.http import QueryDict
 
+from rules import limits
 from rules.refusals import BadInput
 
 # These hold a list of objects, and these a list of strings; anything else after a colon is a key.
 NUMBERED = ("checks", "dice")
 REPEATED = ("wait", "drop")
+NAMES_A_SKILL = re.compile(r"(opponent:)?skill|rows:(?!a)\w+:name")
 
 
 @dataclass
@@ -21,12 +24,15 @@ class Form:
     flat: dict[str, Any]
     # Where a field of the action is in the form, when it goes by another name there.
     places: dict[str, str] = field(default_factory=dict)
+    # The skills that were typed, by field, but for those that the GM has said are new.
+    skills: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def posted(cls, data: QueryDict) -> "Form":
         form = cls({name: data.getlist(name) if name in REPEATED else data[name] for name in data})
         form.flat.pop("csrfmiddlewaretoken", None)
         form._keep_what_changed()
+        form._note_the_skills()
         form._name_the_new_rows()
         form._spread_over_the_group()
         form._number_the_dice()
@@ -62,6 +68,11 @@ class Form:
                 kept[name] = typed
         seen = {name: was[name] for name in kept if name in was}
         self.flat = kept | ({"was": seen} if seen else {})
+
+    def _note_the_skills(self) -> None:
+        for name, typed in list(self.flat.items()):
+            if NAMES_A_SKILL.fullmatch(name) and not self.flat.pop(f"new:{name}", None) and typed:
+                self.skills[name] = typed[: limits.NAME_LENGTH]
 
     def _name_the_new_rows(self) -> None:
         """`rows:4:name` = Sword with `rows:4:skills` = 3 becomes `skills:Sword` = 3."""

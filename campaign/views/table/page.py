@@ -6,7 +6,7 @@ the action left in memory, or a refusal for static/js/refusals.js to place besid
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.contrib.auth.views import redirect_to_login
@@ -21,6 +21,7 @@ from campaign.jinja import url
 from campaign.models import User
 from campaign.selectors import Told
 from campaign.views.table.forms import Form
+from campaign.views.table.slips import refuse_slips
 from campaign.views.visitors import go_to
 from rules.odds.scenario import Closing
 from rules.refusals import Forbidden, NeedsDie, Refusal, Stale
@@ -73,7 +74,8 @@ class Visit:
     def act(self, form: Form) -> None:
         self.refuse_if_previewing()
         key = self.request.headers.get("Idempotency-Key", "")
-        receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True)
+        vet = partial(refuse_slips, form.skills)
+        receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True, vet=vet)
         self.table, self.done = receipt.table, receipt.told
 
     def character(self, id: str) -> Character:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaign.views.table import character, clocks, dashboard, history, home, library, options, roster
+from campaign.views.table import character, clocks, dashboard, history, home, library, options, report, roster
 
 pages = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -18,7 +18,7 @@ pages = [
     path("week/", clocks.week, name="week"),
     path("scenario/", clocks.scenario, name="scenario"),
     path("history/", history.history, name="history"),
-    path("history/<slug:id>/", history.report, name="report"),
+    path("history/<slug:id>/", report.report, name="report"),
     path("rules/", options.rules, name="rules"),
 ]
 
