@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from bench.harness import Bench
 from bench.wire import Person
-from campaign import seating, services
+from campaign import invites, services
 from campaign.access import seat_of
 from campaign.ids import new_id
 from campaign.models import Action, Campaign, Membership, Role, User
@@ -82,7 +82,7 @@ class Stage:
         return services.act(seat=seat_of(self.bench.gm, self.campaign.pk), values=values).told.id
 
     def invite(self) -> str:
-        return seating.invite(campaign_id=self.campaign.pk, actor=self.bench.gm)
+        return invites.invite(campaign_id=self.campaign.pk, actor=self.bench.gm)
 
     def stranger(self) -> Person:
         return self.bench.person(User.objects.create_user(new_id()))

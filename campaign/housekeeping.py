@@ -9,7 +9,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
-from campaign import seating, snapshots, throttle
+from campaign import shelf, snapshots, throttle
 from campaign.models import Invite, SetupCode
 
 logger = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ def _forget_expired() -> None:
     throttle.forget_old_tries()
 
 
-CHORES: list[Callable[[], None]] = [_snapshot, seating.purge_deleted_campaigns, _forget_expired]
+CHORES: list[Callable[[], None]] = [_snapshot, shelf.purge_deleted_campaigns, _forget_expired]
 
 
 def do_chores() -> None:

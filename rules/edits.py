@@ -9,11 +9,15 @@ from rules.refusals import Stale
 from rules.sheets import Character, Skill, Source, Tallied, Tally
 
 
-def as_typed(values: Mapping[str, Any]) -> dict[str, str]:
-    return {
-        field: "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-        for field, value in values.items()
-    }
+def as_typed(value: object) -> str:
+    """Names go one to a line, and dice side by side."""
+    if isinstance(value, list):
+        return ("\n" if value and isinstance(value[0], str) else " ").join(map(str, value))
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _in_a_form(values: Mapping[str, Any]) -> dict[str, str]:
+    return {field: as_typed(value) for field, value in values.items()}
 
 
 def tally_values(tallies: tuple[Tally, ...], record: Tallied) -> dict[str, int | bool]:
@@ -28,21 +32,21 @@ def character_values(game: Game, character: Character) -> dict[str, str]:
         skill = game.skills[pool.skill].name
         values[f"skills:{skill}"] = pool.level
         values |= {f"{name}:{skill}": value for name, value in tally_values(game.rules.pool_tallies, pool).items()}
-    return as_typed(values)
+    return _in_a_form(values)
 
 
 def skill_values(game: Game, skill: Skill) -> dict[str, str]:
     own = {"name": skill.name, "attribute": skill.attribute, "retired": skill.retired}
-    return as_typed(own | tally_values(game.rules.skill_tallies, skill))
+    return _in_a_form(own | tally_values(game.rules.skill_tallies, skill))
 
 
 def source_values(game: Game, source: Source) -> dict[str, str]:
     fields = ("name", "min_level", "max_level", "obscurity", "readers", "known", "retired", "notes")
-    return as_typed({field: getattr(source, field) for field in fields} | {"skill": game.skills[source.skill].name})
+    return _in_a_form({field: getattr(source, field) for field in fields} | {"skill": game.skills[source.skill].name})
 
 
 def option_values(game: Game) -> dict[str, str]:
-    return as_typed({f"options:{name}": value for name, value in game.rules.options})
+    return _in_a_form({f"options:{name}": value for name, value in game.rules.options})
 
 
 def refuse_if_stale(edit: Edit, current: Mapping[str, str]) -> None:

@@ -109,7 +109,7 @@ class Scene:
             raise Forbidden("Only the GM can give an outcome.")
 
     def refuse_players_dice(self, typed: bool) -> None:
-        if typed and not self.viewer.gm and not self.game.rules.options.player_dice:
+        if typed and not self.viewer.types_dice(self.game):
             raise Refusal("In this campaign the app rolls for players. Leave the dice empty.", "dice")
 
     def note(

@@ -26,6 +26,9 @@ class Viewer:
             plan.uses(character.id) and self.plays(game.characters[plan.character]) for plan in game.plans.values()
         )
 
+    def types_dice(self, game: Game) -> bool:
+        return self.gm or game.rules.options.player_dice
+
     def knows_source(self, source: Source) -> bool:
         return self.gm or source.known
 

@@ -6,7 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from campaign import seating
+from campaign import invites
 from campaign.models import Campaign, Invite, Membership, Role, User
 from tests.factories import Group
 from tests.support.browser import assert_accessible
@@ -129,7 +129,7 @@ def test_the_seats_page_costs_the_same_for_a_crowd(group, link, django_assert_nu
     count = len(few)
     for number in range(10):
         group.add(f"Extra {number}")
-        seating.invite(campaign_id=group.id, actor=group.seat(f"Extra {number}", role=Role.CO_GM))
+        invites.invite(campaign_id=group.id, actor=group.seat(f"Extra {number}", role=Role.CO_GM))
     with django_assert_num_queries(count):
         client.get(f"{group.url}seats/")
 

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from campaign import accounts, housekeeping, seating
+from campaign import accounts, housekeeping, invites, seating, shelf
 from campaign.models import Action, Campaign, Entry, Invite, Membership, Role, User
 from rules.refusals import BadInput, Forbidden, Refusal, Stale
 from tests.factories import Group, UserFactory
@@ -28,7 +28,7 @@ def do(group, service, by=None, **fields):
 
 
 def link(group, name="", **fields):
-    return do(group, seating.invite, character=name and group.character(name).id, **fields)
+    return do(group, invites.invite, character=name and group.character(name).id, **fields)
 
 
 def seat_of(group, user):
@@ -40,14 +40,14 @@ def plays(group, user):
 
 
 def assert_dead(code):
-    with pytest.raises(seating.DeadLink):
-        seating.accept(code=code, user=UserFactory())
+    with pytest.raises(invites.DeadLink):
+        invites.accept(code=code, user=UserFactory())
 
 
 def test_a_link_seats_one_person_and_is_not_stored(group):
     code, robin = link(group, "Bill"), UserFactory()
     assert code not in str(Invite.objects.values().get())
-    assert seating.accept(code=code, user=robin).role == Role.PLAYER
+    assert invites.accept(code=code, user=robin).role == Role.PLAYER
     assert plays(group, robin) == ["Bill"]
     assert_dead(code)
 
@@ -56,7 +56,7 @@ def test_a_link_dies_when_it_expires_or_is_revoked(group):
     expired = link(group)
     Invite.objects.update(expires=timezone.now())
     revoked = link(group)
-    do(group, seating.revoke_invite, invite_id=seating.open_invites().get().pk)
+    do(group, invites.revoke_invite, invite_id=invites.open_invites().get().pk)
     assert_dead(expired)
     assert_dead(revoked)
 
@@ -65,7 +65,7 @@ def test_a_new_link_reseats_a_character_and_touches_no_password(group):
     old, new = group.seat("Bill", "Ted"), UserFactory()
     passwords = list(User.objects.order_by("pk").values_list("password"))
     mislaid = link(group, "Bill")
-    seating.accept(code=link(group, "Bill"), user=new)
+    invites.accept(code=link(group, "Bill"), user=new)
     assert (plays(group, old), plays(group, new)) == (["Ted"], ["Bill"])
     assert list(User.objects.order_by("pk").values_list("password")) == passwords
     assert_dead(mislaid)
@@ -73,15 +73,15 @@ def test_a_new_link_reseats_a_character_and_touches_no_password(group):
 
 def test_a_player_may_hold_several_characters(group):
     robin = group.seat("Bill")
-    seating.accept(code=link(group, "Ted"), user=robin)
+    invites.accept(code=link(group, "Ted"), user=robin)
     assert plays(group, robin) == ["Bill", "Ted"]
 
 
 def test_a_link_raises_a_role_and_never_lowers_one(group):
     robin = group.seat()
-    assert seating.accept(code=link(group, role="gm"), user=robin).role == Role.CO_GM
-    assert seating.accept(code=link(group, "Bill"), user=robin).role == Role.CO_GM
-    assert seating.accept(code=link(group, role="co_gm"), user=group.gm).role == Role.GM
+    assert invites.accept(code=link(group, role="gm"), user=robin).role == Role.CO_GM
+    assert invites.accept(code=link(group, "Bill"), user=robin).role == Role.CO_GM
+    assert invites.accept(code=link(group, role="co_gm"), user=group.gm).role == Role.GM
 
 
 def test_a_hidden_character_or_another_campaigns_cannot_be_offered(group):
@@ -90,7 +90,7 @@ def test_a_hidden_character_or_another_campaigns_cannot_be_offered(group):
     seat = seat_of(group, group.seat()).pk
     for ref, why in [(group.character("The Masked Duke").id, "hidden"), (other.character("Stranger").id, "no such")]:
         with pytest.raises(Refusal, match=why):
-            do(group, seating.invite, character=ref)
+            do(group, invites.invite, character=ref)
         with pytest.raises(Refusal, match=why):
             do(group, seating.give_character, seat_id=seat, character=ref)
 
@@ -103,10 +103,10 @@ def test_a_link_dies_with_a_character_whose_creation_is_undone(group):
 
 
 def test_a_full_table_refuses_and_makes_no_account(group, monkeypatch):
-    monkeypatch.setattr(seating, "MOST_SEATS", 1)
+    monkeypatch.setattr(invites, "MOST_SEATS", 1)
     code = link(group)
     with pytest.raises(Refusal, match="full"):
-        seating.accept(code=code, user=User(username="Robin"))
+        invites.accept(code=code, user=User(username="Robin"))
     assert (User.objects.count(), Invite.objects.count()) == (1, 1)
 
 
@@ -117,8 +117,8 @@ def test_people_racing_for_one_link_seat_one_and_make_one_account(group):
     def race(number):
         start.wait()
         try:
-            return seating.accept(code=code, user=User(username=f"racer{number}"))
-        except seating.DeadLink:
+            return invites.accept(code=code, user=User(username=f"racer{number}"))
+        except invites.DeadLink:
             return None
         finally:
             connection.close()
@@ -134,18 +134,18 @@ def deeds(group):
     link(group), link(group, role="co_gm")
     links, bill = dict(Invite.objects.values_list("role", "pk")), group.character("Bill").id
     return [
-        (Role.CO_GM, seating.invite, {}),
-        (Role.CO_GM, seating.revoke_invite, {"invite_id": links["player"]}),
+        (Role.CO_GM, invites.invite, {}),
+        (Role.CO_GM, invites.revoke_invite, {"invite_id": links["player"]}),
         (Role.CO_GM, seating.give_character, {"seat_id": player, "character": bill}),
         (Role.CO_GM, seating.take_character, {"seat_id": player, "character": bill}),
         (Role.CO_GM, seating.unseat, {"seat_id": player}),
-        (Role.GM, seating.invite, {"role": "gm"}),
-        (Role.GM, seating.revoke_invite, {"invite_id": links["co_gm"]}),
+        (Role.GM, invites.invite, {"role": "gm"}),
+        (Role.GM, invites.revoke_invite, {"invite_id": links["co_gm"]}),
         (Role.GM, seating.unseat, {"seat_id": co_gm}),
         (Role.GM, seating.set_role, {"seat_id": player, "role": "co_gm"}),
         (Role.GM, seating.hand_over, {"seat_id": co_gm}),
-        (Role.GM, seating.rename, {"name": "New Town"}),
-        (Role.GM, seating.delete_campaign, {}),
+        (Role.GM, shelf.rename, {"name": "New Town"}),
+        (Role.GM, shelf.delete_campaign, {}),
     ]
 
 
@@ -172,7 +172,7 @@ def test_another_campaigns_seats_and_links_are_out_of_reach(group):
         (seating.unseat, {"seat_id": seat}),
         (seating.hand_over, {"seat_id": seat}),
         (seating.set_role, {"seat_id": seat, "role": "co_gm"}),
-        (seating.revoke_invite, {"invite_id": Invite.objects.get().pk}),
+        (invites.revoke_invite, {"invite_id": Invite.objects.get().pk}),
     ]:
         with pytest.raises(Stale):
             do(group, service, **fields)
@@ -216,21 +216,21 @@ def test_the_history_survives_a_deleted_account(group):
 
 
 def test_a_name_is_tidied_and_may_not_be_empty(group):
-    do(group, seating.rename, name="  New   Town ")
+    do(group, shelf.rename, name="  New   Town ")
     with pytest.raises(BadInput):
-        do(group, seating.rename, name=" ")
+        do(group, shelf.rename, name=" ")
     assert Campaign.objects.get().name == "New Town"
 
 
 def test_a_deleted_campaign_can_be_taken_back_by_its_gm_for_thirty_days(group):
     before, code, co_gm = group.state(), link(group), group.seat(role=Role.CO_GM)
-    do(group, seating.delete_campaign)
+    do(group, shelf.delete_campaign)
     assert_dead(code)
     Campaign.objects.update(deleted=timezone.now() - timedelta(days=29, hours=23))
-    seating.purge_deleted_campaigns()
+    shelf.purge_deleted_campaigns()
     with pytest.raises(Stale):
-        do(group, seating.take_back, co_gm)
-    do(group, seating.take_back)
+        do(group, shelf.take_back, co_gm)
+    do(group, shelf.take_back)
     assert group.table().game.characters
     assert group.state() == before
 
@@ -240,7 +240,7 @@ def test_after_thirty_days_the_server_erases_a_deleted_campaign_and_no_other(gro
     kept = Group()
     Campaign.objects.filter(pk=group.id).update(deleted=timezone.now() - timedelta(days=30))
     with pytest.raises(Stale):
-        do(group, seating.take_back)
+        do(group, shelf.take_back)
     housekeeping.do_chores()
     assert not caplog.records
     assert {row.campaign_id for table in (Action, Entry, Membership) for row in table.objects.all()} == {kept.id}

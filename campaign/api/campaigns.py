@@ -8,7 +8,7 @@ from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from campaign import seating, services
+from campaign import invites, services
 from campaign.access import Table
 from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
 from campaign.api.state import State, Summary, state_of, summary_of
@@ -66,12 +66,12 @@ def invite_someone(request: Call, campaign_id: str) -> HttpResponse:
         raise Forbidden("Only a GM can invite someone.")
     wanted = read(NewInvite, body_of(request))
     character = named(table, Character, wanted.character)
-    code = seating.invite(campaign_id=campaign_id, actor=request.auth, role=wanted.role, character=character)
+    code = invites.invite(campaign_id=campaign_id, actor=request.auth, role=wanted.role, character=character)
     return reply(Invitation(code=code, url=full_link(request, reverse("join", args=[code]))), 201)
 
 
 @router.post("/invites/{code}", response=answers(200, State, 404, 422), url_name="accept_invite")
 def accept_invite(request: Call, code: str) -> HttpResponse:
     """Seats the caller, and uses up the invite."""
-    seat = seating.accept(code=code, user=request.auth)
+    seat = invites.accept(code=code, user=request.auth)
     return reply(state_of(Table.of(seat)))

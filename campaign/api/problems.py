@@ -4,20 +4,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 
-from campaign.api.exchange import Problem, WayOut, reply
-from campaign.seating import DeadLink
-from campaign.views.table.page import status_of
+from campaign.api.exchange import Problem, reply
+from campaign.views.refusals import refused
 from rules.refusals import BadInput, Refusal
 
 
-def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    ways = [WayOut(label=way.label, values=dict(way.values)) for way in refusal.ways]
-    status = 404 if isinstance(refusal, DeadLink) else status_of(refusal)
-    return reply(Problem(detail=refusal.message, errors=refusal.errors, ways=ways), status)
-
-
 def bad_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    return refused(request, BadInput({str(each["loc"][-1]): f"{each['msg']}." for each in error.errors}))
+    return refused(BadInput({str(each["loc"][-1]): f"{each['msg']}." for each in error.errors}))
 
 
 def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
@@ -32,7 +25,7 @@ def no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
 
 
 def handle(api: NinjaAPI) -> None:
-    api.exception_handler(Refusal)(refused)
+    api.exception_handler(Refusal)(lambda request, refusal: refused(refusal))
     api.exception_handler(ValidationError)(bad_parameters)
     api.exception_handler(Http404)(not_found)
     api.exception_handler(AuthenticationError)(no_token)

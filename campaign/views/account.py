@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign import accounts, seating, tokens
+from campaign import accounts, shelf, tokens
 from campaign.models import Role
 from campaign.views.account_forms import ConfirmForm, PasswordForm, TokenForm, posted
 from campaign.views.entrance import form_page
@@ -30,8 +30,8 @@ def show(request: HttpRequest) -> HttpResponse:
         "form": form,
         "new_token": token,
         "tokens": user.tokens.order_by("created"),
-        "deleted": seating.deleted_by(user).order_by("deleted"),
-        "grace": timedelta(days=seating.DAYS_TO_TAKE_BACK),
+        "deleted": shelf.deleted_by(user).order_by("deleted"),
+        "grace": timedelta(days=shelf.DAYS_TO_TAKE_BACK),
     }
     return render(request, "accounts/account.html", context)
 
@@ -71,7 +71,7 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
 @require_POST
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
     try:
-        seating.take_back(campaign_id=campaign_id, actor=signed_in(request))
+        shelf.take_back(campaign_id=campaign_id, actor=signed_in(request))
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("account")
@@ -94,5 +94,5 @@ def delete(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Your account is deleted.")
             return redirect("login")
     running = user.memberships.filter(role=Role.GM, campaign__deleted=None).select_related("campaign")
-    context = {"form": form, "running": [seat.campaign for seat in running], "deleted": seating.deleted_by(user)}
+    context = {"form": form, "running": [seat.campaign for seat in running], "deleted": shelf.deleted_by(user)}
     return render(request, "accounts/delete.html", context)

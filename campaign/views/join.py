@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from markupsafe import Markup
 from segno import make_qr
 
-from campaign import seating
+from campaign import invites
 from campaign.codes import full_link, only_works_here
 from campaign.models import User
 from campaign.views import errors
@@ -21,7 +21,7 @@ from rules.refusals import Refusal
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
         return _join(request, code)
-    except seating.DeadLink as refusal:
+    except invites.DeadLink as refusal:
         detail = f"{refusal.message} If you used it yourself, your seat is waiting among your campaigns."
         return errors.problem(request, 404, "This link no longer works", detail)
     except Refusal as refusal:
@@ -29,14 +29,14 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _join(request: HttpRequest, code: str) -> HttpResponse:
-    link, character = seating.look_up(code)
+    link, character = invites.look_up(code)
     onward = (
         redirect("character", link.campaign_id, character.ref) if character else redirect("dashboard", link.campaign_id)
     )
     context: dict[str, object] = {"link": link, "character": character}
 
     def seat(user: User) -> None:
-        seating.accept(code=code, user=user)
+        invites.accept(code=code, user=user)
         messages.success(request, f"Welcome to {link.campaign.name}. Bookmark this page to come straight back to it.")
 
     if isinstance(request.user, User):

@@ -1,4 +1,4 @@
-"""A campaign's Seats page. Each of its forms names a deed, and `campaign.seating` decides who may do it."""
+"""A campaign's Seats page. Each of its forms names a deed, and the service that does it decides who may do it."""
 
 from typing import Literal
 
@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.urls import reverse
 
-from campaign import seating
+from campaign import invites, seating, shelf
 from campaign.access import Table, seat_of
 from campaign.models import Role
 from campaign.views.table.page import Visit, table_page
@@ -39,11 +39,11 @@ def _do(visit: Visit, asked: Deed) -> str | None:
     request, campaign, actor = visit.request, visit.table.campaign, visit.table.seat.user
     match asked.deed:
         case "invite":
-            code = seating.invite(campaign_id=campaign.pk, actor=actor, role=asked.role, character=asked.character)
+            code = invites.invite(campaign_id=campaign.pk, actor=actor, role=asked.role, character=asked.character)
             # Not through `url`, whose cache would keep the code.
             return reverse("join", args=[code])
         case "revoke":
-            seating.revoke_invite(campaign_id=campaign.pk, actor=actor, invite_id=asked.invite)
+            invites.revoke_invite(campaign_id=campaign.pk, actor=actor, invite_id=asked.invite)
             messages.success(request, "That link no longer works.")
         case "give":
             seating.give_character(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat, character=asked.character)
@@ -61,11 +61,11 @@ def _do(visit: Visit, asked: Deed) -> str | None:
             seating.hand_over(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat)
             messages.success(request, "The campaign has a new GM, and you are a co-GM.")
         case "rename":
-            seating.rename(campaign_id=campaign.pk, actor=actor, name=asked.name)
+            shelf.rename(campaign_id=campaign.pk, actor=actor, name=asked.name)
             messages.success(request, "The campaign is renamed.")
         case "delete":
-            seating.delete_campaign(campaign_id=campaign.pk, actor=actor)
-            grace = f"You can take it back from your account page for {seating.DAYS_TO_TAKE_BACK} days."
+            shelf.delete_campaign(campaign_id=campaign.pk, actor=actor)
+            grace = f"You can take it back from your account page for {shelf.DAYS_TO_TAKE_BACK} days."
             messages.success(request, f"{campaign.name} is deleted. {grace}")
             return reverse("home")
         case "leave":
@@ -82,7 +82,7 @@ def _show(visit: Visit) -> HttpResponse:
     characters = sorted(table.game.characters.values(), key=lambda each: (each.npc, each.name.casefold()))
     playable = [each for each in characters if each.known and each.active]
     played = {ref for seat in seats for ref in seat.characters}
-    links = seating.open_invites().filter(campaign=table.campaign).select_related("made_by").order_by("expires")
+    links = invites.open_invites().filter(campaign=table.campaign).select_related("made_by").order_by("expires")
     return visit.render(
         "seats/seats.html",
         own=own,
@@ -93,6 +93,6 @@ def _show(visit: Visit) -> HttpResponse:
         names={each.id: each.name for each in characters},
         playable=[(each.id, each.name) for each in playable],
         unplayed=[(each.id, each.name) for each in playable if not each.npc and each.id not in played],
-        days_a_link_lasts=seating.DAYS_A_LINK_LASTS,
-        days_to_take_back=seating.DAYS_TO_TAKE_BACK,
+        days_a_link_lasts=invites.DAYS_A_LINK_LASTS,
+        days_to_take_back=shelf.DAYS_TO_TAKE_BACK,
     )

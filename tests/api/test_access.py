@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign import seating, tokens
+from campaign import invites, tokens
 from campaign.api.v1 import api
 from campaign.models import ApiToken
 from tests.api.caller import Caller, accepted, refused
@@ -48,7 +48,7 @@ def test_each_endpoint_lets_in_only_whom_it_should(group, gm, ann, method, path)
     callers = [gm, ann, Caller(group.seat("Bo")), Caller(UserFactory()), Caller(), signed_in]
     found = []
     for caller in callers:
-        code = seating.invite(campaign_id=group.id, actor=group.gm)
+        code = invites.invite(campaign_id=group.id, actor=group.gm)
         address = path.format(campaign_id=group.id, action_id=check, code=code)
         reply = caller.get(address, **sent) if method == "get" else caller.post(address, sent)
         assert reply.getvalue()

@@ -16,7 +16,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from campaign import demos, seating, tokens
+from campaign import demos, invites, tokens
 from campaign.models import Membership, Role
 from campaign.past import discrepancies
 from rules.systems import RULESETS
@@ -82,7 +82,7 @@ class Fuzzer:
         if "campaign_id" in case.path_parameters:
             case.path_parameters["campaign_id"] = self.seat.campaign_id
         if "code" in case.path_parameters and self.random.random() < 0.5:
-            case.path_parameters["code"] = seating.invite(campaign_id=self.seat.campaign_id, actor=self.seat.user)
+            case.path_parameters["code"] = invites.invite(campaign_id=self.seat.campaign_id, actor=self.seat.user)
         reply = case.call(base_url=self.server.url, headers=headers)
         case.validate_response(reply, checks=CHECKS)
         self.statuses[case.operation.label, reply.status_code] += 1

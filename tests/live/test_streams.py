@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from django.test import Client
 
-from campaign import accounts, seating
+from campaign import accounts, seating, shelf
 from campaign.access import seat_of
 from campaign.live import streams
 from campaign.live.watch import Watch, look
@@ -67,7 +67,7 @@ def demote(group, seat, cookies):
 
 
 def delete_the_campaign(group, seat, cookies):
-    seating.delete_campaign(campaign_id=group.id, actor=group.gm)
+    shelf.delete_campaign(campaign_id=group.id, actor=group.gm)
 
 
 def sign_out(group, seat, cookies):

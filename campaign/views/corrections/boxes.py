@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from rules.actions import Action, Check, ClosingDice, Opponent, WeekDice
 from rules.catalogue import write_action
+from rules.edits import as_typed
 from rules.game import Game
 from rules.sheets import Character, Skill
 from rules.words import spoken
@@ -88,12 +89,6 @@ def check_values(check: Action) -> dict[str, Any]:
     values = write_action(check)
     values |= {f"opponent:{name}": value for name, value in (values.pop("opponent", None) or {}).items()}
     return {name: as_typed(value) if isinstance(value, list) else value for name, value in values.items()}
-
-
-def as_typed(value: object) -> str:
-    if isinstance(value, list):
-        return ("\n" if value and isinstance(value[0], str) else " ").join(map(str, value))
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterator[Box]:

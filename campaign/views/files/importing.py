@@ -14,7 +14,8 @@ from campaign.importer import document, limits
 from campaign.importer.preview import preview, save
 from campaign.importer.tables import LAYOUTS
 from campaign.jinja import url
-from campaign.views.table.page import Visit, refused, table_page
+from campaign.views.refusals import refused
+from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to, signed_in
 from rules.importing import NOTHING_NEW
 from rules.refusals import BadInput, Refusal

@@ -42,9 +42,6 @@ class Form:
     def values(self) -> dict[str, Any]:
         return _nested(self.flat)
 
-    def place(self, name: str) -> str:
-        return self.places.get(name, name)
-
     def take(self, prefix: str) -> dict[str, dict[str, str]]:
         """Remove the fields named `prefix:row:column`, and return them by row."""
         rows: dict[str, dict[str, str]] = {}

@@ -5,8 +5,8 @@ from django.views.decorators.http import require_http_methods
 
 from campaign import demos, services
 from campaign.jinja import url
+from campaign.views.refusals import refused
 from campaign.views.table.forms import Form
-from campaign.views.table.page import refused
 from campaign.views.visitors import go_to, signed_in
 from rules.refusals import Refusal
 from rules.systems import RULESETS

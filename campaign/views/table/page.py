@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import render
 from django.template.loader import get_template
 
@@ -20,11 +20,12 @@ from campaign.access import Table, seat_of
 from campaign.jinja import url
 from campaign.models import User
 from campaign.selectors import Told
+from campaign.views.refusals import refused
 from campaign.views.table.forms import Form
 from campaign.views.table.slips import refuse_slips
 from campaign.views.visitors import go_to
 from rules.odds.scenario import Closing
-from rules.refusals import Forbidden, NeedsDie, Refusal, Stale
+from rules.refusals import Forbidden, Refusal
 from rules.sheets import Character
 
 P = ParamSpec("P")
@@ -117,7 +118,7 @@ def table_page(
                     visit.act(form)
                 return view(visit, *args, **kwargs)
             except Refusal as refusal:
-                return refused(refusal, form)
+                return refused(refusal, form.places)
 
         return page
 
@@ -135,19 +136,3 @@ def _arrive(request: HttpRequest, user: User, campaign_id: str) -> Visit:
     if table.gm and character.isascii() and character.isalnum():
         return Visit(request, table.as_player_of(character), character)
     return Visit(request, table)
-
-
-def status_of(refusal: Refusal) -> int:
-    return 403 if isinstance(refusal, Forbidden) else 409 if isinstance(refusal, Stale) else 422
-
-
-def refused(refusal: Refusal, form: Form | None = None) -> JsonResponse:
-    place = (form or Form({})).place
-    body: dict[str, Any] = {
-        "detail": refusal.message,
-        "errors": {place(field): why for field, why in refusal.errors.items()},
-        "ways": [way._asdict() for way in refusal.ways],
-    }
-    if isinstance(refusal, NeedsDie):
-        body |= {"ask": True, "fill": {place(field): faces for field, faces in refusal.fill.items()}}
-    return JsonResponse(body, status=status_of(refusal))

@@ -1,0 +1,102 @@
+"""Single-use links that seat someone at a table."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaign.codes import digest, new_code
+from campaign.models import Character, Invite, Membership, Role, User
+from campaign.seating import (
+    changing,
+    check_playable,
+    lock,
+    move_character,
+    needs_a_gm,
+    needs_the_gm,
+    refresh_open_pages,
+)
+from rules.refusals import Refusal, Stale
+
+DAYS_A_LINK_LASTS = 7
+MOST_SEATS = 500
+MOST_LINKS = 500
+
+
+class DeadLink(Refusal):
+    """Unknown, used, revoked or expired. Which of these is nobody's business."""
+
+    def __init__(self) -> None:
+        super().__init__("This link has been used, has expired or was revoked. Ask your GM for a new one.")
+
+
+def open_invites() -> QuerySet[Invite]:
+    return Invite.objects.filter(expires__gt=timezone.now(), campaign__deleted=None)
+
+
+def invite(*, campaign_id: str, actor: User, role: str = Role.PLAYER, character: str = "") -> str:
+    """Returns the link's code, which is not kept. `character` is a ref. A table has one GM, so "gm" seats a co-GM."""
+    with changing(campaign_id, actor) as own:
+        needs_a_gm(own)
+        if role not in Role.values:
+            raise Refusal("Invite a player or a co-GM.", "role")
+        if role != Role.PLAYER:
+            needs_the_gm(own, "invite a co-GM")
+            role = Role.CO_GM
+        links = open_invites().filter(campaign_id=campaign_id)
+        if character:
+            check_playable(campaign_id, character)
+            # An older link could otherwise take the character back from whoever uses this one.
+            links.filter(character=character, role=Role.PLAYER).delete()
+            links.filter(character=character).update(character="")
+        if links.count() >= MOST_LINKS:
+            raise Refusal(f"A campaign can have {MOST_LINKS} unused links. Revoke some first.")
+        code, expires = new_code(), timezone.now() + timedelta(days=DAYS_A_LINK_LASTS)
+        Invite.objects.create(
+            campaign_id=campaign_id, digest=digest(code), role=role, character=character, made_by=actor, expires=expires
+        )
+    return code
+
+
+def look_up(code: str) -> tuple[Invite, Character | None]:
+    """What a link offers. It dies with its character, if they have since been hidden or undone."""
+    link = open_invites().select_related("campaign", "made_by").filter(digest=digest(code)).first()
+    if not link:
+        raise DeadLink
+    character = Character.objects.filter(campaign=link.campaign, ref=link.character, known=True).first()
+    if link.character and not character:
+        raise DeadLink
+    return link, character
+
+
+@transaction.atomic
+def accept(*, code: str, user: User) -> Membership:
+    """Seats the user, and never lowers their role. An unsaved user gets an account only if they get the seat."""
+    lock(look_up(code)[0].campaign_id)
+    # Again, now that nobody else can be using it.
+    link, character = look_up(code)
+    if user.pk is None:
+        user.save()
+    seat, new = link.campaign.memberships.get_or_create(user=user, defaults={"role": link.role})
+    if new and link.campaign.memberships.count() > MOST_SEATS:
+        raise Refusal(f"This table is full: it has {MOST_SEATS} seats.")
+    if not seat.is_gm:
+        seat.role = link.role
+        seat.save()
+    if character:
+        move_character(character.ref, seat)
+    link.delete()
+    refresh_open_pages(link.campaign_id)
+    return seat
+
+
+def revoke_invite(*, campaign_id: str, actor: User, invite_id: str) -> None:
+    with changing(campaign_id, actor) as own:
+        needs_a_gm(own)
+        link = Invite.objects.filter(campaign_id=campaign_id, pk=invite_id).first()
+        if not link:
+            raise Stale("That link was already used or revoked. Check who is at the table.")
+        if link.role != Role.PLAYER:
+            needs_the_gm(own, "revoke a co-GM's link")
+        link.delete()

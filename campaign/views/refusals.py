@@ -1,0 +1,23 @@
+"""A refusal as JSON, for the API and for static/js/refusals.js."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import JsonResponse
+
+from campaign.invites import DeadLink
+from rules.refusals import Forbidden, NeedsDie, Refusal, Stale
+
+STATUSES = {Forbidden: 403, DeadLink: 404, Stale: 409}
+
+
+def refused(refusal: Refusal, places: Mapping[str, str] = {}) -> JsonResponse:
+    """`places` says where a field of the action is in the form, when it goes by another name there."""
+    body: dict[str, Any] = {
+        "detail": refusal.message,
+        "errors": {places.get(field, field): why for field, why in refusal.errors.items()},
+        "ways": [way._asdict() for way in refusal.ways],
+    }
+    if isinstance(refusal, NeedsDie):
+        body |= {"ask": True, "fill": {places.get(field, field): faces for field, faces in refusal.fill.items()}}
+    return JsonResponse(body, status=STATUSES.get(type(refusal), 422))
