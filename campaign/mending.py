@@ -38,7 +38,7 @@ def redo(campaign: Campaign, game: Game, action: Redo) -> Played:
     subject = rows.get(pk=undone.pk)
     out, back = [], [subject]
     if subject.kind in history.CORRECTIONS:
-        out = past.story_from(campaign, _corrected(campaign, subject.kind, subject.request["action"]))
+        out = story_to_retell(campaign, subject.kind, subject.request["action"])
         back = list(rows.filter(born_of=subject.place))
     played = _reverse(campaign, game, action, subject, out, back)
     ledger.redo(campaign, subject, out, back)
@@ -59,7 +59,8 @@ def _reverse(
 
 
 def correct(campaign: Campaign, game: Game, action: Correct | Regrade) -> Played:
-    story, correction = rehearse(campaign, game, action)
+    story = story_to_retell(campaign, action.kind, action.action)
+    correction = rehearse(campaign, game, action, story)
     corrections.refuse_if_illegal(correction)
     replacement = [each for each in correction.replayed if each.id == story[0].ref]
     ledger.save(campaign, game, correction.summary, retold=replacement)
@@ -67,9 +68,8 @@ def correct(campaign: Campaign, game: Game, action: Correct | Regrade) -> Played
     return correction.summary
 
 
-def rehearse(campaign: Campaign, game: Game, asked: Correct | Regrade) -> tuple[list[Action], Correction]:
-    """The rows that a correction would replace, and what it would put there. Only `game` is changed."""
-    rows = past.story_from(campaign, _corrected(campaign, asked.kind, asked.action))
+def rehearse(campaign: Campaign, game: Game, asked: Correct | Regrade, rows: list[Action]) -> Correction:
+    """What a correction would put in the place of these rows. It changes only `game`, and needs no lock."""
     story = past.as_played(rows)
     action = corrections.regrading(game, asked, story[0]) if isinstance(asked, Regrade) else asked
     if action.revision not in (None, campaign.revision):
@@ -78,10 +78,12 @@ def rehearse(campaign: Campaign, game: Game, asked: Correct | Regrade) -> tuple[
     seed = salted_hmac("correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256").hexdigest()
     correction = corrections.correct(game, action, story, id=new_id(), seed=seed, regrade=asked.kind == "regrade")
     correction.summary.kind, correction.summary.request = asked.kind, write_action(asked)
-    return rows, correction
+    return correction
 
 
-def _corrected(campaign: Campaign, kind: str, id: str) -> Action:
-    """To regrade a secret check as it is revealed is to regrade the check."""
-    row = past.find(campaign, id)
-    return past.find(campaign, row.request["action"]) if (kind, row.kind) == ("regrade", "reveal") else row
+def story_to_retell(campaign: Campaign, kind: str, id: str) -> list[Action]:
+    first = past.find(campaign, id)
+    # To regrade a secret check as it is revealed is to regrade the check.
+    if (kind, first.kind) == ("regrade", "reveal"):
+        first = past.find(campaign, first.request["action"])
+    return past.story_from(campaign, first)

@@ -56,15 +56,20 @@ def story_from(campaign: Campaign, first: Action) -> list[Action]:
     return [first, *later]
 
 
+def accounts(lines: QuerySet[Entry]) -> dict[int, list[entries.Entry]]:
+    """In order, by their action's key."""
+    found: dict[int, list[entries.Entry]] = defaultdict(list)
+    for action, *values in lines.order_by("pk").values_list("action", *ENTRY_FIELDS):
+        found[action].append(entries.Entry(*values))
+    return found
+
+
 def as_played(rows: Sequence[Action]) -> list[Played]:
     """With headlines only: the rest of the account plays no part in undoing or replaying.
 
     Undo needs no dice either, and a row that was read without its tape is given none.
     """
-    accounts: dict[int, list[entries.Entry]] = defaultdict(list)
-    headlines = Entry.objects.filter(action__in=rows, headline=True).order_by("pk")
-    for action, *values in headlines.values_list("action", *ENTRY_FIELDS):
-        accounts[action].append(entries.Entry(*values))
+    headlines = accounts(Entry.objects.filter(action__in=rows, headline=True))
     return [
         Played(
             row.ref,
@@ -72,7 +77,7 @@ def as_played(rows: Sequence[Action]) -> list[Played]:
             row.week,
             row.title,
             row.request,
-            accounts[row.pk],
+            headlines[row.pk],
             [] if "tape" in row.get_deferred_fields() else read_tape(row.tape),
             read_changes(row.changes),
             row.secret,

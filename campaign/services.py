@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.http import Http404
@@ -41,6 +41,14 @@ class Receipt:
 
     told: Told
     table: Table
+
+
+class Rehearsal(NamedTuple):
+    """A correction, the revision to save it against, and the rows that it would replace."""
+
+    correction: Correction
+    revision: int
+    story: list[Action]
 
 
 @transaction.atomic
@@ -116,13 +124,14 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
     return played
 
 
-@transaction.atomic
-def preview_correction(*, seat: Membership, values: object) -> tuple[Correction, int]:
-    """What a `correct` action would do, and the revision to save it against. Nothing is written."""
-    seat = _lock(seat)
+def preview_correction(*, seat: Membership, values: object) -> Rehearsal:
+    """What a `correct` action would do. Nothing is written, and play goes on during a long replay."""
     action = read(actions.Correct, values)
-    rules.refuse_unless_allowed(viewer_of(seat), action)
-    return mending.rehearse(seat.campaign, load_game(seat.campaign), action)[1], seat.campaign.revision
+    with transaction.atomic():
+        seat = _lock(seat)
+        rules.refuse_unless_allowed(viewer_of(seat), action)
+        game, story = load_game(seat.campaign), mending.story_to_retell(seat.campaign, action.kind, action.action)
+    return Rehearsal(mending.rehearse(seat.campaign, game, action, story), seat.campaign.revision, story)
 
 
 def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:

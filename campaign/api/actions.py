@@ -118,7 +118,7 @@ def preview_correction(request: Call, campaign_id: str) -> HttpResponse:
     """What a `correct` action would do. Nothing is saved."""
     seat = table_for(request, campaign_id).seat
     values = body_of(request)
-    correction, revision = services.preview_correction(seat=seat, values=values)
+    correction, revision, _ = services.preview_correction(seat=seat, values=values)
     replaced = [played for played in correction.replayed if played.id == values["action"]]
     return reply(
         Preview(

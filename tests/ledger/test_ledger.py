@@ -129,7 +129,7 @@ def test_corrections_before_earlier_corrections_are_undone_in_turn(group):
 def test_saving_rolls_the_dice_that_the_preview_showed(group):
     told = group.do("check", outcome="success", **CHECK)
     asked = {"action": told.id, "replacement": {"kind": "check", **CHECK}}
-    preview, revision = services.preview_correction(seat=seat_of(group.gm, group.id), values=asked)
+    preview, revision, _ = services.preview_correction(seat=seat_of(group.gm, group.id), values=asked)
     group.do("correct", revision=revision, **asked)
     assert selectors.report(group.table(), told.id).entries[0].working == preview.replayed[0].entries[0].working
     with pytest.raises(Stale):

@@ -2,21 +2,19 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db import transaction
-
 from campaign import models, past, services
-from campaign.models import Membership
+from campaign.models import Action, Membership
 from rules.corrections import Correction
 from rules.entries import Entry, Played
 
 # Enough to read through. The changes to sheets, which are the sum of it all, have this many of their own.
 LINES_SHOWN = 300
 _about = attrgetter("week", "character", "skill", "kind")
-_wording = attrgetter("who", "subject", "kind", "week", "dice", "working", "outcome", "text", "secret")
+_words = attrgetter("who", "subject", "kind", "week", "working", "outcome", "text", "secret")
 
 
 class Line(NamedTuple):
@@ -43,14 +41,13 @@ class Preview:
     unshown: int
 
 
-@transaction.atomic
 def preview(seat: Membership, values: dict[str, Any]) -> Preview:
-    """The old entries are read under the same lock as the game, so that the two agree."""
-    correction, revision = services.preview_correction(seat=seat, values=values)
-    accounts = _accounts(seat.campaign, [played.id for played in correction.replayed])
+    correction, revision, story = services.preview_correction(seat=seat, values=values)
+    accounts = past.accounts(models.Entry.objects.filter(action__in=story))
+    keys = {row.ref: row.pk for row in story}
     retold, room = [], LINES_SHOWN
     for played in correction.replayed:
-        lines = list(_changed(accounts[played.id], played.entries))
+        lines = list(_changed(accounts[keys[played.id]], played.entries))
         if lines and room > 0:
             retold.append(Retold(played, lines[:room]))
         room -= len(lines)
@@ -59,25 +56,14 @@ def preview(seat: Membership, values: dict[str, Any]) -> Preview:
     unshown = max(0, -room) + max(0, len(sheets) - LINES_SHOWN)
     withdrawn = values["replacement"] is None
     return Preview(
-        correction, revision, withdrawn, _in_the_way(seat, correction), sheets[:LINES_SHOWN], retold, unshown
+        correction, revision, withdrawn, _in_the_way(story, correction), sheets[:LINES_SHOWN], retold, unshown
     )
 
 
-def _in_the_way(seat: Membership, correction: Correction) -> list[tuple[Played, str, bool]]:
+def _in_the_way(story: list[Action], correction: Correction) -> list[tuple[Played, str, bool]]:
     found = {played.id: (played, why, False) for played, why in correction.illegal}
     found |= {played.id: (played, why, True) for played, why in correction.dropped}
-    # Sorted here, for the reason given in `past.find`.
-    places = past.standing(seat.campaign).filter(ref__in=found).order_by().values_list("place", "ref")
-    return [found[id] for _, id in sorted(places)]
-
-
-def _accounts(campaign: models.Campaign, ids: list[str]) -> dict[str, list[Entry]]:
-    rows = models.Entry.objects.filter(action__in=past.standing(campaign).filter(ref__in=ids)).order_by("pk")
-    accounts = defaultdict(list)
-    for id, *values in rows.values_list("action__ref", *past.ENTRY_FIELDS):
-        entry = Entry(*values)
-        accounts[id].append(replace(entry, dice=tuple((sides, face) for sides, face in entry.dice)))
-    return accounts
+    return [found[row.ref] for row in story if row.ref in found]
 
 
 def _changed(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[Line]:
@@ -88,6 +74,11 @@ def _changed(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[Line]:
         same_matter = gone[_about(entry)]
         yield Line(same_matter.popleft() if same_matter else None, entry)
     yield from (Line(entry, None) for entries in gone.values() for entry in entries)
+
+
+def _wording(entry: Entry) -> object:
+    # The database gives lists where the rules make tuples.
+    return _words(entry), tuple(map(tuple, entry.dice))
 
 
 def _without(entries: Sequence[Entry], others: Sequence[Entry]) -> Iterator[Entry]:
