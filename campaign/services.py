@@ -1,9 +1,10 @@
 """Every change to a campaign comes through here: lock, load once, play in memory, write once."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.http import Http404
@@ -42,6 +43,14 @@ class Receipt:
     table: Table
 
 
+class Rehearsal(NamedTuple):
+    """A correction, the revision to save it against, and the rows that it would replace."""
+
+    correction: Correction
+    revision: int
+    story: list[Action]
+
+
 @transaction.atomic
 def start_campaign(*, user: User, values: object) -> Membership:
     wanted = read(NewCampaign, values)
@@ -54,11 +63,19 @@ def start_campaign(*, user: User, values: object) -> Membership:
     return Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
 
 
-def act(*, seat: Membership, values: object, key: str = "", ask: bool = False, random: Random | None = None) -> Receipt:
+def act(
+    *,
+    seat: Membership,
+    values: object,
+    key: str = "",
+    ask: bool = False,
+    random: Random | None = None,
+    vet: Callable[[Game], None] | None = None,
+) -> Receipt:
     """Apply one action, whole or not at all.
 
     A `key` that this person has used before gets the first receipt again. With `ask`, a check made with real dice
-    asks for any further die instead of rolling it.
+    asks for any further die instead of rolling it. For a GM, `vet` sees the game first, and may refuse.
     """
     action = read_action(RULESETS[seat.campaign.ruleset], values)
     rules.refuse_unless_allowed(viewer_of(seat), action)
@@ -67,6 +84,8 @@ def act(*, seat: Membership, values: object, key: str = "", ask: bool = False, r
         with transaction.atomic():
             seat = _lock(seat)
             game = load_game(seat.campaign)
+            if vet and seat.is_gm:
+                vet(game)
             played = _apply(seat, game, action, TableDice(random or Random(), ask=ask))
             ledger.append(seat.campaign, played, actor=seat.user, key=key)
     except (Refusal, IntegrityError):
@@ -105,13 +124,14 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
     return played
 
 
-@transaction.atomic
-def preview_correction(*, seat: Membership, values: object) -> tuple[Correction, int]:
-    """What a `correct` action would do, and the revision to save it against. Nothing is written."""
-    seat = _lock(seat)
+def preview_correction(*, seat: Membership, values: object) -> Rehearsal:
+    """What a `correct` action would do. Nothing is written, and play goes on during a long replay."""
     action = read(actions.Correct, values)
-    rules.refuse_unless_allowed(viewer_of(seat), action)
-    return mending.rehearse(seat.campaign, load_game(seat.campaign), action)[1], seat.campaign.revision
+    with transaction.atomic():
+        seat = _lock(seat)
+        rules.refuse_unless_allowed(viewer_of(seat), action)
+        game, story = load_game(seat.campaign), mending.story_to_retell(seat.campaign, action.kind, action.action)
+    return Rehearsal(mending.rehearse(seat.campaign, game, action, story), seat.campaign.revision, story)
 
 
 def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:

@@ -109,7 +109,7 @@ class Scene:
             raise Forbidden("Only the GM can give an outcome.")
 
     def refuse_players_dice(self, typed: bool) -> None:
-        if typed and not self.viewer.gm and not self.game.rules.options.player_dice:
+        if typed and not self.viewer.types_dice(self.game):
             raise Refusal("In this campaign the app rolls for players. Leave the dice empty.", "dice")
 
     def note(
@@ -125,9 +125,11 @@ class Scene:
         was: Pool | None = None,
         secret: bool = False,
         headline: bool = True,
+        means: str = "",
     ) -> Entry:
         """Add a line to the account. `was` is the pool before it; a change of level always makes a headline."""
         entry = Entry(kind, self.game.week, text, dice=dice, working=working, outcome=outcome, headline=headline)
+        entry.means = means
         entry.secret = secret or (character is not None and not character.known)
         if character:
             entry.character, entry.who = character.id, character.name
