@@ -14,6 +14,7 @@ from rules.fields import read
 from rules.game import Game
 from rules.house_rules import read_options
 from rules.odds.lab import lab_options
+from rules.options import About
 from rules.refusals import BadInput, Refusal
 from rules.ruleset import AnyRuleset
 
@@ -50,6 +51,11 @@ def _options(game: Game, typed: Mapping[str, str], side: str) -> dict[str, Any]:
         raise BadInput({name.replace("options", side, 1): why for name, why in bad.errors.items()}) from None
 
 
+def _bears(about: About, typed: Mapping[str, str]) -> bool:
+    """An option of one preset is no use unless a side has that preset."""
+    return not about.presets or any(typed[f"{side}:preset"] in about.presets for side in SIDES)
+
+
 @table_page(gm_only=True)
 def lab(visit: Visit) -> HttpResponse:
     game = visit.table.game
@@ -71,6 +77,7 @@ def lab(visit: Visit) -> HttpResponse:
     return visit.render(
         "odds/lab.html",
         about=about,
+        shown=[name for name in about if errors or _bears(about[name], typed)],
         saved=saved,
         typed=typed,
         errors=errors,
