@@ -46,7 +46,7 @@ class Choice(NamedTuple):
 
     @property
     def full(self) -> bool:
-        return isinstance(self.refusal, NoPlace)
+        return isinstance(self.refusal, NoPlace) and self.half in self.refusal.errors
 
 
 def offers_for(game: Game, student: Character) -> list[Offer]:

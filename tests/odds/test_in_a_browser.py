@@ -30,7 +30,7 @@ def test_choosing_a_hidden_teacher_says_so_and_a_second_press_leaves_only_the_bo
     group.do("plan", character="Ann", skill="Rowing", source="Tide Tables")
     page = visit(url("plan", group.id, group.character("Ann").id), group.gm, color_scheme="dark")
     page.get_by_role("button", name="Hidden until chosen").click()
-    expect(page.locator("#offers")).to_contain_text("The party now knows of Smuggler.")
+    expect(page.locator(".toasts")).to_have_text("Ann plans to learn Rowing. The party now knows of Smuggler.")
     expect(page.locator("#current")).to_contain_text("lessons with Smuggler and studying Tide Tables")
     assert_accessible(page)
     page.get_by_role("button", name="Smuggler", pressed=True).click()

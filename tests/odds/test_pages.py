@@ -45,6 +45,15 @@ def test_an_unfinished_form_gets_nothing(group, fetch, fields):
     assert fetch(group, "check_odds", **CHECK | fields) == ""
 
 
+def test_the_check_form_says_what_would_be_earned(fetch):
+    group = Group("kore")
+    group.add("Ann", skills={"Club": 6})
+    check = {"character": "Ann", "skill": "Club"}
+    assert fetch(group, "check_odds", **check) == "60% to succeed · 60% to earn a mark · 4% to rise at once"
+    group.do("check", outcome="success", **check)
+    assert fetch(group, "check_odds", **check) == "60% to succeed · 4% to rise at once"
+
+
 def test_a_group_gets_a_line_each(group, fetch):
     rows = {
         f"group:{name}:{field}": value
