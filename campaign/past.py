@@ -44,6 +44,11 @@ def find(campaign: Campaign, id: str) -> Action:
     raise Refusal("That action is not in the story. Only an action that still stands can be corrected.", "action")
 
 
+def asker_of(campaign: Campaign, question: str) -> Action | None:
+    """The action that left a question open. It comes just before the one that settled it, or nearly."""
+    return standing(campaign).filter(changes__icontains=question).exclude(kind="decide").only("ref", "title").last()
+
+
 def story_from(campaign: Campaign, first: Action) -> list[Action]:
     """An action and everything that a correction of it would replay."""
     later = standing(campaign).filter(place__gt=first.place).exclude(kind__in=CORRECTIONS)

@@ -75,7 +75,7 @@ def act(
     """Apply one action, whole or not at all.
 
     A `key` that this person has used before gets the first receipt again. With `ask`, a check made with real dice
-    asks for any further die instead of rolling it. For a GM, `vet` sees the game first, and may refuse.
+    asks for any further die instead of rolling it. `vet` may refuse first, given the game as the asker sees it.
     """
     action = read_action(RULESETS[seat.campaign.ruleset], values)
     rules.refuse_unless_allowed(viewer_of(seat), action)
@@ -84,8 +84,8 @@ def act(
         with transaction.atomic():
             seat = _lock(seat)
             game = load_game(seat.campaign)
-            if vet and seat.is_gm:
-                vet(game)
+            if vet:
+                vet(Table.of(seat, game).game)
             played = _apply(seat, game, action, TableDice(random or Random(), ask=ask))
             ledger.append(seat.campaign, played, actor=seat.user, key=key)
     except (Refusal, IntegrityError):

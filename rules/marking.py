@@ -52,7 +52,7 @@ def roll_gain(scene: Scene, label: Label, pool: Pool, gain: Gain) -> tuple[tuple
     top = highest if gain.ceiling is None else min(highest, max(gain.ceiling, pool.level))
     level = max(0, min(wanted, top))
     scene.game.put(pool.but(level=level))
-    held = f", and goes no higher than {top}" if wanted > top else ""
+    held = ", which is as high as it goes" if wanted > top else ""
     moved = f"{signed(level - pool.level)}: now {level}" if level != pool.level else f"Stays at {level}"
     rolled = f" ({dice[0][1]} on a d{dice[0][0]}{f', {signed(gain.plus)}' if gain.plus else ''})" if dice else ""
     return dice, f"{moved}{rolled}{held}."

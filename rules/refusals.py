@@ -35,7 +35,11 @@ class Stale(Refusal):
     """The game has moved on since the asker last looked."""
 
 
-class NeedsDie(Refusal):
+class Query(Refusal):
+    """Nothing is wrong, but something more must be said."""
+
+
+class NeedsDie(Query):
     """The table is using real dice, and the rule wants another. `fill` keeps the dice that the app has rolled."""
 
     def __init__(self, message: str, field: str, fill: dict[str, str]) -> None:

@@ -197,8 +197,10 @@ class Ruleset(ABC, Generic[O, C]):
 
     # Downtime
 
-    # The skill that a teacher rolls, if any.
-    teaching_skill: ClassVar[str] = ""
+    @property
+    def teaching_skill(self) -> str:
+        """The skill that a teacher rolls, if any."""
+        return ""
 
     def teaching_skill_in(self, game: Game) -> Skill | None:
         return game.named(Skill, self.teaching_skill) if self.teaching_skill else None

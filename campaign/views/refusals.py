@@ -6,7 +6,7 @@ from typing import Any
 from django.http import JsonResponse
 
 from campaign.invites import DeadLink
-from rules.refusals import Forbidden, NeedsDie, Refusal, Stale
+from rules.refusals import Forbidden, NeedsDie, Query, Refusal, Stale
 
 STATUSES = {Forbidden: 403, DeadLink: 404, Stale: 409}
 
@@ -18,6 +18,8 @@ def refused(refusal: Refusal, places: Mapping[str, str] = {}) -> JsonResponse:
         "errors": {places.get(field, field): why for field, why in refusal.errors.items()},
         "ways": [way._asdict() for way in refusal.ways],
     }
+    if isinstance(refusal, Query):
+        body["ask"] = True
     if isinstance(refusal, NeedsDie):
-        body |= {"ask": True, "fill": {places.get(field, field): faces for field, faces in refusal.fill.items()}}
+        body["fill"] = {places.get(field, field): faces for field, faces in refusal.fill.items()}
     return JsonResponse(body, status=STATUSES.get(type(refusal), 422))

@@ -167,12 +167,15 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     levels = range(TOP_SCORE + 1)
     skill_tallies = (Tally("never_marked", "never marked", tick=True), Tally("base", "base chance", high=TOP_SCORE))
     bookkeeping = frozenset({"taught"})
-    teaching_skill = "Teach"
     not_in_lab = frozenset({"flat_gain"})
 
     @property
     def has_sources(self) -> bool:
         return self.options.preset != "d20"
+
+    @property
+    def teaching_skill(self) -> str:
+        return "Teach" if self.options.preset == "d100_int" else ""
 
     @property
     def sample(self) -> Sample:
@@ -380,12 +383,13 @@ def _graded(roll: RollUnder, face: int) -> str:
 
 
 def _versus(opponent: Side, their_roll: RollUnder, theirs: Throw, roll: RollUnder, ours: Throw) -> str:
-    level_pegging = their_roll.grade(theirs.face) == roll.grade(ours.face) > 0
+    our_grade, their_grade = roll.grade(ours.face), their_roll.grade(theirs.face)
     rolled = _graded(their_roll, theirs.face) or "a failure"
-    by_score = ", so the higher score wins" if level_pegging and roll.score != their_roll.score else ""
+    by_score = ", so the higher score wins" if our_grade == their_grade > 0 and roll.score != their_roll.score else ""
     if opponent.character is None:
         return against(opponent, f"{rolled} at {number(their_roll.score)}{by_score}")
-    return against(opponent, rolled + by_score)
+    beaten = our_grade > 0 and (our_grade, roll.score) < (their_grade, their_roll.score)
+    return against(opponent, rolled + by_score) + " who did better" * (beaten and not opponent.character.known)
 
 
 def _in_words(roll: RollUnder, face: int, side: Side, difficulty: str) -> str:

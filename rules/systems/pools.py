@@ -158,13 +158,16 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     question_facts = {"tie": TiedRolls}
     has_teachers = True
     graded_sources = True
-    teaching_skill = "Teaching"
     not_in_lab = frozenset({"teaching_earns_xp"})
     cost_of_leaving = staticmethod(cost_of_leaving)
 
     @property
     def has_sources(self) -> bool:
         return True
+
+    @property
+    def teaching_skill(self) -> str:
+        return "Teaching"
 
     @property
     def sample(self) -> Sample:

@@ -24,18 +24,38 @@
     return attempts.get(form).key;
   };
 
+  const moveTo = (control) => {
+    control?.focus();
+    control?.select?.();
+    control?.scroll(0, 0);
+  };
+
   // Values are taken at the press: a request may wait its turn while an earlier reply changes the page.
   const take = (form, event) => {
-    if (sending.has(form)) return swallow(event);
     const button = event.submitter;
+    const earlier = sending.get(form);
+    if (earlier) {
+      // The next check, typed ahead, goes once the reply has cleared what is left of this one.
+      if (earlier.typedAhead) earlier.next = () => form.requestSubmit(button?.isConnected ? button : null);
+      return swallow(event);
+    }
     const data = new FormData(form);
     if (button?.name) data.append(button.name, button.value);
     for (const [name, value] of Object.entries(extra)) data.set(name, value);
     const states = sennight.states(form);
+    moveTo(form.querySelector("[data-refocus]"));
     sending.set(form, { button, data, extra, states, key: keyFor(form, data), focused: document.activeElement });
     button?.setAttribute("aria-busy", "true");
   };
   on("submit", "form[data-act]", take, true);
+
+  // What is typed while a form is away is new, even if it is what was just sent.
+  on("input", "form[data-act] [name]", (control) => {
+    const press = sending.get(control.form);
+    if (!press) return;
+    press.typedAhead = true;
+    press.states.set(control, null);
+  });
 
   const finish = (form) => {
     sending.get(form)?.button?.removeAttribute("aria-busy");
@@ -52,25 +72,25 @@
     detail.parameters = press.data;
   });
 
-  const saved = (form, { states, focused }, html) => {
+  const saved = (form, { states, focused, next: sendNext }, html) => {
     const now = sennight.states(form);
     const movedOn =
-      [...states].some(([control, state]) => now.get(control) !== state) ||
+      [...states].some(([control, state]) => control.isConnected && now.get(control) !== state) ||
       (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
     attempts.delete(form);
     for (const row of all("[data-client]", form)) row.remove();
     // What stood in another form's way may be what was just settled. Its "Not saved" still holds.
     for (const other of all("form:not(:has([data-refused]))")) if (!pinned.get(other)) sennight.clearRefusal(other);
+    const asking = all("[data-attend]");
     if (!sennight.morph(html, states)) sennight.refresh();
-    if (movedOn) return;
-    const next = form.isConnected && !form.matches("[data-refocus]")
-      ? (form.querySelector("[aria-invalid=true]") ?? form.querySelector("[data-refocus]"))
-      : matchMedia("(pointer: fine)").matches && document.querySelector("[autofocus]");
-    if (next) {
-      next.focus();
-      next.select?.();
-      next.scrollLeft = 0;
-    } else if (!focused.isConnected) document.getElementById("main").focus({ preventScroll: true });
+    if (movedOn) return sendNext?.();
+    const next =
+      all("[data-attend]").find((question) => !asking.includes(question)) ??
+      (form.isConnected && !form.matches("[data-refocus]")
+        ? (form.querySelector("[aria-invalid=true]") ?? form.querySelector("[data-refocus]"))
+        : matchMedia("(pointer: fine)").matches && document.querySelector("[autofocus]"));
+    if (next) moveTo(next);
+    else if (!focused.isConnected || focused.disabled) document.getElementById("main").focus({ preventScroll: true });
   };
 
   const refusalIn = (xhr) => {

@@ -100,9 +100,16 @@
     suggest(input, "");
   });
   on("focusin", COMBO, (input) => open?.input !== input && close());
-  on("focusout", COMBO, () => {
+  // However the field is left, what is highlighted is what was meant: half a name must not become a new skill.
+  const leave = () => {
+    if (open?.at >= 0) take(open.at);
     close();
     showNew();
+  };
+  on("focusout", COMBO, () => document.hasFocus() && leave());
+  on("click", "button", leave, true);
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.verb === "get" && open?.at >= 0) detail.parameters[open.input.name] = open.names[open.at];
   });
   on("mousedown", ".suggestions", (_, event) => event.preventDefault());
   on("click", ".suggestions li", (option) => {

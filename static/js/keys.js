@@ -16,6 +16,11 @@
     const element = shortcuts().find((candidate) => candidate.dataset.key === key);
     if (!element) return;
     event.preventDefault();
+    if (element.matches("summary")) {
+      const details = element.parentElement;
+      if ((details.open = !details.open)) details.querySelector(TEXT)?.focus();
+      return;
+    }
     sennight.reveal(element);
     if (element.matches(TEXT)) {
       element.focus();
@@ -33,7 +38,8 @@
   sennight.on("click", "[data-shortcuts]", () => {
     const lines = shortcuts().flatMap(({ dataset, textContent }) => {
       const term = make("dt", "");
-      term.append(make("kbd", "", dataset.key));
+      if (/[A-Z]/.test(dataset.key)) term.append(make("kbd", "", "Shift"), " ");
+      term.append(make("kbd", "", dataset.key.toLowerCase()));
       return [term, make("dd", "", dataset.keyLabel ?? textContent)];
     });
     document.getElementById("page-keys").replaceChildren(...lines);

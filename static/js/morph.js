@@ -90,6 +90,8 @@
     const stays = (node) => node.matches?.(sent ? "[data-client]" : "[data-client], [data-keep]");
     const mark = (element) => element.id || element.textContent;
     const celebrated = new Set(all(".fresh-level", page).map(mark));
+    const saying = (element) => element.closest("[id]").id + element.textContent;
+    const said = new Set(all("[data-announce]", page).map(saying));
     const focused = document.activeElement;
     Idiomorph.morph(page, [...fresh.childNodes], {
       morphStyle: "innerHTML",
@@ -115,7 +117,8 @@
       setTimeout(() => delete element.dataset.rising, 2000);
     }
     if (sent) for (const toast of toasts) sennight.toast(toast.textContent, `notice ${toast.className}`);
-    const spoken = sent ? [...all("[data-announce]", page), ...toasts] : levels;
+    const news = all("[data-announce]", page).filter((element) => !said.has(saying(element)));
+    const spoken = [...(sent ? toasts : []), ...news, ...levels.filter((level) => !level.closest("[data-announce]"))];
     sennight.announce(spoken.map((element) => element.dataset.announce || element.innerText).join(" ").trim());
     return true;
   };

@@ -48,3 +48,6 @@ sennight.on("click", "[data-copy]", (button) => {
   else getSelection().selectAllChildren(source);
   sennight.toast(document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");
 });
+
+// A notice that came with the page is in no live region.
+addEventListener("load", () => sennight.announce(document.getElementById("notices").innerText.trim()));

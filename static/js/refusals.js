@@ -51,6 +51,7 @@
       }
     }
     messages[0].scrollIntoView({ block: "nearest" });
+    if (ask && ways?.length) return messages[0].querySelector(".way").focus();
     first?.focus();
     if (first?.selectionStart != null) first.setSelectionRange(ask ? first.value.length : 0, first.value.length);
   };

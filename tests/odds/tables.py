@@ -29,7 +29,9 @@ class Table:
         return self
 
     def teacher(self, name, level, teaching=0, **fields):
-        skills = {"Lore": level} | ({self.game.rules.teaching_skill: teaching} if teaching else {})
+        skills = {"Lore": level} | (
+            {self.game.rules.teaching_skill: teaching} if teaching and self.game.rules.teaching_skill else {}
+        )
         self.do("add_character", name=name, skills=skills, **{"npc": True} | fields)
         return self
 

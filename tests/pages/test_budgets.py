@@ -48,6 +48,23 @@ def test_a_check_with_real_dice_takes_twelve_keys(desk):
     assert_ready_for_the_next(desk)
 
 
+def test_a_check_typed_ahead_of_a_slow_reply_is_its_own(desk, bakery):
+    held = []
+    desk.route(
+        "**/*", lambda route: held.append(route) if route.request.method == "POST" and not held else route.continue_()
+    )
+    keys(desk, "b⇥pa⇥17⇥4 9⏎t⇥pa⇥17⏎")
+    desk.wait_for_timeout(50)
+    held[0].continue_()
+    expect(desk.locator("#result h2")).to_contain_text("Ted · Pastry Chef")
+    asked = bakery.campaign.actions.filter(kind="check").order_by("place").values_list("request", flat=True)
+    assert [(each["character"], each["target"], each.get("dice")) for each in asked] == [
+        ("Bill", 17, [4, 9]),
+        ("Ted", 17, None),
+    ]
+    assert_ready_for_the_next(desk)
+
+
 def test_a_new_skill_takes_its_name_and_one_key(desk, bakery):
     keys(desk, "b⇥Juggle⇥10⇥9 9⏎")
     expect(desk.locator("#result")).to_contain_text("Juggle rises to 1")
@@ -98,6 +115,32 @@ def test_a_slip_in_a_skills_name_is_asked_about_and_settled_in_one_click(desk, b
     press(desk, way)
     expect(desk.locator("#result h2")).to_contain_text(re.compile(f"Bill · {rolled} "))
     assert len(bakery.game.skills) == skills + (rolled == "Pastry Cheff")
+    assert_ready_for_the_next(desk)
+
+
+def test_enter_takes_the_skill_that_was_probably_meant(desk):
+    keys(desk, "b⇥Clmb⇥17⏎")
+    expect(desk.get_by_role("button", name="Yes, Climb")).to_be_focused()
+    keys(desk, "⏎")
+    expect(desk.locator("#result h2")).to_contain_text("Bill · Climb")
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+def test_half_a_name_means_the_suggestion_however_the_field_is_left(desk, by):
+    fill(desk.locator("#check"), character="Bill", target=15)
+    desk.locator("#check [name=skill]").press_sequentially("pa")
+    expect(desk.locator("#check-odds")).to_contain_text("45% to succeed")
+    desk.keyboard.press("Alt+a") if by == "key" else desk.get_by_role("button", name="Ask the player").click()
+    expect(desk.locator("#waiting")).to_contain_text("Bill is asked to roll Pastry Chef against 15")
+
+
+def test_what_arrives_by_itself_is_read_out_too(desk, visit, bakery):
+    phone = visit(bakery.page_of("Bill"), bakery.seat("Bill"), width=360)
+    bakery.do("request_roll", checks=[{"character": "Bill", "skill": "Climb", "target": 15}])
+    expect(phone.locator("#announcer")).to_contain_text("Bill, roll Climb against 15")
+    press(phone, "Roll")
+    for page in (phone, desk):
+        expect(page.locator("#announcer")).to_contain_text("+ 1 level − 1 Wit =")
 
 
 def test_a_wrong_die_three_checks_ago_takes_three_clicks_and_the_digit(desk, bakery):
@@ -172,3 +215,5 @@ def test_the_shortcuts_are_listed_and_work(desk):
     expect(desk.get_by_role("dialog")).to_contain_text("Make it secret")
     keys(desk, ["Escape", "s"])
     expect(desk.get_by_label("Secret", exact=True)).to_be_checked()
+    keys(desk, "m")
+    expect(desk.get_by_label("Modifier", exact=True)).to_be_focused()

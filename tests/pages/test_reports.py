@@ -65,12 +65,40 @@ def test_a_tie_is_offered_as_a_regrade_only_when_there_was_an_opponent(client):
     assert "FailureTieSuccess" in read(client, group.gm, group.url)
 
 
-def test_a_player_is_never_asked_about_a_skill_that_they_may_not_know(client):
+def test_a_player_is_asked_about_a_slip_but_never_told_of_a_hidden_skill(client):
     group = Group("chimera")
-    group.add("Klar", points=2)
+    group.add("Klar", points=2, skills={"Sneak": 1})
     group.add("The spy", npc=True, skills={"Ciphers": 3})
     client.force_login(group.seat("Klar"))
-    posted = {"kind": "plan", "character": "Klar", "skill": "Cyphers", "teacher": "Nobody"}
-    assert "Ciphers" not in client.post(group.page_of("Klar"), posted).text
+    buy = {"kind": "spend", "character": "Klar", "on": "skill"}
+    assert "Did you mean Sneak?" in client.post(group.page_of("Klar"), buy | {"name": "Snaek"}).json()["detail"]
+    assert "Ciphers" not in client.post(group.page_of("Klar"), buy | {"name": "Cyphers"}).text
+    assert group.pool("Klar", "Cyphers").level == 1
+
+
+def test_leaving_the_rolls_to_the_players_keeps_the_dice_that_the_gm_typed(client):
+    group = Group("kore")
+    for name in ("Ann", "Bo"):
+        group.add(name, skills={"Club": 2}, marked={"Club": True})
     client.force_login(group.gm)
-    assert "Did you mean Ciphers?" in client.post(group.page_of("Klar"), posted).json()["detail"]
+    rows = {
+        f"dice:{name}:{field}": value
+        for name in ("Ann", "Bo")
+        for field, value in (("character", name), ("skill", "Club"))
+    }
+    client.post(
+        f"{group.url}scenario/",
+        {"kind": "end_scenario", "wait_unless_typed": "Ann\r\nBo", "dice:Ann:faces": "7", **rows},
+    )
+    assert group.pool("Ann", "Club").level == 3
+    assert [each.character for each in group.game.pending.values()] == [group.character("Bo").id]
+
+
+def test_fixing_a_choice_of_die_leads_to_the_roll(client):
+    group = Group("chimera")
+    group.add("Klar")
+    rolled = group.do("check", character="Klar", skill="Sneak", target=16, clutch=1, dice=[8, 17])
+    group.do("check", character="Klar", skill="Fight", target=8)
+    kept = group.do("decide", pending=next(iter(group.game.pending)), choice=17)
+    client.force_login(group.gm)
+    assert f"history/{rolled.id}/correct/" in client.get(f"{group.url}history/{kept.id}/correct/").text

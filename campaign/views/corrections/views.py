@@ -6,12 +6,12 @@ from typing import Any
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 
-from campaign import past, selectors, services
+from campaign import models, past, selectors, services
 from campaign.views.corrections import boxes
 from campaign.views.corrections.preview import preview
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
-from rules.actions import Action
+from rules.actions import Action, Decide
 from rules.catalogue import read_action
 from rules.refusals import Refusal, Stale
 
@@ -55,6 +55,11 @@ class Draft:
         game = self.visit.table.game
         names = {"names": sheets.character_names(game), "skills": {"": sheets.skill_names(game)}}
         return {"typed": boxes.check_values(self.original), **names}
+
+    def asker(self) -> models.Action | None:
+        """A choice has no dice of its own to correct."""
+        original = self.original
+        return past.asker_of(self.visit.table.campaign, original.pending) if isinstance(original, Decide) else None
 
     def in_words(self, refusal: Refusal) -> str:
         labels = {box.name: f"{box.label}: " for part in self.parts for box in part.boxes}

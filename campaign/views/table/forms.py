@@ -24,7 +24,7 @@ class Form:
     flat: dict[str, Any]
     # Where a field of the action is in the form, when it goes by another name there.
     places: dict[str, str] = field(default_factory=dict)
-    # The skills that were typed, by field, but for those that the GM has said are new.
+    # The skills that were typed, by field, but for those that are said to be new.
     skills: dict[str, str] = field(default_factory=dict)
 
     @classmethod
@@ -35,6 +35,7 @@ class Form:
         form._note_the_skills()
         form._name_the_new_rows()
         form._spread_over_the_group()
+        form._leave_the_rest_to_roll()
         form._number_the_dice()
         return form
 
@@ -67,8 +68,10 @@ class Form:
         self.flat = kept | ({"was": seen} if seen else {})
 
     def _note_the_skills(self) -> None:
+        buying = self.flat.get("on") == "skill"
         for name, typed in list(self.flat.items()):
-            if NAMES_A_SKILL.fullmatch(name) and not self.flat.pop(f"new:{name}", None) and typed:
+            names_a_skill = NAMES_A_SKILL.fullmatch(name) or (buying and name == "name")
+            if names_a_skill and not self.flat.pop(f"new:{name}", None) and typed:
                 self.skills[name] = typed[: limits.NAME_LENGTH]
 
     def _name_the_new_rows(self) -> None:
@@ -107,6 +110,14 @@ class Form:
             self.places |= {f"checks:{index}:{name}": name for name in (*shared, "skill", "opponent:dice", "dice")}
             if row:
                 self.places |= {f"checks:{index}:{name}": f"group:{row}:{name}" for name in (*own, "dice")}
+
+    def _leave_the_rest_to_roll(self) -> None:
+        """Ending a scenario so that each player rolls their own must not lose the dice that the GM has typed."""
+        if names := self.flat.pop("wait_unless_typed", "").splitlines():
+            typed = {
+                self.flat.get(f"{name.removesuffix('faces')}character") for name in self.flat if name.endswith(":faces")
+            }
+            self.flat["wait"] = [*self.flat.get("wait", ()), *(name for name in names if name not in typed)]
 
     def _number_the_dice(self) -> None:
         """Rows of dice are named for what they roll, so that typing stays in its row when another row arrives."""

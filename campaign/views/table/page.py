@@ -75,7 +75,7 @@ class Visit:
     def act(self, form: Form) -> None:
         self.refuse_if_previewing()
         key = self.request.headers.get("Idempotency-Key", "")
-        vet = partial(refuse_slips, form.skills)
+        vet = partial(refuse_slips, form.skills) if form.skills else None
         receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True, vet=vet)
         self.table, self.done = receipt.table, receipt.told
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from rules.game import Game
-from rules.refusals import Refusal, Way
+from rules.refusals import Query, Way
 from rules.sheets import Skill
 from rules.words import key, tidy
 
@@ -13,7 +13,7 @@ ALIKE = 0.8
 
 
 def refuse_slips(typed: Mapping[str, str], game: Game) -> None:
-    """`typed` is the names of skills by field. For GMs alone: the name suggested may be a secret."""
+    """`typed` is the names of skills by field."""
     for field, name in typed.items():
         if game.named(Skill, name):
             continue
@@ -21,4 +21,4 @@ def refuse_slips(typed: Mapping[str, str], game: Game) -> None:
         known = {key(each.name): each.name for each in game.skills.values() if key(each.name)[0] == key(name)[:1]}
         for close in get_close_matches(key(name), known, 1, ALIKE):
             ways = [Way(f"Yes, {known[close]}", {field: known[close]}), Way("No, it is new", {f"new:{field}": "true"})]
-            raise Refusal(f"“{tidy(name)}” is new here. Did you mean {known[close]}?", field, ways=ways)
+            raise Query(f"“{tidy(name)}” is new here. Did you mean {known[close]}?", field, ways=ways)
