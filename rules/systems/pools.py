@@ -1,6 +1,6 @@
 """Skill pools: every skill fills its own pool of XP, by use, by lessons and by study."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -122,9 +122,16 @@ class GivenTotal(CheckRoll):
 class TrainingRoll(CheckRoll):
     """Lessons and study know no degrees."""
 
+    ties: str
+
     def outcome(self, faces: Sequence[int]) -> str:
         margin = sum(faces) - self.needed
         return "success" if margin > 0 else "failure" if margin < 0 else "tie"
+
+    def gist(self, faces: Sequence[int]) -> Hashable:
+        """A tie that simply succeeds, or simply fails, is no third thing."""
+        outcome = self.outcome(faces)
+        return {"succeed": "success", "fail": "failure"}.get(self.ties, outcome) if outcome == "tie" else outcome
 
 
 def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
@@ -133,7 +140,7 @@ def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
 
 
 def _training_throw(scene: Scene, label: Label, needed: int) -> tuple[Throw, str]:
-    roll = TrainingRoll(needed)
+    roll = TrainingRoll(needed, scene.game.rules.options.ties)
     throw = scene.dice.throw(label, roll)
     return throw, "" if scene.weeks_narrated is None else remark(roll, throw)
 
