@@ -78,11 +78,12 @@ def _outlook(setting: Setting, start: State, planned: Stage, weeks: int) -> Outl
     outgrows = cache(partial(_outgrows, course))
     with suppress(TooLarge):
         for week in range(1, weeks + 1):
-            for teacher in [id for id in spent if id not in found.outgrown]:
-                spent[teacher] += sum(chance * outgrows(teacher, state) for state, chance in walk.about_to_move.items())
-                if spent[teacher] >= 0.5:
-                    found.outgrown[teacher] = week
+            moving = walk.about_to_move
             moved = walk.pass_week()
+            for teacher in [id for id in spent if any(id not in state.stage for state in moved)]:
+                spent[teacher] += sum(chance * outgrows(teacher, state) for state, chance in moving.items())
+                if spent[teacher] >= 0.5:
+                    found.outgrown.setdefault(teacher, week)
             prospect = _prospect(walk.standing()) if moved or week == 1 else found.weeks[-1]
             found.weeks.append(prospect)
             if prospect.stage not in (planned, *found.turns.values()):
