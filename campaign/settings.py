@@ -158,9 +158,12 @@ def _postgresql(url: str, threads: int) -> dict[str, Any]:
     if not database["NAME"]:
         raise wrong
     # Every wait has an end, so that a database that is down or stuck gives "not saved" and never a hang.
-    waits = {"connect_timeout": 3, "tcp_user_timeout": 20_000, "keepalives_idle": 10, "options": "-c lock_timeout=20s"}
+    waits = {"connect_timeout": 3, "tcp_user_timeout": 20_000, "keepalives_idle": 10}
+    # Left to think that an index is slow to read, the planner goes through every campaign's history to find one's.
+    session = {"options": "-c lock_timeout=20s -c random_page_cost=1.1 -c jit=off"}
     pool = {"min_size": 1, "max_size": threads + 2, "timeout": 3, "reconnect_timeout": 2, "max_idle": 60}
-    return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": waits | database.get("OPTIONS", {}) | {"pool": pool}}
+    options = waits | session | database.get("OPTIONS", {}) | {"pool": pool}
+    return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
 _refuse_misspelt_names()

@@ -33,32 +33,37 @@ def load_game(campaign: models.Campaign) -> Game:
     """The whole of it, secrets included. Anything bound for a player goes through `rules.viewer.seen_by`."""
     with connection.cursor() as cursor:
         cursor.execute(_state_query(connection.vendor), [campaign.pk])
-        week, options, *tables = cursor.fetchone()
+        return _game(campaign, *cursor.fetchone())
+
+
+def _game(campaign: models.Campaign, week: int, options: str, *tables: str | None) -> Game:
     records: list[sheets.Record] = [sheets.Calendar(week, from_json(options))]
-    for table, rows in zip(MODELS, tables, strict=True):
-        records += _reader(table).validate_json(rows or "[]")
+    for table, columns in zip(MODELS, tables, strict=True):
+        if columns:
+            records += map(sheets.RECORDS[table], *_reader(table).validate_json(columns))
     return Game(RULESETS[campaign.ruleset], records)
 
 
 @cache
-def _reader(table: str) -> TypeAdapter[list[sheets.Record]]:
-    rows: Any = list.__class_getitem__(sheets.RECORDS[table])
-    return TypeAdapter(rows)
+def _reader(table: str) -> TypeAdapter[tuple[list[Any], ...]]:
+    columns = tuple(list.__class_getitem__(field.type) for field in fields(sheets.RECORDS[table]))
+    shape: Any = tuple.__class_getitem__(columns)
+    return TypeAdapter(shape)
 
 
 @cache
 def _state_query(vendor: str) -> str:
-    sqlite = vendor == "sqlite"
+    """Each table comes as a JSON list of its columns, which PostgreSQL builds in a third of the time of its rows."""
+
+    def as_list(model: type[Model], column: str) -> str:
+        if vendor != "sqlite":
+            return f'json_agg(t."{column}")::text'
+        return f"""json_group_array({"json" if _holds_json(model, column) else ""}(t."{column}"))"""
 
     def as_json(table: str) -> str:
-        model, pairs = MODELS[table], []
-        for field in fields(sheets.RECORDS[table]):
-            column = "ref" if field.name == "id" else field.name
-            nested = sqlite and _holds_json(model, column)
-            pairs.append(f"""'{field.name}', {"json" if nested else ""}(t."{column}")""")
-        row = ", ".join(pairs)
-        rows = f"json_group_array(json_object({row}))" if sqlite else f"json_agg(json_build_object({row}))::text"
-        return f"(SELECT {rows} FROM {model._meta.db_table} t WHERE t.campaign_id = c.id)"
+        model, names = MODELS[table], [field.name for field in fields(sheets.RECORDS[table])]
+        lists = " || ',' || ".join(as_list(model, "ref" if name == "id" else name) for name in names)
+        return f"(SELECT '[' || {lists} || ']' FROM {model._meta.db_table} t WHERE t.campaign_id = c.id)"
 
     columns = ", ".join(map(as_json, MODELS))
     return f"SELECT week, CAST(options AS text), {columns} FROM {models.Campaign._meta.db_table} c WHERE id = %s"
