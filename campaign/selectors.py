@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Window
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Window
 from django.db.models.functions import RowNumber
 
 from campaign import models
@@ -17,6 +17,7 @@ from rules.entries import Entry
 from rules.history import REVERSALS, UNCORRECTABLE
 
 Fate = models.Action.Fate
+Entries = QuerySet[models.Entry]
 ACTION_FIELDS = ["ref", "kind", "title", "week", "fate", "secret", "actor_name", "created"]
 JOINED_FIELDS = [f"action__{name}" for name in ACTION_FIELDS]
 LOG_LINES = 30
@@ -58,6 +59,10 @@ class Sieve(NamedTuple):
     def on_entries(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value and name != "kind"}
 
+    def on_actions(self, through: str = "") -> Q:
+        shown = ~Q((f"{through}fate", Fate.REPLAYED))
+        return shown & Q((f"{through}kind__in", self.kind.split())) if self.kind else shown
+
 
 class Page(NamedTuple):
     items: list[Any]
@@ -70,7 +75,7 @@ def may_see(table: Table, entries: Iterable[Entry]) -> list[Entry]:
     return [each for each in entries if not each.secret and (not each.character or each.character in table.readable)]
 
 
-def open_entries(table: Table, character: str | None = None) -> QuerySet[models.Entry]:
+def open_entries(table: Table, character: str | None = None) -> Entries:
     """The same test as `may_see`, for the database."""
     entries = models.Entry.objects.all() if table.gm else models.Entry.objects.filter(secret=False)
     if character is None:
@@ -79,7 +84,7 @@ def open_entries(table: Table, character: str | None = None) -> QuerySet[models.
     return entries.filter(character=character) if table.gm or character in table.readable else entries.none()
 
 
-def _grouped(entries: QuerySet[models.Entry], limit: slice = slice(None)) -> list[Told]:
+def _grouped(entries: Entries, limit: slice = slice(None)) -> list[Told]:
     told: dict[int, Told] = {}
     width = 1 + len(JOINED_FIELDS)
     for row in entries.values_list("action", *JOINED_FIELDS, *ENTRY_FIELDS)[limit]:
@@ -99,25 +104,41 @@ def log(table: Table) -> list[Told]:
 
 def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noqa: B008
     """Newest first, with what was undone, corrected or withdrawn. Without a sieve, headlines only."""
-    wanted = open_entries(table).filter(**sieve.on_entries() or {"headline": True})
-    actions = _could_tell_of(table.campaign, sieve.week) if sieve.week else table.campaign.actions.all()
-    actions = actions.exclude(fate=Fate.REPLAYED).filter(Exists(wanted.filter(action=OuterRef("pk"))))
-    if sieve.kind:
-        actions = actions.filter(kind__in=sieve.kind.split())
-    start = (page - 1) * ACTIONS_A_PAGE
-    ids = list(actions.order_by("-place", "-pk").values_list("pk", flat=True)[start : start + ACTIONS_A_PAGE + 1])
-    entries = wanted.filter(action__in=ids[:ACTIONS_A_PAGE])
-    if sieve.on_entries():
+    narrowed = sieve.on_entries()
+    wanted = open_entries(table, sieve.character or None).filter(**narrowed or {"headline": True})
+    find = _page_by_entries if narrowed and not sieve.week else _page_by_actions
+    entries, more = find(table.campaign, wanted, sieve, slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1))
+    if narrowed:
         entries = entries.alias(line=Window(RowNumber(), partition_by=F("action"), order_by="pk"))
         entries = entries.filter(line__lte=LINES_AN_ACTION)
-    return Page(_grouped(entries.order_by("-place", "-action_id", "pk")), len(ids) > ACTIONS_A_PAGE)
+    return Page(_grouped(entries.order_by("-place", "-action_id", "pk")), more)
+
+
+def _page_by_actions(campaign: models.Campaign, wanted: Entries, sieve: Sieve, span: slice) -> tuple[Entries, bool]:
+    actions = _could_tell_of(campaign, sieve.week) if sieve.week else campaign.actions.all()
+    actions = actions.filter(sieve.on_actions(), Exists(wanted.filter(action=OuterRef("pk"))))
+    ids = list(actions.order_by("-place", "-pk").values_list("pk", flat=True)[span])
+    return wanted.filter(action__in=ids[:ACTIONS_A_PAGE]), len(ids) > ACTIONS_A_PAGE
+
+
+def _page_by_entries(campaign: models.Campaign, wanted: Entries, sieve: Sieve, span: slice) -> tuple[Entries, bool]:
+    """Off the character's or the skill's index, so that a rare one is found without going through every action.
+
+    That index knows only places, so a corrected action and its replacement count as one.
+    """
+    wanted = wanted.filter(sieve.on_actions("action__"), campaign=campaign)
+    places = list(wanted.order_by("-place").values_list("place", flat=True).distinct()[span])
+    return wanted.filter(place__in=places[:ACTIONS_A_PAGE]), len(places) > ACTIONS_A_PAGE
 
 
 def _could_tell_of(campaign: models.Campaign, week: int) -> QuerySet[models.Action]:
     """A week's own actions, the runs that may have passed through it, and the rulings made later on its ties."""
     actions = campaign.actions.values("pk")
+    runs = actions.filter(kind="pass_time", week__range=(week - limits.WEEKS_IN_A_RUN, week - 1))
+    # A run that stands ended where the next began. One that was taken back may have gone further.
+    latest = runs.filter(fate=Fate.STANDING).order_by("-week").values("week")[:1]
     ids = actions.filter(week=week).union(
-        actions.filter(kind="pass_time", week__range=(week - limits.WEEKS_IN_A_RUN, week - 1)),
+        runs.filter(~Q(fate=Fate.STANDING) | Q(week=Subquery(latest))),
         actions.filter(kind="decide", week__gt=week),
         all=True,
     )
@@ -135,11 +156,11 @@ def report_of_row(table: Table, row: Any, sieve: Sieve = Sieve(), lines: slice =
     return next(iter(_grouped(entries.order_by("pk"), lines)), None)
 
 
-def standing_entries(table: Table, character: str | None = None) -> QuerySet[models.Entry]:
+def standing_entries(table: Table, character: str | None = None) -> Entries:
     return open_entries(table, character).filter(campaign=table.campaign, action__fate=Fate.STANDING)
 
 
-def entries_in_weeks(table: Table, first: int, last: int) -> QuerySet[models.Entry]:
+def entries_in_weeks(table: Table, first: int, last: int) -> Entries:
     """Standing entries. They lie between the last run to begin before those weeks and the first to begin after."""
     actions = table.campaign.actions.filter(fate=Fate.STANDING)
     runs = actions.filter(kind="pass_time").values_list("place", flat=True)

@@ -55,6 +55,7 @@ class Action(models.Model):
             models.Index(fields=["campaign", "ref"]),
             models.Index(fields=["campaign", "week"]),
             models.Index(fields=["campaign", "kind", "place"]),
+            models.Index(fields=["campaign", "kind", "week"], name="weeks_of_a_kind"),
         ]
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], condition=~Q(key=""), name="applied_once")]
 
@@ -65,9 +66,11 @@ MOVED_A_LEVEL = Q(level_after__gt=F("level_before")) | Q(level_after__lt=F("leve
 class Entry(models.Model):
     """One line of an action's account, as `rules.entries.Entry` describes it."""
 
-    action = models.ForeignKey(Action, models.CASCADE, related_name="entries", db_index=False)
-    # Copied from the action, so that a character's history is read straight off one index.
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    # PostgreSQL would check each constraint with a query for every line, which took a fifth of a long run's time. Lines
+    # are only ever written with their action, in one transaction.
+    action = models.ForeignKey(Action, models.CASCADE, related_name="entries", db_index=False, db_constraint=False)
+    # Copied from the action, so that a character's or a skill's history is read straight off one index.
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
     place = models.PositiveIntegerField()
     kind = models.CharField(max_length=20)
     week = models.PositiveIntegerField()
@@ -89,5 +92,7 @@ class Entry(models.Model):
         indexes = [
             models.Index(fields=["action", "headline"]),
             models.Index(fields=["campaign", "character", "place"]),
+            # In the order read, so that it is chosen for one character's skill too.
+            models.Index(fields=["campaign", "skill", "place", "id", "character"], name="story_of_a_skill"),
             models.Index(fields=["campaign", "character", "week"], condition=MOVED_A_LEVEL, name="changes_of_level"),
         ]
