@@ -15,7 +15,7 @@ from campaign.access import Table, seat_of, viewer_of
 from campaign.ids import new_id
 from campaign.models import Action, Campaign, Membership, Role, User
 from campaign.selectors import Told
-from campaign.tables import load_game
+from campaign.tables import load_game, lock_and_load_game
 from rules import actions
 from rules import services as rules
 from rules.catalogue import read_action, write_action
@@ -82,8 +82,7 @@ def act(
     key = key and sha256(f"{seat.user_id} {key}".encode(errors="replace")).hexdigest()
     try:
         with transaction.atomic():
-            seat = _lock(seat)
-            game = load_game(seat.campaign)
+            seat, game = _lock(seat)
             if vet:
                 vet(Table.of(seat, game).game)
             played = _apply(seat, game, action, TableDice(random or Random(), ask=ask))
@@ -98,15 +97,17 @@ def act(
     return Receipt(Told(*about, seat.user.username, timezone.now(), selectors.may_see(table, played.entries)), table)
 
 
-def _lock(seat: Membership) -> Membership:
-    """The seat as it is once the campaign is locked. Every change of seats moves the revision."""
+def _lock(seat: Membership) -> tuple[Membership, Game]:
+    """The seat and the game as they are once the campaign is locked. Every change of seats moves the revision."""
+    if game := lock_and_load_game(seat.campaign):
+        return seat, game
     campaign = Campaign.objects.select_for_update().filter(pk=seat.campaign_id, deleted=None).first()
     if campaign is None:
         raise Http404
     if campaign.revision != seat.campaign.revision:
         seat = seat_of(seat.user, campaign.pk)
     seat.campaign = campaign
-    return seat
+    return seat, load_game(campaign)
 
 
 def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice) -> Played:
@@ -128,9 +129,9 @@ def preview_correction(*, seat: Membership, values: object) -> Rehearsal:
     """What a `correct` action would do. Nothing is written, and play goes on during a long replay."""
     action = read(actions.Correct, values)
     with transaction.atomic():
-        seat = _lock(seat)
+        seat, game = _lock(seat)
         rules.refuse_unless_allowed(viewer_of(seat), action)
-        game, story = load_game(seat.campaign), mending.story_to_retell(seat.campaign, action.kind, action.action)
+        story = mending.story_to_retell(seat.campaign, action.kind, action.action)
     return Rehearsal(mending.rehearse(seat.campaign, game, action, story), seat.campaign.revision, story)
 
 

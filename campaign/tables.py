@@ -36,6 +36,17 @@ def load_game(campaign: models.Campaign) -> Game:
         return _game(campaign, *cursor.fetchone())
 
 
+def lock_and_load_game(campaign: models.Campaign) -> Game | None:
+    """Both in one query. None if the campaign has changed since its row was read, or does while the lock is awaited."""
+    unchanged = "AND revision = %s AND public_revision = %s AND deleted IS NULL"
+    # A transaction on SQLite has locked everything already.
+    query = f"{_state_query(connection.vendor)} {unchanged} {'' if connection.vendor == 'sqlite' else 'FOR UPDATE'}"
+    with connection.cursor() as cursor:
+        cursor.execute(query, [campaign.pk, campaign.revision, campaign.public_revision])
+        row = cursor.fetchone()
+    return _game(campaign, *row) if row else None
+
+
 def _game(campaign: models.Campaign, week: int, options: str, *tables: str | None) -> Game:
     records: list[sheets.Record] = [sheets.Calendar(week, from_json(options))]
     for table, columns in zip(MODELS, tables, strict=True):

@@ -35,3 +35,9 @@ def test_the_character_page_takes_at_most_eight_queries(client, bakery, who):
     client.force_login(bakery.gm if who == "gm" else bakery.seat("Bill"))
     address = bakery.page_of("Bill")
     assert queries(lambda: client.get(address)) <= 8
+
+
+def test_a_check_in_a_new_skill_takes_at_most_twelve_queries(as_gm, bakery):
+    check = CHECK | {"skill": "Juggling"}
+    assert queries(lambda: as_gm.post(bakery.url, check)) <= 12
+    assert bakery.pool("Bill", "Juggling").id in bakery.game.pools
