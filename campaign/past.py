@@ -29,7 +29,7 @@ def standing(campaign: Campaign) -> QuerySet[Action]:
 
 def last_undone(campaign: Campaign) -> Action | None:
     """What redo would put back: nothing, once anything has been played after the latest undo that stands."""
-    newest_first = campaign.actions.order_by("-place").only("place", "kind", "actor", "ref", "title")
+    newest_first = campaign.actions.order_by("-place").only("campaign", "place", "kind", "actor", "ref", "title")
     latest = newest_first.exclude(kind=REDO).exclude(kind=UNDO, fate=Action.Fate.UNDONE).first()
     # An imported undo has no actor. What it took back was never checked against the sheets.
     if latest is None or latest.kind != UNDO or latest.actor_id is None:
