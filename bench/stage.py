@@ -12,7 +12,7 @@ from bench.wire import Person
 from campaign import invites, services
 from campaign.access import seat_of
 from campaign.ids import new_id
-from campaign.models import Action, Campaign, Membership, Role, User
+from campaign.models import Action, Campaign, Entry, Membership, Role, User
 from campaign.tables import load_game
 from rules.sheets import Source
 
@@ -38,7 +38,9 @@ class Stage:
         """Leave no trace of an action, or the history pages would be timed showing a heap of undone checks."""
         if undo:
             self.act({"kind": "undo"})
-        self.campaign.actions.filter(pk__gt=self._last_row).delete()
+        made = self.campaign.actions.filter(pk__gt=self._last_row)
+        Entry.objects.filter(action__in=made).delete()
+        made.delete()
 
     def _seated(self) -> User:
         user, new = User.objects.get_or_create(username=f"player-{self.campaign.pk}")

@@ -1,15 +1,16 @@
 """Plain values to rows and back, a whole table at a time.
 
-The ORM is left out of these two hot paths. A campaign's state is read in one statement, which is also one
-consistent snapshot, and any number of rows is written in one call.
+The ORM is left out of these hot paths. A campaign's state is read in one statement, which is also one consistent
+snapshot, and any number of rows is written in one call.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import JSONField, Model
 from pydantic import TypeAdapter
 from pydantic_core import from_json, to_json
@@ -84,44 +85,47 @@ def _holds_json(model: type[Model], column: str) -> bool:
     return isinstance(model._meta.get_field(column), JSONField)
 
 
-def insert(
-    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], *, replacing: Sequence[str] = ()
+def add_rows(
+    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], database: str = DEFAULT_DB_ALIAS
 ) -> None:
-    """JSON columns are given as text. `replacing` names the unique columns by which a row takes another's place."""
-    statement = f"INSERT INTO {model._meta.db_table} ({_quoted(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
-    if replacing:
-        updates = ", ".join(f'"{column}" = excluded."{column}"' for column in columns if column not in replacing)
-        statement += f" ON CONFLICT ({', '.join(replacing)}) DO UPDATE SET {updates}"
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, rows)  # type: ignore[arg-type]
-
-
-def add_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """New rows, by the quickest way that the database has."""
-    if connection.vendor == "sqlite":
-        insert(model, columns, rows)
-        return
-    statement = f"COPY {model._meta.db_table} ({_quoted(columns)}) FROM STDIN"
+    """New rows, by the quickest way that the database has. JSON columns are given as text."""
+    target, into = connections[database], f"{model._meta.db_table} ({_quoted(columns)})"
     # Django translates the driver's errors only around its own calls.
-    with connection.wrap_database_errors, connection.cursor() as cursor, cursor.copy(statement) as copy:
-        for row in rows:
-            copy.write_row(row)
+    with target.wrap_database_errors, target.cursor() as cursor:
+        if target.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {into} {_values(columns)}", rows)  # type: ignore[arg-type]
+            return
+        with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
 
 
 def _quoted(columns: Sequence[str]) -> str:
     return ", ".join(f'"{column}"' for column in columns)
 
 
+def _values(columns: Sequence[str]) -> str:
+    return f"VALUES ({', '.join(['%s'] * len(columns))})"
+
+
 def save_records(campaign_id: str, table: str, records: Sequence[sheets.Record]) -> None:
+    """Each takes the place of the row with its id, if there is one."""
     model = MODELS[table]
-    columns = [field.name for field in fields(sheets.RECORDS[table]) if field.name != "id"]
-    readers = [(column, _holds_json(model, column)) for column in columns]
-    rows = [
-        [campaign_id, record.id]
-        + [json_text(getattr(record, column)) if nested else getattr(record, column) for column, nested in readers]
-        for record in records
-    ]
-    insert(model, ["campaign_id", "ref", *columns], rows, replacing=["campaign_id", "ref"])
+    own = [field.name for field in fields(sheets.RECORDS[table]) if field.name != "id"]
+    columns, read = ["campaign_id", "ref", *own], attrgetter("id", *own)
+    rows = [(campaign_id, *read(record)) for record in records]
+    insert = f"INSERT INTO {model._meta.db_table} ({_quoted(columns)})"
+    updates = ", ".join(f'"{column}" = excluded."{column}"' for column in own)
+    replacing = f"ON CONFLICT (campaign_id, ref) DO UPDATE SET {updates}"
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            flat = [[json_text(value) if isinstance(value, dict) else value for value in row] for row in rows]
+            cursor.executemany(f"{insert} {_values(columns)} {replacing}", flat)
+        else:
+            # As one value, because a statement for each row takes PostgreSQL four times as long.
+            given = f"SELECT {_quoted(columns)} FROM json_populate_recordset(NULL::{model._meta.db_table}, %s)"
+            named = [dict(zip(columns, row, strict=True)) for row in rows]
+            cursor.execute(f"{insert} {given} {replacing}", [json_text(named)])
 
 
 def delete_records(campaign_id: str, table: str, ids: Sequence[str]) -> None:

@@ -1,3 +1,4 @@
+import campaign.models.ledger
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -10,9 +11,19 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AlterField(
+            model_name='action',
+            name='changes',
+            field=campaign.models.ledger.LongValues(encoder=campaign.models.ledger.PlainValues),
+        ),
+        migrations.AlterField(
+            model_name='action',
+            name='tape',
+            field=campaign.models.ledger.LongValues(encoder=campaign.models.ledger.PlainValues),
+        ),
+        migrations.AlterField(
             model_name='entry',
             name='action',
-            field=models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='campaign.action'),
+            field=models.ForeignKey(db_constraint=False, db_index=False, on_delete=django.db.models.deletion.DO_NOTHING, related_name='entries', to='campaign.action'),
         ),
         migrations.AlterField(
             model_name='entry',

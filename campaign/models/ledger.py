@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from campaign.models.game import Campaign
 
@@ -17,6 +17,17 @@ class PlainValues(JSONEncoder):
 
     def encode(self, o: Any) -> str:
         return to_json(o).decode()
+
+
+class LongValues(models.JSONField):
+    """JSON that can run to megabytes."""
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        return from_json(value)
+
+    def get_placeholder(self, value: Any, compiler: Any, connection: Any) -> str:
+        """Without this, Django gives PostgreSQL many rows as arrays, and the driver escapes each quote in Python."""
+        return "%s"
 
 
 class Action(models.Model):
@@ -46,8 +57,8 @@ class Action(models.Model):
     born_of = models.PositiveIntegerField(null=True)
     # These can run to megabytes, and SQLite reads through a column to reach the next, so they come last.
     request = models.JSONField()
-    tape = models.JSONField(encoder=PlainValues)
-    changes = models.JSONField(encoder=PlainValues)
+    tape = LongValues(encoder=PlainValues)
+    changes = LongValues(encoder=PlainValues)
 
     class Meta:
         indexes = [
@@ -67,8 +78,8 @@ class Entry(models.Model):
     """One line of an action's account, as `rules.entries.Entry` describes it."""
 
     # PostgreSQL would check each constraint with a query for every line, which took a fifth of a long run's time. Lines
-    # are only ever written with their action, in one transaction.
-    action = models.ForeignKey(Action, models.CASCADE, related_name="entries", db_index=False, db_constraint=False)
+    # are only ever written with their action, in one transaction, and removed with their campaign.
+    action = models.ForeignKey(Action, models.DO_NOTHING, related_name="entries", db_index=False, db_constraint=False)
     # Copied from the action, so that a character's or a skill's history is read straight off one index.
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
     place = models.PositiveIntegerField()
