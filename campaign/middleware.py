@@ -4,14 +4,27 @@ from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import get_token
+from django.middleware.gzip import GZipMiddleware
 
 from campaign.bodies import body_limit
 from campaign.jinja import url
 from campaign.views import errors
 
 logger = logging.getLogger(__name__)
+
+
+class PackPages(GZipMiddleware):
+    """Only pages: an event must not wait in a buffer, and downloads and long API replies are not worth the time.
+
+    BREACH needs a secret to be sent many times. Django pads each reply at random and masks the CSRF token afresh, a new
+    API token or invite link is shown once, and another site's requests carry no cookie unless they open a window.
+    """
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        is_a_page = response.get("Content-Type", "").startswith("text/html")
+        return super().process_response(request, response) if is_a_page else response
 
 
 class SiteMiddleware:
