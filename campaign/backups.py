@@ -8,8 +8,10 @@ import sqlite3
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from django.apps import apps
 from django.conf import settings
@@ -24,7 +26,9 @@ from django.db.models.functions import Cast, Greatest
 
 from campaign import snapshots
 from campaign.files import private_draft
+from campaign.gauges import UNWATCHED, Gauge
 from campaign.models import Campaign, User
+from campaign.tables import add_rows
 
 BATCH = 200
 Table = type[models.Model]
@@ -39,19 +43,20 @@ def from_a_newer_version(executor: MigrationExecutor) -> bool:
     return any(key[0] == "campaign" and key not in known for key in executor.loader.applied_migrations)
 
 
-def save(path: Path) -> None:
+def save(path: Path, gauge: Gauge = UNWATCHED) -> None:
     if path.exists() and path.stat().st_size and not _is_a_backup(path):
         raise BackupError(f"{path} is already there and is not a backup, so it was left alone. Pick another name.")
     if not MigrationExecutor(connection).loader.applied_migrations:
         raise BackupError("This site has never been started, so there is nothing to back up. Check SENNIGHT_DATA_DIR.")
     with private_draft(path) as draft:
-        _write(draft)
+        _write(draft, gauge)
 
 
-def restore(path: Path, *, replace: bool) -> Path | None:
+def restore(path: Path, *, replace: bool, gauge: Gauge = UNWATCHED) -> Path | None:
     """Returns where the data that was replaced has been kept, if there was any."""
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restoring-") as scratch:
         copy = Path(scratch) / "backup.sqlite3"
+        gauge.show("Checking the backup")
         _check_and_copy(path, copy)
         with _opened(copy) as backup:
             executor = MigrationExecutor(backup)
@@ -63,9 +68,9 @@ def restore(path: Path, *, replace: bool) -> Path | None:
             in_use = User.objects.exists() or Campaign.objects.exists()
             if in_use and not replace:
                 raise BackupError("This site already has accounts or campaigns. Add --replace to overwrite them.")
-            kept = snapshots.take("before-restore", _write) if in_use else None
+            kept = snapshots.take("before-restore", partial(_write, gauge=gauge)) if in_use else None
             try:
-                _replace_everything(backup)
+                _replace_everything(backup, gauge)
             except (DataError, IntegrityError) as error:
                 raise BackupError(f"{path} holds a row that does not fit, so nothing was changed: {error}") from None
     return kept
@@ -100,7 +105,8 @@ def _check_and_copy(path: Path, copy: Path) -> None:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
-    config = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}}
+    options = {"init_command": "PRAGMA cache_size=-32000"}
+    config = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}}
     connections[path.name] = backup = SQLite(connections.configure_settings(config)["default"], path.name)
     try:
         yield backup
@@ -109,7 +115,8 @@ def _opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
         del connections[path.name]
 
 
-def _write(path: Path) -> None:
+def _write(path: Path, gauge: Gauge) -> None:
+    gauge.show("Copying the database")
     if connection.vendor == "sqlite":
         snapshots.copy_this_database(path)
         return
@@ -125,19 +132,17 @@ def _write(path: Path) -> None:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
             # Taken before the first read, or a restore meanwhile would make the later tables look empty.
             cursor.execute(f"LOCK TABLE {', '.join(_names(tables))} IN ACCESS SHARE MODE")
-            for table in tables:
-                _copy_rows(table, connections["default"], backup)
+            _copy_tables(tables, connections["default"], backup, gauge, "Backing up")
 
 
 @transaction.atomic
-def _replace_everything(backup: BaseDatabaseWrapper) -> None:
+def _replace_everything(backup: BaseDatabaseWrapper, gauge: Gauge) -> None:
     tables = list(apps.get_app_config("campaign").get_models())
     revisions = list(Campaign.objects.values_list("pk", "revision", "public_revision"))
     with connection.cursor() as cursor:
         for sql in connection.ops.sql_flush(no_style(), _names([*tables, Session]), allow_cascade=True):
             cursor.execute(sql)
-        for table in tables:
-            _copy_rows(table, backup, connections["default"])
+        _copy_tables(tables, backup, connections["default"], gauge, "Restoring")
         for sql in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(sql)
     # A running server knows a campaign's state by its revision, so a number must never come round again.
@@ -152,29 +157,26 @@ def _names(tables: Iterable[Table]) -> list[str]:
     return [table._meta.db_table for table in tables]
 
 
-def _copy_rows(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+def _copy_tables(
+    tables: list[Table], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper, gauge: Gauge, stage: str
+) -> None:
     """By plain SQL, since bulk_create would stamp every `created` column with the time of the copy."""
+    done, total = 0, sum(table._base_manager.using(source.alias).count() for table in tables)
+    for table in tables:
+        columns, rows = [str(field.column) for field in table._meta.concrete_fields], _rows(table, source, target)
+        # In batches, because Django's cursor keeps hold of every row of an iterator.
+        while batch := list(islice(rows, BATCH)):
+            add_rows(table, columns, batch, target.alias)
+            gauge.show(stage, done := done + len(batch), total)
+
+
+def _rows(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> Iterator[list[Any]]:
     fields = table._meta.concrete_fields
     # JSON travels as text: it is quicker, and keeps a JSON null apart from an SQL one.
-    as_text = [isinstance(field, models.JSONField) for field in fields]
-    columns = [
-        Cast(f.attname, models.TextField()) if text else f.attname for f, text in zip(fields, as_text, strict=True)
-    ]
-    rows = (
-        [
-            value if text else field.get_db_prep_save(value, target)
-            for value, field, text in zip(row, fields, as_text, strict=True)
-        ]
-        for row in table._base_manager.using(source.alias).order_by("pk").values_list(*columns).iterator(BATCH)
-    )
-    names = ", ".join(target.ops.quote_name(str(field.column)) for field in fields)
-    with target.cursor() as cursor, target.wrap_database_errors:
-        if target.vendor == "sqlite":
-            places = ", ".join(["%s"] * len(fields))
-            # In batches, because Django's cursor keeps hold of every row of an iterator.
-            while batch := list(islice(rows, BATCH)):
-                cursor.executemany(f"INSERT INTO {table._meta.db_table} ({names}) VALUES ({places})", batch)
-        else:
-            with cursor.copy(f"COPY {table._meta.db_table} ({names}) FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
+    columns = [Cast(f.attname, models.TextField()) if isinstance(f, models.JSONField) else f.attname for f in fields]
+    # The two databases take everything else alike.
+    times = [place for place, field in enumerate(fields) if isinstance(field, models.DateTimeField)]
+    for row in map(list, table._base_manager.using(source.alias).order_by("pk").values_list(*columns).iterator(BATCH)):
+        for place in times:
+            row[place] = target.ops.adapt_datetimefield_value(row[place])
+        yield row

@@ -16,10 +16,17 @@ App = Callable[[Message, Receive, Send], Awaitable[None]]
 
 IMPORT_PATH = re.compile(r"/import(/|$)")
 CHUNK = 2**20
+# An escape, not an escaped backslash followed by "u0000".
+NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 def body_limit(path: str) -> int:
     return settings.MAX_IMPORT_BYTES if IMPORT_PATH.search(path) else settings.MAX_BODY_BYTES
+
+
+def holds_nul(json: bytes) -> bool:
+    """PostgreSQL cannot store one."""
+    return b"\\u0000" in json and NUL.search(json) is not None
 
 
 class WholeBodies:

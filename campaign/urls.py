@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from campaign.api.v1 import api
 from campaign.live.views import events
-from campaign.views import account, entrance, errors, join, seats
+from campaign.views import account, entrance, errors, gauges, join, seats
 from campaign.views.corrections.views import correct
 
 urlpatterns = [
@@ -11,6 +11,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("campaign.views.files.urls")),
     path("healthz", errors.healthz, name="healthz"),
+    path("gauges/<slug:key>/", gauges.reading, name="gauge"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),
     path("accounts/logout/", entrance.sign_out, name="logout"),

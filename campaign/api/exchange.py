@@ -1,6 +1,5 @@
 """What every endpoint shares: who is asking, what they sent, and how to answer."""
 
-import re
 from codecs import BOM_UTF8
 from typing import Annotated, Any, Required
 
@@ -12,13 +11,11 @@ from typing_extensions import TypedDict
 
 from campaign import tokens
 from campaign.access import Table, seat_of
+from campaign.bodies import holds_nul
 from campaign.models import User
 from rules import limits
 from rules.game import Named
 from rules.refusals import Refusal
-
-# An escape, not an escaped backslash followed by "u0000".
-NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 class Call(HttpRequest):
@@ -66,7 +63,7 @@ def body_of(request: HttpRequest) -> dict[str, Any]:
         raise Refusal(f"The body must be JSON in UTF-8, and this could not be read: {error}.") from None
     if not isinstance(values, dict):
         raise Refusal("The body must be one JSON object, in braces.")
-    if b"\\u0000" in request.body and NUL.search(request.body):
+    if holds_nul(request.body):
         raise Refusal("The body holds a NUL character (\\u0000), which cannot be stored.")
     return values
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -45,6 +45,6 @@ def import_campaign(request: Call) -> HttpResponse:
     openapi_extra={"responses": {200: {"content": PACKED}}},
     url_name="export",
 )
-def export_campaign(request: Call, campaign_id: str, gzip: bool = False) -> FileResponse:
+def export_campaign(request: Call, campaign_id: str, gzip: bool = False) -> StreamingHttpResponse:
     """The campaign with its history, as far as the caller may see it. A long one needs `gzip` to be imported again."""
     return downloads.document(table_for(request, campaign_id), packed=gzip)

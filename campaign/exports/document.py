@@ -1,12 +1,14 @@
 """The whole campaign as one JSON document, written an action at a time."""
 
 from collections.abc import Iterator
-from dataclasses import MISSING, fields
+from dataclasses import fields
+from operator import attrgetter
 from typing import Any
 
 from pydantic_core import to_json
 
 from campaign.exports.story import Story
+from campaign.gauges import Gauge
 from campaign.models import Action
 from rules.entries import Entry
 from rules.sheets import RECORDS, Calendar
@@ -14,10 +16,11 @@ from rules.sheets import RECORDS, Calendar
 FORMAT = "sennight-campaign"
 VERSION = 1
 WHOLE, PLAYERS = "whole", "player"
-USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)} | {"dice": []}
+USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)}
+_values = attrgetter(*USUAL)
 
 
-def write_document(story: Story) -> Iterator[bytes]:
+def write_document(story: Story, gauge: Gauge) -> Iterator[bytes]:
     table = story.table
     game = table.game
     # Sorted, because the order of the database's rows could show that something secret had been written.
@@ -30,7 +33,7 @@ def write_document(story: Story) -> Iterator[bytes]:
         "options": game.calendar.options,
     } | {name: [each for each in records if each.table == name] for name in RECORDS if name != Calendar.table}
     yield to_json({"format": FORMAT, "version": VERSION, "campaign": campaign})[:-1] + b',"history":['
-    for place, (row, entries) in enumerate(story.told(whole=table.gm)):
+    for place, (row, entries) in enumerate(story.told(gauge)):
         yield (b",\n" if place else b"\n") + to_json(_action(row, entries, whole=table.gm))
     yield b"\n]}\n"
 
@@ -52,9 +55,9 @@ def _action(row: Action, entries: list[Entry], *, whole: bool) -> dict[str, Any]
 
 
 def _entry(entry: Entry, *, whole: bool) -> dict[str, Any]:
-    values = ((name, getattr(entry, name), usual) for name, usual in USUAL.items())
-    return {
-        name: value
-        for name, value, usual in values
-        if (usual is MISSING or value != usual) and (whole or name != "headline")
-    }
+    """Only what is not as usual."""
+    said = zip(USUAL.items(), _values(entry), strict=True)
+    unusual = {name: value for (name, usual), value in said if value != usual}
+    if not whole:
+        unusual.pop("headline", None)
+    return unusual

@@ -1,54 +1,63 @@
-"""Each export as a reply. It is written to a temporary file first, so a slow reader holds no database connection."""
+"""Each export as a reply, which starts at once and is sent as it is written."""
 
-import gzip
-import shutil
-from collections.abc import Sequence
-from tempfile import TemporaryFile
-from typing import IO
+import zlib
+from collections.abc import Iterator, Sequence
 
-from django.conf import settings
-from django.http import FileResponse
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from campaign.access import Table
 from campaign.exports.document import write_document
-from campaign.exports.sheets import Worksheet
-from campaign.exports.spreadsheets import write_csv, write_xlsx
+from campaign.exports.spreadsheets import Worksheet, write_csv, write_xlsx
 from campaign.exports.story import Story
+from campaign.gauges import UNWATCHED, Gauge
 
 SPREADSHEETS = {
     "csv": (write_csv, "text/csv; charset=utf-8"),
     "xlsx": (write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
 }
+# About 25 MB, well within what can be uploaded again.
+LINES_LEFT_UNPACKED = 50_000
+BYTES_AT_A_TIME = 2**17
 
 
-def spreadsheet(table: Table, tables: Sequence[Worksheet], what: str, format: str) -> FileResponse:
+def spreadsheet(
+    table: Table, tables: Sequence[Worksheet], what: str, format: str, gauge: Gauge
+) -> StreamingHttpResponse:
     write, content_type = SPREADSHEETS[format]
-    file = _scratch()
-    write(tables, file)
-    return _reply(table, file, f"-{what}.{format}", content_type)
+    return _reply(table, write(tables), f"-{what}.{format}", content_type, gauge)
 
 
-def document(table: Table, *, packed: bool | None) -> FileResponse:
-    """With `packed` left open, a document is gzipped if it could not otherwise be uploaded again."""
-    file = _scratch()
-    file.writelines(write_document(Story.of(table)))
-    if not (file.tell() > settings.MAX_IMPORT_BYTES // 2 if packed is None else packed):
-        return _reply(table, file, ".json", "application/json")
-    smaller = _scratch()
-    with file, gzip.GzipFile("", "wb", 5, smaller, mtime=0) as packing:
-        file.seek(0)
-        shutil.copyfileobj(file, packing)
-    return _reply(table, smaller, ".json.gz", "application/gzip")
+def document(table: Table, *, packed: bool | None, gauge: Gauge = UNWATCHED) -> StreamingHttpResponse:
+    """With `packed` left open, a long document is gzipped."""
+    story = Story.of(table, whole=table.gm)
+    pieces = write_document(story, gauge)
+    if story.length + len(story.table.game.pools) > LINES_LEFT_UNPACKED if packed is None else packed:
+        return _reply(table, _gzipped(pieces), ".json.gz", "application/gzip", gauge)
+    return _reply(table, pieces, ".json", "application/json", gauge)
 
 
-def _scratch() -> IO[bytes]:
-    return TemporaryFile()
+def _gzipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(5, wbits=16 + zlib.MAX_WBITS)
+    yield from map(packer.compress, pieces)
+    yield packer.flush()
 
 
-def _reply(table: Table, file: IO[bytes], ending: str, content_type: str) -> FileResponse:
-    file.seek(0)
+def _reply(table: Table, pieces: Iterator[bytes], ending: str, kind: str, gauge: Gauge) -> StreamingHttpResponse:
     name = slugify(table.campaign.name, allow_unicode=True) or "campaign"
-    reply = FileResponse(file, as_attachment=True, filename=name + ending, content_type=content_type)
-    reply.block_size = 2**18
-    return reply
+    headers = {"Content-Disposition": content_disposition_header(True, name + ending), "X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(_gathered(pieces, gauge), content_type=kind, headers=headers)
+
+
+def _gathered(pieces: Iterator[bytes], gauge: Gauge) -> Iterator[bytes]:
+    """Each piece that is sent costs a change of thread."""
+    with gauge:
+        gauge.show("Writing the file")
+        waiting = bytearray()
+        for piece in pieces:
+            waiting += piece
+            if len(waiting) >= BYTES_AT_A_TIME:
+                yield bytes(waiting)
+                waiting.clear()
+        yield bytes(waiting)

@@ -1,26 +1,14 @@
-"""The sheets, the history and a blank template as tables, headed in the words that the importer reads."""
+"""The sheets and a blank template as tables, headed in the words that the importer reads."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from campaign.access import Table
-from campaign.exports.story import Story
+from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.importer.headings import ATTRIBUTE, SKILL, Meaning, Vocabulary, titled, word
 from rules.game import Game, by_name
 from rules.sheets import Character, Tallied, Tally
-from rules.words import spoken
 
-Cell = str | int | None
-
-
-class Worksheet(NamedTuple):
-    name: str
-    headings: list[str]
-    rows: Iterable[list[Cell]]
-
-
-def _yes(flag: object) -> str:
-    return "yes" if flag else "no"
+GRADES = ["Min level", "Max level", "Obscurity"]
 
 
 def _labels(tallies: tuple[Tally, ...]) -> list[str]:
@@ -28,7 +16,7 @@ def _labels(tallies: tuple[Tally, ...]) -> list[str]:
 
 
 def _values(tallies: tuple[Tally, ...], record: Tallied) -> list[Cell]:
-    return [_yes(record[tally.name]) if tally.tick else record[tally.name] for tally in tallies]
+    return [yes_or_no(record[tally.name]) if tally.tick else record[tally.name] for tally in tallies]
 
 
 def sheets(table: Table) -> list[Worksheet]:
@@ -45,7 +33,7 @@ def _characters(game: Game, characters: list[Character], *, gm: bool) -> Workshe
     headings += [name if name in rules.attributes else f"{name} ({ATTRIBUTE})" for name in attributes]
     rows: Iterator[list[Cell]] = (
         [
-            *(each.name, _yes(each.npc), _yes(each.known), each.status, each.students),
+            *(each.name, yes_or_no(each.npc), yes_or_no(each.known), each.status, each.students),
             *_values(rules.character_tallies, each),
             *map(each.attributes.get, attributes),
             *[each.notes] * gm,
@@ -83,13 +71,10 @@ def _skills(game: Game) -> Worksheet:
     governed = bool(rules.usual_attribute)
     headings = [titled(rules.words.skill), *["Governed by"] * governed, "Retired", *_labels(rules.skill_tallies)]
     rows: Iterator[list[Cell]] = (
-        [each.name, *[each.attribute] * governed, _yes(each.retired), *_values(rules.skill_tallies, each)]
+        [each.name, *[each.attribute] * governed, yes_or_no(each.retired), *_values(rules.skill_tallies, each)]
         for each in by_name(game.skills.values())
     )
     return Worksheet(titled(rules.words.skills), headings, rows)
-
-
-GRADES = ["Min level", "Max level", "Obscurity"]
 
 
 def _sources(game: Game, *, gm: bool) -> Worksheet:
@@ -99,7 +84,7 @@ def _sources(game: Game, *, gm: bool) -> Worksheet:
         [
             *(each.name, game.skills[each.skill].name),
             *(each.min_level, each.max_level, each.obscurity) * graded,
-            *(each.readers, _yes(each.known), _yes(each.retired)),
+            *(each.readers, yes_or_no(each.known), yes_or_no(each.retired)),
             *[each.notes] * gm,
         ]
         for each in by_name(game.sources.values())
@@ -132,22 +117,3 @@ def template(game: Game) -> list[Worksheet]:
         book: list[Cell] = ["Example Book", "History", *[1, 4, 15] * rules.graded_sources, "yes"]
         tables.append(Worksheet("Sources", ["Source", "Subject", *GRADES * rules.graded_sources, "Known"], [book]))
     return tables
-
-
-def history(story: Story) -> list[Worksheet]:
-    game = story.table.game
-    words, gm = game.rules.words, story.table.gm
-    headings = ["Week", "Date", "Action", "Standing", "Character", titled(words.skill), "Dice", "Working", "Outcome"]
-    headings += ["What happened", f"{titled(words.level)} before", f"{titled(words.level)} after", "By", "Recorded"]
-    rows: Iterator[list[Cell]] = (
-        [
-            *(entry.week, str(game.date_of(entry.week) or ""), row.title, row.fate, entry.who, entry.subject),
-            " ".join(f"d{sides}:{face}" for sides, face in entry.dice),
-            *(entry.working, "" if entry.outcome.isdecimal() else spoken(entry.outcome), entry.text),
-            *(entry.level_before, entry.level_after, row.actor_name, row.created.isoformat(timespec="seconds")),
-            *[_yes(entry.secret)] * gm,
-        ]
-        for row, entries in story.told()
-        for entry in entries
-    )
-    return [Worksheet("History", headings + ["GM only"] * gm, rows)]

@@ -1,60 +1,72 @@
 """Tables written as CSV or XLSX, with people's text kept as text."""
 
 import csv
-import re
-from codecs import getwriter
-from collections.abc import Sequence
-from typing import IO, Any
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Sequence
+from io import BytesIO, StringIO
+from itertools import chain, islice
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
+from xlsxwriter import Workbook
 
-from campaign.exports.sheets import Cell, Worksheet
-from campaign.importer.cells import FORMULA, GUARDED
+from campaign.importer.cells import FORMULA, FORMULA_OPENERS, GUARDED
 
-# A workbook spells what XML cannot hold as _xHHHH_, so text that looks like that is spelled out too.
-NOT_FOR_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-BOLD = Font(bold=True)
+Cell = str | int | None
+ROWS_AT_A_TIME = 500
+WIDE_COLUMNS = ("Action", "Working", "What happened")
 
 
-def write_csv(tables: Sequence[Worksheet], file: IO[bytes]) -> None:
+class Worksheet(NamedTuple):
+    name: str
+    headings: list[str]
+    rows: Iterable[list[Cell]]
+    # Whether it grows with the history, and so may not fit in memory.
+    endless: bool = False
+
+
+def yes_or_no(flag: object) -> str:
+    return "yes" if flag else "no"
+
+
+def write_csv(tables: Sequence[Worksheet]) -> Iterator[bytes]:
     """One table under another. Excel needs the byte-order mark to read it as UTF-8."""
-    writer = csv.writer(getwriter("utf-8-sig")(file))
     for place, table in enumerate(tables):
-        if place:
-            writer.writerow([])
-        writer.writerow(map(_guarded, table.headings))
-        writer.writerows(map(_guarded, row) for row in table.rows)
+        yield b"\r\n" if place else BOM_UTF8
+        rows = chain([_guarded(table.headings)], map(_guarded, table.rows))
+        while batch := list(islice(rows, ROWS_AT_A_TIME)):
+            csv.writer(text := StringIO()).writerows(batch)
+            yield text.getvalue().encode()
 
 
-def _guarded(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
+def _guarded(row: Sequence[Cell]) -> list[Cell]:
+    return [
+        f"'{cell}" if type(cell) is str and cell[:1] in FORMULA_OPENERS and FORMULA.match(cell) else cell
+        for cell in row
+    ]
 
 
-def write_xlsx(tables: Sequence[Worksheet], file: IO[bytes]) -> None:
-    workbook = Workbook(write_only=True)
-    for table in tables:
-        sheet = workbook.create_sheet(table.name)
-        sheet.freeze_panes = "B2"
-        for place, heading in enumerate(table.headings, 1):
-            wide = place == 1 or heading in ("Action", "Working", "What happened")
-            sheet.column_dimensions[get_column_letter(place)].width = max(24 if wide else 12, len(heading) + 2)
-        headings = [_text(sheet, heading) for heading in table.headings]
-        for cell in headings:
-            cell.font = BOLD
-        sheet.append(headings)
-        for row in table.rows:
-            sheet.append(
-                [_text(sheet, cell) if isinstance(cell, str) and cell else cell if cell != "" else None for cell in row]
-            )
-    workbook.save(file)
+def write_xlsx(tables: Sequence[Worksheet]) -> Iterator[bytes]:
+    """A workbook can be packed only once it is whole. Until then a history's rows wait on disk, which is slower."""
+    file, keeping = BytesIO(), "constant_memory" if any(table.endless for table in tables) else "in_memory"
+    with TemporaryDirectory() as scratch, Workbook(file, {keeping: True, "tmpdir": scratch}) as workbook:
+        bold = workbook.add_format({"bold": True})
+        for table in tables:
+            sheet = workbook.add_worksheet(table.name)
+            sheet.freeze_panes(1, 1)
+            for across, heading in enumerate(table.headings):
+                wide = across == 0 or heading in WIDE_COLUMNS
+                sheet.set_column(across, across, max(24 if wide else 12, len(heading) + 2))
+                sheet.write_string(0, across, _text(heading), bold)
+            for down, row in enumerate(table.rows, 1):
+                for across, cell in enumerate(row):
+                    if isinstance(cell, int):
+                        sheet.write_number(down, across, cell)
+                    elif cell:
+                        sheet.write_string(down, across, _text(cell))
+    yield file.getvalue()
 
 
-def _text(sheet: Any, text: str) -> Any:
-    # The importer takes an apostrophe off such text, wherever it finds it.
-    text = f"'{text}" if GUARDED.match(text) else text
-    cell = WriteOnlyCell(sheet, NOT_FOR_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text))
-    cell.data_type = "s"
-    return cell
+def _text(text: str) -> str:
+    """The importer takes an apostrophe off such text, wherever it finds it."""
+    return f"'{text}" if GUARDED.match(text) else text

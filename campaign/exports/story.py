@@ -3,14 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from campaign import models
 from campaign.access import Table
+from campaign.gauges import UNWATCHED, Gauge
 from campaign.past import ENTRY_FIELDS
 from campaign.selectors import open_entries
+from rules.dice import Die
 from rules.entries import Entry
 
 ACTIONS_AT_A_TIME = 200
@@ -22,33 +27,51 @@ class Story:
     table: Table
     # Each action's key, with the only two things about it that can change, in the order played.
     fates: list[tuple[int, str, int | None]]
+    # With what only undo and corrections need: the changes, the dice, and rows that were replayed.
+    whole: bool
 
     @classmethod
     @transaction.atomic
-    def of(cls, table: Table) -> "Story":
+    def of(cls, table: Table, *, whole: bool = False) -> "Story":
         """The lock is held only while what can change is read, so play goes on during a long export."""
         models.Campaign.objects.select_for_update().get(pk=table.campaign.pk)
         now = Table(table.seat, table.viewer)
         assert now.game
-        return cls(now, list(table.campaign.actions.order_by("place", "pk").values_list("pk", "fate", "struck_by")))
+        actions = table.campaign.actions.filter(Q() if whole else ~Q(fate=Fate.REPLAYED))
+        return cls(now, list(actions.order_by("place", "pk").values_list("pk", "fate", "struck_by")), whole)
 
+    @cached_property
     def length(self) -> int:
-        """How many lines this person may read."""
-        return open_entries(self.table).filter(~Q(action__fate=Fate.REPLAYED), campaign=self.table.campaign).count()
+        """How many lines this person may read. A count of actions would tell a player of the secret ones."""
+        told = Q() if self.whole else ~Q(action__fate=Fate.REPLAYED)
+        return open_entries(self.table).filter(told, campaign=self.table.campaign).count()
 
-    def told(self, *, whole: bool = False) -> Iterator[tuple[models.Action, list[Entry]]]:
-        """`whole` adds what only undo and corrections need: the changes, the dice, and rows that were replayed."""
-        fates = [each for each in self.fates if whole or each[1] != Fate.REPLAYED]
-        actions = models.Action.objects.defer(*() if whole else ("request", "tape", "changes"))
-        for start in range(0, len(fates), ACTIONS_AT_A_TIME):
-            batch = fates[start : start + ACTIONS_AT_A_TIME]
+    def told(self, gauge: Gauge = UNWATCHED) -> Iterator[tuple[models.Action, list[Entry]]]:
+        actions = models.Action.objects.defer(*() if self.whole else ("request", "tape", "changes"))
+        done = 0
+        for start in range(0, len(self.fates), ACTIONS_AT_A_TIME):
+            batch = self.fates[start : start + ACTIONS_AT_A_TIME]
             keys = [key for key, _, _ in batch]
-            accounts: dict[int, list[Entry]] = defaultdict(list)
-            lines = open_entries(self.table).filter(action__in=keys).order_by("pk").values_list("action", *ENTRY_FIELDS)
-            for key, *values in lines.iterator(chunk_size=5000):
-                accounts[key].append(Entry(*values))
-            rows = actions.in_bulk(keys)
+            accounts, rows = self._accounts(keys), actions.in_bulk(keys)
             for key, fate, struck_by in batch:
                 if entries := accounts[key]:
+                    gauge.show("Writing the history", done, self.length)
+                    done += len(entries)
                     rows[key].fate, rows[key].struck_by = fate, struck_by
                     yield rows[key], entries
+
+    def _accounts(self, keys: list[int]) -> dict[int, list[Entry]]:
+        columns = [Cast(name, TextField()) if name == "dice" else name for name in ENTRY_FIELDS]
+        # Ordered by its key alone, PostgreSQL would go through every campaign's entries for each batch.
+        lines = open_entries(self.table).filter(action__in=keys).order_by("action", "pk")
+        accounts: dict[int, list[Entry]] = defaultdict(list)
+        for row in lines.values_list("action", *columns):
+            entry = Entry(*row[1:])
+            entry.dice = _dice(entry.dice)
+            accounts[row[0]].append(entry)
+        return accounts
+
+
+@lru_cache(maxsize=4096)
+def _dice(stored: str) -> tuple[Die, ...]:
+    return tuple(map(tuple, from_json(stored)))

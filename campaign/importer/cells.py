@@ -18,6 +18,7 @@ NO = frozenset({"no", "n", "false", "0", "☐"})
 
 # A spreadsheet program runs text that starts with one of these, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+FORMULA_OPENERS = frozenset("'=+-@\t\r")
 GUARDED = re.compile(r"'+[=+\-@\t\r]")
 
 

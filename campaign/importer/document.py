@@ -3,6 +3,9 @@
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
+from itertools import starmap
+from operator import attrgetter
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -12,15 +15,17 @@ from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
 from campaign import ledger, past
+from campaign.bodies import holds_nul
 from campaign.exports.document import FORMAT, PLAYERS, VERSION
+from campaign.gauges import UNWATCHED, Gauge
 from campaign.ids import new_id
 from campaign.importer import shapes
 from campaign.importer.cells import quoted
 from campaign.importer.pieces import NOT_A_DOCUMENT, pieces
 from campaign.importer.unwinding import Step, unwind
-from campaign.models import Campaign, Membership, Role, User
+from campaign.models import Action, Campaign, Membership, Role, User
 from rules.catalogue import read_action, write_action
-from rules.entries import Played
+from rules.entries import Entry
 from rules.fields import read
 from rules.game import Game
 from rules.history import UNCORRECTABLE
@@ -32,19 +37,23 @@ from rules.soundness import record_problem, refuse_unsound
 from rules.systems import RULESETS
 
 HEAD = ("format", "version", "campaign")
-LINES_AT_A_TIME = 5_000
+# Each action has a line at least, and PostgreSQL takes the columns of 3,600 in one statement.
+LINES_AT_A_TIME = 3_000
+CHECKING, SAVING = "Step 1 of 2: checking the history", "Step 2 of 2: saving it"
+_entry_values = attrgetter(*past.ENTRY_FIELDS)
 
 
-def import_campaign(*, user: User, content: bytes, key: str = "") -> Membership:
+def import_campaign(*, user: User, content: bytes, key: str = "", gauge: Gauge = UNWATCHED) -> Membership:
     """The user is the copy's GM. A `key` that they have used before gets the first copy again."""
     id = salted_hmac("import", f"{user.pk} {key} {len(content)}").hexdigest()[:16] if key else new_id()
     if seat := Membership.objects.filter(user=user, campaign_id=id, campaign__deleted=None).first():
         return seat
+    gauge.show(CHECKING, 0, len(content))
     head = _head(content)
     game = _game(head)
     # Checking is the slow part, so it is all done before any lock is taken, and what passes waits on disk.
     with TemporaryFile() as waiting:
-        steps = _check_history(content, game, waiting)
+        steps = _check_history(content, game, waiting, gauge)
         unwind(game.records(), steps)
         waiting.seek(0)
         with transaction.atomic():
@@ -57,7 +66,7 @@ def import_campaign(*, user: User, content: bytes, key: str = "") -> Membership:
             ledger.write_state(
                 campaign, (Change(each.table, each.id, None, each) for each in game.records()), public=True
             )
-            _write_history(campaign, waiting, len(steps))
+            _write_history(campaign, steps, waiting, gauge)
             return Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
 
 
@@ -78,13 +87,13 @@ def _refuse_unstorable(piece: Any) -> None:
         written = to_json(piece)
     except PydanticSerializationError:
         raise Refusal("It holds broken text, or is nested too deeply.") from None
-    if b"\\u0000" in written and shapes.NUL.search(written):
+    if holds_nul(written):
         raise Refusal("It holds a NUL character.")
 
 
 def _head(content: bytes) -> shapes.Head:
     found: dict[str, Any] = {}
-    for name, value in pieces(content, "history"):
+    for name, value in pieces(BytesIO(content), "history"):
         found |= {name: value} if name in HEAD else {}
         if len(found) == len(HEAD):
             break
@@ -123,44 +132,48 @@ def _sound(game: Game, record: Record) -> Record:
     return record
 
 
-def _check_history(content: bytes, game: Game, waiting: IO[bytes]) -> list[Step]:
+def _check_history(content: bytes, game: Game, waiting: IO[bytes], gauge: Gauge) -> list[Step]:
     steps: list[Step] = []
-    for name, piece in pieces(content, "history"):
+    file = BytesIO(content)
+    for name, piece in pieces(file, "history"):
         if name != "history":
             continue
+        gauge.show(CHECKING, file.tell(), len(content))
         with _within(f"action {len(steps) + 1:,} of the history"):
             _refuse_unstorable(piece)
             told = read(shapes.Told, piece)
-            played = _played(told, game)
-        columns = told.model_dump(include={"place", "fate", "struck_by", "born_of"})
-        pickle.dump((played, columns | {"actor_name": told.by, "created": told.at}), waiting)
+            _refuse_foreign_outcomes(told, game)
+            request, changes = _request(told, game), _changes(told, game)
+        # Plain values only, which are several times quicker to put down and pick up than the rules' own.
+        pickle.dump((told.columns() | {"request": request}, list(map(_entry_values, told.entries))), waiting)
         about = {
             (table, id)
             for line in told.entries
             for table, id in ((Character.table, line.character), (Skill.table, line.skill))
         }
         mentions = frozenset(each for each in about if each[1])
-        steps.append(Step(told.id, told.kind, told.place, told.struck_by, told.born_of, played.changes, mentions))
+        steps.append(Step(told.id, told.kind, told.place, told.struck_by, told.born_of, changes, mentions))
     if not steps:
         raise Refusal("That document has no history, so nothing accounts for its sheets.")
     return steps
 
 
-def _played(told: shapes.Told, game: Game) -> Played:
+def _refuse_foreign_outcomes(told: shapes.Told, game: Game) -> None:
     outcomes = {"", *game.rules.outcomes}
     lines_fit = all(
         line.outcome.isdecimal() if line.kind == "stop" else line.outcome in outcomes for line in told.entries
     )
     if not lines_fit or any(outcome not in outcomes for _, (_, outcome) in told.tape):
         raise Refusal(f"It has an outcome that {game.rules.title} does not have.")
-    tape = past.read_tape(told.tape)
+
+
+def _request(told: shapes.Told, game: Game) -> dict[str, Any]:
     if told.request.get("kind") != told.kind:
         raise Refusal("Its request is of another kind.")
     request = told.request if told.kind == BEGIN else write_action(read_action(game.ruleset, told.request))
-    if told.kind in UNCORRECTABLE and tape:
+    if told.kind in UNCORRECTABLE and told.tape:
         raise Refusal("It has dice, and rolled none.")
-    entries = [line.entry() for line in told.entries]
-    return Played(told.id, told.kind, told.week, told.title, request, entries, tape, _changes(told, game), told.secret)
+    return request
 
 
 def _changes(told: shapes.Told, game: Game) -> list[Change]:
@@ -176,12 +189,12 @@ def _changes(told: shapes.Told, game: Game) -> list[Change]:
     return changes
 
 
-def _write_history(campaign: Campaign, waiting: IO[bytes], actions: int) -> None:
+def _write_history(campaign: Campaign, steps: list[Step], waiting: IO[bytes], gauge: Gauge) -> None:
     batch, lines = [], 0
-    for left in reversed(range(actions)):
-        played, columns = pickle.load(waiting)
-        batch.append((ledger.row_for(campaign, played, **columns), played.entries))
-        lines += len(played.entries)
-        if lines >= LINES_AT_A_TIME or not left:
+    for step in gauge.through(SAVING, steps, len(steps)):
+        columns, entries = pickle.load(waiting)
+        batch.append((Action(campaign=campaign, changes=step.changes, **columns), list(starmap(Entry, entries))))
+        lines += len(entries)
+        if lines >= LINES_AT_A_TIME or step is steps[-1]:
             ledger.write_history(batch)
             batch, lines = [], 0

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from campaign.gauges import Gauge
 from campaign.importer.cells import shown
 from rules import limits
 from rules.importing import IMPORT
@@ -50,6 +51,7 @@ class Line:
 
 @dataclass
 class Draft:
+    gauge: Gauge
     lines: dict[str, dict[str, Line]] = field(default_factory=lambda: {kind: {} for kind in MOST})
     skipped: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)

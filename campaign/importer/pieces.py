@@ -17,9 +17,9 @@ NOT_SPACE = re.compile(r"[^ \t\r\n]")
 NOT_A_DOCUMENT = "That is not a campaign exported from Sennight"
 
 
-def pieces(content: bytes, listed: str) -> Iterator[tuple[str, Any]]:
+def pieces(sent: io.BytesIO, listed: str) -> Iterator[tuple[str, Any]]:
     """Each member of the document with its name, and for the member `listed`, each of its items."""
-    file = gzip.GzipFile(fileobj=io.BytesIO(content)) if content.startswith(GZIP) else io.BytesIO(content)
+    file = gzip.GzipFile(fileobj=sent) if sent.getvalue().startswith(GZIP) else sent
     with io.TextIOWrapper(file, encoding="utf-8-sig", newline="") as text:
         reader = _Reader(text)
         for _ in reader.items("{", "}"):

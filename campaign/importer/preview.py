@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from campaign import services
+from campaign.gauges import UNWATCHED, Gauge
 from campaign.importer.draft import Draft
 from campaign.importer.reading import Found, read_file
 from campaign.models import Campaign, Membership
@@ -47,9 +48,10 @@ class Preview:
     digest: str = ""
 
 
-def preview(game: Game, content: bytes, choices: Mapping[str, str]) -> Preview:
+def preview(game: Game, content: bytes, choices: Mapping[str, str], gauge: Gauge = UNWATCHED) -> Preview:
     """Raises a `Refusal` if the file cannot be read at all. The game is left as it was."""
-    draft = Draft()
+    draft = Draft(gauge)
+    gauge.show("Opening the file")
     seen = Preview(read_file(content, game, choices, draft), draft.skipped, draft.problems)
     if not (draft.problems or any(draft.lines.values())):
         draft.object_to("That file has nothing to import: there are no characters or sources under its headings.")
@@ -59,9 +61,10 @@ def preview(game: Game, content: bytes, choices: Mapping[str, str]) -> Preview:
             line.values["attribute"] = chosen
     if draft.problems:
         return seen
+    gauge.show("Checking the sheets against the rules")
     seen.action, mark = draft.action(), game.mark()
     try:
-        played = rules.play(game, read_action(game.ruleset, seen.action), TableDice(Random(0)), id="preview")
+        played = _rehearse(game, seen)
     except Refusal as refusal:
         draft.explain(refusal)
         return seen
@@ -70,19 +73,20 @@ def preview(game: Game, content: bytes, choices: Mapping[str, str]) -> Preview:
     return seen
 
 
-def save(*, seat: Membership, seen: Preview, key: str = "") -> services.Receipt | None:
+def save(*, seat: Membership, seen: Preview, key: str = "", gauge: Gauge = UNWATCHED) -> services.Receipt | None:
     """None if there is nothing to change: a repeat then leaves no action for undo to stumble on."""
     if not seen.digest:
         return None
+    gauge.show("Saving the sheets")
     with transaction.atomic():
         campaign = Campaign.objects.select_for_update().get(pk=seat.campaign_id)
-        if campaign.revision != seat.campaign.revision and _digest_now(load_game(campaign), seen) != seen.digest:
+        if campaign.revision != seat.campaign.revision and _digest(_rehearse(load_game(campaign), seen)) != seen.digest:
             raise Stale("The sheets changed while this file was being read. Look at the preview again.")
         return services.act(seat=seat, values=seen.action, key=key)
 
 
-def _digest_now(game: Game, seen: Preview) -> str:
-    return _digest(rules.play(game, read_action(game.ruleset, seen.action), TableDice(Random(0)), id="preview"))
+def _rehearse(game: Game, seen: Preview) -> Played:
+    return rules.play(game, read_action(game.ruleset, seen.action), TableDice(Random(0)), id="preview")
 
 
 def _digest(played: Played) -> str:

@@ -102,7 +102,7 @@ class Reader:
             self.draft.object_to(f"{corner}: this table has no column of names. Add one headed “Name”.")
             return
         name = ""
-        for row in self.table.rows:
+        for row in self.draft.gauge.through("Reading the rows", self.table.rows, len(self.table.rows)):
             if self.draft.hopeless:
                 return
             if not row.cells[at] and all(is_empty(row.cells[place]) for place, _ in self.read):

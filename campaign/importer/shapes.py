@@ -1,6 +1,5 @@
 """What each part of an exported campaign must look like. A document is input like any other."""
 
-import re
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -8,13 +7,11 @@ from pydantic import AfterValidator, AwareDatetime, Field, StrictInt, model_vali
 
 from campaign.models import Action
 from rules import limits
-from rules.entries import Entry
 from rules.fields import Model, Name
 
 LAST_PLACE = 10**9
 # A line's text can quote several names and a reason.
 LONGEST_TEXT = 100_000
-NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 Ref = Annotated[str, Field(pattern=r"^[0-9a-z]{1,16}$")]
 MaybeRef = Annotated[str, Field(pattern=r"^[0-9a-z]{0,16}$")]
@@ -50,6 +47,8 @@ class Head(Model):
 
 
 class Line(Model):
+    """The fields of `rules.entries.Entry`."""
+
     kind: Annotated[str, Field(pattern=r"^[a-z_]{1,20}$")]
     week: Week
     text: Text
@@ -65,9 +64,6 @@ class Line(Model):
     level_after: Level | None = None
     secret: bool = False
     headline: bool = True
-
-    def entry(self) -> Entry:
-        return Entry(**vars(self))
 
 
 class Told(Model):
@@ -86,6 +82,12 @@ class Told(Model):
     request: Stored
     tape: list[tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]] = []
     changes: list[tuple[str, str, Stored | None, Stored | None]] = []
+
+    def columns(self) -> dict[str, Any]:
+        """For its row, all but the request and the changes, which have further checks to pass."""
+        same = ("kind", "title", "week", "place", "secret", "fate", "struck_by", "born_of", "tape")
+        renamed = {"ref": self.id, "actor_name": self.by, "created": self.at}
+        return renamed | {name: getattr(self, name) for name in same}
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from openpyxl.utils import get_column_letter
+from xlsxwriter.utility import xl_col_to_name
 
 from campaign.importer import headings
 from campaign.importer.cells import is_number, is_yes_or_no
@@ -38,10 +38,10 @@ class Table:
 
     def address(self, row: Row, column: int) -> str:
         across, down = (row.number, self.turned[column]) if self.turned else (column + 1, row.number)
-        return f"{self.sheet}{'!' if self.sheet else ''}{get_column_letter(across)}{down}"
+        return f"{self.sheet}{'!' if self.sheet else ''}{xl_col_to_name(across - 1)}{down}"
 
     def place(self, column: int) -> str:
-        return f"Row {self.turned[column]}" if self.turned else f"Column {get_column_letter(column + 1)}"
+        return f"Row {self.turned[column]}" if self.turned else f"Column {xl_col_to_name(column)}"
 
     def on_its_side(self) -> "Table":
         lines = [self.header, *self.rows]

@@ -1,8 +1,10 @@
 import re
 
 import pytest
+from django.db import transaction
 from playwright.sync_api import expect
 
+from campaign.models import Campaign
 from rules.sheets import Skill
 from tests.factories import Group, UserFactory
 from tests.files.hands import party, xlsx
@@ -96,3 +98,20 @@ def test_a_sheet_and_the_party_each_print_on_one_page(visit, ruleset, size, skil
         if ruleset == RULESETS[0]:
             assert_accessible(page)
         page.goto(f"{group.page_of('Hero 1')}print/")
+
+
+def test_a_slow_import_shows_and_announces_how_far_it_has_got(visit):
+    group = Group()
+    page = visit(f"{group.url}files/", group.gm, width=360)
+    page.get_by_label("Or cells").fill("Name,Law\nAl,1")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("Ready to import").first).to_be_visible()
+    # The import waits for this lock, for as long as the test needs.
+    with transaction.atomic():
+        Campaign.objects.select_for_update().get(pk=group.id)
+        page.get_by_role("button", name="Import", exact=True).click()
+        expect(page.get_by_role("progressbar", name="Saving the sheets")).to_be_visible()
+        expect(page.locator("#announcer")).to_have_text("Saving the sheets…")
+        assert_accessible(page)
+    expect(page.locator("#saved")).to_contain_text("1 new character")
+    expect(page.get_by_role("progressbar")).to_have_count(0)

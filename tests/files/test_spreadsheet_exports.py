@@ -29,7 +29,18 @@ AWKWARD = [
         "Attribute",
     ),
     *("Wit", "INT", "Level", "XP", "Marked", "Club XP", "Lore (Wit)", "Lore (skill)", "n/a", "# 1", "---", "yes"),
-    *('"Red" Jack', "a;b|c,d", "_x0041_", "#REF!", "Note: this is a rather long name to have", "STR", "CON", "DEX"),
+    *(
+        '"Red" Jack',
+        "a;b|c,d",
+        "_x0041_",
+        "#REF!",
+        "<r>&</r>",
+        "{=A1}",
+        "Note: this is a rather long name to have",
+        "STR",
+        "CON",
+        "DEX",
+    ),
 ]
 
 

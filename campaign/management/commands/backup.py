@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign import backups
+from campaign.management.gauges import TerminalGauge
 
 
 class Command(BaseCommand):
@@ -16,7 +17,8 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         try:
-            backups.save(file)
+            with TerminalGauge() as gauge:
+                backups.save(file, gauge)
         except backups.BackupError as error:
             raise CommandError(error) from None
         except (OSError, sqlite3.Error) as error:

@@ -7,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 from campaign.importer import limits
 from campaign.importer.preview import Preview, preview, save
 from campaign.importer.tables import LONG, SIDEWAYS, WIDE
+from campaign.management.gauges import TerminalGauge
 from campaign.models import Membership, Role
 from campaign.tables import load_game
 from rules.importing import NOTHING_NEW
@@ -37,11 +38,12 @@ class Command(BaseCommand):
         try:
             with file.open("rb") as opened:
                 content = opened.read(limits.SHEET_BYTES + 1)
-            seen = preview(load_game(seat.campaign), content, _choices(options))
-            if seen.problems:
-                raise Refusal("\n".join(seen.problems))
-            if not dry_run:
-                save(seat=seat, seen=seen)
+            with TerminalGauge() as gauge:
+                seen = preview(load_game(seat.campaign), content, _choices(options), gauge)
+                if seen.problems:
+                    raise Refusal("\n".join(seen.problems))
+                if not dry_run:
+                    save(seat=seat, seen=seen, gauge=gauge)
         except OSError as error:
             raise CommandError(f"{file} could not be read: {error.strerror}.") from None
         except Refusal as refusal:

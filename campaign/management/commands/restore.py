@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign import backups
+from campaign.management.gauges import TerminalGauge
 from campaign.models import Campaign, User
 
 
@@ -17,7 +18,8 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
         try:
-            kept = backups.restore(file, replace=replace)
+            with TerminalGauge() as gauge:
+                kept = backups.restore(file, replace=replace, gauge=gauge)
         except (backups.BackupError, OSError) as error:
             raise CommandError(error) from None
         if kept:

@@ -6,8 +6,10 @@ from django.http import HttpResponse
 
 from campaign.exports import downloads, sheets
 from campaign.exports import recap as recaps
+from campaign.exports.history import history
 from campaign.exports.story import Story
 from campaign.views.errors import problem
+from campaign.views.gauges import gauge_for
 from campaign.views.table.page import Visit, table_page
 
 WEEKS_IN_A_RECAP = 4
@@ -16,20 +18,21 @@ LINES_IN_A_WORKBOOK = 100_000
 
 @table_page(acts=False)
 def document(visit: Visit) -> Any:
-    return downloads.document(visit.table, packed=None)
+    return downloads.document(visit.table, packed=None, gauge=gauge_for(visit.request))
 
 
 @table_page(acts=False)
 def table(visit: Visit, what: str, format: str) -> Any:
+    gauge = gauge_for(visit.request)
     if what == "history":
         story = Story.of(visit.table)
-        if format == "xlsx" and story.length() > LINES_IN_A_WORKBOOK:
+        if format == "xlsx" and story.length > LINES_IN_A_WORKBOOK:
             detail = f"A workbook takes up to {LINES_IN_A_WORKBOOK:,} lines. Download the history as CSV instead."
             return problem(visit.request, 422, "This history is too long for XLSX", detail)
-        tables = sheets.history(story)
+        tables = history(story, gauge)
     else:
         tables = sheets.sheets(visit.table) if what == "sheets" else sheets.template(visit.table.game)
-    return downloads.spreadsheet(visit.table, tables, what, format)
+    return downloads.spreadsheet(visit.table, tables, what, format, gauge)
 
 
 @table_page(acts=False)

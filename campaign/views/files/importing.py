@@ -10,10 +10,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from campaign.gauges import Gauge
 from campaign.importer import document, limits
 from campaign.importer.preview import preview, save
 from campaign.importer.tables import LAYOUTS
 from campaign.jinja import url
+from campaign.views.gauges import gauge_for
 from campaign.views.refusals import refused
 from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to, signed_in
@@ -40,22 +42,27 @@ def _page(visit: Visit, **shown: object) -> HttpResponse:
 @table_page(gm_only=True, acts=False)
 def import_sheets(visit: Visit) -> HttpResponse:
     """The preview's form carries the file itself, so the server keeps nothing between one look and the next."""
-    request = visit.request
-    if request.method != "POST":
+    if visit.request.method != "POST":
         return visit.go("files")
+    with gauge_for(visit.request) as gauge:
+        return _preview_or_save(visit, gauge)
+
+
+def _preview_or_save(visit: Visit, gauge: Gauge) -> HttpResponse:
+    request = visit.request
     content, field = _sent(request)
     choices = request.POST.dict()
     # Only an attribute that the GM has changed is a choice; the rest stay the file's, or assumed.
     choices = {name: value for name, value in choices.items() if value != choices.get(f"was:{name}")}
     try:
-        seen = preview(visit.table.game, content, choices)
+        seen = preview(visit.table.game, content, choices, gauge)
     except Refusal as refusal:
         raise Refusal(refusal.message, field) from None
     pressed = "save" in request.POST and not seen.problems
     if pressed and not seen.digest:
         return _page(visit, saved=NOTHING_NEW)
     if pressed and seen.digest == request.POST["save"]:
-        receipt = save(seat=visit.table.seat, seen=seen, key=request.headers.get("Idempotency-Key", ""))
+        receipt = save(seat=visit.table.seat, seen=seen, key=request.headers.get("Idempotency-Key", ""), gauge=gauge)
         assert receipt
         visit.table, visit.done = receipt.table, receipt.told
         return _page(visit, saved=f"Imported: {seen.summary}.")
@@ -99,7 +106,10 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
         if not (upload := request.FILES.get("file")):
             raise Refusal("Choose the file that you exported.")
         idempotency = request.headers.get("Idempotency-Key", "")
-        seat = document.import_campaign(user=signed_in(request), content=upload.read(), key=idempotency)
+        with gauge_for(request) as gauge:
+            seat = document.import_campaign(
+                user=signed_in(request), content=upload.read(), key=idempotency, gauge=gauge
+            )
     except Refusal as refusal:
         return refused(Refusal(refusal.message, "file"))
     messages.success(request, "The campaign is here, with its history. Invite the players again from Seats.")

@@ -1,0 +1,31 @@
+"""The history as a table, with a row for each line."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
+from campaign.exports.story import Story
+from campaign.gauges import Gauge
+from campaign.importer.headings import titled
+from rules.words import spoken
+
+
+def history(story: Story, gauge: Gauge) -> list[Worksheet]:
+    game = story.table.game
+    words, gm = game.rules.words, story.table.gm
+    headings = ["Week", "Date", "Action", "Standing", "Character", titled(words.skill), "Dice", "Working", "Outcome"]
+    headings += ["What happened", f"{titled(words.level)} before", f"{titled(words.level)} after", "By", "Recorded"]
+    date = cache(lambda week: str(game.date_of(week) or ""))
+    dice = cache(lambda thrown: " ".join(f"d{sides}:{face}" for sides, face in thrown))
+    rows: Iterator[list[Cell]] = (
+        [
+            *(entry.week, date(entry.week), row.title, row.fate, entry.who, entry.subject, dice(entry.dice)),
+            *(entry.working, "" if entry.outcome.isdecimal() else spoken(entry.outcome), entry.text),
+            *(entry.level_before, entry.level_after, row.actor_name, recorded),
+            *[yes_or_no(entry.secret)] * gm,
+        ]
+        for row, entries in story.told(gauge)
+        for recorded in [row.created.isoformat(timespec="seconds")]
+        for entry in entries
+    )
+    return [Worksheet("History", headings + ["GM only"] * gm, rows, endless=True)]

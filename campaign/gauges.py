@@ -1,0 +1,30 @@
+"""How far a long piece of work has got. Whoever asks for the work supplies the gauge: a page's, or a terminal's."""
+
+from collections.abc import Iterable, Iterator
+from typing import Self, TypeVar
+
+T = TypeVar("T")
+
+
+class Gauge:
+    """This one shows nothing. Leaving a `with` block clears a gauge away."""
+
+    def show(self, stage: str, done: int = 0, total: int = 0) -> None:
+        """Cheap enough to call for every row. A stage with no total has no measure."""
+
+    def clear(self) -> None:
+        pass
+
+    def through(self, stage: str, items: Iterable[T], total: int) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.show(stage, done, total)
+            yield item
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+
+UNWATCHED = Gauge()

@@ -1,0 +1,74 @@
+// Shows how far a slow form or download has got. Mark either with data-gauge, and load this on its page.
+"use strict";
+{
+  const { make, own } = sennight;
+  const READINGS = new URL(document.currentScript.dataset.readings, location);
+  const LOOK_MS = 500;
+  const SPEAK_MS = 5000;
+
+  // Nothing appears until the first look, so quick work shows no gauge at all.
+  const newGauge = (place) => {
+    const box = own(make("div", "gauge"));
+    const [words, bar] = [make("span", ""), make("progress", "")];
+    bar.max = 100;
+    box.append(words, bar);
+    let spoken = {};
+    return {
+      show({ stage, percent }) {
+        words.textContent = percent == null ? `${stage}…` : `${stage}, ${percent}%`;
+        bar.setAttribute("aria-label", stage);
+        if (percent == null) bar.removeAttribute("value");
+        else bar.value = percent;
+        if (!box.isConnected) place(box);
+        if (stage === spoken.stage && (percent == null || Date.now() - spoken.at < SPEAK_MS)) return;
+        spoken = { stage, at: Date.now() };
+        sennight.announce(words.textContent);
+      },
+      remove: () => box.remove(),
+    };
+  };
+
+  const pause = () => new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+  const readingOf = (key) => {
+    const reply = fetch(new URL(`../${key}/`, READINGS), { signal: AbortSignal.timeout(20000) });
+    return reply.then((answer) => answer.json()).catch(() => ({}));
+  };
+
+  document.addEventListener("htmx:beforeSend", async ({ detail: { xhr, requestConfig } }) => {
+    const [form, key] = [requestConfig.elt, requestConfig.headers["Idempotency-Key"]];
+    if (!key || !form.matches("[data-gauge]")) return;
+    // Under the row with the button, which in a long form is far from the end.
+    const row = [...form.children].find((child) => child.querySelector("button")) ?? form.lastElementChild;
+    const gauge = newGauge((box) => row.after(box));
+    let sent = 100;
+    let over = false;
+    xhr.upload.addEventListener("progress", ({ loaded, total }) => (sent = Math.floor((100 * loaded) / total)));
+    xhr.addEventListener("loadend", () => {
+      over = true;
+      gauge.remove();
+    });
+    for (await pause(); !over; await pause()) {
+      const reading = await readingOf(key);
+      if (over) break;
+      if (reading.stage) gauge.show(reading);
+      else if (sent < 100) gauge.show({ stage: "Sending the file", percent: sent });
+    }
+  });
+
+  // The browser keeps a download to itself, so its end is known only by the readings stopping.
+  sennight.on("click", "a[data-gauge]", async (link) => {
+    const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    link.search = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(link.search)), gauge: key });
+    const gauge = newGauge((box) => link.parentElement.append(box));
+    let shown = false;
+    for (let patience = 4; patience > 0; patience--) {
+      await pause();
+      const reading = await readingOf(key);
+      if (!reading.stage) continue;
+      gauge.show(reading);
+      [shown, patience] = [true, 2];
+    }
+    gauge.remove();
+    if (shown) sennight.announce("Look for the file in your browser’s downloads.");
+  });
+}

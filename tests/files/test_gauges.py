@@ -1,0 +1,123 @@
+import gzip
+import json
+import os
+import subprocess
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaign.exports import downloads
+from campaign.models import Campaign
+from campaign.views import gauges
+from tests.factories import Group, UserFactory
+from tests.files.hands import browser_of, download
+from tests.files.stories import in_mid_play
+
+pytestmark = pytest.mark.django_db
+KEY = {"Idempotency-Key": "k1"}
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    """`watch(user)` is a list of what that person's page would be told, if it asked after every step of the work."""
+    monkeypatch.setattr(gauges, "SECONDS_BETWEEN_READINGS", 0)
+    watchers, show = [], gauges.PageGauge.show
+
+    def show_and_ask(*args):
+        show(*args)
+        for browser, told in watchers:
+            told.append(reading(browser))
+
+    def watch(user):
+        watchers.append((browser_of(user), []))
+        return watchers[-1][1]
+
+    monkeypatch.setattr(gauges.PageGauge, "show", show_and_ask)
+    return watch
+
+
+def reading(browser):
+    return browser.get("/gauges/k1/").json()
+
+
+def stages(told):
+    return list(dict.fromkeys(each["stage"] for each in told))
+
+
+def test_bringing_in_a_campaign_shows_its_steps_to_nobody_else(watch):
+    file, user = SimpleUploadedFile("c.json", download(in_mid_play("pools"), "campaign.json")), UserFactory()
+    own, others = watch(user), watch(UserFactory())
+    assert browser_of(user).post("/import/", {"file": file}, headers=KEY).status_code == 302
+    assert stages(own) == ["Step 1 of 2: checking the history", "Step 2 of 2: saving it"]
+    saving = [each["percent"] for each in own if "saving" in each["stage"]]
+    assert (saving[0], saving) == (0, sorted(saving))
+    assert saving[-1] > 90
+    assert not any(others)
+    assert reading(browser_of(user)) == {}
+
+
+def test_importing_sheets_counts_its_rows(watch):
+    group = Group()
+    told = watch(group.gm)
+    browser_of(group.gm).post(f"{group.url}files/import/", {"pasted": "Name,Law\nAl,1\nBo,2\nCy,3\nDi,4"}, headers=KEY)
+    assert [each["percent"] for each in told if each["stage"] == "Reading the rows"] == [0, 25, 50, 75]
+
+
+def test_a_refused_file_leaves_no_reading():
+    browser = browser_of(UserFactory())
+    assert browser.post("/import/", {"file": SimpleUploadedFile("c.json", b"{}")}, headers=KEY).status_code == 422
+    assert reading(browser) == {}
+
+
+def test_a_gauge_that_cannot_be_written_does_not_stop_the_import(monkeypatch, tmp_path):
+    file = SimpleUploadedFile("c.json", download(Group(), "campaign.json"))
+    (tmp_path / "a file").touch()
+    monkeypatch.setattr(gauges._readings(), "_dir", str(tmp_path / "a file/gauges"))
+    browser_of(UserFactory()).post("/import/", {"file": file}, headers=KEY)
+    assert Campaign.objects.count() == 2
+
+
+@pytest.mark.parametrize("name", ["campaign.json", "history.csv"])
+def test_a_download_is_sent_while_it_is_written(monkeypatch, name):
+    monkeypatch.setattr(downloads, "BYTES_AT_A_TIME", 1)
+    group = in_mid_play("pools")
+    browser = browser_of(group.gm)
+    pieces = iter(browser.get(f"{group.url}files/{name}?gauge=k1"))
+    first = next(pieces)
+    assert reading(browser) == {"stage": "Writing the file", "percent": None}
+    assert first + b"".join(pieces) == download(group, name)
+    assert reading(browser) == {}
+
+
+def test_a_players_gauge_does_not_count_secret_actions(watch):
+    group = Group()
+    group.add("Ann", skills={"Law": 1})
+    player = group.seat("Ann")
+    told = watch(player)
+    download(group, "history.csv?gauge=k1", player)
+    before = told.copy()
+    group.do("check", character="Ann", skill="Law", target=12, secret=True)
+    download(group, "history.csv?gauge=k1", player)
+    assert "Writing the history" in stages(before)
+    assert told == before * 2
+
+
+def test_a_long_campaign_is_packed_so_that_it_can_be_uploaded_again(monkeypatch):
+    group = in_mid_play("pools")
+    plain = download(group, "campaign.json")
+    monkeypatch.setattr(downloads, "LINES_LEFT_UNPACKED", len(json.loads(plain)["history"]))
+    assert gzip.decompress(download(group, "campaign.json")) == plain
+
+
+@pytest.mark.once
+def test_a_command_draws_its_gauge_on_a_terminal_and_not_in_a_log(site, tmp_path):
+    pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
+    site.run("migrate")
+    assert site.run("backup", tmp_path / "site.sqlite3").stderr == ""
+    screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    subprocess.run([*site.command, "restore", tmp_path / "site.sqlite3"], env=site.env, stderr=terminal, check=True)
+    drawn = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert b"Checking the backup" in drawn
