@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from bench.stage import Stage
 from bench.wire import Request
+from campaign.ids import new_id
 
 LEFT_OUT = {
     "setup": "works once in the life of a site",
@@ -23,8 +24,9 @@ class Call(NamedTuple):
     request: Callable[[Stage], Request]
     times_baseline: float | None = 8
     queries: int | None = None
-    # It takes an action, which is undone after the clock stops.
+    # It takes an action. That is undone after the clock stops, unless it is itself an undo.
     acts: bool = False
+    undoes: bool = False
     # It reads or writes the whole history, and so must grow with it.
     whole: bool = False
 
@@ -68,6 +70,7 @@ AT_THE_TABLE = [
     page("History", "history"),
     Call("History, for a player", lambda on: on.player.page(on.url("history"))),
     Call("History of one character's skill", lambda on: on.gm.page(on.url("history"), **on.about)),
+    page("History of a rare skill", "history", skill="Teaching"),
     page("History of one week", "history", week=50),
     Call("Report of a run", lambda on: on.gm.page(on.url("report", on.latest("pass_time")))),
     page("Rules", "rules"),
@@ -102,9 +105,10 @@ AT_THE_TABLE = [
     Call("API: export", lambda on: on.gm.api(on.url("api:export")), None, whole=True),
     Call("API: import", lambda on: on.stranger().api(reverse("api:import"), on.document), None, whole=True),
     on_dashboard("Resolve a check", Stage.check, 5, 12),
+    on_dashboard("Resolve a check in a new skill", lambda on: on.check() | {"skill": f"Lore {new_id()}"}, 5, 12),
     on_dashboard("Set a plan", Stage.plan),
     on_dashboard("Pass six weeks", lambda on: dict(SIX_WEEKS)),
-    Call("Undo a check", lambda on: on.gm.form(on.url("dashboard"), kind="undo", action=on.act(on.check()))),
+    on_dashboard("Undo a check", lambda on: {"kind": "undo", "action": on.act(on.check())})._replace(undoes=True),
     Call("API: a check", lambda on: on.gm.api(on.url("api:actions"), on.check()), 5, 12, acts=True),
     Call("API: six weeks", lambda on: on.gm.api(on.url("api:actions"), SIX_WEEKS), acts=True),
     Call("API: a correction", lambda on: on.gm.api(on.url("api:actions"), on.correction()), acts=True),
@@ -133,6 +137,7 @@ AROUND_THE_SITE = [
     anywhere("Change the password, form", "change_password"),
     anywhere("Delete the account, form", "delete_account"),
     anywhere("Import a campaign, form", "import_campaign"),
+    Call("A gauge's reading", lambda on: on.gm.page(reverse("gauge", args=[new_id()]))),
     anywhere("API reference", "api:openapi-view"),
     anywhere("OpenAPI document", "api:openapi-json"),
     Call("Health check", lambda on: Request(reverse("healthz"))),

@@ -14,8 +14,9 @@ from django.urls import URLResolver, get_resolver, resolve
 from bench.calls import Call
 from bench.stage import Stage
 
-# A slow call is timed fewer times, to keep the run short.
-SECONDS_A_CALL = 0.8
+# A call that is slower than this is timed fewer times, to keep the run short.
+SECONDS_A_ROUND = 0.07
+FEWEST_ROUNDS = 3
 
 
 def timer(call: Call, stage: Stage) -> Callable[[], float]:
@@ -25,7 +26,7 @@ def timer(call: Call, stage: Stage) -> Callable[[], float]:
         if request.method == "GET" and not reply.sent:
             raise RuntimeError(f"“{call.what}” answered with nothing, so there is nothing to time.")
         stage.reached.add(resolve(urlsplit(request.path).path).view_name)
-        stage.tidy_up(undo=call.acts)
+        stage.tidy_up(undo=call.acts and not call.undoes)
         return reply.seconds
 
     return once
@@ -37,7 +38,7 @@ def side_by_side(rounds: int, *timers: Callable[[], float]) -> list[float]:
     first = [each() for each in timers]
     taken: list[list[float]] = []
     began = perf_counter()
-    while len(taken) < rounds and perf_counter() - began < SECONDS_A_CALL * (1 if len(taken) >= 3 else 2):
+    while len(taken) < rounds and (len(taken) < FEWEST_ROUNDS or perf_counter() - began < rounds * SECONDS_A_ROUND):
         taken.append([each() for each in timers])
     return [median(times) for times in zip(*taken or [first], strict=True)]
 
@@ -52,7 +53,7 @@ def queries(call: Call, stage: Stage) -> int:
     if reply.status_code >= 400:
         raise RuntimeError(f"“{call.what}” answered {reply.status_code}.")
     count = len(captured)
-    stage.tidy_up(undo=call.acts)
+    stage.tidy_up(undo=call.acts and not call.undoes)
     return count
 
 

@@ -19,25 +19,7 @@ from rules.dice import TableDice
 from rules.entries import Played
 from rules.services import play
 
-SYLLABLES = [
-    "al",
-    "bren",
-    "cor",
-    "da",
-    "el",
-    "fi",
-    "gar",
-    "hal",
-    "is",
-    "jo",
-    "ka",
-    "lin",
-    "mor",
-    "ne",
-    "os",
-    "ru",
-    "wyn",
-]
+SYLLABLES = ("al", "bren", "cor", "da", "el", "fi", "gar", "hal", "is", "jo", "ka", "lin", "mor", "ne", "os", "ru")
 ATTRIBUTES = ("Agility", "Wit", "Sense")
 SKILLS = 20
 # Nobody outgrows a teacher or a book, so every plan rolls in every week.

@@ -21,4 +21,6 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row(
         "Scripts and styles, as sent with gzip", sum(len(file.sent) for file in files) / 1000, "kB", 45, detail=plain
     )
-    yield Row("The page itself, as sent", len(page.sent) / 1000, "kB")
+    yield Row(
+        "The page itself, as sent", len(page.sent) / 1000, "kB", detail=f"{len(page.content) / 1000:.0f} kB unpacked"
+    )
