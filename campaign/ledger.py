@@ -70,7 +70,8 @@ def append(campaign: Campaign, played: Played, *, actor: User, key: str = "") ->
 
 
 def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]]) -> None:
-    Action.objects.bulk_create([row for row, _ in told])
+    # In batches, because a statement has 65,535 parameters at most.
+    Action.objects.bulk_create([row for row, _ in told], batch_size=1_000)
     # Python's SQLite driver takes a slow path for a bool, and both databases read 0 and 1.
     rows = (
         (

@@ -37,8 +37,7 @@ from rules.soundness import record_problem, refuse_unsound
 from rules.systems import RULESETS
 
 HEAD = ("format", "version", "campaign")
-# Each action has a line at least, and PostgreSQL takes the columns of 3,600 in one statement.
-LINES_AT_A_TIME = 3_000
+LINES_AT_A_TIME = 5_000
 CHECKING, SAVING = "Step 1 of 2: checking the history", "Step 2 of 2: saving it"
 _entry_values = attrgetter(*past.ENTRY_FIELDS)
 
