@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from statistics import median
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.db import connection
@@ -16,7 +16,7 @@ from bench.stage import Stage
 
 # A call that is slower than this is timed fewer times, to keep the run short.
 SECONDS_A_ROUND = 0.07
-FEWEST_ROUNDS = 3
+FEWEST_ROUNDS = 5
 
 
 def timer(call: Call, stage: Stage) -> Callable[[], float]:
@@ -32,15 +32,23 @@ def timer(call: Call, stage: Stage) -> Callable[[], float]:
     return once
 
 
-def side_by_side(rounds: int, *timers: Callable[[], float]) -> list[float]:
-    """Each one's median. They take turns, so whatever else the machine is doing slows them alike."""
+class Compared(NamedTuple):
+    """Medians: of each round's ratio, and of the two times."""
+
+    ratio: float
+    yardstick: float
+    own: float
+
+
+def side_by_side(rounds: int, yardstick: Callable[[], float], own: Callable[[], float]) -> Compared:
+    """They take turns, and each is compared with its neighbour, so a change in the machine's speed tells on neither."""
     # The first round compiles the templates, so it counts only if no other is asked for.
-    first = [each() for each in timers]
-    taken: list[list[float]] = []
-    began = perf_counter()
-    while len(taken) < rounds and (len(taken) < FEWEST_ROUNDS or perf_counter() - began < rounds * SECONDS_A_ROUND):
-        taken.append([each() for each in timers])
-    return [median(times) for times in zip(*taken or [first], strict=True)]
+    first = yardstick(), own()
+    taken: list[tuple[float, float]] = []
+    deadline = perf_counter() + rounds * SECONDS_A_ROUND
+    while len(taken) < rounds and (len(taken) < FEWEST_ROUNDS or perf_counter() < deadline):
+        taken.append((yardstick(), own()))
+    return Compared(*map(median, zip(*((b / a, a, b) for a, b in taken or [first]), strict=True)))
 
 
 def queries(call: Call, stage: Stage) -> int:

@@ -16,8 +16,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     rows, grown = [], []
     for call in calls.AT_THE_TABLE:
         rounds = 0 if call.whole else min(ROUNDS, bench.rounds)
-        baseline, own = side_by_side(rounds, bench.baseline_page, timer(call, club))
-        rows.append(Row(call.what, own / baseline, "×", detail=duration(own)))
+        ratio, _, own = side_by_side(rounds, bench.baseline_page, timer(call, club))
+        rows.append(Row(call.what, ratio, "×", detail=duration(own)))
         # An action takes a query for each table that it happens to change, so the tests compare those, like for like.
         if not (call.whole or call.acts) and (more := queries(call, club) - queries(call, party)) > 0:
             grown.append(f"{call.what} +{more}")

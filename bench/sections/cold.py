@@ -54,6 +54,6 @@ def for_the_first_time(on: Stage, request: Request) -> Callable[[], float]:
 def measure(bench: Bench) -> Iterator[Row]:
     for name, stage in stages(bench):
         for what, request in pages(stage):
-            baseline, own = side_by_side(bench.rounds, bench.baseline_page, for_the_first_time(stage, request))
+            ratio, baseline, own = side_by_side(bench.rounds, bench.baseline_page, for_the_first_time(stage, request))
             detail = f"{duration(own)} against {duration(baseline)}"
-            yield Row(f"{name}: {what}", own / baseline, "×", TIMES_BASELINE, detail=detail)
+            yield Row(f"{name}: {what}", ratio, "×", TIMES_BASELINE, detail=detail)

@@ -3,12 +3,13 @@
 import gzip
 import time
 from collections.abc import Iterator
+from functools import partial
 from random import Random
-from statistics import median
 
 from bench import worlds
 from bench.harness import Bench
 from bench.rows import Row, duration
+from bench.timing import side_by_side
 from campaign import services
 from campaign.access import Table, seat_of
 from campaign.exports import downloads
@@ -17,14 +18,15 @@ from campaign.importer.limits import MB
 from campaign.importer.preview import preview, save
 from campaign.tables import load_game
 
-TRIES = 3
+TRIES = 5
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    times = [(_import_sheets(bench, 200), _import_sheets(bench, 2_000)) for _ in range(TRIES)]
-    small, large = map(median, zip(*times, strict=True))
+    ratio, small, large = side_by_side(
+        TRIES, partial(_import_sheets, bench, 200), partial(_import_sheets, bench, 2_000)
+    )
     detail = f"{duration(large)} and {duration(small)}"
-    yield Row("Importing 2,000 characters, against 200", large / small, "×", 12, detail=detail)
+    yield Row("Importing 2,000 characters, against 200", ratio, "×", 12, detail=detail)
     yield from _move_the_club(bench)
 
 

@@ -24,11 +24,11 @@ def everything(bench: Bench) -> Iterator[tuple[Call, Stage]]:
 def measure(bench: Bench) -> Iterator[Row]:
     untimed = set(url_names()) - set(calls.LEFT_OUT)
     for call, stage in everything(bench):
-        baseline, own = side_by_side(bench.rounds, bench.baseline_page, timer(call, stage))
+        ratio, baseline, own = side_by_side(bench.rounds, bench.baseline_page, timer(call, stage))
         untimed -= stage.reached
         asked = queries(call, stage)
         detail = f"{duration(own)} against {duration(baseline)}, {asked} {'query' if asked == 1 else 'queries'}"
-        yield Row(call.what, own / baseline, "×", call.times_baseline, detail=detail)
+        yield Row(call.what, ratio, "×", call.times_baseline, detail=detail)
         if call.queries:
             yield Row(f"{call.what}: queries", asked, target=call.queries)
     if untimed:
