@@ -68,10 +68,16 @@ def measure(bench: Bench) -> Iterator[Row]:
         bigger = settled(worlds.school(bench.gm, bench.seed, 10 * CHARACTERS))
         for more, campaign, weeks in (("characters", bigger, WEEKS), ("weeks", school, 10 * WEEKS)):
             with clock(bench, campaign) as tenfold:
-                before, own, after = year.run(WEEKS), tenfold.run(weeks), year.run(WEEKS)
-            usual = median((before, after, times[0]))
-            yield Row(f"Ten times the {more}: time", own / usual, "×", 12, detail=duration(own))
-            detail = (
-                f"{tenfold.peak:.0f} MB, of which the run added {tenfold.peak - tenfold.idle:.0f} against {added:.0f}"
-            )
-            yield Row(f"Ten times the {more}: peak memory", tenfold.peak / peak, "×", 12, detail=detail)
+                timed = [_between_two(year, tenfold, weeks)]
+                most, idle = tenfold.peak, tenfold.idle
+                timed += [_between_two(year, tenfold, weeks) for _ in range(ROUNDS - 1)]
+            ratio, own = map(median, zip(*timed, strict=True))
+            yield Row(f"Ten times the {more}: time", ratio, "×", 12, detail=duration(own))
+            detail = f"{most:.0f} MB, of which the run added {most - idle:.0f} against {added:.0f}"
+            yield Row(f"Ten times the {more}: peak memory", most / peak, "×", 12, detail=detail)
+
+
+def _between_two(year: Clock, tenfold: Clock, weeks: int) -> tuple[float, float]:
+    """A long run against the ordinary ones on either side of it, and its own seconds."""
+    before, own, after = year.run(WEEKS), tenfold.run(weeks), year.run(WEEKS)
+    return 2 * own / (before + after), own
