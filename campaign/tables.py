@@ -65,7 +65,7 @@ def _reader(table: str) -> TypeAdapter[tuple[list[Any], ...]]:
 
 @cache
 def _state_query(vendor: str) -> str:
-    """Each table comes as a JSON list of its columns, which PostgreSQL builds in a third of the time of its rows."""
+    """Each table comes as a JSON list of its columns, which PostgreSQL builds twice as fast as a list of rows."""
 
     def as_list(model: type[Model], column: str) -> str:
         if vendor != "sqlite":
@@ -122,7 +122,7 @@ def save_records(campaign_id: str, table: str, records: Sequence[sheets.Record])
             flat = [[json_text(value) if isinstance(value, dict) else value for value in row] for row in rows]
             cursor.executemany(f"{insert} {_values(columns)} {replacing}", flat)
         else:
-            # As one value, because a statement for each row takes PostgreSQL four times as long.
+            # As one value, which is far quicker than a statement for each row.
             given = f"SELECT {_quoted(columns)} FROM json_populate_recordset(NULL::{model._meta.db_table}, %s)"
             named = [dict(zip(columns, row, strict=True)) for row in rows]
             cursor.execute(f"{insert} {given} {replacing}", [json_text(named)])

@@ -53,7 +53,6 @@ def _reply(table: Table, pieces: Iterator[bytes], ending: str, kind: str, gauge:
 def _gathered(pieces: Iterator[bytes], gauge: Gauge) -> Iterator[bytes]:
     """Each piece that is sent costs a change of thread."""
     with gauge:
-        gauge.show("Writing the file")
         waiting = bytearray()
         for piece in pieces:
             waiting += piece

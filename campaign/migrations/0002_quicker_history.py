@@ -10,16 +10,19 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterField(
-            model_name='action',
-            name='changes',
-            field=campaign.models.ledger.LongValues(encoder=campaign.models.ledger.PlainValues),
-        ),
-        migrations.AlterField(
-            model_name='action',
-            name='tape',
-            field=campaign.models.ledger.LongValues(encoder=campaign.models.ledger.PlainValues),
-        ),
+        # The columns stay as they are, but SQLite would copy the table for each.
+        migrations.SeparateDatabaseAndState(state_operations=[
+            migrations.AlterField(
+                model_name='action',
+                name='changes',
+                field=campaign.models.ledger.LongValues(encoder=campaign.models.ledger.PlainValues),
+            ),
+            migrations.AlterField(
+                model_name='action',
+                name='tape',
+                field=campaign.models.ledger.LongValues(encoder=campaign.models.ledger.PlainValues),
+            ),
+        ]),
         migrations.AlterField(
             model_name='entry',
             name='action',

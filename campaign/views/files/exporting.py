@@ -8,6 +8,7 @@ from campaign.exports import downloads, sheets
 from campaign.exports import recap as recaps
 from campaign.exports.history import history
 from campaign.exports.story import Story
+from campaign.gauges import Gauge
 from campaign.views.errors import problem
 from campaign.views.gauges import gauge_for
 from campaign.views.table.page import Visit, table_page
@@ -16,14 +17,21 @@ WEEKS_IN_A_RECAP = 4
 LINES_IN_A_WORKBOOK = 100_000
 
 
+def _started_gauge(visit: Visit) -> Gauge:
+    """The page takes a download with no reading for one that has ended."""
+    gauge = gauge_for(visit.request)
+    gauge.show("Writing the file")
+    return gauge
+
+
 @table_page(acts=False)
 def document(visit: Visit) -> Any:
-    return downloads.document(visit.table, packed=None, gauge=gauge_for(visit.request))
+    return downloads.document(visit.table, packed=None, gauge=_started_gauge(visit))
 
 
 @table_page(acts=False)
 def table(visit: Visit, what: str, format: str) -> Any:
-    gauge = gauge_for(visit.request)
+    gauge = _started_gauge(visit)
     if what == "history":
         story = Story.of(visit.table)
         if format == "xlsx" and story.length > LINES_IN_A_WORKBOOK:
