@@ -26,9 +26,9 @@ from django.db.models.functions import Cast, Greatest
 
 from campaign import snapshots
 from campaign.files import private_draft
-from campaign.gauges import UNWATCHED, Gauge
 from campaign.models import Campaign, User
 from campaign.tables import add_rows
+from rules.gauges import UNWATCHED, Gauge
 
 BATCH = 200
 Table = type[models.Model]

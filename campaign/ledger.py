@@ -11,6 +11,7 @@ from campaign.models import Action, Campaign, Entry, User
 from rules import entries
 from rules.entries import Played
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.history import CORRECTIONS
 from rules.sheets import Calendar, Change, Record
 from rules.viewer import players_would_notice
@@ -64,12 +65,12 @@ def row_for(campaign: Campaign, played: Played, **columns: Any) -> Action:
     )
 
 
-def append(campaign: Campaign, played: Played, *, actor: User, key: str = "") -> None:
+def append(campaign: Campaign, played: Played, *, actor: User, key: str = "", gauge: Gauge = UNWATCHED) -> None:
     row = row_for(campaign, played, place=campaign.revision, actor=actor, actor_name=actor.username, key=key)
-    write_history([(row, played.entries)])
+    write_history([(row, played.entries)], gauge)
 
 
-def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]]) -> None:
+def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]], gauge: Gauge = UNWATCHED) -> None:
     # In batches, because a statement has 65,535 parameters at most.
     Action.objects.bulk_create([row for row, _ in told], batch_size=1_000)
     # Python's SQLite driver takes a slow path for a bool, and both databases read 0 and 1.
@@ -86,7 +87,8 @@ def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]]) -> Non
         for row, account in told
         for each in account
     )
-    tables.add_rows(Entry, ["action_id", "campaign_id", "place", "dice", "secret", "headline", *PLAIN_COLUMNS], rows)
+    columns = ["action_id", "campaign_id", "place", "dice", "secret", "headline", *PLAIN_COLUMNS]
+    tables.add_rows(Entry, columns, gauge.through("Saving", rows, sum(len(account) for _, account in told)))
 
 
 def undo(campaign: Campaign, latest: Action) -> None:
@@ -106,7 +108,7 @@ def redo(campaign: Campaign, undone: Action, replaced: Sequence[Action], back: S
     Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(fate=Fate.STANDING, struck_by=None)
 
 
-def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Played]) -> None:
+def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Played], gauge: Gauge) -> None:
     """Put a correction's replayed actions in the places of those that they were, the corrected one first."""
     again = {played.id: played for played in replayed}
     _strike(story, again, by=campaign.revision)
@@ -116,7 +118,7 @@ def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Playe
             same = {"place": was.place, "actor_id": was.actor_id, "actor_name": was.actor_name, "created": was.created}
             told.append((row_for(campaign, played, born_of=campaign.revision, **same), played.entries))
     if told:
-        write_history(told)
+        write_history(told, gauge)
 
 
 def _strike(story: Sequence[Action], retold: Container[str], *, by: int) -> None:

@@ -11,6 +11,7 @@ from rules.catalogue import write_action
 from rules.corrections import Correction
 from rules.entries import Played
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.refusals import Refusal, Stale
 
 
@@ -58,17 +59,19 @@ def _reverse(
     return played
 
 
-def correct(campaign: Campaign, game: Game, action: Correct | Regrade) -> Played:
+def correct(campaign: Campaign, game: Game, action: Correct | Regrade, gauge: Gauge) -> Played:
     story = story_to_retell(campaign, action.kind, action.action)
-    correction = rehearse(campaign, game, action, story)
+    correction = rehearse(campaign, game, action, story, gauge)
     corrections.refuse_if_illegal(correction)
     replacement = [each for each in correction.replayed if each.id == story[0].ref]
     ledger.save(campaign, game, correction.summary, retold=replacement)
-    ledger.retell(campaign, story, correction.replayed)
+    ledger.retell(campaign, story, correction.replayed, gauge)
     return correction.summary
 
 
-def rehearse(campaign: Campaign, game: Game, asked: Correct | Regrade, rows: list[Action]) -> Correction:
+def rehearse(
+    campaign: Campaign, game: Game, asked: Correct | Regrade, rows: list[Action], gauge: Gauge = UNWATCHED
+) -> Correction:
     """What a correction would put in the place of these rows. It changes only `game`, and needs no lock."""
     story = past.as_played(rows)
     action = corrections.regrading(game, asked, story[0]) if isinstance(asked, Regrade) else asked
@@ -76,7 +79,8 @@ def rehearse(campaign: Campaign, game: Game, asked: Correct | Regrade, rows: lis
         raise Stale("Something has happened since that preview. Look at the new one before you save.")
     # Fixed until the campaign next changes, so that saving rolls the dice that the preview showed.
     seed = salted_hmac("correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256").hexdigest()
-    correction = corrections.correct(game, action, story, id=new_id(), seed=seed, regrade=asked.kind == "regrade")
+    regrade = asked.kind == "regrade"
+    correction = corrections.correct(game, action, story, id=new_id(), seed=seed, regrade=regrade, gauge=gauge)
     correction.summary.kind, correction.summary.request = asked.kind, write_action(asked)
     return correction
 

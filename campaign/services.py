@@ -24,6 +24,7 @@ from rules.dice import TableDice
 from rules.entries import Played
 from rules.fields import Model, Name, read
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.refusals import BadInput, Refusal
 from rules.systems import RULESETS
 from rules.words import listing
@@ -71,6 +72,7 @@ def act(
     ask: bool = False,
     random: Random | None = None,
     vet: Callable[[Game], None] | None = None,
+    gauge: Gauge = UNWATCHED,
 ) -> Receipt:
     """Apply one action, whole or not at all.
 
@@ -81,12 +83,12 @@ def act(
     rules.refuse_unless_allowed(viewer_of(seat), action)
     key = key and sha256(f"{seat.user_id} {key}".encode(errors="replace")).hexdigest()
     try:
-        with transaction.atomic():
+        with gauge, transaction.atomic():
             seat, game = _lock(seat)
             if vet:
                 vet(Table.of(seat, game).game)
-            played = _apply(seat, game, action, TableDice(random or Random(), ask=ask))
-            ledger.append(seat.campaign, played, actor=seat.user, key=key)
+            played = _apply(seat, game, action, TableDice(random or Random(), ask=ask), gauge)
+            ledger.append(seat.campaign, played, actor=seat.user, key=key, gauge=gauge)
     except (Refusal, IntegrityError):
         # A repeat is either refused by the rules or caught by the key's index, so the usual case needs no look-up.
         if key and (first := seat.campaign.actions.filter(key=key).only("request").first()):
@@ -110,7 +112,7 @@ def _lock(seat: Membership) -> tuple[Membership, Game]:
     return seat, load_game(campaign)
 
 
-def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice) -> Played:
+def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice, gauge: Gauge) -> Played:
     campaign, viewer = seat.campaign, viewer_of(seat)
     rules.refuse_unless_allowed(viewer, action)
     match action:
@@ -119,8 +121,8 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
         case actions.Redo():
             return mending.redo(campaign, game, action)
         case actions.Correct() | actions.Regrade():
-            return mending.correct(campaign, game, action)
-    played = rules.play(game, action, dice, id=new_id(), viewer=viewer)
+            return mending.correct(campaign, game, action, gauge)
+    played = rules.play(game, action, dice, id=new_id(), viewer=viewer, gauge=gauge)
     ledger.save(campaign, game, played)
     return played
 

@@ -11,6 +11,7 @@ from rules.dice import TableDice, faces_by_label
 from rules.differences import differences
 from rules.entries import Entry, Played, trim_headlines
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.history import UNCORRECTABLE, entry_about, take_back
 from rules.refusals import Refusal
 from rules.renames import OldNames
@@ -34,7 +35,14 @@ class Correction:
 
 
 def correct(
-    game: Game, action: Correct, story: Sequence[Played], *, id: str, seed: str, regrade: bool = False
+    game: Game,
+    action: Correct,
+    story: Sequence[Played],
+    *,
+    id: str,
+    seed: str,
+    regrade: bool = False,
+    gauge: Gauge = UNWATCHED,
 ) -> Correction:
     """`story` is the action to correct and those played after it. One seed always rolls the same new dice."""
     original, *later = story
@@ -47,9 +55,10 @@ def correct(
         names.move_past(original.changes)
         if action.replacement is not None:
             dice = TableDice(Random(seed + original.id), earlier=original.tape)
-            correction.replayed.append(play(game, read_action(game.ruleset, action.replacement), dice, id=original.id))
+            replacement = read_action(game.ruleset, action.replacement)
+            correction.replayed.append(play(game, replacement, dice, id=original.id, gauge=gauge))
         lines = 0
-        for played in later:
+        for played in gauge.through("Replaying what followed", later, len(later)):
             lines += _replay(game, played, names, correction, action, seed)
             limits.keep_within(lines, limits.REPLAYED_ENTRIES, "lines of history to replay")
             names.move_past(played.changes)

@@ -34,6 +34,7 @@ def pass_time(scene: Scene, action: PassTime) -> None:
     release_quietly(scene)
     stopped_for, questions, each_week = "", len(game.pending), _weeks(scene)
     while game.week < first + weeks and not stopped_for:
+        scene.gauge.show("Passing time", game.week - first, weeks)
         plan_ended = next(each_week)
         if not as_narrated and len(game.pending) > questions:
             stopped_for = "a ruling"

@@ -7,6 +7,7 @@ from rules import limits
 from rules.dice import Dice, Die, Label
 from rules.entries import Entry
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.refusals import Forbidden, Refusal
 from rules.sheets import HELD, Character, Pending, Pool, Skill, Source
 from rules.viewer import GM, Viewer
@@ -21,6 +22,7 @@ class Scene:
     viewer: Viewer = GM
     # Set while a correction replays a run, which then passes the weeks that it really passed.
     weeks_narrated: int | None = None
+    gauge: Gauge = UNWATCHED
     title: str = ""
     entries: list[Entry] = field(default_factory=list)
 

@@ -7,6 +7,7 @@ from rules.catalogue import catalogue, write_action
 from rules.dice import TableDice
 from rules.entries import Entry, Played, trim_headlines
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.house_rules import read_options
 from rules.refusals import Forbidden, Refusal
 from rules.ruleset import AnyRuleset
@@ -32,14 +33,21 @@ def refuse_unless_allowed(viewer: Viewer, action: Action) -> None:
 
 
 def play(
-    game: Game, action: Action, dice: TableDice, *, id: str, viewer: Viewer = GM, weeks_narrated: int | None = None
+    game: Game,
+    action: Action,
+    dice: TableDice,
+    *,
+    id: str,
+    viewer: Viewer = GM,
+    weeks_narrated: int | None = None,
+    gauge: Gauge = UNWATCHED,
 ) -> Played:
     """Change the game as the action asks, or raise a `Refusal` and leave it as it was."""
     refuse_unless_allowed(viewer, action)
     handler = catalogue(game.ruleset)[action.kind].play
     if handler is None:
         raise Refusal("An undo, a redo or a correction cannot stand in for another action.", "replacement")
-    scene = Scene(game, dice, id, viewer, weeks_narrated)
+    scene = Scene(game, dice, id, viewer, weeks_narrated, gauge)
     mark = game.mark()
     try:
         handler(scene, action)

@@ -8,9 +8,9 @@ from typing import Any
 from pydantic_core import to_json
 
 from campaign.exports.story import Story
-from campaign.gauges import Gauge
 from campaign.models import Action
 from rules.entries import Entry
+from rules.gauges import Gauge
 from rules.sheets import RECORDS, Calendar
 
 FORMAT = "sennight-campaign"

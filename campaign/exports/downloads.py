@@ -11,7 +11,7 @@ from campaign.access import Table
 from campaign.exports.document import write_document
 from campaign.exports.spreadsheets import Worksheet, write_csv, write_xlsx
 from campaign.exports.story import Story
-from campaign.gauges import UNWATCHED, Gauge
+from rules.gauges import UNWATCHED, Gauge
 
 SPREADSHEETS = {
     "csv": (write_csv, "text/csv; charset=utf-8"),

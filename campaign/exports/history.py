@@ -5,8 +5,8 @@ from functools import cache
 
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.exports.story import Story
-from campaign.gauges import Gauge
 from campaign.importer.headings import titled
+from rules.gauges import Gauge
 from rules.words import spoken
 
 

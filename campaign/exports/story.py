@@ -12,11 +12,11 @@ from pydantic_core import from_json
 
 from campaign import models
 from campaign.access import Table
-from campaign.gauges import UNWATCHED, Gauge
 from campaign.past import ENTRY_FIELDS
 from campaign.selectors import open_entries
 from rules.dice import Die
 from rules.entries import Entry
+from rules.gauges import UNWATCHED, Gauge
 
 ACTIONS_AT_A_TIME = 200
 Fate = models.Action.Fate

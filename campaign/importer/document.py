@@ -17,7 +17,6 @@ from pydantic_core import PydanticSerializationError, to_json
 from campaign import ledger, past
 from campaign.bodies import holds_nul
 from campaign.exports.document import FORMAT, PLAYERS, VERSION
-from campaign.gauges import UNWATCHED, Gauge
 from campaign.ids import new_id
 from campaign.importer import shapes
 from campaign.importer.cells import quoted
@@ -28,6 +27,7 @@ from rules.catalogue import read_action, write_action
 from rules.entries import Entry
 from rules.fields import read
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.history import UNCORRECTABLE
 from rules.house_rules import read_options
 from rules.refusals import Refusal

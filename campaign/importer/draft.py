@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from campaign.gauges import Gauge
 from campaign.importer.cells import shown
 from rules import limits
+from rules.gauges import Gauge
 from rules.importing import IMPORT
 from rules.refusals import Refusal
 from rules.words import key, tidy

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from campaign import services
-from campaign.gauges import UNWATCHED, Gauge
 from campaign.importer.draft import Draft
 from campaign.importer.reading import Found, read_file
 from campaign.models import Campaign, Membership
@@ -19,6 +18,7 @@ from rules.catalogue import read_action
 from rules.dice import TableDice
 from rules.entries import Entry, Played
 from rules.game import Game
+from rules.gauges import UNWATCHED, Gauge
 from rules.importing import IMPORT
 from rules.refusals import Refusal, Stale
 from rules.sheets import Character, Pool, Skill, Source

@@ -4,7 +4,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from campaign.gauges import Gauge
+from rules.gauges import Gauge
 
 MEASURED = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
 

@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_safe
 
-from campaign.gauges import UNWATCHED, Gauge
+from rules.gauges import UNWATCHED, Gauge
 
 SECONDS_BETWEEN_READINGS = 0.2
 

@@ -38,7 +38,7 @@
     const [form, key] = [requestConfig.elt, requestConfig.headers["Idempotency-Key"]];
     if (!key || !form.matches("[data-gauge]")) return;
     // Under the row with the button, which in a long form is far from the end.
-    const row = [...form.children].find((child) => child.querySelector("button")) ?? form.lastElementChild;
+    const row = [...form.children].find((child) => child.querySelector("button:not([type=button])")) ?? form.lastElementChild;
     const gauge = newGauge((box) => row.after(box));
     let sent = 100;
     let over = false;

@@ -9,6 +9,7 @@ from django.http import Http404, HttpResponse
 from campaign import models, past, selectors, services
 from campaign.views.corrections import boxes
 from campaign.views.corrections.preview import preview
+from campaign.views.gauges import gauge_for
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
 from rules.actions import Action, Decide
@@ -94,8 +95,9 @@ def _save(visit: Visit, action_id: str) -> HttpResponse:
     if values is None:
         raise Refusal("Nothing is different yet. Change something, or withdraw the entry.")
     values["revision"] = request.POST["revision"]
+    key = request.headers.get("Idempotency-Key", "")
     try:
-        receipt = services.act(seat=visit.table.seat, values=values, key=request.headers.get("Idempotency-Key", ""))
+        receipt = services.act(seat=visit.table.seat, values=values, key=key, gauge=gauge_for(request))
     except Refusal as refusal:
         if "drop" in refusal.errors:
             raise Refusal("A later action could no longer be played. Drop it in the preview, or cancel.") from None

@@ -8,10 +8,10 @@ from campaign.exports import downloads, sheets
 from campaign.exports import recap as recaps
 from campaign.exports.history import history
 from campaign.exports.story import Story
-from campaign.gauges import Gauge
 from campaign.views.errors import problem
 from campaign.views.gauges import gauge_for
 from campaign.views.table.page import Visit, table_page
+from rules.gauges import Gauge
 
 WEEKS_IN_A_RECAP = 4
 LINES_IN_A_WORKBOOK = 100_000

@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from campaign.gauges import Gauge
 from campaign.importer import document, limits
 from campaign.importer.preview import preview, save
 from campaign.importer.tables import LAYOUTS
@@ -19,6 +18,7 @@ from campaign.views.gauges import gauge_for
 from campaign.views.refusals import refused
 from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to, signed_in
+from rules.gauges import Gauge
 from rules.importing import NOTHING_NEW
 from rules.refusals import BadInput, Refusal
 from rules.words import key

@@ -20,10 +20,12 @@ from campaign.access import Table, seat_of
 from campaign.jinja import url
 from campaign.models import User
 from campaign.selectors import Told
+from campaign.views.gauges import gauge_for
 from campaign.views.refusals import refused
 from campaign.views.table.forms import Form
 from campaign.views.table.slips import refuse_slips
 from campaign.views.visitors import go_to
+from rules.gauges import UNWATCHED
 from rules.odds.scenario import Closing
 from rules.refusals import Forbidden, Refusal
 from rules.sheets import Character
@@ -76,7 +78,9 @@ class Visit:
         self.refuse_if_previewing()
         key = self.request.headers.get("Idempotency-Key", "")
         vet = partial(refuse_slips, form.skills) if form.skills else None
-        receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True, vet=vet)
+        # A reading costs a file, which a check is too quick to need.
+        gauge = gauge_for(self.request) if form.values.get("kind") == "pass_time" else UNWATCHED
+        receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True, vet=vet, gauge=gauge)
         self.table, self.done = receipt.table, receipt.told
 
     def character(self, id: str) -> Character:
