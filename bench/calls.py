@@ -109,6 +109,7 @@ AT_THE_TABLE = [
     on_dashboard("Set a plan", Stage.plan),
     on_dashboard("Pass six weeks", lambda on: dict(SIX_WEEKS)),
     on_dashboard("Undo a check", lambda on: {"kind": "undo", "action": on.act(on.check())})._replace(undoes=True),
+    on_dashboard("Redo a check", lambda on: {"kind": "redo", "action": on.undone()}),
     Call("API: a check", lambda on: on.gm.api(on.url("api:actions"), on.check()), 5, 12, acts=True),
     Call("API: six weeks", lambda on: on.gm.api(on.url("api:actions"), SIX_WEEKS), acts=True),
     Call("API: a correction", lambda on: on.gm.api(on.url("api:actions"), on.correction()), acts=True),

@@ -16,8 +16,8 @@ from django.test import Client
 
 from bench import worlds
 from bench.wire import Person, Request, Wire
-from campaign import tokens
 from campaign.models import Campaign, User
+from campaign.people import tokens
 from tests.support.network import free_port, wait_until
 from tests.support.site import Site
 

@@ -9,10 +9,11 @@ from django.urls import reverse
 
 from bench.harness import Bench
 from bench.wire import Person
-from campaign import invites, services
+from campaign import services
 from campaign.access import seat_of
 from campaign.ids import new_id
 from campaign.models import Action, Campaign, Entry, Membership, Role, User
+from campaign.people import invites
 from campaign.tables import load_game
 from rules.sheets import Source
 
@@ -82,6 +83,12 @@ class Stage:
 
     def act(self, values: dict[str, Any]) -> str:
         return services.act(seat=seat_of(self.bench.gm, self.campaign.pk), values=values).told.id
+
+    def undone(self) -> str:
+        """A check that has just been taken back."""
+        check = self.act(self.check())
+        self.act({"kind": "undo"})
+        return check
 
     def invite(self) -> str:
         return invites.invite(campaign_id=self.campaign.pk, actor=self.bench.gm)

@@ -10,8 +10,8 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from servestatic import ServeStaticASGI
 
-from campaign import assets
-from campaign.bodies import App, WholeBodies
+from campaign.hosting import assets
+from campaign.hosting.bodies import App, WholeBodies
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
 
-from campaign.assets import static
+from campaign.hosting.assets import static
 from rules import words
 
 

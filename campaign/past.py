@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json
 
 from campaign.models import Action, Campaign, Entry
 from campaign.tables import load_game
 from rules import actions, corrections, entries, limits
-from rules.dice import Label, Tape, Throw
+from rules.dice import Die, Label, Tape, Throw
 from rules.entries import Played
 from rules.game import Game
 from rules.history import CORRECTIONS, REDO, REVERSALS, UNDO
@@ -64,9 +66,18 @@ def story_from(campaign: Campaign, first: Action) -> list[Action]:
 def accounts(lines: QuerySet[Entry]) -> dict[int, list[entries.Entry]]:
     """In order, by their action's key."""
     found: dict[int, list[entries.Entry]] = defaultdict(list)
-    for action, *values in lines.order_by("pk").values_list("action", *ENTRY_FIELDS):
-        found[action].append(entries.Entry(*values))
+    columns = [Cast(name, TextField()) if name == "dice" else name for name in ENTRY_FIELDS]
+    # Ordered by its key alone, PostgreSQL would go through every campaign's entries.
+    for row in lines.order_by("action", "pk").values_list("action", *columns):
+        entry = entries.Entry(*row[1:])
+        entry.dice = _dice(entry.dice)
+        found[row[0]].append(entry)
     return found
+
+
+@lru_cache(maxsize=4096)
+def _dice(stored: str) -> tuple[Die, ...]:
+    return tuple(map(tuple, from_json(stored)))
 
 
 def as_played(rows: Sequence[Action]) -> list[Played]:

@@ -20,6 +20,7 @@ Fate = models.Action.Fate
 Entries = QuerySet[models.Entry]
 ACTION_FIELDS = ["ref", "kind", "title", "week", "fate", "secret", "actor_name", "created"]
 JOINED_FIELDS = [f"action__{name}" for name in ACTION_FIELDS]
+LAST_PAGE = 100_000
 LOG_LINES = 30
 ACTIONS_A_PAGE = 30
 LINES_AN_ACTION = 50

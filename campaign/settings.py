@@ -16,8 +16,8 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from campaign.files import private_draft
-from campaign.logs import is_news
+from campaign.hosting.files import private_draft
+from campaign.hosting.logs import is_news
 
 VARIABLES = [
     "SENNIGHT_ALLOWED_HOSTS",
@@ -190,7 +190,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "campaign.middleware.PackPages",
+    "campaign.hosting.middleware.PackPages",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -199,7 +199,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "campaign.middleware.SiteMiddleware",
+    "campaign.hosting.middleware.SiteMiddleware",
 ]
 ROOT_URLCONF = "campaign.urls"
 USE_I18N = False
@@ -261,7 +261,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "discreet": {"()": "campaign.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+        "discreet": {"()": "campaign.hosting.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},

@@ -5,8 +5,8 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
 
-from campaign import accounts, throttle, tokens
 from campaign.models import ApiToken, PasswordTry, SetupCode, User
+from campaign.people import accounts, throttle, tokens
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db

@@ -13,8 +13,9 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.utils import timezone
 
-from campaign import backups, snapshots, tokens
+from campaign.hosting import backups, snapshots
 from campaign.models import Campaign, User
+from campaign.people import tokens
 from tests.factories import Group, UserFactory
 from tests.support.site import PASSWORD, submit
 

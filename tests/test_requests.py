@@ -12,7 +12,7 @@ from django.test import Client
 from django.urls import path
 
 from campaign import urls
-from campaign.logs import DiscreetFormatter
+from campaign.hosting.logs import DiscreetFormatter
 from campaign.models import PasswordTry, User
 from tests.support.site import PASSWORD
 

@@ -6,8 +6,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from playwright.sync_api import expect
 
-from campaign import invites
 from campaign.models import Campaign, Invite, Membership, Role, User
+from campaign.people import invites
 from tests.factories import Group
 from tests.support.browser import assert_accessible
 from tests.support.site import PASSWORD

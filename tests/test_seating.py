@@ -6,8 +6,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from campaign import accounts, housekeeping, invites, seating, shelf
+from campaign.hosting import housekeeping
 from campaign.models import Action, Campaign, Entry, Invite, Membership, Role, User
+from campaign.people import accounts, invites, seating, shelf
 from rules.refusals import BadInput, Forbidden, Refusal, Stale
 from tests.factories import Group, UserFactory
 

@@ -12,7 +12,7 @@ from campaign import past, selectors, services
 from campaign.access import Table
 from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
 from campaign.api.reports import Line, Receipt, Report, lines_of, receipt_of, report_of
-from campaign.views.table.page import LAST_PAGE
+from campaign.selectors import LAST_PAGE
 from rules import limits
 from rules.catalogue import write_action
 from rules.entries import Played

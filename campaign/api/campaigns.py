@@ -8,11 +8,12 @@ from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from campaign import invites, services
+from campaign import services
 from campaign.access import Table
 from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
 from campaign.api.state import State, Summary, state_of, summary_of
-from campaign.codes import full_link
+from campaign.people import invites
+from campaign.people.codes import full_link
 from rules.fields import Model, Name, read
 from rules.refusals import Forbidden
 from rules.sheets import Character

@@ -9,10 +9,10 @@ from pydantic import Field
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
-from campaign import tokens
 from campaign.access import Table, seat_of
-from campaign.bodies import holds_nul
+from campaign.hosting.bodies import holds_nul
 from campaign.models import User
+from campaign.people import tokens
 from rules import limits
 from rules.game import Named
 from rules.refusals import Refusal

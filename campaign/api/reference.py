@@ -12,7 +12,7 @@ from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
 from campaign.api.openapi import PREFIX, own_name
-from campaign.codes import full_link
+from campaign.people.codes import full_link
 from rules.systems import RULESETS
 
 Schema = dict[str, Any]

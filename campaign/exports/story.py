@@ -1,20 +1,15 @@
 """A campaign as it stood at one moment, and its whole history, as one person may see them."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from django.db import transaction
-from django.db.models import Q, TextField
-from django.db.models.functions import Cast
-from pydantic_core import from_json
+from django.db.models import Q
 
-from campaign import models
+from campaign import models, past
 from campaign.access import Table
-from campaign.past import ENTRY_FIELDS
 from campaign.selectors import open_entries
-from rules.dice import Die
 from rules.entries import Entry
 from rules.gauges import UNWATCHED, Gauge
 
@@ -52,26 +47,10 @@ class Story:
         for start in range(0, len(self.fates), ACTIONS_AT_A_TIME):
             batch = self.fates[start : start + ACTIONS_AT_A_TIME]
             keys = [key for key, _, _ in batch]
-            accounts, rows = self._accounts(keys), actions.in_bulk(keys)
+            accounts, rows = past.accounts(open_entries(self.table).filter(action__in=keys)), actions.in_bulk(keys)
             for key, fate, struck_by in batch:
                 if entries := accounts[key]:
                     gauge.show("Writing the history", done, self.length)
                     done += len(entries)
                     rows[key].fate, rows[key].struck_by = fate, struck_by
                     yield rows[key], entries
-
-    def _accounts(self, keys: list[int]) -> dict[int, list[Entry]]:
-        columns = [Cast(name, TextField()) if name == "dice" else name for name in ENTRY_FIELDS]
-        # Ordered by its key alone, PostgreSQL would go through every campaign's entries for each batch.
-        lines = open_entries(self.table).filter(action__in=keys).order_by("action", "pk")
-        accounts: dict[int, list[Entry]] = defaultdict(list)
-        for row in lines.values_list("action", *columns):
-            entry = Entry(*row[1:])
-            entry.dice = _dice(entry.dice)
-            accounts[row[0]].append(entry)
-        return accounts
-
-
-@lru_cache(maxsize=4096)
-def _dice(stored: str) -> tuple[Die, ...]:
-    return tuple(map(tuple, from_json(stored)))

@@ -15,8 +15,8 @@ from pydantic import ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
 from campaign import ledger, past
-from campaign.bodies import holds_nul
 from campaign.exports.document import FORMAT, PLAYERS, VERSION
+from campaign.hosting.bodies import holds_nul
 from campaign.ids import new_id
 from campaign.importer import shapes
 from campaign.importer.cells import quoted

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from django.db import Error, close_old_connections, connection
 
-from campaign.bodies import App, Message, Receive, Send
+from campaign.hosting.bodies import App, Message, Receive, Send
 from campaign.live.watch import Watch, look
 
 logger = logging.getLogger(__name__)

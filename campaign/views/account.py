@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign import accounts, shelf, tokens
 from campaign.models import Role
+from campaign.people import accounts, shelf, tokens
 from campaign.views.account_forms import ConfirmForm, PasswordForm, TokenForm, posted
 from campaign.views.entrance import form_page
 from campaign.views.visitors import signed_in

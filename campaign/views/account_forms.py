@@ -6,9 +6,9 @@ from django.contrib.auth.forms import AuthenticationForm, UsernameField
 from django.core.validators import RegexValidator
 from django.http import HttpRequest, QueryDict
 
-from campaign import throttle
 from campaign.models import User
 from campaign.models.people import fold
+from campaign.people import throttle
 
 NAME_TAKEN = "Someone here already has that name. Pick another, or sign in if it is you."
 

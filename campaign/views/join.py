@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from markupsafe import Markup
 from segno import make_qr
 
-from campaign import invites
-from campaign.codes import full_link, only_works_here
 from campaign.models import User
+from campaign.people import invites
+from campaign.people.codes import full_link, only_works_here
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm
 from campaign.views.entrance import code_in_address, form_page, let_in

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import JsonResponse
 
-from campaign.invites import DeadLink
+from campaign.people.invites import DeadLink
 from rules.refusals import Forbidden, NeedsDie, Query, Refusal, Stale
 
 STATUSES = {Forbidden: 403, DeadLink: 404, Stale: 409}

@@ -6,9 +6,9 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.urls import reverse
 
-from campaign import invites, seating, shelf
 from campaign.access import Table, seat_of
 from campaign.models import Role
+from campaign.people import invites, seating, shelf
 from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to
 from rules.fields import Id, Model, read

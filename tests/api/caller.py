@@ -4,7 +4,7 @@ import json
 
 from django.test import Client
 
-from campaign import tokens
+from campaign.people import tokens
 
 
 class Caller:

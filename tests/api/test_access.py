@@ -2,9 +2,9 @@
 
 import pytest
 
-from campaign import invites, tokens
 from campaign.api.v1 import api
 from campaign.models import ApiToken
+from campaign.people import invites, tokens
 from tests.api.caller import Caller, accepted, refused
 from tests.factories import Group, UserFactory
 

@@ -9,8 +9,8 @@ import subprocess
 import pytest
 from django.core.management import get_commands
 
-from campaign import tokens
 from campaign.api.v1 import api
+from campaign.people import tokens
 from rules.catalogue import catalogue
 from rules.systems import RULESETS
 from tests.factories import UserFactory

@@ -16,9 +16,10 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from campaign import demos, invites, tokens
+from campaign import demos
 from campaign.models import Membership, Role
 from campaign.past import discrepancies
+from campaign.people import invites, tokens
 from rules.systems import RULESETS
 from tests.factories import UserFactory
 

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign import shelf
+from campaign.people import shelf
 from tests.api.caller import Caller, accepted, refused
 from tests.factories import Group, UserFactory
 

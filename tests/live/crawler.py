@@ -10,7 +10,7 @@ from zipfile import ZipFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from campaign import tokens
+from campaign.people import tokens
 from tests.live.markup import Markup
 
 PARAMETER = re.compile(r"\(\?P<\w+>([\w|]+)\)|<[\w:]+>")

@@ -5,8 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from campaign import seating
 from campaign.access import seat_of
+from campaign.people import seating
 from tests.factories import Group
 from tests.support.browser import assert_accessible
 

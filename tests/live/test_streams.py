@@ -5,11 +5,11 @@ import asyncio
 import pytest
 from django.test import Client
 
-from campaign import accounts, seating, shelf
 from campaign.access import seat_of
 from campaign.live import streams
 from campaign.live.watch import Watch, look
 from campaign.models import Campaign, Role, User
+from campaign.people import accounts, seating, shelf
 from tests.factories import Group, UserFactory
 from tests.live.listener import END, LOOK
 

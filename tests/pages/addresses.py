@@ -2,7 +2,7 @@
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from campaign import invites
+from campaign.people import invites
 
 ROLES = ("gm", "owning player", "other player", "outsider", "anonymous")
 # A status for each of those roles. 302 sends a stranger to sign in, and 405 means that the address takes only a POST.

@@ -3,7 +3,7 @@
 import os
 from uuid import uuid4
 
-from campaign import tokens
+from campaign.people import tokens
 
 SOAK = bool(os.environ.get("TEST_SOAK"))
 WORKERS = 3 if SOAK else 2

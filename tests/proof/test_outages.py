@@ -21,7 +21,8 @@ OUTAGES = 10 if SOAK else 1
 WRITERS = 4
 MOST_AWARDS = 2_000
 A_TABLE = """
-from campaign import services, tokens
+from campaign import services
+from campaign.people import tokens
 from django.test import Client
 gm, browser = User.objects.create(username="Morgan"), Client()
 seat = services.start_campaign(user=gm, values={"name": "Harbour Town", "ruleset": "pools"})

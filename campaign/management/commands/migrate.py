@@ -10,8 +10,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from campaign import snapshots
-from campaign.backups import from_a_newer_version
+from campaign.hosting import snapshots
+from campaign.hosting.backups import from_a_newer_version
 
 ADVISORY_LOCK = int.from_bytes(b"sennight")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaign import backups
+from campaign.hosting import backups
 from campaign.management.gauges import TerminalGauge
 from campaign.models import Campaign, User
 

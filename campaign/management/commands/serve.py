@@ -17,7 +17,8 @@ from django.db import connection
 from django.urls import reverse
 from uvicorn.supervisors import Multiprocess
 
-from campaign import accounts, assets, housekeeping
+from campaign.hosting import assets, housekeeping
+from campaign.people import accounts
 
 VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "hyper-v", "virtualbox", "vmware", "utun", "tun")
 

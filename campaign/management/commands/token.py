@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaign import tokens
 from campaign.models import User
+from campaign.people import tokens
 from rules.refusals import Refusal
 
 

@@ -2,7 +2,7 @@ from django.urls import include, path, re_path
 
 from campaign.views.files import exporting, importing, printing
 
-# A path with an "import" segment may carry a large body: see `campaign.bodies`.
+# A path with an "import" segment may carry a large body: see `campaign.hosting.bodies`.
 pages = [
     path("files/", importing.files, name="files"),
     path("files/import/", importing.import_sheets, name="import_sheets"),

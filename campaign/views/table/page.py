@@ -19,7 +19,7 @@ from campaign import services
 from campaign.access import Table, seat_of
 from campaign.jinja import url
 from campaign.models import User
-from campaign.selectors import Told
+from campaign.selectors import LAST_PAGE, Told
 from campaign.views.gauges import gauge_for
 from campaign.views.refusals import refused
 from campaign.views.table.forms import Form
@@ -31,7 +31,6 @@ from rules.refusals import Forbidden, Refusal
 from rules.sheets import Character
 
 P = ParamSpec("P")
-LAST_PAGE = 100_000
 
 
 @dataclass

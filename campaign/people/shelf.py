@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.models import Campaign, Role, User
-from campaign.seating import changing, lock, needs_the_gm, refresh_open_pages
+from campaign.people.seating import changing, lock, needs_the_gm, refresh_open_pages
 from rules.fields import Model, Name, read
 from rules.refusals import Stale
 

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from campaign.codes import digest, new_code
 from campaign.models import Character, Invite, Membership, Role, User
-from campaign.seating import (
+from campaign.people.codes import digest, new_code
+from campaign.people.seating import (
     changing,
     check_playable,
     lock,

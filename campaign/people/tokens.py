@@ -1,7 +1,7 @@
 """API tokens. A token acts as its user."""
 
-from campaign.codes import digest, new_code
 from campaign.models import ApiToken, User
+from campaign.people.codes import digest, new_code
 from rules.refusals import Refusal
 
 MOST_TOKENS = 100

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from campaign.files import private_draft
+from campaign.hosting.files import private_draft
 
 Occasion = Literal["daily", "before-migration", "before-restore"]
 KEPT: dict[Occasion, int] = {"daily": 14, "before-migration": 5, "before-restore": 5}

@@ -16,9 +16,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from campaign.codes import new_code
 from campaign.models import PasswordTry, User
 from campaign.models.people import fold
+from campaign.people.codes import new_code
 
 MINUTES = 15
 TRIES_PER_NAME = 5

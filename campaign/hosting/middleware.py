@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import get_token
 from django.middleware.gzip import GZipMiddleware
 
-from campaign.bodies import body_limit
+from campaign.hosting.bodies import body_limit
 from campaign.jinja import url
 from campaign.views import errors
 

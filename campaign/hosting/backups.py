@@ -24,8 +24,8 @@ from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.functions import Cast, Greatest
 
-from campaign import snapshots
-from campaign.files import private_draft
+from campaign.hosting import snapshots
+from campaign.hosting.files import private_draft
 from campaign.models import Campaign, User
 from campaign.tables import add_rows
 from rules.gauges import UNWATCHED, Gauge

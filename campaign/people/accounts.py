@@ -4,9 +4,10 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from campaign import demos, seating
-from campaign.codes import digest, new_code
+from campaign import demos
 from campaign.models import SetupCode, User
+from campaign.people import seating
+from campaign.people.codes import digest, new_code
 
 
 def offer_setup() -> str | None:

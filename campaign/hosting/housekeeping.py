@@ -9,8 +9,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
-from campaign import shelf, snapshots, throttle
+from campaign.hosting import snapshots
 from campaign.models import Invite, SetupCode
+from campaign.people import shelf, throttle
 
 logger = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""What running a site takes, whatever is played on it."""
