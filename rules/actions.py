@@ -243,7 +243,7 @@ class Answer(Action):
     for_players = True
     pending: Id
     dice: Faces = []
-    outcome: Word | None = Field(default=None, description="The GM's alone to give.")
+    outcome: Word | None = Field(default=None, description="The GM’s alone to give.")
 
     def with_dice(self, rolled: Rolled) -> Self:
         return self.model_copy(update={"dice": faces_for(rolled, "check") or self.dice})
@@ -279,7 +279,7 @@ class Decide(Action):
     pending: Id
     choice: Annotated[Literal["succeed", "fail"] | Face, Field(union_mode="left_to_right"), WrapValidator(_a_choice)]
     remember: bool = False
-    outcome: Word | None = Field(default=None, description="Regrades the kept die. The GM's alone to give.")
+    outcome: Word | None = Field(default=None, description="Regrades the kept die. The GM’s alone to give.")
 
 
 DOWNTIME: dict[str, Literal["lesson", "study"]] = {"lesson": "lesson", "study": "study"}

@@ -94,7 +94,7 @@ def read_action(ruleset: type[AnyRuleset], values: object) -> actions.Action:
     listings = catalogue(ruleset)
     kind = values.get("kind") if isinstance(values, dict) else None
     if not isinstance(kind, str) or kind not in listings:
-        raise BadInput({"kind": f"In {ruleset.title}, an action's kind is {listing(listings, 'or')}."})
+        raise BadInput({"kind": f"In {ruleset.title}, an action’s kind is {listing(listings, 'or')}."})
     return read(listings[kind].model, values)
 
 

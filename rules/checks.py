@@ -27,7 +27,7 @@ def remark(roll: Roll, throw: Throw, given: str | None = None) -> str:
 
 def follows(roll: Roll, throw: Throw, outcome: str) -> str:
     """The same, for the opponent's entry."""
-    return "" if outcome == roll.outcome(throw.faces) else "; the outcome is the GM's call"
+    return "" if outcome == roll.outcome(throw.faces) else "; the outcome is the GM’s call"
 
 
 def against(opponent: Side, rolled: str, made_of: str = "") -> str:

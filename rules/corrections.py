@@ -150,14 +150,14 @@ def regrading(game: Game, action: Regrade, played: Played) -> Correct:
     if isinstance(original, GroupCheck):
         chosen = [key(check.character) == key(action.character or "") for check in original.checks]
         if not any(chosen):
-            raise Refusal("Say whose check in the group to regrade. An opponent's outcome follows.", "character")
+            raise Refusal("Say whose check in the group to regrade. An opponent’s outcome follows.", "character")
         checks: list[Check] = [
             check.model_copy(update={"outcome": action.outcome}) if regrade else check
             for check, regrade in zip(original.checks, chosen, strict=True)
         ]
         regraded: Action = original.model_copy(update={"checks": checks})
     elif key(action.character or "") in rolled[1:]:
-        raise Refusal("Regrade the side that made the check. The opponent's outcome follows.", "character")
+        raise Refusal("Regrade the side that made the check. The opponent’s outcome follows.", "character")
     else:
         regraded = original.model_copy(update={"outcome": action.outcome})
     return Correct(action=action.action, replacement=write_action(regraded))

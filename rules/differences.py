@@ -112,7 +112,7 @@ def _character(game: Game, before: Character | None, after: Character | None) ->
     if parts:
         yield sentence(", ".join(parts)), False
     if before.notes != after.notes:
-        yield "The GM's notes changed.", True
+        yield "The GM’s notes changed.", True
 
 
 def _pool(game: Game, before: Pool | None, after: Pool | None) -> str:
@@ -155,7 +155,7 @@ def _source(game: Game, before: Source | None, after: Source | None) -> Iterator
     if parts:
         yield f"{after.name}: {', '.join(parts)}.", not (before.known and after.known)
     if before.notes != after.notes:
-        yield f"The GM's notes on {after.name} changed.", True
+        yield f"The GM’s notes on {after.name} changed.", True
 
 
 def plan_in_words(game: Game, plan: Plan) -> str:

@@ -57,7 +57,7 @@ def create_source(scene: Scene, action: AddSource, place: int = 0) -> Source:
     """`place` tells apart the sources that one action adds."""
     game = scene.game
     if not game.rules.has_sources:
-        raise Refusal("This campaign's rules have no study sources.")
+        raise Refusal("This campaign’s rules have no study sources.")
     refuse_taken(game, Source, action.name)
     limits.keep_within(len(game.sources) + 1, limits.SOURCES, "sources in one campaign", "name")
     levels = [level for level in (action.min_level, action.max_level) if level is not None]

@@ -35,7 +35,7 @@ class About:
 
 class Options(Model):
     party_sheets: Annotated[
-        bool, About("Players see the party's sheets", "When off, each player sees only their own sheets and history.")
+        bool, About("Players see the party’s sheets", "When off, each player sees only their own sheets and history.")
     ] = True
     player_dice: Annotated[
         bool, About("Players may type their own dice", "When off, the app rolls for any player who is asked.")
@@ -59,6 +59,6 @@ class CapacityOptions(Options):
         Positive, About("Plans per character", "How many skills one character can work on at a time.", house=True)
     ] = 2
     teacher_places: Annotated[
-        Positive, About("Students per teacher", "Each subject counts. A teacher's own page can differ.", house=True)
+        Positive, About("Students per teacher", "Each subject counts. A teacher’s own page can differ.", house=True)
     ] = 3
-    source_places: Annotated[Positive, About("Readers per source", "A source's own page can differ.", house=True)] = 2
+    source_places: Annotated[Positive, About("Readers per source", "A source’s own page can differ.", house=True)] = 2

@@ -25,7 +25,7 @@ def ask_for_rolls(scene: Scene, action: AskForRolls[Any]) -> None:
                 raise Refusal("Leave the dice and the outcome to the player, or make the check yourself.", field)
         for field in game.rules.declared:
             if getattr(check, field):
-                raise Refusal("That is the player's to declare, when they roll.", field)
+                raise Refusal("That is the player’s to declare, when they roll.", field)
         character = scene.in_play(check.character, f"checks:{place}:character")
         skill = skill_of(scene, check)
         _rehearse(scene, check)
@@ -100,7 +100,7 @@ def dismiss(scene: Scene, action: Dismiss) -> None:
     game.drop(pending)
     character = game.characters[pending.character]
     scene.note("request", "No longer needs to roll.", character, game.skills.get(pending.skill))
-    scene.title = f"{character.name}'s roll is called off"
+    scene.title = f"{character.name}’s roll is called off"
 
 
 def drop_questions(scene: Scene, id: str, why: str) -> None:

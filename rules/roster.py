@@ -121,4 +121,4 @@ def refuse_taken(game: Game, kind: type[Named], name: str, *, but: str = "") -> 
 def refuse_hiding_what_is_used(game: Game, id: str, name: str) -> None:
     students = [game.characters[plan.character] for plan in game.plans.values() if plan.uses(id)]
     if names := sorted({student.name for student in students if not student.npc}):
-        raise Refusal(f"{name} cannot be hidden while in a plan of {listing(names)}'s.", "known")
+        raise Refusal(f"{name} cannot be hidden while in a plan of {listing(names)}’s.", "known")

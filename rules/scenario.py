@@ -29,7 +29,7 @@ def end_scenario(scene: Scene, action: EndScenario) -> None:
         choice = game.rules.must_choose(scene, character, owed, declared)
         if choice or character.id in waiting:
             game.put(Pending(scene.new_id(OWED, character.id), OWED, character.id, "", game.week, owed))
-            scene.note("owed", choice or "Will make the scenario's rolls later.", character)
+            scene.note("owed", choice or "Will make the scenario’s rolls later.", character)
         else:
             game.rules.close(scene, character, owed, declared)
 
@@ -45,7 +45,7 @@ def roll_owed(scene: Scene, action: RollOwed) -> None:
     if choice := game.rules.must_choose(scene, character, pending.facts, declared):
         raise Refusal(choice, "dice")
     game.drop(pending)
-    scene.title = f"{character.name} makes the rolls from week {pending.week}'s scenario"
+    scene.title = f"{character.name} makes the rolls from week {pending.week}’s scenario"
     game.rules.close(scene, character, pending.facts, declared)
 
 

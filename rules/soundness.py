@@ -57,7 +57,7 @@ def record_problem(game: Game, record: Record) -> str:
 
 
 def _refuse_long_sheet(game: Game, id: str) -> None:
-    what = f"{game.rules.words.skills} on {game.characters[id].name}'s sheet"
+    what = f"{game.rules.words.skills} on {game.characters[id].name}’s sheet"
     limits.keep_within(len(game.sheet(id)), limits.SKILLS_ON_A_SHEET, what, "skill")
 
 
@@ -180,4 +180,4 @@ def _links(game: Game, record: Record) -> Iterator[str]:
     elif isinstance(record, Plan) and not game.characters[record.character].npc:
         means = (tables[table][id] for table, id in references(record) if table != Skill.table)
         if not all(each.known for each in means):
-            yield "a player character's teachers and sources cannot be hidden."
+            yield "a player character’s teachers and sources cannot be hidden."

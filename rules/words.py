@@ -11,8 +11,8 @@ def tidy(name: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def key(name: str) -> str:
-    """Names match whatever their case and spacing."""
-    return tidy(name).casefold()
+    """Names match whatever their case and spacing, and with a phone's curly apostrophe or a keyboard's straight one."""
+    return tidy(name).casefold().replace("’", "'")
 
 
 @lru_cache(maxsize=20_000)

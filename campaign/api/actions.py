@@ -61,7 +61,7 @@ class Preview(TypedDict):
     revision: Annotated[int, Field(description="Send it with the `correct`, to save exactly this or get a 409.")]
     title: str
     entries: Annotated[list[Line], Field(description="How the sheets would differ.")]
-    replacement: Annotated[list[Line], Field(description="The corrected action's own account.")]
+    replacement: Annotated[list[Line], Field(description="The corrected action’s own account.")]
     illegal: Annotated[list[Unplayable], Field(description="Later actions that must be named in `drop` first.")]
     dropped: list[Unplayable]
     moved: Annotated[list[Moved], Field(description="Later runs of weeks that would stop elsewhere.")]

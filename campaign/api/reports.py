@@ -38,7 +38,7 @@ class Receipt(TypedDict):
     kind: str
     title: str
     week: Annotated[int, Field(description="The week in which it was taken.")]
-    outcome: Annotated[str | None, Field(description="A single check's, once it has one that the caller may see.")]
+    outcome: Annotated[str | None, Field(description="A single check’s, once it has one that the caller may see.")]
     entries: list[Line]
 
 

@@ -19,7 +19,7 @@ from rules.words import key
 
 Shape = TypeVar("Shape", bound=Mapping[str, object])
 GmNotes = Annotated[str, Field(description="Sent to GMs only.")]
-OwnPlaces = Annotated[int | None, Field(description="How many plans it serves, or null for the campaign's usual.")]
+OwnPlaces = Annotated[int | None, Field(description="How many plans it serves, or null for the campaign’s usual.")]
 
 
 class Summary(TypedDict):
@@ -27,8 +27,8 @@ class Summary(TypedDict):
     name: str
     ruleset: str
     week: int
-    url: Annotated[str, Field(description="The path of the campaign's first page.")]
-    role: Annotated[Literal["gm", "co_gm", "player"], Field(description="The caller's.")]
+    url: Annotated[str, Field(description="The path of the campaign’s first page.")]
+    role: Annotated[Literal["gm", "co_gm", "player"], Field(description="The caller’s.")]
 
 
 class PoolState(TypedDict):

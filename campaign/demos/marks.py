@@ -57,7 +57,7 @@ def gather(gm: Script) -> None:
     investigator(
         LEILA,
         17,
-        "The valley's doctor. Three of her patients have water in their lungs, and feel quite well.",
+        "The valley’s doctor. Three of her patients have water in their lungs, and feel quite well.",
         {"Doctoring": 70, "Bandaging": 65, "Chemistry": 50, "Reading People": 55, "Reasoning": 45, "Means": 50},
     )
     investigator(
@@ -83,10 +83,10 @@ def gather(gm: Script) -> None:
     gm.source(REGISTER, "Local History")
     gm.source(MANUAL, "Diving")
     gm.source(
-        "The bell-ringers' book",
+        "The bell-ringers’ book",
         "Ciphers",
         known=False,
-        notes="In the belfry, wrapped in oilcloth. The changes spell out names, and the last five are the party's.",
+        notes="In the belfry, wrapped in oilcloth. The changes spell out names, and the last five are the party’s.",
     )
 
 

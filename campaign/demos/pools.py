@@ -4,7 +4,7 @@ from campaign.demos.script import Demo, Script
 
 ISOLDE, TOBIAS, NKECHI, PIM, DAGNY = "Isolde Marr", "Tobias Quill", "Nkechi Obi", "Pim", "Dagny Holt"
 SUNNIVA, FERREIRA = "Old Sunniva", "Mr Ferreira"
-RUTTER, DAYBOOK, PRIMER = "The Pilot's Rutter", "The late surgeon's daybook", "A child's primer"
+RUTTER, DAYBOOK, PRIMER = "The Pilot’s Rutter", "The late surgeon’s daybook", "A child’s primer"
 SKILLS = {
     "Agility": ["Climbing", "Harpoon", "Sledging", "Carpentry"],
     "Sense": ["Ice Lore", "Fiddle", "Tracking", "Command", "Cookery"],
@@ -35,7 +35,7 @@ def muster(gm: Script) -> None:
         skills={"Surgery": 2, "Letters": 5, "Cookery": 1, "Fiddle": 2},
         xp={"Letters": 3},
         governs=GOVERNS,
-        notes="Signed on as a surgeon's mate after one term of lectures. Faints less than he did.",
+        notes="Signed on as a surgeon’s mate after one term of lectures. Faints less than he did.",
     )
     gm.character(
         NKECHI,
@@ -99,7 +99,7 @@ def long_night(gm: Script) -> None:
     gm.together("Sledging", NKECHI, DAGNY, PIM, target=14)
     gm.check(NKECHI, "Tracking", target=17)
     gm.check(TOBIAS, "Surgery", target=15, modifier=-1)
-    gm.do("award", character=TOBIAS, skill="Surgery", what="xp", reason="Saved the bosun's foot by one candle")
+    gm.do("award", character=TOBIAS, skill="Surgery", what="xp", reason="Saved the bosun’s foot by one candle")
     gm.plan(PIM, "Fiddle", teacher=FERREIRA)
     gm.weeks(5)
     gm.check(TOBIAS, "Fiddle", target=12, meaningful=False)

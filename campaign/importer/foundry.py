@@ -12,7 +12,7 @@ from rules.game import Game
 from rules.marking import MARKED
 from rules.refusals import Refusal
 from rules.sheets import Skill
-from rules.words import tidy
+from rules.words import key, tidy
 
 CHARACTERISTICS = ("str", "con", "siz", "dex", "app", "int", "pow", "edu")
 IS_NPC = {"character": False, "npc": True, "creature": True}
@@ -103,7 +103,7 @@ def _read_skill(item: dict[str, Any], scores: dict[str, int], line: Line, game: 
         raise Refusal("is a placeholder with no speciality chosen.")
     score, origin = _score(system, scores), Origin("Skill", name)
     if line.has("skills", name):
-        if line.given["skills", name.casefold()][0] != score:
+        if line.given["skills", key(name)][0] != score:
             raise Refusal(f"is listed twice. The first is taken, and not the one at {score}.")
         return
     line.set("skills", name, score, origin)

@@ -98,5 +98,5 @@ def revoke_invite(*, campaign_id: str, actor: User, invite_id: str) -> None:
         if not link:
             raise Stale("That link was already used or revoked. Check who is at the table.")
         if link.role != Role.PLAYER:
-            needs_the_gm(own, "revoke a co-GM's link")
+            needs_the_gm(own, "revoke a co-GM’s link")
         link.delete()

@@ -106,7 +106,7 @@ def leave(*, campaign_id: str, actor: User) -> None:
 
 def set_role(*, campaign_id: str, actor: User, seat_id: str, role: str) -> None:
     with changing(campaign_id, actor) as own:
-        needs_the_gm(own, "change someone's role")
+        needs_the_gm(own, "change someone’s role")
         seat = _seat(campaign_id, seat_id)
         if seat == own or role not in (Role.CO_GM, Role.PLAYER):
             raise Refusal("A campaign has one GM. To change who that is, hand it over.")

@@ -76,5 +76,5 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _setup_is_over(request: HttpRequest) -> HttpResponse:
-    detail = "If the owner's account has been made, sign in. If not, start Sennight again and it prints a new link."
+    detail = "If the owner’s account has been made, sign in. If not, start Sennight again and it prints a new link."
     return errors.problem(request, 404, "This link has been used or has expired", detail)

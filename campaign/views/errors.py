@@ -63,7 +63,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OUTAGES):
         return unavailable(request)
     return problem(
-        request, 500, "Something went wrong", "The fault is Sennight's, and the server's log has the details."
+        request, 500, "Something went wrong", "The fault is Sennight’s, and the server’s log has the details."
     )
 
 

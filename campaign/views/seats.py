@@ -12,6 +12,7 @@ from campaign.people import invites, seating, shelf
 from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to
 from rules.fields import Id, Model, read
+from rules.words import alphabetical
 
 
 class Deed(Model):
@@ -79,7 +80,7 @@ def _show(visit: Visit) -> HttpResponse:
     table, own = visit.table, visit.table.seat
     everyone = table.campaign.memberships.select_related("user")
     seats = sorted(everyone, key=lambda seat: (Role.values.index(seat.role), seat.user.folded))
-    characters = sorted(table.game.characters.values(), key=lambda each: (each.npc, each.name.casefold()))
+    characters = sorted(table.game.characters.values(), key=lambda each: (each.npc, alphabetical(each.name)))
     playable = [each for each in characters if each.known and each.active]
     played = {ref for seat in seats for ref in seat.characters}
     links = invites.open_invites().filter(campaign=table.campaign).select_related("made_by").order_by("expires")

@@ -47,11 +47,11 @@ class KoreOptions(Options):
         bool, About("IKE limits marks", "A character tests no more marks than their IKE, and the player picks.")
     ] = False
     weeks_per_month: Annotated[
-        Positive, About("Weeks in a month", "A buddy's lessons give one point a month.", house=True)
+        Positive, About("Weeks in a month", "A buddy’s lessons give one point a month.", house=True)
     ] = 4
     first_month_lists: Annotated[
         bool,
-        About("A new skill's first month lists it at 1", "When off, that month brings it to 2.", house=True),
+        About("A new skill’s first month lists it at 1", "When off, that month brings it to 2.", house=True),
     ] = True
 
 
@@ -107,7 +107,7 @@ def teachers_ceiling(score: int) -> int:
 class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     name = "kore"
     title = "KORE"
-    blurb = "Roll a d10 under the score. Skills rise by flashes of brilliance, trial and error, and a buddy's lessons."
+    blurb = "Roll a d10 under the score. Skills rise by flashes of brilliance, trial and error, and a buddy’s lessons."
     words = Words(level="score")
     Options = KoreOptions
     Check = KoreCheck

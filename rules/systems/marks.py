@@ -27,7 +27,7 @@ D100S = ("d100", "d100_int")
 GRADES = ("", "regular", "hard", "extreme")
 SHARES = {"easy": "twice", "hard": "half of", "extreme": "a fifth of"}
 TOP_SCORE = 999
-PRESETS_OWN = "the preset's"
+PRESETS_OWN = "the preset’s"
 
 
 class Preset(NamedTuple):
@@ -88,13 +88,13 @@ class MarksOptions(CapacityOptions):
     ] = 75
     fumble_die: Annotated[
         Annotated[Positive, Field(le=20)],
-        About("d100 with INT: die lost to a fumbled lesson", "The student's loss.", presets=("d100_int",)),
+        About("d100 with INT: die lost to a fumbled lesson", "The student’s loss.", presets=("d100_int",)),
     ] = 3
     research_penalty: Annotated[
-        Count, About("d100 with INT: research penalty", "Taken from the gain's die.", presets=("d100_int",))
+        Count, About("d100 with INT: research penalty", "Taken from the gain’s die.", presets=("d100_int",))
     ] = 2
     teacher_minimum: Annotated[
-        Count, About("d20: lowest score that can teach", "It must beat the student's.", presets=("d20",))
+        Count, About("d20: lowest score that can teach", "It must beat the student’s.", presets=("d20",))
     ] = 15
     lesson_weeks: Annotated[
         Positive, About("d20: weeks in a lesson", "For one improvement roll.", house=True, presets=("d20",))
@@ -105,7 +105,7 @@ class MarksCheck(OpposableCheck):
     difficulty: Literal["easy", "regular", "hard", "extreme"] = "regular"
     meaningful: bool = True
     aided: bool = Field(default=False, description="The roll had a bonus die, or luck was spent on it.")
-    base: Annotated[Count, Field(le=TOP_SCORE, description="The base chance, if this is the skill's first use.")] = 0
+    base: Annotated[Count, Field(le=TOP_SCORE, description="The base chance, if this is the skill’s first use.")] = 0
 
     @property
     def about_the_skill(self) -> dict[str, int]:

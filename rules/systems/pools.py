@@ -36,7 +36,7 @@ XP_FROM = {"near_miss": "Anything better than a solid failure", "success": "Only
 class PoolsOptions(CapacityOptions):
     weekly_cap: Annotated[
         Positive,
-        About("XP a skill can gain in a week", "From checks, lessons and study together. The GM's awards ignore it."),
+        About("XP a skill can gain in a week", "From checks, lessons and study together. The GM’s awards ignore it."),
     ] = 1
     xp_from: Annotated[
         Literal["near_miss", "success"],
@@ -207,7 +207,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         if check.total is not None and check.dice:
             raise Refusal("Give the dice or the total, not both.", "total")
         if check.opponent and check.target is not None:
-            raise Refusal("An opposed check has no target: it is the opponent's total.", "target")
+            raise Refusal("An opposed check has no target: it is the opponent’s total.", "target")
         facts = {"meaningful": check.meaningful}
         if check.outcome and not check.dice and check.total is None:
             return as_given(side, check.outcome, rival, self.opposite(check.outcome), **facts)
@@ -320,10 +320,10 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
                 return
         if tied and self.options.ties == "ask":
             game.put(Pending(_tie_id(scene, pool), "tie", student.id, skill.id, game.week, {"rolls": tied}))
-            scene.note("tie", "The tie waits for the GM's ruling.", student, skill)
+            scene.note("tie", "The tie waits for the GM’s ruling.", student, skill)
 
     def _nothing_yet(self, outcome: str) -> str:
-        return "A tie is the GM's to rule on." if outcome == "tie" and self.options.ties == "ask" else "No XP."
+        return "A tie is the GM’s to rule on." if outcome == "tie" and self.options.ties == "ask" else "No XP."
 
     def _sits_out(self, pool: Pool, week: int) -> str:
         if pool.tallies.get("resting_week") == week:
@@ -374,24 +374,24 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             tie = game.pending.get(_tie_id(scene, pool))
             if tie and room == 1:
                 game.drop(tie)
-                scene.note("tie", "The tie needs no ruling: this week's XP is earned.", teacher, skill)
+                scene.note("tie", "The tie needs no ruling: this week’s XP is earned.", teacher, skill)
 
     def choices(self, pending: Pending) -> list[Choice]:
         return [Choice("succeed", "success"), Choice("fail", "failure")]
 
     def decide(self, scene: Scene, pending: Pending, decision: Decide) -> None:
         if not scene.viewer.gm:
-            raise Forbidden("A tie is the GM's to rule on.")
+            raise Forbidden("A tie is the GM’s to rule on.")
         if decision.choice not in ("succeed", "fail") or decision.outcome:
             raise Refusal("Rule the tie as “succeed” or “fail”.", "choice")
         game = scene.game
         student, skill = game.characters[pending.character], game.skills[pending.skill]
         pool = game.pool(student.id, skill.id)
-        scene.title = f"Ruling on {student.name}'s tie in {skill.name}"
+        scene.title = f"Ruling on {student.name}’s tie in {skill.name}"
         text, outcome = (self._earn(scene, pool), "success") if decision.choice == "succeed" else ("No XP.", "failure")
         # The point belongs to the week that was rolled, so it leaves this week's limit alone.
         scene.note(
-            "ruling", text, student, skill, working="The GM's ruling", outcome=outcome, was=pool
+            "ruling", text, student, skill, working="The GM’s ruling", outcome=outcome, was=pool
         ).week = pending.week
         if plan := game.plan(student.id, skill.id):
             plans.review(scene, plan)

@@ -6,7 +6,7 @@ const sennight = (window.sennight = {
   all: (selector, root = document) => [...root.querySelectorAll(selector)],
 
   // Searches ignore case and accents.
-  fold: (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim(),
+  fold: (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase().trim(),
 
   // Listeners sit on the document, so they outlive every morph.
   on(type, selector, handle, capture = false) {

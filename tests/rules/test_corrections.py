@@ -104,7 +104,7 @@ def test_a_group_check_goes_on_without_someone_who_was_never_there():
 def test_a_regrade_keeps_the_dice_and_cannot_be_aimed_at_the_opponent():
     table = school()
     check = table.check("Ann", "Law", opponent={"character": "Judge", "modifier": 30})
-    with pytest.raises(Refusal, match="opponent's outcome follows"):
+    with pytest.raises(Refusal, match="opponent’s outcome follows"):
         table.regrade(check, "success", character="Judge")
     (again,) = table.regrade(check, "Solid success").replayed
     assert ([each.outcome for each in again.entries], faces(again)) == (

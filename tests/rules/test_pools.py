@@ -132,7 +132,7 @@ def test_a_tie_stops_the_run_and_its_ruling_counts_in_its_own_week():
     table.refuses("still open", "pass_time")
     table.refuses("still open", "end_scenario")
     ruling = {"pending": table.question().id, "choice": "succeed"}
-    assert isinstance(table.refuses("GM's", "decide", by=table.player("Apprentice"), **ruling), Forbidden)
+    assert isinstance(table.refuses("GM’s", "decide", by=table.player("Apprentice"), **ruling), Forbidden)
     assert table.do("decide", remember=True, **ruling).entries[0].week == 1
     table.check("Apprentice", PASTRY, outcome="success")
     assert (xp(), table.game.rules.options.ties) == (2, "succeed")
@@ -190,3 +190,11 @@ def test_giving_lessons_earns_at_most_one_teaching_xp_and_only_as_an_option(opti
     table.plan("Bill", PASTRY, teacher="Pierre")
     week()
     assert table.pool("Pierre", "Teaching").xp == xp
+
+
+def test_a_phones_apostrophe_and_a_keyboards_name_the_same_character_and_skill():
+    table = Tabletop()
+    table.add("O'Brien", skills={"Thieves’ Cant": 3})
+    checked = table.check("O’Brien", "Thieves' Cant", 4, 9, target=12)
+    assert (checked.entries[0].who, checked.entries[0].subject) == ("O'Brien", "Thieves’ Cant")
+    assert len(table.game.skills) == 1

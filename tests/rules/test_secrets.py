@@ -107,7 +107,7 @@ def test_a_request_follows_renames_and_never_hands_a_player_the_opponents_dice(r
 def test_a_request_leaves_the_dice_to_the_player_and_the_outcome_to_the_gm():
     table, check = alley("pools", player_dice=False), {"character": "Ann", "skill": "Sword", "target": 2}
     table.refuses("Leave the dice", "request_roll", checks=[check | {"total": 0}])
-    alley("chimera").refuses("player's to declare", "request_roll", checks=[check | {"clutch": 1}])
+    alley("chimera").refuses("player’s to declare", "request_roll", checks=[check | {"clutch": 1}])
     table.do("request_roll", checks=[check])
     table.week()
     answer = {"pending": table.question().id, "by": table.player("Ann")}

@@ -100,7 +100,7 @@ class Form:
             return
         shared = {name: value for name, value in self.flat.items() if name != "kind"}
         if group and "dice" in shared:
-            raise BadInput({"dice": "For a group, type each character's dice beside their name."})
+            raise BadInput({"dice": "For a group, type each character’s dice beside their name."})
         rows = {row: own for row, own in group.items() if own.pop("in", "") == "true"} if group else {"": {}}
         if not rows:
             raise BadInput({"character": "Tick at least one character."})

@@ -71,7 +71,7 @@ class Visit:
 
     def refuse_if_previewing(self) -> None:
         if self.previewing:
-            raise Forbidden("You are looking as a player. Go back to the GM's view to change anything.")
+            raise Forbidden("You are looking as a player. Go back to the GM’s view to change anything.")
 
     def act(self, form: Form) -> None:
         self.refuse_if_previewing()
@@ -90,7 +90,7 @@ class Visit:
     def own_character(self, id: str) -> Character:
         character = self.character(id)
         if not self.table.viewer.plays(character):
-            raise PermissionDenied(f"That page is for {character.name}'s player.")
+            raise PermissionDenied(f"That page is for {character.name}’s player.")
         return character
 
     def number(self, name: str, default: int = 0, most: int = LAST_PAGE) -> int:
@@ -113,7 +113,7 @@ def table_page(
                 return HttpResponseNotAllowed(["GET", "HEAD", "POST"])
             visit = _arrive(request, request.user, campaign_id)
             if gm_only and not visit.table.gm:
-                raise PermissionDenied("That page is the GM's.")
+                raise PermissionDenied("That page is the GM’s.")
             form = Form({})
             try:
                 if acts and request.method == "POST":

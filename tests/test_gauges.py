@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import RequestFactory
+from playwright.sync_api import expect
 
 from campaign.exports import downloads
 from campaign.models import Campaign
@@ -12,6 +14,7 @@ from campaign.views import gauges
 from tests.factories import Group, UserFactory
 from tests.files.hands import browser_of, download
 from tests.files.stories import in_mid_play
+from tests.support.browser import assert_accessible
 
 pytestmark = pytest.mark.django_db
 KEY = {"Idempotency-Key": "k1"}
@@ -61,6 +64,53 @@ def test_importing_sheets_counts_its_rows(watch):
     told = watch(group.gm)
     browser_of(group.gm).post(f"{group.url}files/import/", {"pasted": "Name,Law\nAl,1\nBo,2\nCy,3\nDi,4"}, headers=KEY)
     assert [each["percent"] for each in told if each["stage"] == "Reading the rows"] == [0, 25, 50, 75]
+
+
+def apprenticeship():
+    group = Group()
+    group.add("Ann", skills={"Law": 1})
+    group.add("Judge", npc=True, skills={"Law": 9})
+    group.do("plan", character="Ann", skill="Law", teacher="Judge")
+    return group
+
+
+def test_a_run_counts_its_weeks_and_a_check_has_no_gauge(watch):
+    group = apprenticeship()
+    told, browser = watch(group.gm), browser_of(group.gm)
+    browser.post(group.url, {"kind": "pass_time", "weeks": 4}, headers=KEY)
+    assert stages(told) == ["Passing time", "Saving"]
+    assert [each["percent"] for each in told[:4]] == [0, 25, 50, 75]
+    assert reading(browser) == {}
+    told.clear()
+    check = {"kind": "check", "character": "Ann", "skill": "Law", "target": 12}
+    assert browser.post(group.url, check, headers={"Idempotency-Key": "k2"}).status_code == 200
+    assert told == []
+
+
+def test_a_correction_counts_the_actions_that_it_replays(watch):
+    group = apprenticeship()
+    first, *_ = [group.do("check", character="Ann", skill="Law", target=12) for _ in range(3)]
+    told = watch(group.gm)
+    withdrawal = {"withdraw": "true", "revision": group.table().campaign.revision}
+    browser_of(group.gm).post(f"{group.url}history/{first.id}/correct/", withdrawal, headers=KEY)
+    assert [each["percent"] for each in told if each["stage"] == "Replaying what followed"] == [0, 50]
+
+
+@pytest.mark.once
+def test_the_dashboard_draws_and_announces_a_runs_gauge_until_the_run_ends(visit):
+    group = apprenticeship()
+    page, held = visit(group.url, group.gm), []
+    page.route(group.url, lambda route: held.append(route) if route.request.method == "POST" else route.continue_())
+    with page.expect_request(lambda request: request.method == "POST") as sent:
+        page.get_by_role("button", name="Pass", exact=True).click()
+    asking = RequestFactory().post("/", headers={"Idempotency-Key": sent.value.headers["idempotency-key"]})
+    asking.user = group.gm
+    gauges.gauge_for(asking).show("Passing time", 13, 52)
+    expect(page.get_by_role("progressbar", name="Passing time")).to_have_js_property("value", 25)
+    expect(page.locator("#announcer")).to_have_text("Passing time, 25%")
+    assert_accessible(page)
+    held[0].continue_()
+    expect(page.get_by_role("heading", name="Week 1 passes")).to_be_visible()
 
 
 def test_a_refused_file_leaves_no_reading():
