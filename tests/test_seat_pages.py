@@ -172,11 +172,11 @@ def test_a_player_is_seated_promoted_and_handed_the_campaign_in_the_browser(visi
     phone.goto(f"{group.url}seats/")
     phone.get_by_text("Delete it").click()
     phone.get_by_role("button", name="Delete Harbour Town").click()
-    expect(phone.get_by_text("Harbour Town is deleted")).to_be_visible()
+    expect(phone.locator("#notices")).to_contain_text("Harbour Town is deleted")
     phone.get_by_role("link", name="Account", exact=True).click()
     assert_accessible(phone)
     phone.get_by_role("button", name="Take back").click()
-    expect(phone.get_by_text("The campaign is back")).to_be_visible()
+    expect(phone.locator("#notices")).to_contain_text("The campaign is back")
 
     for page in ("/accounts/password/", "/accounts/delete/", "/no/such/page/"):
         phone.goto(page)

@@ -10,7 +10,16 @@ from tests.factories import UserFactory
 from tests.pages.addresses import ADDRESSES, address_of
 from tests.support.browser import assert_accessible
 
-NOT_PAGES = {"healthz", "events", "check_odds", "plan_odds", "option_effect", "export_document", "export_table"}
+NOT_PAGES = {
+    "healthz",
+    "gauge",
+    "events",
+    "check_odds",
+    "plan_odds",
+    "option_effect",
+    "export_document",
+    "export_table",
+}
 # These look the same in every ruleset, so one is enough.
 DRAWN_BY_THE_RULESET = {"dashboard", "character", "edit_character", "scenario", "spend", "rules", "correct", "lab"}
 
