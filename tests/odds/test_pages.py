@@ -72,6 +72,12 @@ def test_chimera_shows_a_clutch_beside_none_and_the_advancement_roll(fetch):
     assert "50% with the bonus so far, 65% if this one is banked" in words
 
 
+def test_a_damage_roll_has_no_odds_unless_it_has_something_to_reach(fetch):
+    group, damage = chimera(), {"character": "Klar", "skill": "Sword", "action_roll": "false", "sides": 8, "clutch": 1}
+    assert fetch(group, "check_odds", **damage) == ""
+    assert "No Clutch: 50% to succeed" in fetch(group, "check_odds", **damage, target=5)
+
+
 def test_a_clutch_that_can_earn_no_bonus_is_warned_of(fetch):
     words = fetch(chimera(), "check_odds", character="Klar", skill="Sneak", target=12, clutch=1)
     assert "can earn nothing. No bonus: the adjusted TN is under 12." in words

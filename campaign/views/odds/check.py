@@ -68,4 +68,5 @@ def _variants(visit: Visit, check: Check) -> list[Variant]:
         with suppress(Refusal):
             chosen = each.model_dump() == check.model_dump()
             variants.append(Variant(label, spent, chosen, check_odds(game, each, visit.table.viewer)))
-    return variants
+    # A roll with nothing to reach, such as damage, has no odds to speak of.
+    return [each for each in variants if each.odds.outcomes]
