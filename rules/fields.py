@@ -25,7 +25,7 @@ def _whole(value: object) -> object:
 def _faces(value: object) -> object:
     if type(value) is int:
         return [value]
-    return [face for face in re.split(r"[\s,+;/]+", value) if face] if isinstance(value, str) else value
+    return [face for face in re.split(r"[\s,.+;/]+", value) if face] if isinstance(value, str) else value
 
 
 def _lines(value: object) -> object:

@@ -28,19 +28,21 @@ class Progress:
 
     before: int | None = None
     after: int | None = None
-    # Weeks spent, by the kind of training and the teacher's or source's name.
+    # Weeks spent, by the kind of training and the teacher's or source's name: to the last change of level, and after.
     weeks: Counter[tuple[str, str]] = field(default_factory=Counter)
+    since: Counter[tuple[str, str]] = field(default_factory=Counter)
     other_ways: dict[str, None] = field(default_factory=dict)
 
     def add(self, entry: Entry) -> None:
         moved = entry.level_before != entry.level_after
+        if entry.kind in ("lesson", "study") and entry.means:
+            self.since[entry.kind, entry.means] += 1
+        elif moved and entry.kind != "ruling":
+            self.other_ways[HOW.get(entry.kind, "practice")] = None
         if moved:
             self.before = entry.level_before if self.before is None else self.before
             self.after = entry.level_after
-        if entry.kind in ("lesson", "study") and entry.means:
-            self.weeks[entry.kind, entry.means] += 1
-        elif moved and entry.kind != "ruling":
-            self.other_ways[HOW.get(entry.kind, "practice")] = None
+            self.weeks, self.since = self.weeks + self.since, Counter()
 
 
 def escaped(text: str) -> str:
@@ -91,14 +93,19 @@ def _span(game: Game, first: int, last: int) -> str:
 
 
 def _learned(skill: str, progress: Progress) -> str:
-    ways = [
-        f"{count(weeks, 'week')} {'with' if kind == 'lesson' else 'studying'} {escaped(means)}"
-        for (kind, means), weeks in progress.weeks.items()
-    ]
-    how = listing([*ways, *progress.other_ways])
     if progress.before is None or progress.after is None or progress.before == progress.after:
-        return f"{escaped(skill)}: {listing(ways)}, with no rise yet" if ways else ""
-    return f"{escaped(skill)} {number(progress.before)} → **{number(progress.after)}**{f', from {how}' if how else ''}"
+        spent = listing(_spent(progress.weeks + progress.since))
+        return spent and f"{escaped(skill)}: {spent}, with no rise yet"
+    how, since = listing([*_spent(progress.weeks), *progress.other_ways]), listing(_spent(progress.since))
+    moved = f"{escaped(skill)} {number(progress.before)} → **{number(progress.after)}**"
+    return moved + (how and f", from {how}") + (since and f"; since then, {since}")
+
+
+def _spent(weeks: Counter[tuple[str, str]]) -> list[str]:
+    return [
+        f"{count(spent, 'week')} {'with' if kind == 'lesson' else 'studying'} {escaped(means)}"
+        for (kind, means), spent in weeks.items()
+    ]
 
 
 def _close(game: Game, character: Character) -> str:

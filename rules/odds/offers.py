@@ -40,6 +40,7 @@ class Choice(NamedTuple):
     half: str
     means: Character | Source
     chosen: bool
+    alone: Plan
     attempt: Attempt
     up_to: int | None
     refusal: Refusal | None
@@ -79,12 +80,14 @@ def choices_in(game: Game, viewer: Viewer, student: Character, offer: Offer, mos
     as_it_is = plan_fields(game, student, skill, stage)
 
     def choice(half: str, means: Character | Source) -> Choice:
-        alone: dict[str, Any] = {half: means.id}
+        only: dict[str, Any] = {half: means.id}
+        alone = Plan(student.id, skill.id, **only)
         return Choice(
             half,
             means,
             chosen=means.id == getattr(stage, half),
-            attempt=next_attempt(game, Plan(student.id, skill.id, **alone)),
+            alone=alone,
+            attempt=next_attempt(game, alone),
             up_to=plans.teaches_up_to(game, means, pool) if isinstance(means, Character) else None,
             refusal=would_refuse(game, viewer, as_it_is | {half: means.name}),
         )

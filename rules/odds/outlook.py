@@ -24,6 +24,7 @@ class Prospect(NamedTuple):
     level: int
     low: int
     high: int
+    chance_of_reaching: float
     chance_of_more: float
     stage: Stage
     # Whether the level and the stage can turn out only one way.
@@ -114,4 +115,5 @@ def _prospect(now: dict[State, float]) -> Prospect:
     levels, stages = by(now, lambda state: state.level), by(now, lambda state: state.stage)
     low, median, high = (quantile(levels, share) for share in (0.1, 0.5, 0.9))
     likeliest = max(stages, key=stages.__getitem__)
-    return Prospect(median, low, high, chance_that(levels, median.__lt__), likeliest, len(levels) == len(stages) == 1)
+    reaching, more = chance_that(levels, median.__le__), chance_that(levels, median.__lt__)
+    return Prospect(median, low, high, reaching, more, likeliest, len(levels) == len(stages) == 1)

@@ -1,8 +1,8 @@
 """Skill pools: every skill fills its own pool of XP, by use, by lessons and by study."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from rules.actions import Decide, OpposableCheck
 from rules.checks import against, as_given, follows, remark
 from rules.dice import Die, Label, Roll, Throw, Total
 from rules.fields import Positive, Whole
+from rules.game import Game
 from rules.house_rules import change_options
 from rules.options import About, CapacityOptions
 from rules.questions import Facts, Text
@@ -134,15 +135,43 @@ class TrainingRoll(CheckRoll):
         return {"succeed": "success", "fail": "failure"}.get(self.ties, outcome) if outcome == "tie" else outcome
 
 
+class Task(NamedTuple):
+    """A week's lesson or study: 2d10 and a bonus against a target, and what each of those is made of."""
+
+    lead: str
+    bonus: int
+    terms: str
+    target: int
+    why: str
+
+    def working(self, dice: tuple[Die, ...] = ()) -> str:
+        rolled = in_words(dice, self.terms, self.bonus) if dice else f"2d10{self.terms}"
+        return f"{self.lead}: {rolled}, against {number(self.target)}{self.why}"
+
+
+def lesson(teacher: Character, teaching: int, student: Character, skill: Skill, level: int) -> Task:
+    governing, aptitude = teacher.attributes.get(skill.attribute, 0), student.attributes.get(skill.attribute, 0)
+    terms = term(teaching, "Teaching") + term(governing, skill.attribute)
+    why = f" (15 + {level + 1} level sought{term(-aptitude, skill.attribute)})"
+    return Task(f"{teacher.name} teaches", teaching + governing, terms, lesson_target(level, aptitude), why)
+
+
+def study(source: Source, student: Character, level: int) -> Task:
+    wit, target = student.attributes.get("Wit", 0), study_target(source, level)
+    harder = term(target - source.obscurity, "too advanced" if level + 1 < source.min_level else "outgrown")
+    why = f" ({number(source.obscurity)} obscurity{harder})" if harder else ""
+    return Task(source.name, level + wit, term(level, "level") + term(wit, "Wit"), target, why)
+
+
 def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
     (_, first), (_, second) = dice
     return f"{first} + {second}{terms} = {number(first + second + bonus)}"
 
 
-def _training_throw(scene: Scene, label: Label, needed: int) -> tuple[Throw, str]:
-    roll = TrainingRoll(needed, scene.game.rules.options.ties)
+def _attempt(scene: Scene, label: Label, task: Task) -> tuple[Throw, str]:
+    roll = TrainingRoll(task.target - task.bonus, scene.game.rules.options.ties)
     throw = scene.dice.throw(label, roll)
-    return throw, "" if scene.weeks_narrated is None else remark(roll, throw)
+    return throw, task.working(throw.dice) + ("" if scene.weeks_narrated is None else remark(roll, throw))
 
 
 def _tie_id(scene: Scene, pool: Pool) -> str:
@@ -295,10 +324,10 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             return
         tied = []
         # Two chances, never two points: the book is opened only if the lesson earned nothing.
-        for kind, means, attempt in (("lesson", plan.teacher, self._lesson), ("study", plan.source, self._study)):
-            if not means:
-                continue
-            throw, working = attempt(scene, means, student, skill, pool.level, week)
+        for kind, means, task in self.tasks(game, plan, week):
+            throw, working = _attempt(scene, scene.label(student, skill, kind), task)
+            if kind == "lesson":
+                week.taught.add(means)
             earns = throw.outcome == "success" or (throw.outcome == "tie" and self.options.ties in ("succeed", "slow"))
             text = self._trained(scene, pool, throw.outcome) if earns else self._nothing_yet(throw.outcome)
             tied += [working] * (throw.outcome == "tie")
@@ -332,29 +361,16 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             return "No roll: already gained this week."
         return ""
 
-    def _lesson(
-        self, scene: Scene, teacher_id: str, student: Character, skill: Skill, level: int, week: Week
-    ) -> tuple[Throw, str]:
-        teacher = scene.game.characters[teacher_id]
-        teaching = week.level(teacher.id, self.teaching_skill_in(scene.game))
-        governing, aptitude = teacher.attributes.get(skill.attribute, 0), student.attributes.get(skill.attribute, 0)
-        target, bonus = lesson_target(level, aptitude), teaching + governing
-        throw, stands = _training_throw(scene, scene.label(student, skill, "lesson"), target - bonus)
-        week.taught.add(teacher.id)
-        rolled = in_words(throw.dice, term(teaching, "Teaching") + term(governing, skill.attribute), bonus)
-        why = f"15 + {level + 1} level sought{term(-aptitude, skill.attribute)}"
-        return throw, f"{teacher.name} teaches: {rolled}, against {number(target)} ({why}){stands}"
-
-    def _study(
-        self, scene: Scene, source_id: str, student: Character, skill: Skill, level: int, week: Week
-    ) -> tuple[Throw, str]:
-        source, wit = scene.game.sources[source_id], student.attributes.get("Wit", 0)
-        target = study_target(source, level)
-        throw, stands = _training_throw(scene, scene.label(student, skill, "study"), target - level - wit)
-        rolled = in_words(throw.dice, term(level, "level") + term(wit, "Wit"), level + wit)
-        harder = term(target - source.obscurity, "too advanced" if level + 1 < source.min_level else "outgrown")
-        why = f" ({number(source.obscurity)} obscurity{harder})" if harder else ""
-        return throw, f"{source.name}: {rolled}, against {number(target)}{why}{stands}"
+    def tasks(self, game: Game, plan: Plan, week: Week | None = None) -> Iterator[tuple[str, str, Task]]:
+        """Each with its kind and its teacher or source. Outside a week, the teacher is read as they stand."""
+        student, skill = game.characters[plan.character], game.skills[plan.skill]
+        level = game.pool(student.id, skill.id).level
+        if plan.teacher:
+            week = week or Week({plan.teacher: game.sheet(plan.teacher)})
+            teaching = week.level(plan.teacher, self.teaching_skill_in(game))
+            yield "lesson", plan.teacher, lesson(game.characters[plan.teacher], teaching, student, skill, level)
+        if plan.source:
+            yield "study", plan.source, study(game.sources[plan.source], student, level)
 
     def _trained(self, scene: Scene, pool: Pool, outcome: str) -> str:
         if outcome == "tie" and self.options.ties == "slow":

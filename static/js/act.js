@@ -85,7 +85,7 @@
     if (!sennight.morph(html, states)) sennight.refresh();
     if (movedOn) return sendNext?.();
     const next =
-      all("[data-attend]").find((question) => !asking.includes(question)) ??
+      all("[data-attend]").find((question) => !form.isConnected || !asking.includes(question)) ??
       (form.isConnected && !form.matches("[data-refocus]")
         ? (form.querySelector("[aria-invalid=true]") ?? form.querySelector("[data-refocus]"))
         : matchMedia("(pointer: fine)").matches && document.querySelector("[autofocus]"));

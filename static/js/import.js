@@ -18,6 +18,14 @@
     form.requestSubmit();
   });
 
+  // A chosen file is previewed at once and leaves its field, so the button has nothing more to send.
+  sennight.on("click", "#upload button", ({ form }, event) => {
+    const preview = document.getElementById("preview-title");
+    if (!preview || form.elements.file.files.length || form.elements.pasted.value) return;
+    event.preventDefault();
+    preview.focus();
+  });
+
   // A choice made while the last one was on its way is sent once that reply is in.
   document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt } }) => {
     if (!elt.matches("[data-preview]")) return;

@@ -22,7 +22,7 @@
       return;
     }
     sennight.reveal(element);
-    if (element.matches(TEXT)) {
+    if (element.matches(`${TEXT}, [tabindex]`)) {
       element.focus();
       element.select?.();
     } else element.click();

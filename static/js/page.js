@@ -49,5 +49,5 @@ sennight.on("click", "[data-copy]", (button) => {
   sennight.toast(document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");
 });
 
-// A notice that came with the page is in no live region.
-addEventListener("load", () => sennight.announce(document.getElementById("notices").innerText.trim()));
+// What came with the page is in no live region.
+addEventListener("load", () => sennight.announce(sennight.all("#notices, [data-arrival]").map((each) => each.innerText).join(" ").trim()));

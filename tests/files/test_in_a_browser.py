@@ -26,6 +26,8 @@ def test_a_gm_mends_how_a_workbook_is_read_imports_it_and_undoes_it(visit):
     upload(page, "A file", xlsx(Party=[["Name", "Luck", "Rowing", "Gold"], ["Al", 1, 2, 30], ["Bo", 0, 3, "lots"]]))
     expect(page.locator(".notice.error")).to_contain_text("D3 (Bo, Gold): “lots” is not a whole number.")
     assert_accessible(page)
+    page.get_by_role("button", name="Preview", exact=True).click()
+    expect(page.locator("#preview-title")).to_be_focused()
     page.get_by_label("Gold").select_option("skip")
     page.get_by_label("Luck").first.select_option("attribute")
     expect(page.get_by_text("Luck 1; Rowing 2")).to_be_visible()
@@ -74,7 +76,9 @@ def test_one_click_copies_the_recap(visit):
     group = in_mid_play("kore")
     page = visit(f"{group.url}recap/?from=1", group.gm, width=360, permissions=["clipboard-read"])
     page.get_by_role("button", name="Copy").click()
-    assert "- Rowing 2 → **3**, from 5 weeks with Ferryman\n" in page.evaluate("navigator.clipboard.readText()")
+    assert "- Rowing 2 → **3**, from 4 weeks with Ferryman; since then, 1 week with Ferryman\n" in page.evaluate(
+        "navigator.clipboard.readText()"
+    )
     assert_accessible(page)
 
 

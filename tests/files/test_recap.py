@@ -29,7 +29,7 @@ def test_a_recap_says_who_learned_what_from_whom_and_who_is_close():
         "",
         "**Ann**",
         "- Baking: 4 weeks studying Cakes, with no rise yet",
-        "- Rowing 1 → **2**, from 4 weeks with Ferryman",
+        "- Rowing 1 → **2**, from 2 weeks with Ferryman; since then, 2 weeks with Ferryman",
         "- Sword 0 → **1**, from practice",
         "",
         "### Close to rising, as of week 5",
@@ -42,9 +42,9 @@ def test_a_recap_says_who_learned_what_from_whom_and_who_is_close():
     assert "Rowing" not in recap(group.table(), 1, 5)
 
 
-@pytest.mark.parametrize("ruleset", ["kore", "marks"])
-def test_lessons_name_their_teacher_in_the_marking_rulesets(ruleset):
-    assert "5 weeks with Ferryman" in recap(in_mid_play(ruleset).table(), 1, 6)
+@pytest.mark.parametrize(("ruleset", "weeks"), [("kore", 4), ("marks", 5)])
+def test_lessons_name_their_teacher_in_the_marking_rulesets(ruleset, weeks):
+    assert f"{weeks} weeks with Ferryman" in recap(in_mid_play(ruleset).table(), 1, 6)
 
 
 def test_advancement_and_what_it_bought_are_in_a_chimera_recap():

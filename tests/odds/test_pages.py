@@ -24,7 +24,7 @@ def chimera():
 
 def test_the_check_form_shows_each_outcome_and_the_chance_to_learn(group, fetch):
     words = fetch(group, "check_odds", **CHECK | {"kind": ""}, dice="4 x", hidden_target="false")
-    assert "55% to succeed · 85% to earn XP · 85% to rise at once" in words
+    assert "55% to succeed or tie · 85% to earn XP · 85% to rise at once" in words
     assert "tie 10%" in words
 
 
@@ -99,7 +99,8 @@ def test_the_planner_shows_what_each_plan_will_bring(group, fetch):
     group.do("plan", character="Ann", skill="Rowing", teacher="Ferryman", then_source="Tide Tables")
     group.do("plan", character="Cy", skill="Rowing", source="Tide Tables")
     words = fetch(group, "planner")
-    assert "55% chance of XP this week. Likely 4 by week 10 (3 to 4 by week 12)." in words
+    assert "55% chance of XP this week. Likely 4 by week 10 (54%, and 74% by week 12)." in words
+    assert "3 ↑42% 4 54% 4 65%" in words
     assert "Around week 10, Ferryman can teach no more and the plan turns to studying Tide Tables." in words
     assert words.count("0% chance") == 1
     assert words.count("No plan") == 2
@@ -135,7 +136,7 @@ def test_the_planner_opens_on_enough_weeks_for_a_whole_lesson(fetch):
     group, *_ = taught("marks", 30, 80)
     words = fetch(group, "planner")
     assert "week 26" in words
-    assert "70% chance to rise in week 16. Likely 33 by week 16 (30 to 39 by week 26)." in words
+    assert "70% chance to rise in week 16. Likely 33 or more by week 16 (56%)." in words
 
 
 def test_a_forecast_gives_its_weeks_once_and_offers_no_route_that_is_only_as_fast(fetch):

@@ -40,7 +40,7 @@ def test_a_kore_adventure(visit):
     gm.get_by_label("Woz’s dice for Gamble").fill("8")
     assert_accessible(gm)
     press(gm, "Roll and end the scenario")
-    expect(gm.get_by_text("Woz’s Gamble rises to 8")).to_be_visible()
+    expect(gm.locator("main").get_by_text("Woz’s Gamble rises to 8")).to_be_visible()
 
     phone.get_by_label("Test it: Investigate").check()
     phone.get_by_label("Odie’s dice for Investigate").fill("0")
@@ -81,7 +81,7 @@ def test_a_chimera_adventure(visit):
     expect(gm.get_by_text("11 (10 AdCost + 2 level − 1 bonus)")).to_be_visible()
     gm.get_by_label("Klar’s dice").fill("11")
     press(gm, "Roll and end the scenario")
-    expect(gm.get_by_text("Klar advances. Gains 2 IP.")).to_be_visible()
+    expect(gm.locator("main").get_by_text("Klar advances. Gains 2 IP.")).to_be_visible()
 
     follow(phone, "Spend points")
     expect(phone.get_by_text("the 1 still unused would be lost")).to_be_visible()

@@ -1,9 +1,12 @@
 """What the pages make of a run, a ruling and an advancement."""
 
 import pytest
+from django.contrib.messages import get_messages
 from django.utils.html import strip_tags
+from playwright.sync_api import expect
 
 from tests.factories import Group
+from tests.pages.hands import keys
 
 pytestmark = [pytest.mark.django_db, pytest.mark.once]
 
@@ -102,3 +105,60 @@ def test_fixing_a_choice_of_die_leads_to_the_roll(client):
     kept = group.do("decide", pending=next(iter(group.game.pending)), choice=17)
     client.force_login(group.gm)
     assert f"history/{rolled.id}/correct/" in client.get(f"{group.url}history/{kept.id}/correct/").text
+
+
+def test_a_week_with_real_dice_is_one_week_of_a_voyage_that_stopped(client, bakery):
+    bakery.do("plan", character="Bill", skill="Pastry Chef", source="Pastry Arts", until=4)
+    bakery.do("award", character="Bill", skill="Pastry Chef", what="xp", amount=2, reason="A good bake")
+    study = {"week": 1, "character": "Bill", "skill": "Pastry Chef", "roll": "study", "faces": [10, 10]}
+    bakery.do("pass_time", weeks=3, dice=[study])
+    assert "Go on: 2 more weeks" in read(client, bakery.gm, bakery.url)
+    week = bakery.do("pass_time")
+    for path in (bakery.url, f"{bakery.url}history/{week.id}/"):
+        assert "Go on: 1 more week" in read(client, bakery.gm, path)
+    bakery.do("pass_time")
+    assert "Go on" not in read(client, bakery.gm, bakery.url)
+
+
+def test_a_teachers_death_says_whose_plans_it_ended(as_gm, bakery):
+    bakery.do("plan", character="Bill", skill="Pastry Chef", teacher="Pierre")
+    death = {"kind": "edit_character", "character": "Pierre", "status": "dead", "reason": "Lost at sea"}
+    reply = as_gm.post(f"{bakery.page_of('Pierre')}edit/", death, follow=True)
+    assert "Bill, Pastry Chef: Pierre is dead. The plan ends." in reply.text
+
+
+def test_an_undo_from_a_report_says_what_it_took_back(as_gm, bakery):
+    reply = as_gm.post(f"{bakery.url}history/{bakery.do('pass_time').id}/", {"kind": "undo"}, follow=True)
+    assert [message.message for message in get_messages(reply.wsgi_request)] == ["Took back “Week 1 passes”."]
+
+
+def test_a_hidden_target_is_never_rolled_in_the_open(as_gm, bakery):
+    check = {"kind": "check", "character": "Bill", "skill": "Climb", "target": 24, "hidden_target": "true"}
+    assert "Ask the player" in as_gm.post(bakery.url, check).json()["errors"]["hidden_target"]
+    assert not bakery.campaign.actions.filter(kind="check").exists()
+    assert as_gm.post(bakery.url, check | {"secret": "true"}).status_code == 200
+
+
+def test_the_plan_page_gives_the_sum_behind_each_chance(client, bakery):
+    page = read(client, bakery.seat("Bill"), f"{bakery.page_of('Bill')}plan/")
+    assert "Pierre teaches: 2d10 + 4 Teaching + 1 Sense, against 19 (15 + 4 level sought)." in page
+    assert "Pastry Arts: 2d10 + 3 level − 1 Wit, against 17." in page
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_run_is_announced_and_its_ties_are_ruled_on_from_the_keyboard(visit, bakery):
+    bakery.do("set_options", options={"ties": "ask"})
+    bakery.do("edit_source", source="Pastry Arts", max_level=9)
+    ties = []
+    for name, faces in (("Bill", [7, 8]), ("Ted", [6, 7])):
+        bakery.do("plan", character=name, skill="Pastry Chef", source="Pastry Arts")
+        ties.append({"week": 1, "character": name, "skill": "Pastry Chef", "roll": "study", "faces": faces})
+    page = visit(f"{bakery.url}history/{bakery.do('pass_time', weeks=3, dice=ties).id}/", bakery.gm)
+    expect(page.locator("#announcer")).to_contain_text("Stopped for a ruling")
+    expect(page.locator("h1")).to_be_focused()
+    keys(page, "⇥⇥⏎")
+    expect(page.get_by_role("heading", name="Your ruling")).to_have_count(1)
+    expect(page.get_by_role("heading", name="Your ruling")).to_be_focused()
+    keys(page, "⇥⇥⇥⏎")
+    expect(page.locator("#announcer")).to_contain_text("No XP")
+    expect(page.locator("#announcer")).not_to_contain_text("+1 XP")

@@ -59,6 +59,11 @@ class Comparison:
         return [column for column in shown if not (differing and _alike(*self._values(column)))]
 
     @property
+    def by_xp(self) -> bool:
+        """Whether a gain is a point towards a level, and not the level itself."""
+        return any(tally.name == "xp" for tally in self.rules.pool_tallies)
+
+    @property
     def cut_short(self) -> bool:
         return any(len(side.growth) <= self.experiment.scenarios for side in self.sides.values())
 
@@ -71,7 +76,8 @@ class Comparison:
     def chance_chart(self) -> Chart:
         lines = [Line(name, values) for name, values in zip(self.sides, self._values("overall"), strict=True)]
         level = self.rules.words.level.capitalize()
-        return Chart("Chance to improve in one scenario", level, lines, chances=True, legend=len(lines) > 1)
+        title = f"Chance to {'earn XP' if self.by_xp else 'improve'} in one scenario"
+        return Chart(title, level, lines, chances=True, legend=len(lines) > 1)
 
     def growth_chart(self) -> Chart:
         lines = [

@@ -27,7 +27,7 @@ def dashboard(visit: Visit) -> HttpResponse:
         # Anything else that has just been played leaves nothing to redo.
         undone=past.last_undone(table.campaign) if not visit.done or visit.done.kind in REVERSALS else None,
         latest=next((told for told in log if told.kind not in (*CORRECTIONS, "request_roll")), None),
-        weeks_left=weeks_left(log),
+        weeks_left=weeks_left(log, game.week),
         page=page,
         cards=cards,
         names=sheets.character_names(game),

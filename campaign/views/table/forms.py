@@ -96,6 +96,9 @@ class Form:
         if self.flat.get("kind") not in ("check", "request_roll"):
             return
         asking, hidden_target = self.flat["kind"] == "request_roll", self.flat.pop("hidden_target", "false")
+        if hidden_target == "true" and not asking and self.flat.get("secret") != "true":
+            why = "A roll that you make shows the players its target. Press Ask the player, or tick Secret."
+            raise BadInput({"hidden_target": why})
         if not (group or asking):
             return
         shared = {name: value for name, value in self.flat.items() if name != "kind"}

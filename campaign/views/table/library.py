@@ -51,6 +51,7 @@ def edit_source(visit: Visit, id: str) -> HttpResponse:
     if id not in game.sources:
         raise Http404
     if visit.done:
+        visit.mention_plans()
         return visit.go("library")
     values = source_values(game, game.sources[id])
     return visit.render("table/edit_source.html", values=values, skills=sheets.skill_names(game))

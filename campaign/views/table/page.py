@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
@@ -31,6 +32,7 @@ from rules.refusals import Forbidden, Refusal
 from rules.sheets import Character
 
 P = ParamSpec("P")
+PLANS_MENTIONED = 6
 
 
 @dataclass
@@ -50,6 +52,17 @@ class Visit:
 
     def go(self, name: str, *args: str, query: str = "") -> HttpResponse:
         return go_to(self.request, self.url(name, *args, query=query))
+
+    def mention_plans(self) -> None:
+        """What an edit did to people's plans, for the page that comes next."""
+        lines = [
+            f"{each.who}, {each.subject}: {each.text}"
+            for each in (self.done.entries if self.done else ())
+            if each.kind == "plan"
+        ]
+        if lines:
+            rest = [f"The history has {len(lines) - PLANS_MENTIONED:,} more."] * (len(lines) > PLANS_MENTIONED)
+            messages.warning(self.request, " ".join(lines[:PLANS_MENTIONED] + rest))
 
     def render(self, template: str, **context: Any) -> HttpResponse:
         game = self.table.game

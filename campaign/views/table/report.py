@@ -3,6 +3,7 @@
 from itertools import takewhile
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.http import Http404, HttpResponse
 
 from campaign import selectors
@@ -22,6 +23,7 @@ def report(visit: Visit, id: str) -> HttpResponse:
     if done and done.kind == "pass_time":
         return visit.go("report", done.id)
     if done and done.kind == "undo":
+        messages.success(visit.request, done.entries[0].text)
         return visit.go("dashboard")
     sieve, asked = sieve_of(visit)
     told = selectors.report(table, id, sieve, slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1))
@@ -40,15 +42,19 @@ def report(visit: Visit, id: str) -> HttpResponse:
         page=page,
         query=urlencode(asked),
         undoable=log[0] if log and (log[0].id == id or (settled and log[0].kind in SETTLING)) else None,
-        weeks_left=weeks_left(log) if latest_run == id else 0,
+        weeks_left=weeks_left(log, table.game.week) if latest_run == id else 0,
         questions=sheets.open_questions(visit) if told.kind in ("pass_time", "end_scenario") else [],
     )
 
 
-def weeks_left(log: list[selectors.Told]) -> int:
-    """What remains of the latest run of weeks, if it stopped early."""
-    run = next((told for told in log if told.kind == "pass_time"), None)
-    return int(run.entries[0].outcome) if run and run.entries[0].kind == "stop" else 0
+def weeks_left(log: list[selectors.Told], now: int) -> int:
+    """What remains of the latest run that stopped early. Weeks passed since, as with real dice, count towards it."""
+    stopped_in = now
+    for run in (told for told in log if told.kind == "pass_time"):
+        if run.entries[0].kind == "stop":
+            return max(0, stopped_in + int(run.entries[0].outcome) - now)
+        stopped_in = run.week
+    return 0
 
 
 def _settled_since(log: list[selectors.Told], id: str) -> list[selectors.Told]:

@@ -22,6 +22,7 @@ def characters(visit: Visit) -> HttpResponse:
 @table_page(gm_only=True)
 def edit_character(visit: Visit, id: str) -> HttpResponse:
     if visit.done and visit.done.kind in ("edit_character", "award"):
+        visit.mention_plans()
         return visit.go("character", id)
     game, character = visit.table.game, visit.character(id)
     return visit.render(
@@ -45,5 +46,6 @@ def edit_skill(visit: Visit, id: str) -> HttpResponse:
     if id not in game.skills:
         raise Http404
     if visit.done:
+        visit.mention_plans()
         return visit.go("skills")
     return visit.render("table/edit_skill.html", skill=game.skills[id], values=skill_values(game, game.skills[id]))
