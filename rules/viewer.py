@@ -51,20 +51,19 @@ def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
         replace(each, hidden={}) for each in game.pending.values() if each.kind != HELD and each.character in readable
     ]
 
-    # A teacher whose sheet is closed shows only what their lessons show anyway.
+    # A teacher whose sheet is closed shows only what their lessons would: the subject and their skill at teaching.
+    # Lessons can be asked for in either, so each comes with its attribute, or their odds would be wrong.
     teachers: dict[str, Character] = {}
+    teaching = game.rules.teaching_skill_in(game)
     for plan in plans:
         for id in {plan.teacher, plan.then_teacher}.difference(readable, [""]):
-            teacher, subject = game.characters[id], game.skills[plan.skill]
+            teacher, sheet = game.characters[id], game.sheet(id)
+            taught = [skill for skill in (game.skills[plan.skill], teaching) if skill and skill.id in sheet]
+            governing = {skill.attribute for skill in taught}
+            attributes = {name: value for name, value in teacher.attributes.items() if name in governing}
             shown = teachers.get(id) or Character(id, teacher.name, students=teacher.students)
-            attribute = {name: value for name, value in teacher.attributes.items() if name == subject.attribute}
-            teachers[id] = replace(shown, attributes=shown.attributes | attribute)
-            teaching = game.rules.teaching_skill_in(game)
-            pools.extend(
-                Pool(id, pool.skill, pool.level)
-                for pool in game.sheet(id).values()
-                if pool.skill == subject.id or (teaching and pool.skill == teaching.id)
-            )
+            teachers[id] = replace(shown, attributes=shown.attributes | attributes)
+            pools.extend(Pool(id, skill.id, sheet[skill.id].level) for skill in taught)
 
     yield from (replace(each, notes="") if each.notes else each for each in readable.values())
     yield from teachers.values()

@@ -77,3 +77,14 @@ def test_the_whole_plan_form_says_what_would_come_of_it_and_changes_nothing(grou
     assert fetch(group, "plan_odds", **plan, teacher="Ferr") == ""
     assert fetch(group, "plan_odds", user=group.seat("Ann"), **plan, source="Cipher") == ""
     assert group.state() == before
+
+
+def test_a_teacher_with_a_closed_sheet_is_offered_at_the_true_chance(group, page):
+    group.do("add_skill", name="Sailing", attribute="Agility")
+    group.add("Cy", attributes={"Agility": 1, "Wit": 3, "Sense": 2}, skills={"Sailing": 6, "Teaching": 2})
+    group.do("set_options", options={"party_sheets": False})
+    group.do("plan", character="Ann", skill="Sailing", teacher="Cy")
+    for words in (page(group, "Ann"), page(group, "Ann", user=group.seat("Ann"))):
+        assert "Cy teaches: 2d10 + 2 Teaching + 1 Agility" in words
+        assert "Cy teaches: 2d10 + 2 Teaching + 3 Wit" in words
+        assert "Sense" not in words
