@@ -127,14 +127,14 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
     return played
 
 
-def preview_correction(*, seat: Membership, values: object) -> Rehearsal:
+def preview_correction(*, seat: Membership, values: object, gauge: Gauge = UNWATCHED) -> Rehearsal:
     """What a `correct` action would do. Nothing is written, and play goes on during a long replay."""
     action = read(actions.Correct, values)
     with transaction.atomic():
         seat, game = _lock(seat)
         rules.refuse_unless_allowed(viewer_of(seat), action)
         story = mending.story_to_retell(seat.campaign, action.kind, action.action)
-    return Rehearsal(mending.rehearse(seat.campaign, game, action, story), seat.campaign.revision, story)
+    return Rehearsal(mending.rehearse(seat.campaign, game, action, story, gauge), seat.campaign.revision, story)
 
 
 def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:

@@ -47,6 +47,7 @@ def pass_time(scene: Scene, action: PassTime) -> None:
     if passed < weeks:
         summary.kind = "stop"
         summary.text += f" Stopped for {stopped_for}, with {count(weeks - passed, 'week')} to go."
+        # A stop has no outcome of its own, so this holds the weeks that a page offers to go on with.
         summary.outcome = str(weeks - passed)
 
 

@@ -87,13 +87,15 @@ def test_a_run_counts_its_weeks_and_a_check_has_no_gauge(watch):
     assert told == []
 
 
-def test_a_correction_counts_the_actions_that_it_replays(watch):
+@pytest.mark.parametrize("saving", [False, True])
+def test_a_correction_counts_the_actions_that_it_replays(watch, saving):
     group = apprenticeship()
     first, *_ = [group.do("check", character="Ann", skill="Law", target=12) for _ in range(3)]
     told = watch(group.gm)
-    withdrawal = {"withdraw": "true", "revision": group.table().campaign.revision}
+    withdrawal = {"withdraw": "true"} | ({"revision": group.table().campaign.revision} if saving else {})
     browser_of(group.gm).post(f"{group.url}history/{first.id}/correct/", withdrawal, headers=KEY)
     assert [each["percent"] for each in told if each["stage"] == "Replaying what followed"] == [0, 50]
+    assert reading(browser_of(group.gm)) == {}
 
 
 @pytest.mark.once

@@ -17,10 +17,7 @@
 
   const keyFor = (form, data) => {
     const content = JSON.stringify([...data], (_, v) => (v instanceof File ? [v.name, v.size, v.name && v.lastModified] : v));
-    if (attempts.get(form)?.content !== content) {
-      const key = [...crypto.getRandomValues(new Uint8Array(16))].map((n) => n.toString(16).padStart(2, "0")).join("");
-      attempts.set(form, { content, key });
-    }
+    if (attempts.get(form)?.content !== content) attempts.set(form, { content, key: sennight.newKey() });
     return attempts.get(form).key;
   };
 

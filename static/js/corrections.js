@@ -2,6 +2,7 @@
 "use strict";
 {
   const { all, on } = sennight;
+  const LONGEST_REPLAY_MS = 300000;
 
   // A field that is not sent keeps its recorded value, which is wrong for one that has stopped applying.
   on("formdata", "#correction", (form, { formData }) => {
@@ -14,9 +15,14 @@
   let previewed = untouched;
   let pause;
 
-  sennight.refreshWith = () => {
+  sennight.fetchPage = (address, request) => {
     previewed = typed();
-    return previewed === untouched ? {} : { method: "POST", body: new URLSearchParams(previewed) };
+    if (previewed === untouched) return fetch(address, request);
+    const key = sennight.newKey();
+    const stop = sennight.watch(key, (box) => document.getElementById("preview-title")?.after(box));
+    const headers = { ...request.headers, "Idempotency-Key": key };
+    const asked = { method: "POST", headers, body: new URLSearchParams(previewed), signal: AbortSignal.timeout(LONGEST_REPLAY_MS) };
+    return fetch(address, { ...request, ...asked }).finally(stop);
   };
 
   const follow = () => {

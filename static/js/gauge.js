@@ -34,30 +34,37 @@
     return reply.then((answer) => answer.json()).catch(() => ({}));
   };
 
-  document.addEventListener("htmx:beforeSend", async ({ detail: { xhr, requestConfig } }) => {
+  // Shows the work that has this key, or `meanwhile()` while it has no reading. Returns the way to stop.
+  sennight.watch = (key, place, meanwhile = () => null) => {
+    const gauge = newGauge(place);
+    let over = false;
+    (async () => {
+      for (await pause(); !over; await pause()) {
+        const reading = await readingOf(key);
+        const shown = reading.stage ? reading : meanwhile();
+        if (shown && !over) gauge.show(shown);
+      }
+    })();
+    return () => {
+      over = true;
+      gauge.remove();
+    };
+  };
+
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
     const [form, key] = [requestConfig.elt, requestConfig.headers["Idempotency-Key"]];
     if (!key || !form.matches("[data-gauge]")) return;
     // Under the row with the button, which in a long form is far from the end.
     const row = [...form.children].find((child) => child.querySelector("button:not([type=button])")) ?? form.lastElementChild;
-    const gauge = newGauge((box) => row.after(box));
     let sent = 100;
-    let over = false;
     xhr.upload.addEventListener("progress", ({ loaded, total }) => (sent = Math.floor((100 * loaded) / total)));
-    xhr.addEventListener("loadend", () => {
-      over = true;
-      gauge.remove();
-    });
-    for (await pause(); !over; await pause()) {
-      const reading = await readingOf(key);
-      if (over) break;
-      if (reading.stage) gauge.show(reading);
-      else if (sent < 100) gauge.show({ stage: "Sending the file", percent: sent });
-    }
+    const sending = () => sent < 100 && { stage: "Sending the file", percent: sent };
+    xhr.addEventListener("loadend", sennight.watch(key, (box) => row.after(box), sending));
   });
 
   // The browser keeps a download to itself, so its end is known only by the readings stopping.
   sennight.on("click", "a[data-gauge]", async (link) => {
-    const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    const key = sennight.newKey();
     link.search = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(link.search)), gauge: key });
     const gauge = newGauge((box) => link.parentElement.append(box));
     let shown = false;

@@ -137,8 +137,8 @@
       wanted = false;
       const before = posts;
       const headers = { "HX-Request": "true", "X-CSRFToken": sennight.csrfToken() };
-      const request = { headers, cache: "no-store", signal: AbortSignal.timeout(20000), ...sennight.refreshWith?.() };
-      const reply = await fetch(location.href, request).catch(() => null);
+      const request = { headers, cache: "no-store", signal: AbortSignal.timeout(20000) };
+      const reply = await (sennight.fetchPage ?? fetch)(location.href, request).catch(() => null);
       const html = await reply?.text().catch(() => null);
       answered = html != null && reply.status < 500;
       if (!answered) continue;

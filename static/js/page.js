@@ -5,6 +5,9 @@ const sennight = (window.sennight = {
 
   all: (selector, root = document) => [...root.querySelectorAll(selector)],
 
+  // crypto.randomUUID needs https.
+  newKey: () => crypto.getRandomValues(new Uint32Array(4)).join("-"),
+
   // Searches ignore case and accents.
   fold: (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase().trim(),
 
@@ -44,6 +47,7 @@ sennight.on("click", "[data-print]", () => print());
 // navigator.clipboard needs https, which a table's own network does not have.
 sennight.on("click", "[data-copy]", (button) => {
   const source = document.getElementById(button.dataset.copy);
+  sennight.reveal(source);
   if (source.select) source.select();
   else getSelection().selectAllChildren(source);
   sennight.toast(document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");

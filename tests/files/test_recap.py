@@ -82,6 +82,9 @@ def test_names_stay_text_and_call_nobody():
         "## @\u200beveryone \\<@\u200b12\\>: week 1",
         "- **\\*\\*\\[x\\](https:/\u200b/a.b)\\*\\***: \\- \\`@\u200bhere\\` (one point from a level)",
     ]
+    page = browser_of(group.gm).get(f"{group.url}recap/").text
+    assert "<h2>@\u200beveryone &lt;@\u200b12&gt;: week 1</h2>" in page
+    assert "<li><strong>**[x](https:/\u200b/a.b)**</strong>: - `@\u200bhere` (one point from a level)</li>" in page
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from campaign import models, past, services
 from campaign.models import Action, Membership
 from rules.corrections import Correction
 from rules.entries import Entry, Played
+from rules.gauges import Gauge
 
 # Enough to read through. The changes to sheets, which are the sum of it all, have this many of their own.
 LINES_SHOWN = 300
@@ -41,8 +42,9 @@ class Preview:
     unshown: int
 
 
-def preview(seat: Membership, values: dict[str, Any]) -> Preview:
-    correction, revision, story = services.preview_correction(seat=seat, values=values)
+def preview(seat: Membership, values: dict[str, Any], gauge: Gauge) -> Preview:
+    correction, revision, story = services.preview_correction(seat=seat, values=values, gauge=gauge)
+    gauge.show("Comparing it with the history")
     accounts = past.accounts(models.Entry.objects.filter(action__in=story))
     keys = {row.ref: row.pk for row in story}
     retold, room = [], LINES_SHOWN

@@ -79,7 +79,8 @@ def correct(visit: Visit, action_id: str) -> HttpResponse:
     try:
         draft = Draft.of(visit, action_id)
         if visit.request.POST and (values := draft.correction()):
-            shown = preview(visit.table.seat, values)
+            with gauge_for(visit.request) as gauge:
+                shown = preview(visit.table.seat, values, gauge)
     except Refusal as refusal:
         problem = draft.in_words(refusal) if draft else refusal.message
     context = {"told": told, "lines": ORIGINAL_LINES, "draft": draft, "preview": shown, "problem": problem}

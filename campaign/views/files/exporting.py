@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.http import HttpResponse
+from markdown_it import MarkdownIt
 
 from campaign.exports import downloads, sheets
 from campaign.exports import recap as recaps
@@ -15,6 +16,8 @@ from rules.gauges import Gauge
 
 WEEKS_IN_A_RECAP = 4
 LINES_IN_A_WORKBOOK = 100_000
+# Only what a recap is written with: no HTML, links or pictures.
+RECAP_MARKDOWN = MarkdownIt("zero").enable(["heading", "list", "emphasis", "escape"])
 
 
 def _started_gauge(visit: Visit) -> Gauge:
@@ -49,4 +52,4 @@ def recap(visit: Visit) -> HttpResponse:
     last = visit.number("to", game.week, most=game.week)
     first, last = sorted((visit.number("from", max(1, last - WEEKS_IN_A_RECAP), most=game.week), last))
     text = recaps.recap(visit.table, first, last)
-    return visit.render("files/recap.html", first=first, last=last, text=text)
+    return visit.render("files/recap.html", first=first, last=last, text=text, html=RECAP_MARKDOWN.render(text))
