@@ -27,7 +27,7 @@ bench: $(UV)
 	$(RUN) python bench/run.py $(ARGS)
 
 soak: $(UV)  ## the tests marked `soak`, at full length
-	TEST_SOAK=1 $(MAKE) test ARGS="-m soak -s $(ARGS)"
+	TEST_SOAK=1 $(MAKE) test ARGS="-m soak -s -o faulthandler_timeout=0 $(ARGS)"
 
 .tools/uv/bin/uv:
 	$(PYTHON) -m venv .tools/uv

@@ -28,11 +28,14 @@ def watch(monkeypatch):
 
     def show_and_ask(*args):
         show(*args)
-        for browser, told in watchers:
-            told.append(reading(browser))
+        for asking, told in watchers:
+            told.append(json.loads(gauges.reading(asking, "k1").content))
 
     def watch(user):
-        watchers.append((browser_of(user), []))
+        # Straight to the view: reading a session would wait for this thread's connection, which may be in a COPY.
+        asking = RequestFactory().get("/")
+        asking.user = user
+        watchers.append((asking, []))
         return watchers[-1][1]
 
     monkeypatch.setattr(gauges.PageGauge, "show", show_and_ask)
