@@ -71,7 +71,7 @@ def append(campaign: Campaign, played: Played, *, actor: User, key: str = "", ga
 
 
 def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]], gauge: Gauge = UNWATCHED) -> None:
-    # In batches, because a statement has 65,535 parameters at most.
+    # In batches, so that a whole campaign is never one statement in memory.
     Action.objects.bulk_create([row for row, _ in told], batch_size=1_000)
     # Python's SQLite driver takes a slow path for a bool, and both databases read 0 and 1.
     rows = (

@@ -162,9 +162,7 @@ def _postgresql(url: str, threads: int) -> dict[str, Any]:
     # Left to think that an index is slow to read, the planner goes through every campaign's history to find one's.
     session = {"options": "-c lock_timeout=20s -c random_page_cost=1.1 -c jit=off"}
     pool = {"min_size": 1, "max_size": threads + 2, "timeout": 3, "reconnect_timeout": 2, "max_idle": 60}
-    # Planning a page's queries takes longer than running them. A statement can then have 65,535 parameters at most.
-    prepared = {"server_side_binding": True, "prepare_threshold": 2}
-    options = waits | session | prepared | database.get("OPTIONS", {}) | {"pool": pool}
+    options = waits | session | database.get("OPTIONS", {}) | {"pool": pool}
     return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
