@@ -20,6 +20,7 @@ from rules.words import count, key, listing, number
 BOOKKEEPING = ("edit", "import", "correction")
 HOW = {"lesson": "lessons", "study": "study", "award": "the GM’s award", "spend": "points spent"}
 MARKDOWN = re.compile(r"[\\`*_~|\[\]<>#&]|^[-+]")
+NUMBERED = re.compile(r"^\d+(?=[.)] )")
 
 
 @dataclass
@@ -47,7 +48,8 @@ class Progress:
 
 def escaped(text: str) -> str:
     """A zero-width space after each @ keeps a chat from calling anybody, and after :// from making a link."""
-    return MARKDOWN.sub(r"\\\g<0>", text).replace("@", "@\u200b").replace("://", ":/\u200b/")
+    text = NUMBERED.sub(r"\g<0>\\", MARKDOWN.sub(r"\\\g<0>", text))
+    return text.replace("@", "@\u200b").replace("://", ":/\u200b/")
 
 
 def audience(table: Table) -> Table:

@@ -87,6 +87,13 @@ def test_names_stay_text_and_call_nobody():
     assert "<li><strong>**[x](https:/\u200b/a.b)**</strong>: - `@\u200bhere` (one point from a level)</li>" in page
 
 
+def test_a_skill_that_starts_with_a_number_starts_no_list():
+    group = Group()
+    group.add("Ann", skills={"3) Law": 0})
+    group.do("check", character="Ann", skill="3) Law", outcome="success")
+    assert "<li>3) Law 0 → <strong>1</strong>" in browser_of(group.gm).get(f"{group.url}recap/").text
+
+
 @pytest.mark.parametrize(
     ("query", "span"), [("", "weeks 2–6"), ("from=5&to=2", "weeks 2–5"), ("from=x&to=99", "weeks 2–6")]
 )
