@@ -161,10 +161,19 @@ def standing_entries(table: Table, character: str | None = None) -> Entries:
     return open_entries(table, character).filter(campaign=table.campaign, action__fate=Fate.STANDING)
 
 
+def _runs(table: Table) -> QuerySet[models.Action]:
+    return table.campaign.actions.filter(fate=Fate.STANDING, kind="pass_time")
+
+
+def start_of_run(table: Table, week: int) -> int:
+    """The first week of the run in which this one passed."""
+    return _runs(table).filter(week__lte=week).order_by("-week").values_list("week", flat=True).first() or week
+
+
 def entries_in_weeks(table: Table, first: int, last: int) -> Entries:
     """Standing entries. They lie between the last run to begin before those weeks and the first to begin after."""
     actions = table.campaign.actions.filter(fate=Fate.STANDING)
-    runs = actions.filter(kind="pass_time").values_list("place", flat=True)
+    runs = _runs(table).values_list("place", flat=True)
     start = runs.filter(week__lt=first).order_by("-week").first() or 0
     end = runs.filter(week__gt=last).order_by("week").first() or table.campaign.revision + 1
     return open_entries(table).filter(action__in=actions.filter(place__range=(start, end)), week__range=(first, last))

@@ -52,6 +52,8 @@
     }
     messages[0].scrollIntoView({ block: "nearest" });
     if (ask && ways?.length) return messages[0].querySelector(".way").focus();
+    // Only a call for another die has `fill`. Without the space, a 1 and then a 0 would be read as one 10.
+    if (fill && first?.value) first.value = `${first.value.trimEnd()} `;
     first?.focus();
     if (first?.selectionStart != null) first.setSelectionRange(ask ? first.value.length : 0, first.value.length);
   };

@@ -94,8 +94,15 @@ def test_a_skill_that_starts_with_a_number_starts_no_list():
     assert "<li>3) Law 0 → <strong>1</strong>" in browser_of(group.gm).get(f"{group.url}recap/").text
 
 
+def test_the_usual_span_cuts_no_run_in_two():
+    group = Group()
+    for weeks in (2, 9, 1):
+        group.do("pass_time", weeks=weeks)
+    assert ": weeks 3–13" in browser_of(group.gm).get(f"{group.url}recap/").text
+
+
 @pytest.mark.parametrize(
-    ("query", "span"), [("", "weeks 2–6"), ("from=5&to=2", "weeks 2–5"), ("from=x&to=99", "weeks 2–6")]
+    ("query", "span"), [("", "weeks 1–6"), ("from=5&to=2", "weeks 2–5"), ("from=x&to=99", "weeks 1–6")]
 )
 def test_any_span_that_is_typed_is_understood(query, span):
     group = in_mid_play("kore")

@@ -65,7 +65,10 @@ def comparable(game):
 def assert_round_trip(group, format):
     content, game = download(group, f"sheets.{format}"), group.game
     again = look(content, game)
-    assert (again.problems, again.skipped, again.changed, again.digest) == ([], [], [], "")
+    # Sources outlast a change to a preset that has none. They are exported, and the import says why they stay out.
+    dormant = [True] if game.sources and not game.rules.has_sources else []
+    assert ["these rules have no study sources" in why for why in again.skipped] == dormant
+    assert (again.problems, again.changed, again.digest) == ([], [], "")
     assert comparable(imported(content, new_game(game.rules.name))) == comparable(game)
 
 

@@ -9,12 +9,13 @@ from campaign.exports import downloads, sheets
 from campaign.exports import recap as recaps
 from campaign.exports.history import history
 from campaign.exports.story import Story
+from campaign.selectors import start_of_run
 from campaign.views.errors import problem
 from campaign.views.gauges import gauge_for
 from campaign.views.table.page import Visit, table_page
 from rules.gauges import Gauge
 
-WEEKS_IN_A_RECAP = 4
+WEEKS_IN_A_RECAP = 6
 LINES_IN_A_WORKBOOK = 100_000
 # Only what a recap is written with: no HTML, links or pictures.
 RECAP_MARKDOWN = MarkdownIt("zero").enable(["heading", "list", "emphasis", "escape"])
@@ -50,6 +51,7 @@ def table(visit: Visit, what: str, format: str) -> Any:
 def recap(visit: Visit) -> HttpResponse:
     game = visit.table.game
     last = visit.number("to", game.week, most=game.week)
-    first, last = sorted((visit.number("from", max(1, last - WEEKS_IN_A_RECAP), most=game.week), last))
+    first = visit.number("from", 0, most=game.week) or start_of_run(visit.table, max(1, last - WEEKS_IN_A_RECAP))
+    first, last = sorted((first, last))
     text = recaps.recap(visit.table, first, last)
     return visit.render("files/recap.html", first=first, last=last, text=text, html=RECAP_MARKDOWN.render(text))
