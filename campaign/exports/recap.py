@@ -82,6 +82,15 @@ def recap(table: Table, first: int, last: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def as_html(text: str) -> str:
+    """Knows only what a recap is written with: no HTML, links or pictures."""
+    # Imported here, since it is slow to load and every command loads this module.
+    from markdown_it import MarkdownIt
+
+    html: str = MarkdownIt("zero").enable(["heading", "list", "emphasis", "escape"]).render(text)
+    return html
+
+
 def _learning(table: Table, first: int, last: int) -> list[Entry]:
     told = MOVED_A_LEVEL | Q(kind__in=("lesson", "study", "spend")) | Q(kind="advancement", outcome="success")
     entries = entries_in_weeks(table, first, last).filter(told)

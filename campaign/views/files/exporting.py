@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.http import HttpResponse
-from markdown_it import MarkdownIt
 
 from campaign.exports import downloads, sheets
 from campaign.exports import recap as recaps
@@ -17,8 +16,6 @@ from rules.gauges import Gauge
 
 WEEKS_IN_A_RECAP = 6
 LINES_IN_A_WORKBOOK = 100_000
-# Only what a recap is written with: no HTML, links or pictures.
-RECAP_MARKDOWN = MarkdownIt("zero").enable(["heading", "list", "emphasis", "escape"])
 
 
 def _started_gauge(visit: Visit) -> Gauge:
@@ -54,4 +51,4 @@ def recap(visit: Visit) -> HttpResponse:
     first = visit.number("from", 0, most=game.week) or start_of_run(visit.table, max(1, last - WEEKS_IN_A_RECAP))
     first, last = sorted((first, last))
     text = recaps.recap(visit.table, first, last)
-    return visit.render("files/recap.html", first=first, last=last, text=text, html=RECAP_MARKDOWN.render(text))
+    return visit.render("files/recap.html", first=first, last=last, text=text, html=recaps.as_html(text))
