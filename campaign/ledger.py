@@ -9,6 +9,7 @@ from typing import Any
 from campaign import tables
 from campaign.models import Action, Campaign, Entry, User
 from rules import entries
+from rules.corrections import Correction, is_quiet
 from rules.entries import Played
 from rules.game import Game
 from rules.gauges import UNWATCHED, Gauge
@@ -21,11 +22,10 @@ PLAIN_COLUMNS = [field.name for field in fields(entries.Entry) if field.name not
 _plain_values = attrgetter(*PLAIN_COLUMNS)
 
 
-def save(campaign: Campaign, game: Game, played: Played, retold: Sequence[Played] = ()) -> None:
-    """What `played` did to the game. `retold` is a correction's replacement, which may be open though it was secret."""
-    changes = played.changes or game.changes()
-    heard = not played.secret or any(not each.secret for each in retold)
-    write_state(campaign, changes, public=heard or players_would_notice(game, changes))
+def save(campaign: Campaign, game: Game, played: Played) -> None:
+    """What `played` did to the game. Players' pages hear of it only if it alters something that they can see."""
+    changes = game.changes()
+    write_state(campaign, changes, public=not played.secret or players_would_notice(game, changes))
 
 
 def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) -> None:
@@ -35,8 +35,8 @@ def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) 
     updated = ["revision", "public_revision"]
     for table, id, _, after in changes:
         if isinstance(after, Calendar):
-            campaign.week, campaign.options = after.week, after.options
-            updated += ["week", "options"]
+            campaign.week, campaign.options, campaign.scenario = after.week, after.options, after.scenario
+            updated += ["week", "options", "scenario"]
         elif after is None:
             deleted[table].append(id)
         else:
@@ -100,18 +100,20 @@ def undo(campaign: Campaign, latest: Action) -> None:
         history.filter(struck_by=latest.place).update(fate=Fate.STANDING, struck_by=None)
 
 
-def redo(campaign: Campaign, undone: Action, replaced: Sequence[Action], back: Sequence[Action]) -> None:
+def redo(
+    campaign: Campaign, undone: Action, replaced: Sequence[Action], back: Sequence[Action], *, quiet: bool
+) -> None:
     """Strike the undo, and leave every other row as it was before that."""
     assert undone.struck_by
     campaign.actions.filter(place=undone.struck_by).update(fate=Fate.UNDONE, struck_by=campaign.revision)
-    _strike(replaced, {row.ref for row in back}, by=undone.place)
+    _strike(replaced, {row.ref for row in back}, by=undone.place, quiet=quiet)
     Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(fate=Fate.STANDING, struck_by=None)
 
 
-def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Played], gauge: Gauge) -> None:
+def retell(campaign: Campaign, story: Sequence[Action], correction: Correction, gauge: Gauge) -> None:
     """Put a correction's replayed actions in the places of those that they were, the corrected one first."""
-    again = {played.id: played for played in replayed}
-    _strike(story, again, by=campaign.revision)
+    again = {played.id: played for played in correction.replayed}
+    _strike(story, again, by=campaign.revision, quiet=is_quiet(correction.summary))
     told = []
     for was in story:
         if played := again.get(was.ref):
@@ -121,10 +123,15 @@ def retell(campaign: Campaign, story: Sequence[Action], replayed: Sequence[Playe
         write_history(told, gauge)
 
 
-def _strike(story: Sequence[Action], retold: Container[str], *, by: int) -> None:
+def _strike(story: Sequence[Action], retold: Container[str], *, by: int, quiet: bool) -> None:
     fates: dict[str, list[int]] = defaultdict(list)
     for was in story:
-        fate = Fate.WITHDRAWN if was.ref not in retold else Fate.CORRECTED if was is story[0] else Fate.REPLAYED
+        if was.ref not in retold:
+            fate = Fate.WITHDRAWN
+        elif was is not story[0]:
+            fate = Fate.REPLAYED
+        else:
+            fate = Fate.AMENDED if quiet else Fate.CORRECTED
         fates[fate].append(was.pk)
     for struck_as, ids in fates.items():
         Action.objects.filter(pk__in=ids).update(fate=struck_as, struck_by=by)

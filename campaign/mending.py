@@ -24,7 +24,7 @@ def undo(campaign: Campaign, game: Game, action: Undo) -> Played:
     if latest.kind in history.CORRECTIONS:
         out = list(rows.filter(born_of=latest.place))
         back = list(campaign.actions.filter(struck_by=latest.place).defer("tape").order_by("place"))
-    played = _reverse(campaign, game, action, latest, out, back)
+    played, _ = _reverse(campaign, game, action, latest, out, back)
     ledger.undo(campaign, latest)
     return played
 
@@ -41,31 +41,30 @@ def redo(campaign: Campaign, game: Game, action: Redo) -> Played:
     if subject.kind in history.CORRECTIONS:
         out = story_to_retell(campaign, subject.kind, subject.request["action"])
         back = list(rows.filter(born_of=subject.place))
-    played = _reverse(campaign, game, action, subject, out, back)
-    ledger.redo(campaign, subject, out, back)
+    played, redone = _reverse(campaign, game, action, subject, out, back)
+    ledger.redo(campaign, subject, out, back, quiet=corrections.is_quiet(redone))
     return played
 
 
 def _reverse(
     campaign: Campaign, game: Game, action: Undo | Redo, subject: Action, out: list[Action], back: list[Action]
-) -> Played:
+) -> tuple[Played, Played]:
+    """Returns the undo or redo, and the action that it is about."""
     rows = list({subject, *out, *back})
     told = dict(zip(rows, past.as_played(rows), strict=True))
     played = history.reverse(
         game, action, told[subject], id=new_id(), out=[told[row] for row in out], back=[told[row] for row in back]
     )
-    made = [told[row] for row in rows if row.born_of == subject.place and row.ref == subject.request["action"]]
-    ledger.save(campaign, game, played, retold=made)
-    return played
+    ledger.save(campaign, game, played)
+    return played, told[subject]
 
 
 def correct(campaign: Campaign, game: Game, action: Correct | Regrade, gauge: Gauge) -> Played:
     story = story_to_retell(campaign, action.kind, action.action)
     correction = rehearse(campaign, game, action, story, gauge)
     corrections.refuse_if_illegal(correction)
-    replacement = [each for each in correction.replayed if each.id == story[0].ref]
-    ledger.save(campaign, game, correction.summary, retold=replacement)
-    ledger.retell(campaign, story, correction.replayed, gauge)
+    ledger.save(campaign, game, correction.summary)
+    ledger.retell(campaign, story, correction, gauge)
     return correction.summary
 
 
@@ -73,7 +72,7 @@ def rehearse(
     campaign: Campaign, game: Game, asked: Correct | Regrade, rows: list[Action], gauge: Gauge = UNWATCHED
 ) -> Correction:
     """What a correction would put in the place of these rows. It changes only `game`, and needs no lock."""
-    story = past.as_played(rows)
+    story = past.as_played(rows, every_line=True)
     action = corrections.regrading(game, asked, story[0]) if isinstance(asked, Regrade) else asked
     if action.revision not in (None, campaign.revision):
         raise Stale("Something has happened since that preview. Look at the new one before you save.")

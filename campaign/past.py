@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
-from functools import cache, lru_cache
+from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from pydantic_core import from_json
 
 from campaign.models import Action, Campaign, Entry
@@ -18,8 +19,9 @@ from rules.dice import Die, Label, Tape, Throw
 from rules.entries import Played
 from rules.game import Game
 from rules.history import CORRECTIONS, REDO, REVERSALS, UNDO
+from rules.patches import Patch
 from rules.refusals import Refusal
-from rules.sheets import RECORDS, Change, Record
+from rules.sheets import Record
 
 ENTRY_FIELDS = [field.name for field in fields(entries.Entry)]
 
@@ -80,12 +82,10 @@ def _dice(stored: str) -> tuple[Die, ...]:
     return tuple(map(tuple, from_json(stored)))
 
 
-def as_played(rows: Sequence[Action]) -> list[Played]:
-    """With headlines only: the rest of the account plays no part in undoing or replaying.
-
-    Undo needs no dice either, and a row that was read without its tape is given none.
-    """
-    headlines = accounts(Entry.objects.filter(action__in=rows, headline=True))
+def as_played(rows: Sequence[Action], *, every_line: bool = False) -> list[Played]:
+    """Undo needs only the headlines. It needs no dice either, and a row that was read without its tape gets none."""
+    lines = Entry.objects.filter(action__in=rows)
+    told = accounts(lines if every_line else lines.filter(headline=True))
     return [
         Played(
             row.ref,
@@ -93,7 +93,7 @@ def as_played(rows: Sequence[Action]) -> list[Played]:
             row.week,
             row.title,
             row.request,
-            headlines[row.pk],
+            told[row.pk],
             [] if "tape" in row.get_deferred_fields() else read_tape(row.tape),
             read_changes(row.changes),
             row.secret,
@@ -110,27 +110,20 @@ def read_tape(stored: list[Any]) -> Tape:
     return [(Label(*label), Throw(tuple(map(tuple, dice)), outcome)) for label, (dice, outcome) in stored]
 
 
-def read_changes(stored: list[Any]) -> list[Change]:
-    return [
-        Change(table, id, _reader(table).validate_python(before), _reader(table).validate_python(after))
-        for table, id, before, after in stored
-    ]
-
-
-@cache
-def _reader(table: str) -> TypeAdapter[Record | None]:
-    record: Any = RECORDS[table] | None
-    return TypeAdapter(record)
+def read_changes(stored: list[Any]) -> list[Patch]:
+    return list(starmap(Patch, stored))
 
 
 def discrepancies(campaign: Campaign) -> Iterator[str]:
     """Add up every standing change from the beginning, and say where the result is not what the sheets hold."""
     expected: dict[tuple[str, str], Record | None] = {}
     for title, stored in standing(campaign).values_list("title", "changes").iterator(chunk_size=200):
-        for table, id, before, after in read_changes(stored):
-            if expected.get((table, id)) != before:
-                yield f"“{title}” found {before}, where the ledger had left {expected.get((table, id))}."
-            expected[table, id] = after
+        for patch in read_changes(stored):
+            record = expected.get((patch.table, patch.id))
+            if not patch.fits(record):
+                yield f"“{title}” found {patch.before}, where the ledger had left {record}."
+            if record or patch.before is None:
+                expected[patch.table, patch.id] = patch.applied_to(record)
     try:
         game = load_game(campaign)
     except ValidationError as unreadable:

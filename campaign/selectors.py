@@ -40,6 +40,9 @@ class Told:
     created: datetime
     entries: list[Entry] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.fate = fate_as_told(self.fate)
+
     @property
     def correctable(self) -> bool:
         return self.fate == Fate.STANDING and self.kind not in UNCORRECTABLE
@@ -60,14 +63,23 @@ class Sieve(NamedTuple):
     def on_entries(self) -> dict[str, Any]:
         return {name: value for name, value in self._asdict().items() if value and name != "kind"}
 
-    def on_actions(self, through: str = "") -> Q:
-        shown = ~Q((f"{through}fate", Fate.REPLAYED))
+    def on_actions(self, table: Table, through: str = "") -> Q:
+        shown = ~Q((f"{through}fate__in", unseen_fates(table)))
         return shown & Q((f"{through}kind__in", self.kind.split())) if self.kind else shown
 
 
 class Page(NamedTuple):
     items: list[Any]
     more: bool
+
+
+def unseen_fates(table: Table) -> list[str]:
+    """A row with one of these fates is left out, because a newer one stands for it."""
+    return [Fate.REPLAYED] if table.gm else [Fate.REPLAYED, Fate.AMENDED]
+
+
+def fate_as_told(fate: str) -> str:
+    return Fate.CORRECTED if fate == Fate.AMENDED else fate
 
 
 def may_see(table: Table, entries: Iterable[Entry]) -> list[Entry]:
@@ -108,26 +120,26 @@ def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noq
     narrowed = sieve.on_entries()
     wanted = open_entries(table, sieve.character or None).filter(**narrowed or {"headline": True})
     find = _page_by_entries if narrowed and not sieve.week else _page_by_actions
-    entries, more = find(table.campaign, wanted, sieve, slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1))
+    entries, more = find(table, wanted, sieve, slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1))
     if narrowed:
         entries = entries.alias(line=Window(RowNumber(), partition_by=F("action"), order_by="pk"))
         entries = entries.filter(line__lte=LINES_AN_ACTION)
     return Page(_grouped(entries.order_by("-place", "-action_id", "pk")), more)
 
 
-def _page_by_actions(campaign: models.Campaign, wanted: Entries, sieve: Sieve, span: slice) -> tuple[Entries, bool]:
-    actions = _could_tell_of(campaign, sieve.week) if sieve.week else campaign.actions.all()
-    actions = actions.filter(sieve.on_actions(), Exists(wanted.filter(action=OuterRef("pk"))))
+def _page_by_actions(table: Table, wanted: Entries, sieve: Sieve, span: slice) -> tuple[Entries, bool]:
+    actions = _could_tell_of(table.campaign, sieve.week) if sieve.week else table.campaign.actions.all()
+    actions = actions.filter(sieve.on_actions(table), Exists(wanted.filter(action=OuterRef("pk"))))
     ids = list(actions.order_by("-place", "-pk").values_list("pk", flat=True)[span])
     return wanted.filter(action__in=ids[:ACTIONS_A_PAGE]), len(ids) > ACTIONS_A_PAGE
 
 
-def _page_by_entries(campaign: models.Campaign, wanted: Entries, sieve: Sieve, span: slice) -> tuple[Entries, bool]:
+def _page_by_entries(table: Table, wanted: Entries, sieve: Sieve, span: slice) -> tuple[Entries, bool]:
     """Off the character's or the skill's index, so that a rare one is found without going through every action.
 
     That index knows only places, so a corrected action and its replacement count as one.
     """
-    wanted = wanted.filter(sieve.on_actions("action__"), campaign=campaign)
+    wanted = wanted.filter(sieve.on_actions(table, "action__"), campaign=table.campaign)
     places = list(wanted.order_by("-place").values_list("place", flat=True).distinct()[span])
     return wanted.filter(place__in=places[:ACTIONS_A_PAGE]), len(places) > ACTIONS_A_PAGE
 
@@ -148,7 +160,7 @@ def _could_tell_of(campaign: models.Campaign, week: int) -> QuerySet[models.Acti
 
 def report(table: Table, id: str, sieve: Sieve = Sieve(), lines: slice = slice(None)) -> Told | None:  # noqa: B008
     """One action in full: as it stands, or else as it last stood."""
-    versions = table.campaign.actions.filter(ref=id).exclude(fate=Fate.REPLAYED).order_by("-pk")
+    versions = table.campaign.actions.filter(ref=id).exclude(fate__in=unseen_fates(table)).order_by("-pk")
     return report_of_row(table, versions.values("pk")[:1], sieve, lines)
 
 

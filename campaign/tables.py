@@ -48,8 +48,8 @@ def lock_and_load_game(campaign: models.Campaign) -> Game | None:
     return _game(campaign, *row) if row else None
 
 
-def _game(campaign: models.Campaign, week: int, options: str, *tables: str | None) -> Game:
-    records: list[sheets.Record] = [sheets.Calendar(week, from_json(options))]
+def _game(campaign: models.Campaign, week: int, options: str, scenario: int, *tables: str | None) -> Game:
+    records: list[sheets.Record] = [sheets.Calendar(week, from_json(options), scenario)]
     for table, columns in zip(MODELS, tables, strict=True):
         if columns:
             records += map(sheets.RECORDS[table], *_reader(table).validate_json(columns))
@@ -78,7 +78,8 @@ def _state_query(vendor: str) -> str:
         return f"(SELECT '[' || {lists} || ']' FROM {model._meta.db_table} t WHERE t.campaign_id = c.id)"
 
     columns = ", ".join(map(as_json, MODELS))
-    return f"SELECT week, CAST(options AS text), {columns} FROM {models.Campaign._meta.db_table} c WHERE id = %s"
+    calendar = "week, CAST(options AS text), scenario"
+    return f"SELECT {calendar}, {columns} FROM {models.Campaign._meta.db_table} c WHERE id = %s"
 
 
 def _holds_json(model: type[Model], column: str) -> bool:

@@ -343,6 +343,9 @@ class EndScenario(Closing):
 
     kind: Literal["end_scenario"] = "end_scenario"
     wait: Names = []
+    from_scenario: Annotated[int, TYPED_NUMBER] | None = Field(
+        default=None, exclude=True, description="Refuses the action with a 409 unless this is the current scenario."
+    )
 
 
 class RollOwed(Closing):

@@ -25,6 +25,10 @@ class Correction:
     """The story told again from one action on. It can be saved only if nothing is `illegal`."""
 
     summary: Played
+    # The action that is corrected and those after it, as they were first told.
+    story: Sequence[Played]
+    # The summary's lines on how the sheets now differ.
+    differences: list[Entry] = field(default_factory=list)
     # Each action that still stands, as it now plays.
     replayed: list[Played] = field(default_factory=list)
     # Later actions that can no longer be played, and why: those that the GM has yet to drop, and the others.
@@ -48,7 +52,8 @@ def correct(
     original, *later = story
     refuse_uncorrectable(original)
     start = game.mark()
-    correction = Correction(Played(id, action.kind, 0, "Correction", write_action(action), [], [], [], secret=False))
+    summary = Played(id, action.kind, 0, "Correction", write_action(action), [], [], [], secret=False)
+    correction = Correction(summary, story)
     try:
         take_back(game, story)
         names = OldNames(game)
@@ -66,7 +71,7 @@ def correct(
         game.rewind(start)
         raise
     verb = "Regraded" if regrade else "Withdrew" if action.replacement is None else "Corrected"
-    _summarise(game, correction, original, verb, start)
+    _summarise(game, correction, verb, start)
     return correction
 
 
@@ -95,10 +100,11 @@ def _replay(game: Game, played: Played, names: OldNames, correction: Correction,
 
 def _same_choice(game: Game, decision: Decide, played: Played) -> Decide:
     """If the die that was kept has been retyped, it is still the one that was kept."""
-    then = next((change.before for change in played.changes if change.id == decision.pending), None)
+    settled = next((patch for patch in played.changes if patch.id == decision.pending), None)
     now = game.pending.get(decision.pending)
-    if not (isinstance(then, Pending) and now):
+    if not (settled and settled.before and now):
         return decision
+    then = Pending(**settled.before)
     old, new = ([each.choice for each in game.rules.choices(question)] for question in (then, now))
     if decision.choice in new or decision.choice not in old or len(old) != len(new):
         return decision
@@ -106,27 +112,53 @@ def _same_choice(game: Game, decision: Decide, played: Played) -> Decide:
 
 
 def weeks_passed(played: Played) -> int:
-    for change in played.changes:
-        if isinstance(change.before, Calendar) and isinstance(change.after, Calendar):
-            return change.after.week - change.before.week
+    for table, _, before, after in played.changes:
+        if table == Calendar.table and before and after and "week" in after:
+            weeks: int = after["week"] - before["week"]
+            return weeks
     return 0
 
 
-def _summarise(game: Game, correction: Correction, original: Played, verb: str, start: int) -> None:
-    entries = [entry_about(original, "correction", game.week, f"{verb} “{original.title}” in week {original.week}.")]
+def _summarise(game: Game, correction: Correction, verb: str, start: int) -> None:
+    """Players are told of a correction only where it alters what they can read."""
+    original, *later = correction.story
+    again = {played.id: played for played in correction.replayed}
+    replacement = again.get(original.id)
+    heard = _as_players_read(original) != _as_players_read(replacement)
+    # A secret action that becomes an open one goes by its new title.
+    named = replacement if heard and original.secret and replacement else original
+    entries = [entry_about(named, "correction", game.week, f"{verb} “{named.title}” in week {original.week}.")]
+    entries[0].secret = not heard
+    altered = (was for was in later if was.id in again and _as_players_read(was) != _as_players_read(again[was.id]))
+    if not heard and (first := next(altered, None)):
+        named_later = again[first.id] if first.secret else first
+        text = f"Corrected “{named_later.title}” in week {first.week}."
+        entries.append(entry_about(named_later, "correction", game.week, text))
     for played, why in correction.dropped:
         entries.append(entry_about(played, "correction", game.week, f"Dropped “{played.title}”."))
         entries.append(Entry("correction", game.week, why, secret=True))
-    for entry in differences(game, game.changes(start), "correction"):
+    correction.differences = list(differences(game, game.changes(start), "correction"))
+    for entry in correction.differences:
         # The replayed entries carry the changes of level; these would count them twice.
         entry.level_before = entry.level_after = None
-        entries.append(entry)
+    entries += correction.differences
     trim_headlines(entries)
     summary = correction.summary
     summary.week, summary.entries, summary.secret = game.week, entries, all(entry.secret for entry in entries)
     # With closed sheets, the differences can reach a player who may not read the action itself.
-    if not original.secret and game.rules.options.party_sheets:
-        summary.title = f"{verb} {original.title}"
+    if summary.secret or (heard and game.rules.options.party_sheets):
+        summary.title = f"{verb} {named.title}"
+
+
+def _as_players_read(played: Played | None) -> tuple[str, list[Entry]] | None:
+    if played is None or played.secret:
+        return None
+    return played.title, [entry for entry in played.entries if not entry.secret]
+
+
+def is_quiet(summary: Played) -> bool:
+    """Whether the action that this correction replaced still reads the same to players."""
+    return summary.entries[0].secret
 
 
 def refuse_if_illegal(correction: Correction) -> None:

@@ -33,22 +33,23 @@ def pass_time(scene: Scene, action: PassTime) -> None:
     summary = scene.note("time", "")
     release_quietly(scene)
     stopped_for, questions, each_week = "", len(game.pending), _weeks(scene)
-    while game.week < first + weeks and not stopped_for:
+    while game.week < first + weeks and (as_narrated or not stopped_for):
         scene.gauge.show("Passing time", game.week - first, weeks)
         plan_ended = next(each_week)
-        if not as_narrated and len(game.pending) > questions:
-            stopped_for = "a ruling"
-        elif not as_narrated and plan_ended and action.stop_early:
-            stopped_for = "a plan that ended"
+        stopped_for = ""
+        if len(game.pending) > questions:
+            stopped_for = " for a ruling"
+        elif plan_ended and action.stop_early:
+            stopped_for = " for a plan that ended"
 
     passed = game.week - first
     scene.title = f"Week {first} passes" if passed == 1 else f"Weeks {first}–{game.week - 1} pass"
     summary.text = f"It is now week {game.week}."
-    if passed < weeks:
+    if passed < action.weeks:
         summary.kind = "stop"
-        summary.text += f" Stopped for {stopped_for}, with {count(weeks - passed, 'week')} to go."
+        summary.text += f" Stopped{stopped_for}, with {count(action.weeks - passed, 'week')} to go."
         # A stop has no outcome of its own, so this holds the weeks that a page offers to go on with.
-        summary.outcome = str(weeks - passed)
+        summary.outcome = str(action.weeks - passed)
 
 
 def pass_week(scene: Scene) -> bool:
@@ -70,7 +71,7 @@ def _weeks(scene: Scene) -> Iterator[bool]:
             game.rules.train(scene, plan, week)
         game.rules.close_week(scene, week)
         current = _still_going(scene, current)
-        game.put(Calendar(game.week + 1, game.calendar.options))
+        game.put(Calendar(game.week + 1, game.calendar.options, game.calendar.scenario))
         yield len(current) < planned
         planned = len(current)
 

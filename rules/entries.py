@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.dice import Die, Tape
-from rules.sheets import Change
+from rules.patches import Patch
 
 HEADLINES = 24
 
@@ -43,7 +43,7 @@ class Played:
     request: dict[str, Any]
     entries: list[Entry]
     tape: Tape
-    changes: list[Change]
+    changes: list[Patch]
     secret: bool
 
 

@@ -44,6 +44,10 @@ class Game:
         for table in self._tables.values():
             yield from table.values()
 
+    def record(self, table: str, id: str) -> Record | None:
+        found: Record | None = self._tables[table].get(id)
+        return found
+
     def named(self, kind: type[Named], name: str) -> Named | None:
         found: Named | None = self._names.get((kind.table, key(name)))
         return found

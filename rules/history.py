@@ -6,6 +6,7 @@ from rules.actions import Redo, Undo
 from rules.catalogue import write_action
 from rules.entries import Entry, Played
 from rules.game import Game
+from rules.patches import apply_patches
 from rules.refusals import Refusal
 from rules.services import BEGIN
 
@@ -18,7 +19,7 @@ UNCORRECTABLE = (BEGIN, *REVERSALS, *CORRECTIONS)
 def take_back(game: Game, actions: Sequence[Played]) -> None:
     """Write back the values from before these actions, which are the latest ones, in the order played."""
     for played in reversed(actions):
-        game.apply(change.reversed() for change in played.changes)
+        apply_patches(game, (patch.reversed() for patch in played.changes))
 
 
 def reverse(
@@ -32,7 +33,7 @@ def reverse(
         raise Refusal("There is nothing to undo.")
     take_back(game, out)
     for played in back:
-        game.apply(played.changes)
+        apply_patches(game, played.changes)
     text = f"{'Took' if action.kind == UNDO else 'Put'} back “{subject.title}”."
     entries = [entry_about(subject, action.kind, game.week, text)]
     return Played(

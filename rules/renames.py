@@ -5,7 +5,8 @@ from typing import Any
 
 from rules.dice import Tape
 from rules.game import Game
-from rules.sheets import Change, Character, Skill, Source
+from rules.patches import Patch
+from rules.sheets import Character, Skill, Source
 from rules.words import key
 
 NAMING = {
@@ -28,12 +29,14 @@ class OldNames:
         self._ids = {(table, key(each.name)): id for table, rows in self._now.items() for id, each in rows.items()}
         self._by_skill = {"skills", "governs", *(tally.name for tally in game.rules.pool_tallies)}
 
-    def move_past(self, changes: Iterable[Change]) -> None:
-        named: list[Any] = [change for change in changes if change.table in self._now]
+    def move_past(self, patches: Iterable[Patch]) -> None:
+        named = [patch for patch in patches if patch.table in self._now]
         for table, _, before, _ in named:
-            if before:
-                self._ids.pop((table, key(before.name)), None)
-        self._ids |= {(table, key(after.name)): id for table, id, _, after in named if after}
+            if before and "name" in before:
+                self._ids.pop((table, key(before["name"])), None)
+        for table, id, _, after in named:
+            if after and "name" in after:
+                self._ids[table, key(after["name"])] = id
 
     def today(self, table: str, name: str) -> str:
         record = self._now[table].get(self._ids.get((table, key(name)), ""))

@@ -1,12 +1,13 @@
 """End scenario: each player character makes the rolls that the adventure earned, now or later."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rules.actions import ClosingDice, EndScenario, RollOwed
 from rules.dice import Label
 from rules.downtime import refuse_while_undecided
 from rules.held import release_quietly
-from rules.refusals import Refusal
+from rules.refusals import Refusal, Stale
 from rules.scene import Scene
 from rules.sheets import OWED, Pending
 from rules.words import key
@@ -14,6 +15,8 @@ from rules.words import key
 
 def end_scenario(scene: Scene, action: EndScenario) -> None:
     game = scene.game
+    if action.from_scenario not in (None, game.calendar.scenario):
+        raise Stale("That scenario has already ended, so nothing more was rolled. The history has its report.")
     if scene.weeks_narrated is None:
         refuse_while_undecided(game)
     waiting = {scene.character(name, "wait").id for name in action.wait}
@@ -21,6 +24,7 @@ def end_scenario(scene: Scene, action: EndScenario) -> None:
     scene.title = "The scenario ends"
     scene.note("scenario", "The scenario is over.")
     release_quietly(scene)
+    game.put(replace(game.calendar, scenario=game.calendar.scenario + 1))
     for character in game.party():
         owed = game.rules.set_aside(scene, character)
         if owed is None:

@@ -9,6 +9,7 @@ from rules.entries import Entry, Played, trim_headlines
 from rules.game import Game
 from rules.gauges import UNWATCHED, Gauge
 from rules.house_rules import read_options
+from rules.patches import patch_of
 from rules.refusals import Forbidden, Refusal
 from rules.ruleset import AnyRuleset
 from rules.scene import Scene
@@ -24,7 +25,8 @@ def begin(ruleset: type[AnyRuleset], options: dict[str, Any], *, id: str) -> tup
     game.put(Calendar(1, read_options(ruleset, options)))
     entry = Entry(BEGIN, 1, f"Played with {ruleset.title}.")
     request = {"kind": BEGIN, "options": game.calendar.options}
-    return game, Played(id, BEGIN, 1, "The campaign begins", request, [entry], [], game.changes(), secret=False)
+    patches = [patch_of(change) for change in game.changes()]
+    return game, Played(id, BEGIN, 1, "The campaign begins", request, [entry], [], patches, secret=False)
 
 
 def refuse_unless_allowed(viewer: Viewer, action: Action) -> None:
@@ -62,4 +64,5 @@ def play(
     trim_headlines(scene.entries)
     secret = all(entry.secret for entry in scene.entries)
     request = write_action(action)
-    return Played(id, action.kind, scene.first_week, scene.title, request, scene.entries, dice.tape, changes, secret)
+    patches = [patch_of(change) for change in changes]
+    return Played(id, action.kind, scene.first_week, scene.title, request, scene.entries, dice.tape, patches, secret)

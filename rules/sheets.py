@@ -42,6 +42,7 @@ class Calendar:
 
     week: int
     options: dict[str, Any]
+    scenario: int = 1
 
 
 @dataclass(frozen=True, slots=True)

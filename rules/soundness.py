@@ -22,7 +22,7 @@ NAME, NOTES = TypeAdapter[str](Name), TypeAdapter[str](Notes)
 def refuse_outgrown(game: Game, changes: Sequence[Change]) -> None:
     """No action may leave more than could be typed in again, whichever rule it came by."""
     for _, _, before, after in changes:
-        if isinstance(after, Pool | Character) and (problem := next(_numbers(game, after), "")):
+        if isinstance(after, Pool | Character | Calendar) and (problem := next(_numbers(game, after), "")):
             raise Refusal(f"{_called(game, after)}: {problem}")
         if isinstance(after, Pool) and before is None:
             _refuse_long_sheet(game, after.character)
@@ -94,7 +94,10 @@ def _text(record: Record) -> Iterator[str]:
 def _numbers(game: Game, record: Record) -> Iterator[str]:
     rules = game.rules
     match record:
-        case Calendar() | Pending():
+        case Calendar():
+            yield from _within("the week", record.week, 1, limits.LAST_WEEK)
+            yield from _within("the scenario", record.scenario, 1, limits.LAST_SCENARIO)
+        case Pending():
             yield from _within("the week", record.week, 1, limits.LAST_WEEK)
         case Character():
             yield from _tallies(game, rules.character_tallies, record)

@@ -79,6 +79,7 @@ class PlanState(TypedDict):
 
 class State(Summary):
     date: Annotated[datetime.date | None, Field(description="When this week begins, if there is a calendar.")]
+    scenario: Annotated[int, Field(description="The number of the current scenario, from 1.")]
     options: dict[str, Any]
     pending: Annotated[list[Question], Field(description="Every open question. Those that block come first.")]
     held: Annotated[list[Held], Field(description="Secret results, oldest first. Always empty for a player.")]
@@ -107,6 +108,7 @@ def state_of(table: Table) -> State:
         # Read with the sheets, so the two always agree.
         "week": game.week,
         "date": game.date_of(game.week),
+        "scenario": game.calendar.scenario,
         "options": dict(game.rules.options),
         "pending": questions_of(game),
         "held": held_of(game),

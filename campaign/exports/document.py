@@ -14,7 +14,7 @@ from rules.gauges import Gauge
 from rules.sheets import RECORDS, Calendar
 
 FORMAT = "sennight-campaign"
-VERSION = 1
+VERSION = 2
 WHOLE, PLAYERS = "whole", "player"
 USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)}
 _values = attrgetter(*USUAL)
@@ -30,6 +30,7 @@ def write_document(story: Story, gauge: Gauge) -> Iterator[bytes]:
         "ruleset": table.campaign.ruleset,
         "view": WHOLE if table.gm else PLAYERS,
         "week": game.week,
+        "scenario": game.calendar.scenario,
         "options": game.calendar.options,
     } | {name: [each for each in records if each.table == name] for name in RECORDS if name != Calendar.table}
     yield to_json({"format": FORMAT, "version": VERSION, "campaign": campaign})[:-1] + b',"history":['

@@ -9,12 +9,11 @@ from django.db.models import Q
 
 from campaign import models, past
 from campaign.access import Table
-from campaign.selectors import open_entries
+from campaign.selectors import fate_as_told, open_entries, unseen_fates
 from rules.entries import Entry
 from rules.gauges import UNWATCHED, Gauge
 
 ACTIONS_AT_A_TIME = 200
-Fate = models.Action.Fate
 
 
 @dataclass
@@ -32,13 +31,13 @@ class Story:
         models.Campaign.objects.select_for_update().get(pk=table.campaign.pk)
         now = Table(table.seat, table.viewer)
         assert now.game
-        actions = table.campaign.actions.filter(Q() if whole else ~Q(fate=Fate.REPLAYED))
+        actions = table.campaign.actions.filter(Q() if whole else ~Q(fate__in=unseen_fates(table)))
         return cls(now, list(actions.order_by("place", "pk").values_list("pk", "fate", "struck_by")), whole)
 
     @cached_property
     def length(self) -> int:
         """How many lines this person may read. A count of actions would tell a player of the secret ones."""
-        told = Q() if self.whole else ~Q(action__fate=Fate.REPLAYED)
+        told = Q() if self.whole else ~Q(action__fate__in=unseen_fates(self.table))
         return open_entries(self.table).filter(told, campaign=self.table.campaign).count()
 
     def told(self, gauge: Gauge = UNWATCHED) -> Iterator[tuple[models.Action, list[Entry]]]:
@@ -52,5 +51,6 @@ class Story:
                 if entries := accounts[key]:
                     gauge.show("Writing the history", done, self.length)
                     done += len(entries)
-                    rows[key].fate, rows[key].struck_by = fate, struck_by
+                    rows[key].fate = fate if self.whole else fate_as_told(fate)
+                    rows[key].struck_by = struck_by
                     yield rows[key], entries

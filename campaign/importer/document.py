@@ -3,6 +3,8 @@
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, partial
 from io import BytesIO
 from itertools import starmap
 from operator import attrgetter
@@ -11,7 +13,7 @@ from typing import IO, Any
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
 from campaign import ledger, past
@@ -23,6 +25,7 @@ from campaign.importer.cells import quoted
 from campaign.importer.pieces import NOT_A_DOCUMENT, pieces
 from campaign.importer.unwinding import Step, unwind
 from campaign.models import Action, Campaign, Membership, Role, User
+from campaign.upgrades.version2 import HistoryUpgrade, Lifetime
 from rules.catalogue import read_action, write_action
 from rules.entries import Entry
 from rules.fields import read
@@ -30,6 +33,7 @@ from rules.game import Game
 from rules.gauges import UNWATCHED, Gauge
 from rules.history import UNCORRECTABLE
 from rules.house_rules import read_options
+from rules.patches import FIELD_NAMES, Fields, Patch
 from rules.refusals import Refusal
 from rules.services import BEGIN
 from rules.sheets import RECORDS, Calendar, Change, Character, Record, Skill
@@ -48,12 +52,15 @@ def import_campaign(*, user: User, content: bytes, key: str = "", gauge: Gauge =
     if seat := Membership.objects.filter(user=user, campaign_id=id, campaign__deleted=None).first():
         return seat
     gauge.show(CHECKING, 0, len(content))
-    head = _head(content)
+    version, head = _head(content)
     game = _game(head)
+    upgrade = HistoryUpgrade() if version == 1 else None
     # Checking is the slow part, so it is all done before any lock is taken, and what passes waits on disk.
     with TemporaryFile() as waiting:
-        steps = _check_history(content, game, waiting, gauge)
-        unwind(game.records(), steps)
+        steps = _check_history(content, game, upgrade, waiting, gauge)
+        if upgrade:
+            game.put(replace(game.calendar, scenario=upgrade.scenario))
+        unwind(game.records(), steps, partial(_patched, game))
         waiting.seek(0)
         with transaction.atomic():
             last = max(step.place for step in steps)
@@ -90,7 +97,7 @@ def _refuse_unstorable(piece: Any) -> None:
         raise Refusal("It holds a NUL character.")
 
 
-def _head(content: bytes) -> shapes.Head:
+def _head(content: bytes) -> tuple[int, shapes.Head]:
     found: dict[str, Any] = {}
     for name, value in pieces(BytesIO(content), "history"):
         found |= {name: value} if name in HEAD else {}
@@ -98,13 +105,13 @@ def _head(content: bytes) -> shapes.Head:
             break
     if found.get("format") != FORMAT or "campaign" not in found:
         raise Refusal(f"{NOT_A_DOCUMENT}. Sheets and Foundry actors are imported from inside a campaign.")
-    if type(found.get("version")) is not int or found["version"] != VERSION:
-        raise Refusal(f"That document is not of version {VERSION}. If it is a later one, upgrade Sennight first.")
+    if type(found.get("version")) is not int or not 1 <= found["version"] <= VERSION:
+        raise Refusal(f"This Sennight reads documents up to version {VERSION}. For a later one, upgrade it first.")
     if isinstance(found["campaign"], dict) and found["campaign"].get("view") == PLAYERS:
         raise Refusal("That is a player’s export, which leaves too much out to be played on. Ask the GM for theirs.")
     with _within("the campaign"):
         _refuse_unstorable(found["campaign"])
-        return read(shapes.Head, found["campaign"])
+        return found["version"], read(shapes.Head, found["campaign"])
 
 
 def _game(head: shapes.Head) -> Game:
@@ -112,9 +119,9 @@ def _game(head: shapes.Head) -> Game:
         if head.ruleset not in RULESETS:
             raise Refusal(f"There is no ruleset called {quoted(head.ruleset)} here.")
         ruleset = RULESETS[head.ruleset]
-        game = Game(ruleset, [Calendar(head.week, read_options(ruleset, head.options))])
-        stored = [(table, "", None, each) for table in RECORDS for each in getattr(head, table, None) or ()]
-        records = [_sound(game, change.after) for change in past.read_changes(stored) if change.after]
+        game = Game(ruleset, [Calendar(head.week, read_options(ruleset, head.options), head.scenario)])
+        stored = [(table, each) for table in RECORDS for each in getattr(head, table, None) or ()]
+        records = [_sound(game, table, each) for table, each in stored]
         game = Game(ruleset, [game.calendar, *records])
         if len(records) + 1 != sum(1 for _ in game.records()):
             raise Refusal("Two records have one id.")
@@ -122,16 +129,32 @@ def _game(head: shapes.Head) -> Game:
     return game
 
 
-def _sound(game: Game, record: Record) -> Record:
-    if isinstance(record, Calendar):
-        # An option that came later than the document takes its default.
-        record = Calendar(record.week, read_options(game.ruleset, record.options))
+@cache
+def _reader(table: str) -> TypeAdapter[Record]:
+    return TypeAdapter(RECORDS[table])
+
+
+def _sound(game: Game, table: str, fields: Fields) -> Record:
+    record = _reader(table).validate_python(fields)
     if problem := record_problem(game, record):
         raise Refusal(problem)
     return record
 
 
-def _check_history(content: bytes, game: Game, waiting: IO[bytes], gauge: Gauge) -> list[Step]:
+def _patched(game: Game, patch: Patch, record: Record | None) -> Record | None:
+    if patch.after is None:
+        return None
+    with _within("the history"):
+        fields = {name: getattr(record, name) for name in FIELD_NAMES[patch.table]} if record else {}
+        after = _sound(game, patch.table, fields | patch.after)
+        if after.id != patch.id or not patch.reversed().fits(after):
+            raise Refusal("A change is filed under another id, or is not as the rules would write it.")
+    return after
+
+
+def _check_history(
+    content: bytes, game: Game, upgrade: HistoryUpgrade | None, waiting: IO[bytes], gauge: Gauge
+) -> list[Step]:
     steps: list[Step] = []
     file = BytesIO(content)
     for name, piece in pieces(file, "history"):
@@ -142,7 +165,7 @@ def _check_history(content: bytes, game: Game, waiting: IO[bytes], gauge: Gauge)
             _refuse_unstorable(piece)
             told = read(shapes.Told, piece)
             _refuse_foreign_outcomes(told, game)
-            request, changes = _request(told, game), _changes(told, game)
+            request, changes = _request(told, game), _changes(told, game, upgrade)
         # Plain values only, which are several times quicker to put down and pick up than the rules' own.
         pickle.dump((told.columns() | {"request": request}, list(map(_entry_values, told.entries))), waiting)
         about = {
@@ -175,17 +198,23 @@ def _request(told: shapes.Told, game: Game) -> dict[str, Any]:
     return request
 
 
-def _changes(told: shapes.Told, game: Game) -> list[Change]:
-    addresses = {(table, id) for table, id, _, _ in told.changes}
-    if len(addresses) < len(told.changes) or any(table not in RECORDS for table, _ in addresses):
+def _changes(told: shapes.Told, game: Game, upgrade: HistoryUpgrade | None) -> list[Patch]:
+    stored: list[Any] = told.changes
+    if upgrade:
+        stored = upgrade.changes(told.kind, Lifetime(told.place, told.born_of, told.struck_by), stored)
+    patches = past.read_changes(stored)
+    addresses = {(patch.table, patch.id) for patch in patches}
+    if len(addresses) < len(patches) or any(table not in RECORDS for table, _ in addresses):
         raise Refusal("It changes a record twice, or a kind of record that does not exist.")
-    changes = []
-    for table, id, *ends in past.read_changes(told.changes):
-        before, after = (record and _sound(game, record) for record in ends)
-        if before == after or any(record and record.id != id for record in (before, after)):
-            raise Refusal("One of its changes changes nothing, or is filed under another id.")
-        changes.append(Change(table, id, before, after))
-    return changes
+    for table, _, before, after in patches:
+        sides = [side for side in (before, after) if side is not None]
+        if before == after or sides[0].keys() != sides[-1].keys() or not sides[0].keys() <= set(FIELD_NAMES[table]):
+            raise Refusal("One of its changes changes nothing, or names a field that the record does not have.")
+        for side in sides:
+            if "options" in side:
+                # An option that came later than the document takes its default.
+                side["options"] = read_options(game.ruleset, side["options"])
+    return patches
 
 
 def _write_history(campaign: Campaign, steps: list[Step], waiting: IO[bytes], gauge: Gauge) -> None:

@@ -94,7 +94,7 @@ def _digest(played: Played) -> str:
 
 
 def _describe(seen: Preview, game: Game, played: Played, draft: Draft) -> None:
-    new = [change.after for change in played.changes if change.before is None]
+    new = [patch.applied_to(None) for patch in played.changes if patch.before is None]
     characters = [each for each in new if isinstance(each, Character)]
     sources = [each for each in new if isinstance(each, Source)]
     skills = [each for each in new if isinstance(each, Skill)]

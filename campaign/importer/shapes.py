@@ -37,6 +37,7 @@ class Head(Model):
     ruleset: str
     view: Literal["whole"]
     week: Week
+    scenario: Annotated[StrictInt, Field(ge=1, le=limits.LAST_SCENARIO)] = 1
     options: Stored
     characters: list[Stored] | None = None
     skills: list[Stored] | None = None

@@ -4,10 +4,11 @@ Undo and corrections trust the ledger. They can reach only the states that are p
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rules.history import CORRECTIONS, REDO, REVERSALS, UNDO
+from rules.patches import Patch
 from rules.refusals import Refusal
 from rules.services import BEGIN
 from rules.sheets import Calendar, Change, Character, Record, Skill, Source
@@ -15,6 +16,8 @@ from rules.soundness import references
 from rules.words import key
 
 Address = tuple[str, str]
+# Applies a patch from a file to a record, and refuses a result that the rules could not have made.
+Apply = Callable[[Patch, Record | None], Record | None]
 
 
 class Step(NamedTuple):
@@ -25,7 +28,7 @@ class Step(NamedTuple):
     place: int
     struck_by: int | None
     born_of: int | None
-    changes: list[Change]
+    changes: list[Patch]
     mentions: frozenset[Address]
 
     def refusal(self, why: str) -> Refusal:
@@ -35,7 +38,8 @@ class Step(NamedTuple):
 class State:
     """The records, with enough counting that a step costs only as much as it changes."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[Record], apply: Apply) -> None:
+        self.apply = apply
         self.records: dict[Address, Record] = {}
         self.needed: Counter[Address] = Counter()
         self.claimed: Counter[Address] = Counter()
@@ -50,12 +54,17 @@ class State:
             self.claimed[claim] += by
 
     def move(self, step: Step, *, back: bool) -> None:
-        changes = [change.reversed() for change in step.changes] if back else step.changes
+        patches = [patch.reversed() for patch in step.changes] if back else step.changes
         if back and not all(address in self.records for address in step.mentions):
             raise step.refusal("it tells of a character or skill that was not there")
-        for table, id, before, after in changes:
-            if self.records.pop((table, id), None) != before:
+        changes = []
+        for patch in patches:
+            table, id = patch.table, patch.id
+            before = self.records.pop((table, id), None)
+            if not patch.fits(before):
                 raise step.refusal("its changes do not match the sheets and the actions around it")
+            after = self.apply(patch, before)
+            changes.append(Change(table, id, before, after))
             self._count(before, -1)
             self._count(after, 1)
             if after:
@@ -77,9 +86,9 @@ def _claims(record: Record | None) -> tuple[Address, ...]:
     return ()
 
 
-def unwind(records: Iterable[Record], steps: Sequence[Step]) -> None:
+def unwind(records: Iterable[Record], steps: Sequence[Step], apply: Apply) -> None:
     """Follows `campaign.mending.undo` and `campaign.ledger.undo`."""
-    state, struck = State(records), _by_striker(steps)
+    state, struck = State(records, apply), _by_striker(steps)
     standing = sorted((step for step in struck[None] if step.kind not in REVERSALS), key=lambda step: step.place)
     corrections = [step for step in standing if step.kind in CORRECTIONS]
     story: dict[str, Step] = {}

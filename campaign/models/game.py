@@ -17,6 +17,7 @@ class Campaign(models.Model):
     name = models.CharField(max_length=80)
     ruleset = models.CharField(max_length=20)
     week = models.PositiveIntegerField(default=1)
+    scenario = models.PositiveIntegerField(default=1)
     options = models.JSONField(default=dict)
     # Both are raised under the campaign's lock. Secret actions leave the players' one alone.
     revision = models.PositiveIntegerField(default=0)

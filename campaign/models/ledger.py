@@ -35,6 +35,8 @@ class Action(models.Model):
         STANDING = "standing"
         UNDONE = "undone"
         CORRECTED = "corrected"
+        # Corrected in a way that players cannot see, so to them the newer row is the only one.
+        AMENDED = "amended"
         WITHDRAWN = "withdrawn"
         # A correction played it again; the newer row stands for it.
         REPLAYED = "replayed"

@@ -124,7 +124,7 @@ def forge_a_pool_that_only_the_past_has(document):
 
 
 SPOILED = {
-    "later one": lambda d: d.update(version=2),
+    "later one": lambda d: d.update(version=3),
     "no history": lambda d: d.update(history=[]),
     "no ruleset called": lambda d: d["campaign"].update(ruleset="chess"),
     "options:ties": lambda d: d["campaign"]["options"].update(ties="maybe"),

@@ -27,6 +27,7 @@ def play_on(group, was):
     ruleset = game.rules.name
     assert summary(game) == was
     group.assert_verified()
+    assert game.calendar.scenario == 1 + group.campaign.actions.filter(kind="end_scenario", fate="standing").count()
     assert {"held", "request"} < {each.kind for each in game.pending.values()}
     for each in game.pending.values():
         if each.kind == "request":

@@ -13,6 +13,7 @@ from rules import history
 from rules.catalogue import catalogue, read_action
 from rules.dice import Roll, TableDice, Throw
 from rules.game import Game
+from rules.history import take_back
 from rules.refusals import Refusal
 from rules.services import play
 from rules.soundness import references, refuse_unsound
@@ -52,7 +53,10 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
             assert read_action(game.ruleset, played.request).kind == played.kind
             assert levels_announced(played) == levels_changed(played)
             if played.kind in ("check", "group_check") and played.secret:
-                assert not players_would_notice(game, played.changes)
+                mark = game.mark()
+                take_back(game, [played])
+                assert not players_would_notice(game, game.changes(mark))
+                game.rewind(mark)
             if played.kind not in ("edit_character", "add_character"):
                 hidden = [each.name for each in game.characters.values() if not each.known]
                 assert not set(hidden).intersection(re.findall(r"\w+", words(played, secrets=False)))
@@ -72,7 +76,7 @@ def levels_announced(played):
 
 def levels_changed(played):
     pools = [change for change in played.changes if change.table == "pools" and played.kind != "add_character"]
-    moved = {id: getattr(after, "level", 0) - getattr(before, "level", 0) for _, id, before, after in pools}
+    moved = {id: (after or {}).get("level", 0) - (before or {}).get("level", 0) for _, id, before, after in pools}
     return {id: by for id, by in moved.items() if by}
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from campaign import models, past, services
+from campaign import services
 from campaign.models import Action, Membership
 from rules.corrections import Correction
 from rules.entries import Entry, Played
@@ -45,16 +45,14 @@ class Preview:
 def preview(seat: Membership, values: dict[str, Any], gauge: Gauge) -> Preview:
     correction, revision, story = services.preview_correction(seat=seat, values=values, gauge=gauge)
     gauge.show("Comparing it with the history")
-    accounts = past.accounts(models.Entry.objects.filter(action__in=story))
-    keys = {row.ref: row.pk for row in story}
+    first_told = {played.id: played.entries for played in correction.story}
     retold, room = [], LINES_SHOWN
     for played in correction.replayed:
-        lines = list(_changed(accounts[keys[played.id]], played.entries))
+        lines = list(_changed(first_told[played.id], played.entries))
         if lines and room > 0:
             retold.append(Retold(played, lines[:room]))
         room -= len(lines)
-    # The summary opens with a line about the correction, and two for each action that it drops.
-    sheets = correction.summary.entries[1 + 2 * len(correction.dropped) :]
+    sheets = correction.differences
     unshown = max(0, -room) + max(0, len(sheets) - LINES_SHOWN)
     withdrawn = values["replacement"] is None
     return Preview(

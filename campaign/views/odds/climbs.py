@@ -66,9 +66,11 @@ def in_own_level(table: Table, characters: list[str], since: int) -> dict[str, C
     actions = table.campaign.actions.filter(pk__in=told.filter(week__gt=since).values("action")).order_by("place")
     changes: dict[str, list[Entry]] = defaultdict(list)
     for week, stored in actions.values_list("week", "changes"):
-        for _, id, before, after in read_changes(stored):
-            if isinstance(before, Character) and isinstance(after, Character) and before[OWN_LEVEL] != after[OWN_LEVEL]:
-                changes[id].append(Entry("", week, "", level_before=before[OWN_LEVEL], level_after=after[OWN_LEVEL]))
+        for kind, id, before, after in read_changes(stored):
+            if kind == Character.table and before and after and "tallies" in after:
+                was, now = (each["tallies"].get(OWN_LEVEL, 0) for each in (before, after))
+                if was != now:
+                    changes[id].append(Entry("", week, "", level_before=was, level_after=now))
     return {id: _climb(changes[id], game.characters[id][OWN_LEVEL], since, game.week) for id in characters}
 
 

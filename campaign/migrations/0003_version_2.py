@@ -1,0 +1,46 @@
+from typing import Any
+
+from django.db import migrations, models
+
+from campaign.upgrades.version2 import HistoryUpgrade, Lifetime
+
+
+def upgrade_histories(apps: Any, schema_editor: Any) -> None:
+    database = schema_editor.connection.alias
+    actions = apps.get_model("campaign", "Action").objects.using(database)
+    for campaign in apps.get_model("campaign", "Campaign").objects.using(database).all():
+        upgrade = HistoryUpgrade()
+        keys = list(actions.filter(campaign=campaign).order_by("place", "pk").values_list("pk", flat=True))
+        for start in range(0, len(keys), 200):
+            batch = actions.filter(pk__in=keys[start : start + 200]).defer("request", "tape")
+            for row in batch.order_by("place", "pk"):
+                changes = upgrade.changes(row.kind, Lifetime(row.place, row.born_of, row.struck_by), row.changes)
+                if changes != row.changes:
+                    actions.filter(pk=row.pk).update(changes=changes)
+        campaign.scenario = upgrade.scenario
+        campaign.save(update_fields=["scenario"])
+
+
+class Migration(migrations.Migration):
+    dependencies = [("campaign", "0002_quicker_history")]
+
+    operations = [
+        migrations.AddField(model_name="campaign", name="scenario", field=models.PositiveIntegerField(default=1)),
+        migrations.AlterField(
+            model_name="action",
+            name="fate",
+            field=models.CharField(
+                choices=[
+                    ("standing", "Standing"),
+                    ("undone", "Undone"),
+                    ("corrected", "Corrected"),
+                    ("amended", "Amended"),
+                    ("withdrawn", "Withdrawn"),
+                    ("replayed", "Replayed"),
+                ],
+                default="standing",
+                max_length=10,
+            ),
+        ),
+        migrations.RunPython(upgrade_histories),
+    ]
