@@ -1,20 +1,15 @@
-"""Downloads, and the recap."""
+"""Downloads."""
 
 from typing import Any
 
-from django.http import HttpResponse
-
 from campaign.exports import downloads, sheets
-from campaign.exports import recap as recaps
 from campaign.exports.history import history
 from campaign.exports.story import Story
-from campaign.selectors import start_of_run
 from campaign.views.errors import problem
 from campaign.views.gauges import gauge_for
 from campaign.views.table.page import Visit, table_page
 from rules.gauges import Gauge
 
-WEEKS_IN_A_RECAP = 6
 LINES_IN_A_WORKBOOK = 100_000
 
 
@@ -42,13 +37,3 @@ def table(visit: Visit, what: str, format: str) -> Any:
     else:
         tables = sheets.sheets(visit.table) if what == "sheets" else sheets.template(visit.table.game)
     return downloads.spreadsheet(visit.table, tables, what, format, gauge)
-
-
-@table_page(acts=False)
-def recap(visit: Visit) -> HttpResponse:
-    game = visit.table.game
-    last = visit.number("to", game.week, most=game.week)
-    first = visit.number("from", 0, most=game.week) or start_of_run(visit.table, max(1, last - WEEKS_IN_A_RECAP))
-    first, last = sorted((first, last))
-    text = recaps.recap(visit.table, first, last)
-    return visit.render("files/recap.html", first=first, last=last, text=text, html=recaps.as_html(text))

@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from campaign.views.files import exporting, importing, printing
+from campaign.views.files import exporting, importing, printing, recap
 
 # A path with an "import" segment may carry a large body: see `campaign.hosting.bodies`.
 pages = [
@@ -8,7 +8,7 @@ pages = [
     path("files/import/", importing.import_sheets, name="import_sheets"),
     path("files/campaign.json", exporting.document, name="export_document"),
     re_path(r"^files/(?P<what>sheets|history|template)\.(?P<format>csv|xlsx)$", exporting.table, name="export_table"),
-    path("recap/", exporting.recap, name="recap"),
+    path("recap/", recap.recap, name="recap"),
     path("party/print/", printing.party, name="print_party"),
     path("characters/<slug:id>/print/", printing.character, name="print_character"),
 ]

@@ -1,0 +1,19 @@
+"""The recap's page."""
+
+from django.http import HttpResponse
+
+from campaign.exports import recap as recaps
+from campaign.selectors import start_of_run
+from campaign.views.table.page import Visit, table_page
+
+WEEKS_IN_A_RECAP = 6
+
+
+@table_page(acts=False)
+def recap(visit: Visit) -> HttpResponse:
+    game = visit.table.game
+    last = visit.number("to", game.week, most=game.week)
+    first = visit.number("from", 0, most=game.week) or start_of_run(visit.table, max(1, last - WEEKS_IN_A_RECAP))
+    first, last = sorted((first, last))
+    text = recaps.recap(visit.table, first, last)
+    return visit.render("files/recap.html", first=first, last=last, text=text, html=recaps.as_html(text))
