@@ -129,14 +129,21 @@ def _sqlite(folder: Path) -> dict[str, Any]:
     # SQLite would make it readable by all, and the folder may be one that others can open. It reports any failure.
     with suppress(OSError):
         file.touch(mode=0o600, exist_ok=False)
+    pragmas = [
+        "PRAGMA journal_mode=WAL",
+        # In WAL mode, anything less than FULL can lose a confirmed write to a power cut.
+        "PRAGMA synchronous=FULL",
+        # On macOS a plain sync leaves the write in the drive's cache. Other systems ignore this.
+        "PRAGMA fullfsync=ON",
+        # With the usual 2 MB of cache, a long run writes the same index pages over and over.
+        "PRAGMA cache_size=-16000",
+    ]
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "campaign.hosting.sqlite",
         "NAME": file,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
-            # In WAL mode, anything less than FULL can lose a confirmed write to a power cut.
-            # With the usual 2 MB of cache, a long run writes the same index pages over and over.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
+            "init_command": "; ".join(pragmas),
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from campaign.api.v1 import api
+from campaign.hosting.health import healthz
 from campaign.live.views import events
 from campaign.views import account, entrance, errors, gauges, join, seats
 from campaign.views.corrections.views import correct
@@ -10,7 +11,7 @@ urlpatterns = [
     path("c/<slug:campaign_id>/", include("campaign.views.odds.urls")),
     path("api/v1/", api.urls),
     path("", include("campaign.views.files.urls")),
-    path("healthz", errors.healthz, name="healthz"),
+    path("healthz", healthz, name="healthz"),
     path("gauges/<slug:key>/", gauges.reading, name="gauge"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),

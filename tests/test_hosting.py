@@ -80,4 +80,7 @@ def test_compose_has_no_default_secret_and_keeps_the_database_private_and_on_a_v
     assert urlsplit(app["environment"]["DATABASE_URL"]).password is None
     assert "ports" not in db
     assert db["volumes"][0].split(":")[0] in compose["volumes"]
+    # The image's data folder, where the snapshots go.
+    assert "SENNIGHT_DATA_DIR=/data" in (ROOT / "Dockerfile").read_text(encoding="utf-8")
+    assert "data:/data" in app["volumes"]
     assert caddy["networks"]["default"]["ipv4_address"] in app["environment"]["SENNIGHT_TRUSTED_PROXIES"]

@@ -39,6 +39,7 @@ def test_postgresql_can_stop_and_turn_read_only_under_a_running_server(new_site)
             postgres.execute("ALTER SYSTEM SET default_transaction_read_only = on")
             postgres.execute("SELECT pg_reload_conf()")
             assert_not_saved(make_token(client, "While read-only"))
+            assert client.get("/healthz").status_code == 503
             postgres.execute("ALTER SYSTEM RESET default_transaction_read_only")
             postgres.execute("SELECT pg_reload_conf()")
             assert make_token(client, "After read-only").status_code == 200

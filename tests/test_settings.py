@@ -55,9 +55,10 @@ def test_the_deployment_check_is_clean_behind_https(site):
 
 
 def test_sqlite_keeps_confirmed_writes_and_debug_is_off(site):
-    pragmas = "[connection.cursor().execute(f'PRAGMA {p}').fetchone()[0] for p in ('journal_mode', 'synchronous')]"
+    names = ["journal_mode", "synchronous", "fullfsync"]
+    pragmas = f"[connection.cursor().execute('PRAGMA ' + name).fetchone()[0] for name in {names}]"
     imports = "from django.conf import settings; from django.db import connection"
-    assert site.python(f"{imports}; print({pragmas}, settings.DEBUG)") == "['wal', 2] False"
+    assert site.python(f"{imports}; print({pragmas}, settings.DEBUG)") == "['wal', 2, 1] False"
 
 
 def test_every_setting_is_on_the_settings_page(settings):

@@ -6,50 +6,35 @@ to date by the ordinary migrations before its rows are copied in.
 
 import sqlite3
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from functools import partial
-from itertools import islice
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from django.apps import apps
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, connections, models, transaction
+from django.db import DataError, IntegrityError, OperationalError, connection, connections, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.sqlite3.base import DatabaseWrapper as SQLite
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models.functions import Cast, Greatest
+from django.db.models.functions import Greatest
 
-from campaign.hosting import snapshots
+from campaign.hosting import copies, snapshots
+from campaign.hosting.copies import BackupError, Table
 from campaign.hosting.files import private_draft
 from campaign.models import Campaign, User
-from campaign.tables import add_rows
 from rules.gauges import UNWATCHED, Gauge
 
-BATCH = 200
-Table = type[models.Model]
-
-
-class BackupError(Exception):
-    pass
-
-
-def from_a_newer_version(executor: MigrationExecutor) -> bool:
-    known = executor.loader.graph.nodes
-    return any(key[0] == "campaign" and key not in known for key in executor.loader.applied_migrations)
+DEADLOCK = "40P01"
 
 
 def save(path: Path, gauge: Gauge = UNWATCHED) -> None:
     if path.exists() and path.stat().st_size and not _is_a_backup(path):
         raise BackupError(f"{path} is already there and is not a backup, so it was left alone. Pick another name.")
-    if not MigrationExecutor(connection).loader.applied_migrations:
+    if not copies.has_tables(MigrationExecutor(connection)):
         raise BackupError("This site has never been started, so there is nothing to back up. Check SENNIGHT_DATA_DIR.")
     with private_draft(path) as draft:
-        _write(draft, gauge)
+        copies.write_site(draft, gauge)
 
 
 def restore(path: Path, *, replace: bool, gauge: Gauge = UNWATCHED) -> Path | None:
@@ -58,22 +43,16 @@ def restore(path: Path, *, replace: bool, gauge: Gauge = UNWATCHED) -> Path | No
         copy = Path(scratch) / "backup.sqlite3"
         gauge.show("Checking the backup")
         _check_and_copy(path, copy)
-        with _opened(copy) as backup:
+        with copies.opened(copy) as backup:
             executor = MigrationExecutor(backup)
-            if from_a_newer_version(executor):
+            if copies.from_a_newer_version(executor):
                 raise BackupError(f"{path} was made by a newer Sennight. Upgrade this one first.")
             executor.migrate(executor.loader.graph.leaf_nodes())
             call_command("migrate", verbosity=0, interactive=False)
-
-            in_use = User.objects.exists() or Campaign.objects.exists()
-            if in_use and not replace:
-                raise BackupError("This site already has accounts or campaigns. Add --replace to overwrite them.")
-            kept = snapshots.take("before-restore", partial(_write, gauge=gauge)) if in_use else None
             try:
-                _replace_everything(backup, gauge)
+                return _keep_and_replace(backup, replace, gauge)
             except (DataError, IntegrityError) as error:
                 raise BackupError(f"{path} holds a row that does not fit, so nothing was changed: {error}") from None
-    return kept
 
 
 def _is_a_backup(path: Path) -> bool:
@@ -93,7 +72,7 @@ def _check_and_copy(path: Path, copy: Path) -> None:
     if not path.is_file():
         raise BackupError(f"There is no file at {path}.")
     try:
-        snapshots.copy_database(path, copy)
+        copies.copy_file(path, copy)
         with closing(sqlite3.connect(copy)) as file:
             if not _is_ours(file):
                 raise BackupError(f"{path} is not a Sennight backup.")
@@ -103,46 +82,51 @@ def _check_and_copy(path: Path, copy: Path) -> None:
         raise BackupError(f"{path} is damaged, or is not a Sennight backup ({error}). Nothing was changed.") from None
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
-    options = {"init_command": "PRAGMA cache_size=-32000"}
-    config = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}}
-    connections[path.name] = backup = SQLite(connections.configure_settings(config)["default"], path.name)
-    try:
-        yield backup
-    finally:
-        backup.close()
-        del connections[path.name]
-
-
-def _write(path: Path, gauge: Gauge) -> None:
-    gauge.show("Copying the database")
-    if connection.vendor == "sqlite":
-        snapshots.copy_this_database(path)
-        return
-    # The site may be a migration or two behind the code, as it is between an upgrade and the next start.
-    live = MigrationExecutor(connection)
-    if from_a_newer_version(live):
-        raise BackupError("This database was last used by a newer Sennight. Make the backup with that one.")
-    latest = dict(sorted(key for key in live.loader.applied_migrations if key in live.loader.graph.nodes))
-    with _opened(path) as backup:
-        state = MigrationExecutor(backup).migrate(list(latest.items()))
-        tables = list(state.apps.get_app_config("campaign").get_models())
-        with transaction.atomic(), transaction.atomic(backup.alias), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            # Taken before the first read, or a restore meanwhile would make the later tables look empty.
-            cursor.execute(f"LOCK TABLE {', '.join(_names(tables))} IN ACCESS SHARE MODE")
-            _copy_tables(tables, connections["default"], backup, gauge, "Backing up")
-
-
 @transaction.atomic
+def _keep_and_replace(backup: BaseDatabaseWrapper, replace: bool, gauge: Gauge) -> Path | None:
+    """Under one lock, so that each write is either in the copy that is kept or made on the restored site."""
+    _stop_writers()
+    kept = None
+    if User.objects.exists() or Campaign.objects.exists():
+        if not replace:
+            raise BackupError("This site already has accounts or campaigns. Add --replace to overwrite them.")
+        kept = snapshots.take("before-restore", gauge)
+    _replace_everything(backup, gauge)
+    return kept
+
+
+def _replaced_tables() -> list[Table]:
+    return [*apps.get_app_config("campaign").get_models(include_auto_created=True), Session]
+
+
+def _stop_writers() -> None:
+    """Until the transaction ends. Pages can still be read."""
+    if connection.vendor == "sqlite":
+        # Beginning the transaction did it.
+        return
+    # Campaigns come first, as they do for an action.
+    tables = ", ".join(copies.names([Campaign, *_replaced_tables()]))
+    while True:
+        try:
+            with transaction.atomic(), connection.cursor() as cursor:
+                cursor.execute(f"LOCK TABLE {tables} IN EXCLUSIVE MODE")
+            return
+        except OperationalError as error:
+            # A writer that began with another table gets to finish first.
+            if getattr(error.__cause__, "sqlstate", None) != DEADLOCK:
+                raise
+
+
 def _replace_everything(backup: BaseDatabaseWrapper, gauge: Gauge) -> None:
     tables = list(apps.get_app_config("campaign").get_models())
     revisions = list(Campaign.objects.values_list("pk", "revision", "public_revision"))
     with connection.cursor() as cursor:
-        for sql in connection.ops.sql_flush(no_style(), _names([*tables, Session]), allow_cascade=True):
-            cursor.execute(sql)
-        _copy_tables(tables, backup, connections["default"], gauge, "Restoring")
+        # TRUNCATE would need a stronger lock, and could deadlock with the writers that are waiting.
+        for name in copies.names(_replaced_tables()):
+            cursor.execute(f"DELETE FROM {name}")
+        copies.copy_tables(tables, backup, connections["default"], gauge, "Restoring")
+        # Now, because a rollback does not put PostgreSQL's sequences back.
+        connection.check_constraints()
         for sql in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(sql)
     # A running server knows a campaign's state by its revision, so a number must never come round again.
@@ -151,32 +135,3 @@ def _replace_everything(backup: BaseDatabaseWrapper, gauge: Gauge) -> None:
             revision=Greatest("revision", revision) + 1,
             public_revision=Greatest("public_revision", public_revision) + 1,
         )
-
-
-def _names(tables: Iterable[Table]) -> list[str]:
-    return [table._meta.db_table for table in tables]
-
-
-def _copy_tables(
-    tables: list[Table], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper, gauge: Gauge, stage: str
-) -> None:
-    """By plain SQL, since bulk_create would stamp every `created` column with the time of the copy."""
-    done, total = 0, sum(table._base_manager.using(source.alias).count() for table in tables)
-    for table in tables:
-        columns, rows = [str(field.column) for field in table._meta.concrete_fields], _rows(table, source, target)
-        # In batches, because Django's cursor keeps hold of every row of an iterator.
-        while batch := list(islice(rows, BATCH)):
-            add_rows(table, columns, batch, target.alias)
-            gauge.show(stage, done := done + len(batch), total)
-
-
-def _rows(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> Iterator[list[Any]]:
-    fields = table._meta.concrete_fields
-    # JSON travels as text: it is quicker, and keeps a JSON null apart from an SQL one.
-    columns = [Cast(f.attname, models.TextField()) if isinstance(f, models.JSONField) else f.attname for f in fields]
-    # The two databases take everything else alike.
-    times = [place for place, field in enumerate(fields) if isinstance(field, models.DateTimeField)]
-    for row in map(list, table._base_manager.using(source.alias).order_by("pk").values_list(*columns).iterator(BATCH)):
-        for place in times:
-            row[place] = target.ops.adapt_datetimefield_value(row[place])
-        yield row

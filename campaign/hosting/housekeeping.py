@@ -16,11 +16,6 @@ from campaign.people import shelf, throttle
 logger = logging.getLogger(__name__)
 
 
-def _snapshot() -> None:
-    if connection.vendor == "sqlite":
-        snapshots.take_daily()
-
-
 def _forget_expired() -> None:
     SessionStore.clear_expired()
     Invite.objects.filter(expires__lte=timezone.now()).delete()
@@ -28,7 +23,7 @@ def _forget_expired() -> None:
     throttle.forget_old_tries()
 
 
-CHORES: list[Callable[[], None]] = [_snapshot, shelf.purge_deleted_campaigns, _forget_expired]
+CHORES: list[Callable[[], None]] = [snapshots.take_daily, shelf.purge_deleted_campaigns, _forget_expired]
 
 
 def do_chores() -> None:

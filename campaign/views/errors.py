@@ -3,10 +3,9 @@
 import sys
 
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
-from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_safe
 
 # PostgreSQL reports a read-only database as an InternalError.
 OUTAGES = (OperationalError, InterfaceError, InternalError)
@@ -65,10 +64,3 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return problem(
         request, 500, "Something went wrong", "The fault is Sennight’s, and the server’s log has the details."
     )
-
-
-@require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    return HttpResponse("ok\n", content_type="text/plain")

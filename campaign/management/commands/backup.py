@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign.hosting import backups
+from campaign.hosting.copies import BackupError
 from campaign.management.gauges import TerminalGauge
 
 
@@ -19,7 +20,7 @@ class Command(BaseCommand):
         try:
             with TerminalGauge() as gauge:
                 backups.save(file, gauge)
-        except backups.BackupError as error:
+        except BackupError as error:
             raise CommandError(error) from None
         except (OSError, sqlite3.Error) as error:
             raise CommandError(f"{file} was not written: {getattr(error, 'strerror', error)}") from None

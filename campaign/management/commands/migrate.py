@@ -1,9 +1,11 @@
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 from django.core.management.commands import migrate
 from django.db import connection
@@ -11,7 +13,9 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from campaign.hosting import snapshots
-from campaign.hosting.backups import from_a_newer_version
+from campaign.hosting.copies import from_a_newer_version, has_tables
+from campaign.hosting.files import why_read_only
+from campaign.management.gauges import TerminalGauge
 
 ADVISORY_LOCK = int.from_bytes(b"sennight")
 
@@ -32,17 +36,33 @@ def one_at_a_time() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
 
 
+def refuse_read_only() -> None:
+    needed = [settings.DATA_DIR]
+    if connection.vendor == "sqlite":
+        needed.append(connection.settings_dict["NAME"])
+    if reason := why_read_only(*needed):
+        raise ImproperlyConfigured(reason)
+
+
 class Command(migrate.Command):
-    """Django's own command, made safe for servers that start together, and preceded by a snapshot on SQLite."""
+    """Django's own command, made safe for servers that start together, and preceded by a snapshot."""
 
     def handle(self, *args: Any, **options: Any) -> None:
+        refuse_read_only()
         with one_at_a_time():
             executor = MigrationExecutor(connection)
-            applied, graph = executor.loader.applied_migrations, executor.loader.graph
             if from_a_newer_version(executor):
                 raise CommandError("This database was last used by a newer Sennight. Upgrade this one to open it.")
-            changes = options["migration_name"] or executor.migration_plan(graph.leaf_nodes())
+            changes = options["migration_name"] or executor.migration_plan(executor.loader.graph.leaf_nodes())
             dry_run = options["plan"] or options["check_unapplied"]
-            if connection.vendor == "sqlite" and applied and changes and not dry_run:
-                self.stdout.write(f"Before migrating, the database was copied to {snapshots.take('before-migration')}")
+            if has_tables(executor) and changes and not dry_run:
+                self.take_snapshot()
             super().handle(*args, **options)
+
+    def take_snapshot(self) -> None:
+        try:
+            with TerminalGauge() as gauge:
+                snapshot = snapshots.take("before-migration", gauge)
+        except (OSError, sqlite3.Error) as error:
+            raise CommandError(f"The database could not be copied first, so it was not upgraded: {error}") from None
+        self.stdout.write(f"Before migrating, the database was copied to {snapshot}")

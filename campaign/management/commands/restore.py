@@ -1,3 +1,4 @@
+import sqlite3
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -5,6 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from campaign.hosting import backups
+from campaign.hosting.copies import BackupError
 from campaign.management.gauges import TerminalGauge
 from campaign.models import Campaign, User
 
@@ -20,7 +22,7 @@ class Command(BaseCommand):
         try:
             with TerminalGauge() as gauge:
                 kept = backups.restore(file, replace=replace, gauge=gauge)
-        except (backups.BackupError, OSError) as error:
+        except (BackupError, OSError, sqlite3.Error) as error:
             raise CommandError(error) from None
         if kept:
             self.stdout.write(f"What was here before is in {kept}")
