@@ -1,20 +1,46 @@
 """The `sennight` command, which is also what `manage.py` runs."""
 
+import io
 import os
 import sys
 from importlib import import_module
 
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import ManagementUtility
 from django.db import DatabaseError
+
+COMMANDS = ["backup", "demo", "importsheet", "restore", "serve", "token", "verify"]
+
+
+class Sennight(ManagementUtility):
+    def main_help_text(self, commands_only: bool = False) -> str:
+        if commands_only:
+            return super().main_help_text(commands_only)
+        lines = [f"Usage: {self.prog_name} COMMAND [OPTIONS]", ""]
+        for name in COMMANDS:
+            lines.append(f"  {name:<13}{self.fetch_command(name).help}")
+        lines += [
+            "",
+            f"`{self.prog_name} COMMAND --help` lists a command's options.",
+            f"Django's commands work too, such as changepassword. `{self.prog_name} help --commands` lists them all.",
+        ]
+        return "\n".join(lines)
+
+
+def _print_in_utf_8() -> None:
+    """Names can be in any script, and on Windows a pipe's own encoding lacks even our minus sign."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def main() -> None:
+    _print_in_utf_8()
     module = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
     try:
         # Django would put off a settings error until it could only show it as a traceback.
         import_module(module)
-        execute_from_command_line()
+        Sennight().execute()
     except ImproperlyConfigured as error:
         sys.exit(f"Sennight cannot start. {error}")
     except DatabaseError as error:
