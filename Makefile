@@ -5,9 +5,10 @@ RUN := $(UV) run --frozen
 # Checks load the settings, which would otherwise make the real data folder.
 SCRATCH := SENNIGHT_DATA_DIR=.tools/data DATABASE_URL=
 
-.PHONY: run test lint bench soak
+.PHONY: run test lint lowest bench soak
 
 run: $(UV)  ## make run ARGS="--lan --port 8080"
+	@echo 'To use the sennight command in another terminal, first run: source "$(CURDIR)/.venv/bin/activate"'
 	@$(RUN) --no-dev sennight serve $(ARGS)
 
 test: $(UV)  ## everything on SQLite, then whatever uses a database on PostgreSQL
@@ -22,6 +23,12 @@ lint: $(UV)
 	$(RUN) djlint templates --lint
 	$(RUN) lint-imports
 	$(SCRATCH) $(RUN) sennight makemigrations --check --dry-run
+
+lowest: export TEST_PYTHON = $(CURDIR)/.tools/lowest/bin/python
+lowest: $(UV)  ## the app on the oldest Python and libraries that pyproject.toml allows
+	$(UV) venv --quiet --clear --python 3.11 .tools/lowest
+	$(UV) pip install --quiet --python .tools/lowest --resolution lowest-direct --requirements pyproject.toml
+	$(MAKE) test ARGS=tests/test_libraries.py
 
 bench: $(UV)
 	$(RUN) python bench/run.py $(ARGS)
