@@ -52,7 +52,7 @@ services:
     environment:
       SENNIGHT_URL: ${SENNIGHT_URL:-}
     configs: [{source: caddyfile, target: /etc/caddy/Caddyfile}]
-    ports: ["80:80", "443:443"]
+    ports: ["80:80", "443:443", "443:443/udp"]
     volumes: [certificates:/data]
     networks:
       default: {ipv4_address: 172.29.77.2}

@@ -1,4 +1,5 @@
 import re
+import socket
 from urllib.parse import urlsplit
 
 import pytest
@@ -58,6 +59,14 @@ def test_a_club_signs_in_invites_and_follows_along_behind_nginx_with_https(new_s
     assert site.setup_path not in proxy_log
 
 
+def test_the_nginx_example_offers_http_2(server, tmp_path):
+    port = free_port()
+    with nginx(tmp_path, port, server) as trust, socket.create_connection(("127.0.0.1", port)) as plain:
+        trust.set_alpn_protocols(["h2", "http/1.1"])
+        with trust.wrap_socket(plain, server_hostname="localhost") as secure:
+            assert secure.selected_alpn_protocol() == "h2"
+
+
 @pytest.mark.parametrize(("proxy", "status"), [("127.0.0.1", 200), ("127.0.0.9", 301)])
 def test_forwarded_headers_count_only_from_the_named_proxy(new_site, proxy, status):
     site = new_site(SENNIGHT_URL="https://localhost", SENNIGHT_TRUSTED_PROXIES=proxy).start()
@@ -84,3 +93,8 @@ def test_compose_has_no_default_secret_and_keeps_the_database_private_and_on_a_v
     assert "SENNIGHT_DATA_DIR=/data" in (ROOT / "Dockerfile").read_text(encoding="utf-8")
     assert "data:/data" in app["volumes"]
     assert caddy["networks"]["default"]["ipv4_address"] in app["environment"]["SENNIGHT_TRUSTED_PROXIES"]
+
+
+def test_compose_publishes_the_udp_port_that_caddy_advertises_for_http_3():
+    compose = yaml.safe_load((ROOT / "docker-compose.yml").read_text(encoding="utf-8"))
+    assert "443:443/udp" in compose["services"]["caddy"]["ports"]

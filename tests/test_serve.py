@@ -1,3 +1,4 @@
+import asyncio
 import re
 import signal
 import socket
@@ -102,6 +103,19 @@ def test_the_wifi_address_comes_before_a_container_bridge(monkeypatch):
     found = [SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=ip, is_IPv4=True)]) for n, ip in adapters.items()]
     monkeypatch.setattr(serve.ifaddr, "get_adapters", lambda: found)
     assert serve.lan_addresses() == ["10.0.0.7", "172.17.0.1"]
+
+
+def test_on_windows_one_worker_uses_the_event_loop_that_survives_a_failed_accept(monkeypatch):
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        windows.setitem(sys.modules, "uvloop", None)
+        windows.setattr(asyncio, "ProactorEventLoop", object, raising=False)
+        loop = serve.server_config(workers=1).get_loop_factory()
+    assert loop is asyncio.SelectorEventLoop
+
+
+def test_an_idle_connection_is_kept_for_longer_than_caddys_two_minutes():
+    assert serve.server_config(workers=1).timeout_keep_alive > 120
 
 
 @pytest.mark.once

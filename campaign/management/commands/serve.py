@@ -65,6 +65,30 @@ def open_to_lan(port: int) -> list[str]:
     return list(dict.fromkeys([settings.SITE_URL, *urls]))
 
 
+def server_config(workers: int) -> uvicorn.Config:
+    loop = "auto"
+    if sys.platform == "win32":
+        # The proactor loop stops listening for good if a phone drops off while its connection is being accepted.
+        loop = "asyncio:SelectorEventLoop"
+    return uvicorn.Config(
+        "campaign.asgi:application",
+        workers=workers,
+        loop=loop,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        # Paths can hold invite codes.
+        access_log=False,
+        server_header=False,
+        proxy_headers=bool(settings.TRUSTED_PROXIES),
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        # Longer than Caddy's two minutes, or it could send a post down a connection just as we close it.
+        timeout_keep_alive=130,
+        timeout_graceful_shutdown=1,
+        timeout_worker_healthcheck=30,
+    )
+
+
 class Command(BaseCommand):
     help = "Bring the tables up to date, then serve the site."
 
@@ -108,26 +132,11 @@ class Command(BaseCommand):
             lines += ["", "Make the owner's account here. The link works once, within a day:"]
             lines += [f"  {home}{reverse('setup', args=[code])}", ""]
         lines += [f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it."]
-        # Redirected output on Windows has no block characters.
-        encoding = self.stdout.encoding or "utf-8"
-        self.stdout.write("\n".join(lines).encode(encoding, "replace").decode(encoding))
+        self.stdout.write("\n".join(lines))
         self.stdout.flush()
 
     def run(self, listener: socket.socket, workers: int) -> None:
-        config = uvicorn.Config(
-            "campaign.asgi:application",
-            workers=workers,
-            lifespan="off",
-            ws="none",
-            log_config=None,
-            # Paths can hold invite codes.
-            access_log=False,
-            server_header=False,
-            proxy_headers=bool(settings.TRUSTED_PROXIES),
-            forwarded_allow_ips=settings.TRUSTED_PROXIES,
-            timeout_graceful_shutdown=1,
-            timeout_worker_healthcheck=30,
-        )
+        config = server_config(workers)
         with suppress(KeyboardInterrupt):
             if workers > 1:
                 Multiprocess(config, sockets=[listener]).run()
