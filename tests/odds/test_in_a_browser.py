@@ -85,3 +85,15 @@ def test_a_gm_sees_a_house_rule_before_adopting_it(server, visit):
     page.get_by_role("button", name="Adopt B").click()
     expect(page.locator("#findings")).to_contain_text("B is in play")
     assert group.game.rules.options.trial == "gated"
+
+
+def test_adopting_saves_the_side_as_it_is_on_screen_though_it_was_not_compared(server, visit):
+    group = Group("kore")
+    page = visit(url("lab", group.id) + "?b:trial=gated", group.gm)
+    page.locator("[name='b:trial']").select_option("off")
+    page.locator("[name='b:flash']").select_option("twice")
+    page.get_by_role("button", name="Adopt B").click()
+    expect(page.locator("#findings")).to_contain_text("B is in play")
+    assert (group.game.rules.options.trial, group.game.rules.options.flash) == ("off", "twice")
+    page.reload()
+    expect(page.locator("[name='b:trial']")).to_have_value("off")
