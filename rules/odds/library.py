@@ -1,5 +1,6 @@
 """The choices that a route has at each level, and fewer of them when there are too many to try."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 
@@ -10,6 +11,7 @@ from rules.odds.course import Course
 from rules.odds.journeys import Map
 from rules.odds.setting import Setting, starting_state
 from rules.odds.states import NO_PLAN, Stage, State
+from rules.places import places
 from rules.sheets import Character, Skill
 
 
@@ -25,6 +27,7 @@ class Library:
         pool = game.pool(student.id, skill.id)
         on_subject = (each for each in game.sources.values() if not plans.source_problem(game, each, pool))
         self.sources = [each.id for each in by_name(on_subject)]
+        self.full = self._without_a_place()
 
     def map(self, goal: int, choices: Callable[[State], Iterable[Stage]], allowance: int) -> Map:
         self._effort = Effort(allowance)
@@ -37,6 +40,11 @@ class Library:
 
         unplanned = cache(lambda state: state.on(NO_PLAN))
         return Map.towards(goal, start, moves, self._course(NO_PLAN).takes)
+
+    def _without_a_place(self) -> set[str]:
+        game, own = self.game, self.game.plan(self.student.id, self.skill.id)
+        taken = Counter(id for plan in game.plans.values() if plan is not own for id in set(plan.means))
+        return {id for id in self.teachers + self.sources if taken[id] >= places(game, game.means(id))}
 
     def _course(self, stage: Stage) -> Course:
         if stage not in self._courses:
@@ -58,12 +66,13 @@ class Library:
     def shortlist(self, state: State) -> list[Stage]:
         """At each level, the teacher and the source whose next attempt promises most, apart and together."""
 
-        def promise(stage: Stage) -> float:
-            return self._course(stage).attempt(state.on(stage)).pace
+        def promise(stage: Stage) -> tuple[float, bool]:
+            pace = self._course(stage).attempt(state.on(stage)).pace
+            return round(pace, 9), self.full.isdisjoint((stage.teacher, stage.source))
 
         if state.level not in self._shortlists:
-            teachers = sorted(self._able(state), key=lambda id: -promise(Stage(teacher=id)))
-            sources = sorted(self.sources, key=lambda id: -promise(Stage(source=id)))
+            teachers = sorted(self._able(state), key=lambda id: promise(Stage(teacher=id)), reverse=True)
+            sources = sorted(self.sources, key=lambda id: promise(Stage(source=id)), reverse=True)
             self._shortlists[state.level] = self._stages(teachers[:1], sources[:1])
         return self._shortlists[state.level]
 
@@ -73,10 +82,11 @@ class Library:
 
         def teacher(id: str) -> tuple[int, ...]:
             levels = (game.pool(id, each.id).level for each in (skill, teaching) if each)
-            return *levels, game.characters[id].attributes.get(skill.attribute, 0)
+            return *levels, game.characters[id].attributes.get(skill.attribute, 0), int(id not in self.full)
 
         def source(id: str) -> tuple[int, ...]:
-            return -game.sources[id].obscurity, game.sources[id].max_level, -game.sources[id].min_level
+            book = game.sources[id]
+            return -book.obscurity, book.max_level, -book.min_level, int(id not in self.full)
 
         self.teachers, self.sources = _unsurpassed(self.teachers, teacher), _unsurpassed(self.sources, source)
 

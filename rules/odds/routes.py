@@ -36,10 +36,11 @@ class Route(NamedTuple):
     @property
     def as_a_plan(self) -> Stage:
         """The first two legs, which is all that a plan can hold."""
-        if len(self.legs) < 2:
-            return self.legs[0].stage if self.legs else NO_PLAN
-        first, then = self.legs[:2]
-        return first.stage._replace(until=first.until, then_teacher=then.stage.teacher, then_source=then.stage.source)
+        if not self.legs:
+            return NO_PLAN
+        first = self.legs[0]
+        then = self.legs[1].stage if self.legs[1:] else NO_PLAN
+        return first.stage._replace(until=first.until, then_teacher=then.teacher, then_source=then.source)
 
     def is_followed_by(self, plan: Stage) -> bool:
         """What the plan would do beyond the goal makes no difference."""
@@ -71,7 +72,7 @@ def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Ro
         shortlisted = len(library.teachers) > 1 or len(library.sources) > 1
         library.drop_the_outclassed()
         found = library.map(goal, library.shortlist, SHORTLIST)
-    choices = _one_choice_a_level(Solved(found))
+    choices = _one_choice_a_level(Solved(found), library.full)
 
     def chosen(state: State) -> dict[Stage, dict[State, float]]:
         return {stage: dict(to) for stage, to in found.moves[state].items() if stage == choices.get(state.level)}
@@ -83,8 +84,8 @@ def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Ro
     return Route(found.goal, Solved(taken).journey(), found.highest, legs, shortlisted)
 
 
-def _one_choice_a_level(solved: Solved) -> dict[int, Stage]:
-    """Among equals, the one that takes fewer places, and then the one that spares a switch."""
+def _one_choice_a_level(solved: Solved, full: set[str]) -> dict[int, Stage]:
+    """Among equals, the one that has a place, then the one that takes fewer, and then the one that spares a switch."""
     choices: dict[int, Stage] = {}
     following = NO_PLAN
     for level, group in groupby(reversed(range(len(solved.states))), key=lambda place: solved.states[place].level):
@@ -92,6 +93,7 @@ def _one_choice_a_level(solved: Solved) -> dict[int, Stage]:
         merits = {
             stage: (
                 round(sum(solved.regret(place, stage) for place in places), 9),
+                len(full & {stage.teacher, stage.source}),
                 bool(stage.teacher and stage.source),
                 stage != following,
             )

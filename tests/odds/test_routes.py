@@ -102,6 +102,18 @@ def test_the_route_says_when_to_switch_and_its_chart_is_that_plans_forecast():
     assert follow_plan(*table.subject, Stage.of(table.planned), 4).journey.weeks == pytest.approx(journey.weeks)
 
 
+@pytest.mark.parametrize(("ruleset", "full", "free"), [("pools", 9, 9), ("kore", 9, 9), ("kore", 9, 8)])
+@pytest.mark.parametrize("others", [0, 120])
+def test_of_teachers_who_are_as_fast_one_with_a_place_is_chosen(ruleset, full, free, others):
+    table = Table(ruleset).ann(2).teacher("Abe", full, 5, students=1).teacher("Zoe", free, 5)
+    for number in range(others):
+        table.teacher(f"Full {number}", full, 5, students=0)
+    table.do("add_character", name="Bo", skills={"Lore": 2})
+    table.do("plan", character="Bo", skill="Lore", teacher="Abe")
+    (leg,) = fastest_route(*table.subject, 3).legs
+    assert leg.stage.in_words(table.game) == "lessons with Zoe"
+
+
 def test_of_equal_teachers_the_one_who_lasts_is_chosen():
     table = Table("kore").ann().teacher("Abe", 6).teacher("Zed", 10)
     route = fastest_route(*table.subject, 5)
