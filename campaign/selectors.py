@@ -1,22 +1,25 @@
 """The history as one person may read it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Window
+from django.db import connection
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery, Window
+from django.db.models.expressions import RawSQL
 from django.db.models.functions import RowNumber
 
 from campaign import models
 from campaign.access import Table
 from campaign.models.ledger import MOVED_A_LEVEL
-from campaign.past import ENTRY_FIELDS
+from campaign.past import ENTRY_FIELDS, standing
 from rules import limits
 from rules.entries import Entry
 from rules.history import REVERSALS, UNCORRECTABLE
 
 Fate = models.Action.Fate
+Actions = QuerySet[models.Action]
 Entries = QuerySet[models.Entry]
 ACTION_FIELDS = ["ref", "kind", "title", "week", "fate", "secret", "actor_name", "created"]
 JOINED_FIELDS = [f"action__{name}" for name in ACTION_FIELDS]
@@ -39,6 +42,8 @@ class Told:
     actor: str
     created: datetime
     entries: list[Entry] = field(default_factory=list)
+    # Whether a page of the history had no room for all of those.
+    cut_short: bool = False
 
     def __post_init__(self) -> None:
         self.fate = fate_as_told(self.fate)
@@ -73,6 +78,21 @@ class Page(NamedTuple):
     more: bool
 
 
+class Log(list[Told]):
+    # What remains of the latest run that stopped early. Weeks passed since, as with real dice, count towards it.
+    weeks_left = 0
+
+
+class Lately(NamedTuple):
+    """The end of one character's story."""
+
+    # Newest first, and the place of the oldest action that they reach.
+    entries: list[Entry]
+    since: int
+    # All that the latest action says of the character, in order, if that was this week.
+    latest: list[Entry]
+
+
 def unseen_fates(table: Table) -> list[str]:
     """A row with one of these fates is left out, because a newer one stands for it."""
     return [Fate.REPLAYED] if table.gm else [Fate.REPLAYED, Fate.AMENDED]
@@ -98,21 +118,45 @@ def open_entries(table: Table, character: str | None = None) -> Entries:
 
 
 def _grouped(entries: Entries, limit: slice = slice(None)) -> list[Told]:
+    return _as_told(entries.values_list("action", *JOINED_FIELDS, *ENTRY_FIELDS)[limit])
+
+
+def _as_told(rows: Iterable[Sequence[Any]]) -> list[Told]:
     told: dict[int, Told] = {}
     width = 1 + len(JOINED_FIELDS)
-    for row in entries.values_list("action", *JOINED_FIELDS, *ENTRY_FIELDS)[limit]:
+    for row in rows:
         if row[0] not in told:
             told[row[0]] = Told(*row[1:width])
         told[row[0]].entries.append(Entry(*row[width:]))
     return list(told.values())
 
 
-def log(table: Table) -> list[Told]:
+def log(table: Table) -> Log:
     """The latest headlines that still stand. For a GM, the first is what undo would take back."""
     entries = open_entries(table).filter(
         ~Q(action__kind__in=REVERSALS), action__campaign=table.campaign, action__fate=Fate.STANDING, headline=True
     )
-    return _grouped(entries.order_by("-action__place", "-action__id", "pk"), slice(LOG_LINES))
+    # Asked with the log, since every check's reply needs both.
+    entries = entries.order_by("-action__place", "-action__id", "pk").annotate(aim=_week_aimed_for(table))
+    rows = list(entries.values_list("action", *JOINED_FIELDS, *ENTRY_FIELDS, "aim")[:LOG_LINES])
+    found = Log(_as_told(row[:-1] for row in rows))
+    if rows and (aim := rows[0][-1]):
+        found.weeks_left = aim - table.game.week
+    return found
+
+
+def _week_aimed_for(table: Table) -> RawSQL:
+    """The week that the latest unfinished run was meant to reach. The ORM would take longer to write it than to ask."""
+    weeks = "json_extract(r.request, '$.weeks')" if connection.vendor == "sqlite" else "(r.request ->> 'weeks')::int"
+    # Other kinds of action have a "weeks" that is no number, and PostgreSQL may test conditions in any order.
+    aim = f"r.week + CASE WHEN r.kind = 'pass_time' THEN {weeks} END"
+    query = f"""
+        SELECT {aim} FROM {models.Action._meta.db_table} r
+        WHERE r.campaign_id = %s AND r.kind = 'pass_time' AND r.fate = %s AND r.week > %s AND {aim} > %s
+        ORDER BY r.week DESC LIMIT 1
+    """
+    now = table.game.week
+    return RawSQL(query, [table.campaign.pk, Fate.STANDING.value, now - limits.WEEKS_IN_A_RUN, now], IntegerField())
 
 
 def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noqa: B008
@@ -123,8 +167,12 @@ def history(table: Table, sieve: Sieve = Sieve(), page: int = 1) -> Page:  # noq
     entries, more = find(table, wanted, sieve, slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1))
     if narrowed:
         entries = entries.alias(line=Window(RowNumber(), partition_by=F("action"), order_by="pk"))
-        entries = entries.filter(line__lte=LINES_AN_ACTION)
-    return Page(_grouped(entries.order_by("-place", "-action_id", "pk")), more)
+        entries = entries.filter(line__lte=LINES_AN_ACTION + 1)
+    items = _grouped(entries.order_by("-place", "-action_id", "pk"))
+    for told in items:
+        told.cut_short = len(told.entries) > LINES_AN_ACTION
+        del told.entries[LINES_AN_ACTION:]
+    return Page(items, more)
 
 
 def _page_by_actions(table: Table, wanted: Entries, sieve: Sieve, span: slice) -> tuple[Entries, bool]:
@@ -182,28 +230,43 @@ def start_of_run(table: Table, week: int) -> int:
     return _runs(table).filter(week__lte=week).order_by("-week").values_list("week", flat=True).first() or week
 
 
-def entries_in_weeks(table: Table, first: int, last: int) -> Entries:
-    """Standing entries. They lie between the last run to begin before those weeks and the first to begin after."""
-    actions = table.campaign.actions.filter(fate=Fate.STANDING)
-    runs = _runs(table).values_list("place", flat=True)
-    start = runs.filter(week__lt=first).order_by("-week").first() or 0
-    end = runs.filter(week__gt=last).order_by("week").first() or table.campaign.revision + 1
-    return open_entries(table).filter(action__in=actions.filter(place__range=(start, end)), week__range=(first, last))
+def is_latest_run(table: Table, id: str) -> bool:
+    return _runs(table).order_by("-week").values_list("ref", flat=True).first() == id
+
+
+def from_action_on(table: Table, id: str) -> Actions:
+    """A standing action and all that has been played since."""
+    actions = standing(table.campaign).order_by()
+    return actions.filter(place__gte=Subquery(actions.filter(ref=id).values("place")[:1]))
+
+
+def _story(table: Table, character: str) -> Entries:
+    return standing_entries(table, character).filter(~Q(kind__in=REVERSALS)).order_by("-place", "-pk")
 
 
 def story_of(table: Table, character: str, skill: str = "", *, page: int = 1, size: int = 50) -> Page:
     """A character's entries, newest first."""
-    entries = standing_entries(table, character).filter(~Q(kind__in=REVERSALS), **{"skill": skill} if skill else {})
-    rows = entries.order_by("-place", "-pk").values_list(*ENTRY_FIELDS)[(page - 1) * size : page * size + 1]
+    entries = _story(table, character).filter(**{"skill": skill} if skill else {})
+    rows = entries.values_list(*ENTRY_FIELDS)[(page - 1) * size : page * size + 1]
     found = [Entry(*row) for row in rows]
     return Page(found[:size], len(found) > size)
 
 
-def changes_of_level(table: Table, **narrowed: Any) -> list[Entry]:
-    """Every standing entry that moved a level, oldest first. Keywords filter as on `models.Entry`."""
-    entries = standing_entries(table).filter(MOVED_A_LEVEL, **narrowed)
-    # Sorted here: given the order, the database would walk every entry to keep it.
-    return [Entry(*row[2:]) for row in sorted(entries.values_list("place", "pk", *ENTRY_FIELDS))]
+def lately(table: Table, character: str, lines: int) -> Lately:
+    story = _story(table, character).values_list("place", *ENTRY_FIELDS)
+    rows = list(story[:lines])
+    if not rows:
+        return Lately([], 0, [])
+    entries, newest, oldest = [Entry(*row[1:]) for row in rows], rows[0][0], rows[-1][0]
+    if entries[0].week != table.game.week:
+        return Lately(entries, oldest, [])
+    if newest == oldest and len(rows) == lines:
+        rows = list(story.filter(place=newest))
+    return Lately(entries, oldest, [Entry(*row[1:]) for row in reversed(rows) if row[0] == newest])
+
+
+def changes_of_level(table: Table, character: str | None = None) -> Entries:
+    return standing_entries(table, character).filter(MOVED_A_LEVEL)
 
 
 def changes_of_options(table: Table) -> list[Told]:

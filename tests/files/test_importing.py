@@ -70,7 +70,7 @@ def test_an_imported_character_advances_as_a_typed_one_and_has_no_invented_past(
     typed, brought = Group(ruleset), Group(ruleset)
     typed.add("Al", skills={"Rowing": level})
     importsheet(brought, f"Name,Rowing\nAl,{level}")
-    assert selectors.changes_of_level(brought.table()) == []
+    assert not selectors.changes_of_level(brought.table())
     for group in (typed, brought):
         group.do("check", character="Al", skill="Rowing", **success(ruleset))
         group.do("end_scenario")

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign import demos
 from campaign.access import Table
+from campaign.jinja import url
 from campaign.views.odds.charts import Chart, Line
 from rules.systems import RULESETS
 from tests.api.caller import Caller, accepted, refused
@@ -218,6 +219,29 @@ def test_progress_follows_levels_through_time_and_forgets_what_was_undone(group,
     assert "Week Rowing Start 2 1 2 2 2 3 3 4 3" in fetch(group, "character_progress", group.character("Ann").id)
     assert "Week Ann Bo Start 0 0 1 0 0 2 0 0 3 1 0 4 1 0" in fetch(group, "progress")
     assert "3 3 1 4 3 1" in fetch(group, "progress", skill=group.rowing)
+
+
+def test_a_skill_first_written_above_its_base_has_gained_nothing(fetch):
+    group = Group("marks")
+    group.add("Ann")
+    group.do("add_skill", name="Listen", base=20)
+    group.do("edit_character", character="Ann", skills={"Listen": 60}, reason="Left off the sheet")
+    ann = group.character("Ann").id
+    assert "No skill has moved yet" in fetch(group, "character_progress", ann)
+    group.do("award", character="Ann", skill="Listen", what="level", amount=3, reason="Sharp ears")
+    assert "Gained Listen 60 63 3" in fetch(group, "character_progress", ann)
+
+
+def test_a_route_of_one_step_makes_a_plan_that_stops_at_the_goal(group, client):
+    client.force_login(group.gm)
+    page = client.get(url("forecast", group.id, group.character("Ann").id), {"skill": group.rowing, "goal": 3}).text
+    assert "until level 3" in page
+    assert 'name="until" value="3"' in page
+
+
+def test_a_route_of_two_steps_says_that_its_plan_goes_on_past_the_goal(group, fetch):
+    words = fetch(group, "forecast", group.character("Ann").id, skill=group.rowing, goal=6)
+    assert "A plan has one stop, so the second step goes on past level 6." in words
 
 
 def test_progress_in_chimera_follows_the_characters_own_level(fetch):

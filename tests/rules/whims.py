@@ -44,6 +44,8 @@ class Whims:
         *("check", "settle", "settle", "end_scenario", "end_plan", "award", "spend", "set_options", "add_character"),
         *("edit_character", "add_skill", "edit_skill", "add_source", "edit_source", "rename"),
     ]
+    # Those, and what else writes on a sheet or fills a long report.
+    EVERYTHING = [*KINDS, "import_sheets", "import_sheets", "award_own", "edit_sheet", "edit_sheet", "rebase", "voyage"]
 
     def __init__(self, game, random):
         self.game, self.rules, self.random, self.pick = game, game.rules, random, random.choice
@@ -141,6 +143,36 @@ class Whims:
 
     def rename(self):
         return {"kind": "edit_character", "character": self.who, "name": self.pick([*PEOPLE, "Flo", "Gus"])}
+
+    def _sheet(self):
+        level = self.pick([0, 2, 5, 8]) * (5 if self.rules.largest_die == 100 else 1)
+        sheet = {"skills": {self.pick([*SUBJECTS, "Swim"]): level}} | self.maybe(0.2, attributes={"IKE": level % 3})
+        for tally in self.rules.pool_tallies:
+            sheet |= self.maybe(0.3, **{tally.name: dict.fromkeys(sheet["skills"], tally.tick or 1)})
+        for tally in self.rules.character_tallies:
+            sheet |= self.maybe(0.2, **{tally.name: self.pick([1, 2, 5])})
+        return sheet
+
+    def import_sheets(self):
+        names = self.random.sample([*PEOPLE, "Di", "Ed"], 2)
+        return {"kind": "import", "characters": [{"name": name} | self._sheet() for name in names]}
+
+    def edit_sheet(self):
+        return {"kind": "edit_character", "character": self.who, "reason": "Why"} | self._sheet()
+
+    def award_own(self):
+        if not self.rules.character_tallies:
+            return self.action("award")
+        what = self.pick(self.rules.character_tallies).name
+        return {"kind": "award", "character": self.who, "what": what, "amount": self.pick([2, -1]), "reason": "Why"}
+
+    def rebase(self):
+        if not self.rules.skill_tallies:
+            return self.action("edit_skill")
+        return {"kind": "edit_skill", "skill": self.skill, "base": self.pick([0, 10, 25])}
+
+    def voyage(self):
+        return {"kind": "pass_time", "weeks": self.pick([20, 60]), "stop_early": False}
 
 
 def ramble(ruleset, seed, steps, kinds=Whims.KINDS, roller=None):

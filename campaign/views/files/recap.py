@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 
 from campaign.exports import recap as recaps
+from campaign.exports.markdown import as_html
 from campaign.selectors import start_of_run
 from campaign.views.table.page import Visit, table_page
 
@@ -16,4 +17,4 @@ def recap(visit: Visit) -> HttpResponse:
     first = visit.number("from", 0, most=game.week) or start_of_run(visit.table, max(1, last - WEEKS_IN_A_RECAP))
     first, last = sorted((first, last))
     text = recaps.recap(visit.table, first, last)
-    return visit.render("files/recap.html", first=first, last=last, text=text, html=recaps.as_html(text))
+    return visit.render("files/recap.html", first=first, last=last, text=text, html=as_html(text))

@@ -4,16 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from campaign import selectors
+from campaign import selectors, spans
 from campaign.access import Table
-from campaign.past import read_changes
-from rules.entries import Entry
-from rules.sheets import Character
+from rules.spans import EVERY_WEEK, LEVEL, WRITING_DOWN, Difference, Span
 
-# Entries that write a sheet down. A skill that first appears in one was brought along, not learned.
-SETTING_UP = ("edit", "import")
-# The tally that is a character's own level, where the rules have one, and the entries that can move it.
-OWN_LEVEL, MOVE_OWN_LEVEL = "level", ("spend", "award", *SETTING_UP)
+# These can write a skill down at its base, or move a character's own level, with no line that shows a level moving.
+BY_HAND = ("spend", "award", *WRITING_DOWN)
 
 
 class Climb(NamedTuple):
@@ -32,46 +28,51 @@ class Climb(NamedTuple):
         return len(set(self.points.values())) > 1
 
 
-def _climb(changes: list[Entry], now: int, since: int, this_week: int) -> Climb:
-    start = (changes[0].level_before or 0) if changes else now
-    if changes and not start and changes[0].kind in SETTING_UP:
-        since, start, changes = changes[0].week - 1, changes[0].level_after or 0, changes[1:]
-    moves = {entry.week: entry.level_after or 0 for entry in changes}
-    return Climb(dict(sorted(({since: start} | moves | {this_week: now}).items())), start, now)
+class Climbs:
+    """Some characters' levels since the end of a week."""
+
+    def __init__(self, table: Table, characters: list[str], since: int) -> None:
+        self.game, self.characters, self.since = table.game, characters, since
+        self.span = _span_since(table, characters, since)
+
+    def in_skills(self, skill: str = "") -> dict[str, dict[str, Climb]]:
+        """By character, then by skill."""
+        weekly: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
+        for line in self.span.lines:
+            if line.level_after is not None and line.level_before != line.level_after:
+                weekly[line.character, line.skill][line.week] = line.level_after
+        climbs: dict[str, dict[str, Climb]] = {who: {} for who in self.characters}
+        for who in self.characters:
+            for id, pool in self.game.sheet(who).items():
+                if skill in ("", id):
+                    climbs[who][id] = self._climb(self.span.level(who, id), weekly[who, id], pool.level)
+        return climbs
+
+    def in_own_level(self) -> dict[str, Climb]:
+        """Empty unless characters have a level, as in Chimera."""
+        if all(tally.name != LEVEL for tally in self.game.rules.character_tallies):
+            return {}
+        return {who: self._climb(self.span.level(who), {}, self.game.characters[who][LEVEL]) for who in self.characters}
+
+    def _climb(self, level: Difference | None, weekly: dict[int, int], now: int) -> Climb:
+        """`weekly` is what the lines say. They are silent on a character's own level, and on a first sheet."""
+        start, first_week, points = now, self.since, dict(weekly)
+        if level:
+            start = level.start
+            if level.written_down:
+                first_week = level.moves[0].deed.week - 1
+            points = {move.deed.week: move.after for move in level.moves if not move.steps and move.after is not None}
+            points |= weekly
+        points |= {first_week: start, self.game.week: now}
+        return Climb(dict(sorted(points.items())), start, now)
 
 
-def in_skills(table: Table, characters: list[str], since: int, skill: str = "") -> dict[str, dict[str, Climb]]:
-    """By character, then by skill."""
-    game = table.game
-    narrowed = {"character__in": characters, "week__gt": since} | ({"skill": skill} if skill else {})
-    changes: dict[tuple[str, str], list[Entry]] = defaultdict(list)
-    for entry in selectors.changes_of_level(table, **narrowed):
-        changes[entry.character, entry.skill].append(entry)
-    return {
-        who: {
-            id: _climb(changes[who, id], pool.level, since, game.week)
-            for id, pool in game.sheet(who).items()
-            if skill in ("", id)
-        }
-        for who in characters
-    }
-
-
-def in_own_level(table: Table, characters: list[str], since: int) -> dict[str, Climb]:
-    """Empty unless characters have a level, as in Chimera. Entries keep only skills' levels, so this reads actions."""
-    game = table.game
-    if all(tally.name != OWN_LEVEL for tally in game.rules.character_tallies):
-        return {}
-    told = selectors.standing_entries(table).filter(character__in=characters, skill="", kind__in=MOVE_OWN_LEVEL)
-    actions = table.campaign.actions.filter(pk__in=told.filter(week__gt=since).values("action")).order_by("place")
-    changes: dict[str, list[Entry]] = defaultdict(list)
-    for week, stored in actions.values_list("week", "changes"):
-        for kind, id, before, after in read_changes(stored):
-            if kind == Character.table and before and after and "tallies" in after:
-                was, now = (each["tallies"].get(OWN_LEVEL, 0) for each in (before, after))
-                if was != now:
-                    changes[id].append(Entry("", week, "", level_before=was, level_after=now))
-    return {id: _climb(changes[id], game.characters[id][OWN_LEVEL], since, game.week) for id in characters}
+def _span_since(table: Table, characters: list[str], since: int) -> Span:
+    # The week before is read too, since a ruling's line is dated back to its tie.
+    moved = selectors.changes_of_level(table).filter(character__in=characters, week__gte=since)
+    actions = table.campaign.actions.filter(kind__in=BY_HAND, week__gt=since)
+    by_hand = selectors.open_entries(table).filter(action__in=actions, character__in=characters)
+    return spans.behind(table, moved, by_hand, weeks=EVERY_WEEK[since:])
 
 
 def gained_in_all(climbs: Iterable[Climb], since: int, this_week: int) -> dict[int, float]:

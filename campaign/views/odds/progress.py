@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 
 from campaign.views.odds.charts import Chart, Line
-from campaign.views.odds.climbs import gained_in_all, in_own_level, in_skills
+from campaign.views.odds.climbs import Climbs, gained_in_all
 from campaign.views.table.page import Visit, table_page
 from rules.game import by_name
 
@@ -23,12 +23,13 @@ def _chart(title: str, lines: list[Line], *, legend: bool = True) -> Chart | Non
 @table_page()
 def character(visit: Visit, id: str) -> HttpResponse:
     table, student, page, since = visit.table, visit.character(id), visit.number("page", 1), _since(visit)
-    game, climbs = table.game, in_skills(table, [id], since)[id]
+    game, history = table.game, Climbs(table, [id], since)
+    climbs = history.in_skills()[id]
     # Among sixty skills, flat lines would bury the few that have moved.
     moved = by_name(game.skills[skill] for skill, climb in climbs.items() if climb.moved)
     moved.sort(key=lambda skill: -climbs[skill.id].gained)
     lines = [Line(skill.name, climbs[skill.id].points) for skill in moved]
-    own_level = [Line("Level", climb.points) for climb in in_own_level(table, [id], since).values()]
+    own_level = [Line("Level", climb.points) for climb in history.in_own_level().values()]
     words = game.rules.words
     return visit.render(
         "odds/character_progress.html",
@@ -54,8 +55,9 @@ def party(visit: Visit) -> HttpResponse:
     everyone = [each for each in game.party() if each.id in table.readable]
     compared = [each for each in everyone if not skill or skill.id in game.sheet(each.id)]
     shown = {each.id: each for each in compared[(page - 1) * LINES_A_CHART : page * LINES_A_CHART]}
-    climbs = in_skills(table, list(shown), since, skill.id if skill else "")
-    own_levels = {} if skill else in_own_level(table, list(shown), since)
+    history = Climbs(table, list(shown), since)
+    climbs = history.in_skills(skill.id if skill else "")
+    own_levels = {} if skill else history.in_own_level()
     gained = "Levels gained" if words.level == "level" else f"Points of {words.level} gained"
     if skill:
         title, points = f"{words.level.capitalize()} in {skill.name}", {id: climbs[id][skill.id].points for id in shown}

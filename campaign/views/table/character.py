@@ -1,14 +1,13 @@
 """One character's pages: the sheet, a skill's history, and spending points."""
 
-from itertools import takewhile
-
 from django.http import Http404, HttpResponse
 
-from campaign import selectors
+from campaign import selectors, spans
+from campaign.access import Table
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
 from rules.catalogue import catalogue
-from rules.entries import Entry
+from rules.spans import Move
 
 LINES_READ = 40
 LINES_SHOWN = 10
@@ -18,7 +17,7 @@ WEEKS_A_LEVEL_IS_NEWS = 8
 @table_page()
 def character(visit: Visit, id: str) -> HttpResponse:
     game, character = visit.table.game, visit.character(id)
-    story = selectors.story_of(visit.table, id, size=LINES_READ).items
+    story, since, latest = selectors.lately(visit.table, id, LINES_READ)
     lines = sheets.lines_of(game, character)
     if long := len(lines) > sheets.SHORT_SHEET:
         recent = sheets.recently_used(story)[id]
@@ -31,29 +30,25 @@ def character(visit: Visit, id: str) -> HttpResponse:
         long=long,
         plans=sheets.plans_by_character(game)[id],
         lately=[entry for entry in story if entry.kind != "request"][:LINES_SHOWN],
-        just_rolled=_just_rolled(story, game.week),
-        risen=next((entry for entry in story if character.active and _is_news(visit, entry)), None),
+        just_rolled=latest if any(entry.dice for entry in latest) else [],
+        rises=_latest_rises(visit.table, id, since) if character.active else [],
         questions=sheets.open_questions(visit, character),
     )
 
 
-def _just_rolled(story: list[Entry], week: int) -> list[Entry]:
-    """The latest check with what followed from it, or a scenario's closing rolls, until anything else happens."""
-    rolls: list[Entry] = []
-    for entry in takewhile(lambda entry: entry.dice and entry.week == week, story[:LINES_SHOWN]):
-        if rolls and (entry.kind == "trial") != (rolls[-1].kind == "trial"):
-            break
-        rolls.append(entry)
-        if entry.kind not in ("flash", "trial"):
-            break
-    return rolls
+def _latest_rises(table: Table, character: str, since: int) -> list[Move]:
+    """The levels that one action earned, newest first: the latest action with any that are recent and still stand."""
+    span = spans.behind(table, selectors.changes_of_level(table, character).filter(place__gte=since))
+    last_moves = [level.moves[-1] for level in span.levels()]
+    rises = [move for move in last_moves if move.earned and move.by > 0 and _still_stands(table, move)]
+    rises.sort(key=lambda move: (move.deed.place, move.deed.lines.index(move.steps[-1])), reverse=True)
+    if not rises or table.game.week - rises[0].steps[-1].week > WEEKS_A_LEVEL_IS_NEWS:
+        return []
+    return [move for move in rises if move.deed.place == rises[0].deed.place]
 
 
-def _is_news(visit: Visit, entry: Entry) -> bool:
-    game = visit.table.game
-    earned = entry.kind not in ("edit", "import") and (entry.level_after or 0) > (entry.level_before or 0)
-    still_so = earned and game.pool(entry.character, entry.skill).level == entry.level_after
-    return still_so and game.week - entry.week <= WEEKS_A_LEVEL_IS_NEWS
+def _still_stands(table: Table, rise: Move) -> bool:
+    return any(table.game.pool(step.character, step.skill).level == rise.after for step in rise.steps[-1:])
 
 
 @table_page()

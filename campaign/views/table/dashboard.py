@@ -5,7 +5,6 @@ from django.http import HttpResponse
 from campaign import past, selectors
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
-from campaign.views.table.report import weeks_left
 from rules.held import held_results
 from rules.history import CORRECTIONS, REVERSALS
 
@@ -27,7 +26,7 @@ def dashboard(visit: Visit) -> HttpResponse:
         # Anything else that has just been played leaves nothing to redo.
         undone=past.last_undone(table.campaign) if not visit.done or visit.done.kind in REVERSALS else None,
         latest=next((told for told in log if told.kind not in (*CORRECTIONS, "request_roll")), None),
-        weeks_left=weeks_left(log, game.week),
+        weeks_left=log.weeks_left,
         page=page,
         cards=cards,
         names=sheets.character_names(game),

@@ -1,20 +1,26 @@
 """One action's full report: a run of weeks, the end of a scenario, or anything else."""
 
-from itertools import takewhile
 from urllib.parse import urlencode
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import Http404, HttpResponse
 
-from campaign import selectors
+from campaign import selectors, spans
+from campaign.access import Table
+from campaign.models.ledger import MOVED_A_LEVEL
+from campaign.selectors import Log, Sieve, Told
 from campaign.views.table import sheets
 from campaign.views.table.history import sieve_of
 from campaign.views.table.page import Visit, table_page
 from rules.actions import DOWNTIME
 from rules.entries import Entry
+from rules.spans import EVERY_WEEK, Span
+from rules.words import alphabetical
 
 LINES_A_REPORT = 300
 SETTLING = ("decide", "roll_owed")
+SUMMED_UP = ("pass_time", "end_scenario", "roll_owed")
 
 
 @table_page()
@@ -29,38 +35,45 @@ def report(visit: Visit, id: str) -> HttpResponse:
     told = selectors.report(table, id, sieve, slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1))
     if told is None:
         raise Http404
-    entries, log = told.entries[:LINES_A_REPORT], selectors.log(table) if table.gm else []
-    latest_run = next((each.id for each in log if each.kind == "pass_time"), None)
-    settled = [entry for each in _settled_since(log, id) for entry in each.entries][::-1]
+    entries = told.entries[:LINES_A_REPORT]
+    log = selectors.log(table) if table.gm else Log()
+    settled = _settled_since(table, log, id)
+    summary = _summary(table, told, sieve, settled=bool(settled))
     return visit.render(
         "table/report.html",
         told=told,
         entries=entries if asked else _without_waiting(entries),
         settled=settled,
-        risen=_risen(entries + settled),
+        risen=_risen(summary),
+        advanced=[line for line in summary.lines if line.kind == "advancement"],
+        ended_plans=summary.ended_plans,
         more=len(told.entries) > LINES_A_REPORT,
         page=page,
         query=urlencode(asked),
-        undoable=log[0] if log and (log[0].id == id or (settled and log[0].kind in SETTLING)) else None,
-        weeks_left=weeks_left(log, table.game.week) if latest_run == id else 0,
+        undoable=log[0] if log and (log[0].id == id or settled) else None,
+        weeks_left=log.weeks_left if log.weeks_left and selectors.is_latest_run(table, id) else 0,
         questions=sheets.open_questions(visit) if told.kind in ("pass_time", "end_scenario") else [],
     )
 
 
-def weeks_left(log: list[selectors.Told], now: int) -> int:
-    """What remains of the latest run that stopped early. Weeks passed since, as with real dice, count towards it."""
-    stopped_in = now
-    for run in (told for told in log if told.kind == "pass_time"):
-        if run.entries[0].kind == "stop":
-            return max(0, stopped_in + int(run.entries[0].outcome) - now)
-        stopped_in = run.week
-    return 0
-
-
-def _settled_since(log: list[selectors.Told], id: str) -> list[selectors.Told]:
+def _settled_since(table: Table, log: Log, id: str) -> list[Entry]:
     """The rulings and rolls that this action left open, while they are all that has been played since."""
-    since = list(takewhile(lambda each: each.kind in SETTLING and each.id != id, log))
-    return since if [each.id for each in log[len(since) :][:1]] == [id] else []
+    if not log or log[0].kind not in SETTLING:
+        return []
+    later = selectors.from_action_on(table, id).exclude(ref=id)
+    if later.exclude(kind__in=SETTLING).exists():
+        return []
+    return spans.of_actions(table, later).lines
+
+
+def _summary(table: Table, told: Told, sieve: Sieve, *, settled: bool) -> Span:
+    """What the whole action did to the sheets, with what was settled since."""
+    if told.kind not in SUMMED_UP or told.fate != selectors.Fate.STANDING:
+        return Span(table.game.rules)
+    actions = selectors.from_action_on(table, told.id) if settled else table.campaign.actions.filter(ref=told.id)
+    news = MOVED_A_LEVEL | Q(kind="plan") | Q(kind="advancement", outcome="success")
+    weeks = range(sieve.week, sieve.week + 1) if sieve.week else EVERY_WEEK
+    return spans.of_actions(table, actions, news & Q(**sieve.on_entries()), weeks)
 
 
 def _without_waiting(entries: list[Entry]) -> list[Entry]:
@@ -76,12 +89,10 @@ def _without_waiting(entries: list[Entry]) -> list[Entry]:
     ]
 
 
-def _risen(entries: list[Entry]) -> list[tuple[str, str, int]]:
-    """Each skill that ends these entries higher than it began them, and where it ends."""
-    first: dict[tuple[str, str], int] = {}
-    last: dict[tuple[str, str], int] = {}
-    for entry in entries:
-        if entry.level_before is not None and entry.level_after is not None:
-            first.setdefault((entry.who, entry.subject), entry.level_before)
-            last[entry.who, entry.subject] = entry.level_after
-    return sorted((*whose, level) for whose, level in last.items() if level > first[whose])
+def _risen(summary: Span) -> list[tuple[str, str, int | None]]:
+    """Each skill that ends higher than it began, and where it ends. One that the filter leaves out has no steps."""
+    risen = []
+    for level in summary.levels():
+        if level.rose and (steps := level.moves[-1].steps):
+            risen.append((steps[-1].who, steps[-1].subject, level.end))
+    return sorted(risen, key=lambda rise: (alphabetical(rise[0]), alphabetical(rise[1])))
