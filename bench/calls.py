@@ -12,6 +12,7 @@ from campaign.ids import new_id
 LEFT_OUT = {
     "setup": "works once in the life of a site",
     "events": "a stream, which has its own section",
+    "saved": "asked only when the reply to a form is lost",
     "revoke_token": "deletes one row, and leads to the account page",
     "take_back_campaign": "changes one row, and leads to the home page",
     "api:api-root": "only a prefix, which answers 404",

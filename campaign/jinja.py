@@ -6,6 +6,7 @@ from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
 
 from campaign.hosting.assets import static
+from campaign.people.codes import new_code
 from rules import words
 
 
@@ -23,5 +24,6 @@ def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     jinja = Environment(**options)
     jinja.globals.update(url=url, static=static, day=day, plain=words.number, signed=words.signed, count=words.count)
+    jinja.globals.update(new_key=new_code)
     jinja.filters.update(spoken=words.spoken)
     return jinja

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from hashlib import sha256
 from random import Random
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.http import Http404
 from django.utils import timezone
 
-from campaign import ledger, mending, selectors
+from campaign import ledger, mending, once, selectors
 from campaign.access import Table, seat_of, viewer_of
 from campaign.ids import new_id
 from campaign.models import Action, Campaign, Membership, Role, User
@@ -81,22 +80,28 @@ def act(
     """
     action = read_action(RULESETS[seat.campaign.ruleset], values)
     rules.refuse_unless_allowed(viewer_of(seat), action)
-    key = key and sha256(f"{seat.user_id} {key}".encode(errors="replace")).hexdigest()
     try:
         with gauge, transaction.atomic():
             seat, game = _lock(seat)
             if vet:
                 vet(Table.of(seat, game).game)
             played = _apply(seat, game, action, TableDice(random or Random(), ask=ask), gauge)
-            ledger.append(seat.campaign, played, actor=seat.user, key=key, gauge=gauge)
+            ledger.append(seat.campaign, played, actor=seat.user, key=once.stored_key(seat.user, key), gauge=gauge)
     except (Refusal, IntegrityError):
         # A repeat is either refused by the rules or caught by the key's index, so the usual case needs no look-up.
-        if key and (first := seat.campaign.actions.filter(key=key).only("request").first()):
+        if first := saved_under(seat, key):
             return _first_receipt(seat, first, action)
         raise
     table = Table.of(seat, game)
     about = (played.id, played.kind, played.title, played.week, Action.Fate.STANDING, played.secret)
     return Receipt(Told(*about, seat.user.username, timezone.now(), selectors.may_see(table, played.entries)), table)
+
+
+def saved_under(seat: Membership, key: str) -> Action | None:
+    """The action that this person has already made here with this key."""
+    if not key:
+        return None
+    return once.actions_with(seat.user, key).filter(campaign_id=seat.campaign_id).only("ref", "request").first()
 
 
 def _lock(seat: Membership) -> tuple[Membership, Game]:
@@ -141,5 +146,5 @@ def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> R
     table = Table.of(seat_of(seat.user, seat.campaign_id))
     told = selectors.report_of_row(table, first.pk)
     if first.request != write_action(action) or told is None:
-        raise Refusal("That Idempotency-Key has been used for a different action.")
+        raise once.KeyReused("That Idempotency-Key has been used for a different action.")
     return Receipt(told, table)

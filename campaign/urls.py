@@ -3,7 +3,7 @@ from django.urls import include, path
 from campaign.api.v1 import api
 from campaign.hosting.health import healthz
 from campaign.live.views import events
-from campaign.views import account, entrance, errors, gauges, join, seats
+from campaign.views import account, entrance, errors, gauges, join, repeats, seats
 from campaign.views.corrections.views import correct
 
 urlpatterns = [
@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("campaign.views.files.urls")),
     path("healthz", healthz, name="healthz"),
     path("gauges/<slug:key>/", gauges.reading, name="gauge"),
+    path("saved/<slug:key>/", repeats.saved, name="saved"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),
     path("accounts/logout/", entrance.sign_out, name="logout"),

@@ -4,13 +4,12 @@ from typing import Annotated, Any
 
 from django.http import Http404, HttpResponse
 from ninja import Query, Router, Schema
-from ninja.params.functions import Header
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign import past, selectors, services
 from campaign.access import Table
-from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
+from campaign.api.exchange import Call, Key, answers, body_of, named, reply, table_for, takes
 from campaign.api.reports import Line, Receipt, Report, lines_of, receipt_of, report_of
 from campaign.selectors import LAST_PAGE
 from rules import limits
@@ -21,7 +20,6 @@ from rules.sheets import Character, Skill
 
 router = Router(tags=["Actions"])
 ACTIONS = "/campaigns/{campaign_id}/actions"
-Key = Annotated[str, Header(alias="Idempotency-Key", description="A repeat with the same key gets the first reply.")]
 
 
 class Narrowing(Schema):

@@ -9,9 +9,9 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign import services
-from campaign.access import Table
-from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
+from campaign.api.exchange import Call, Key, answers, attempt_of, body_of, named, reply, table_for, takes
 from campaign.api.state import State, Summary, state_of, summary_of
+from campaign.once import Answer
 from campaign.people import invites
 from campaign.people.codes import full_link
 from rules.fields import Model, Name, read
@@ -43,9 +43,15 @@ def list_campaigns(request: Call) -> HttpResponse:
 
 
 @router.post("/campaigns", response=answers(201, State, 422), openapi_extra=takes("NewCampaign"), url_name="campaigns")
-def start_campaign(request: Call) -> HttpResponse:
+def start_campaign(request: Call, key: Key = "") -> HttpResponse:
     """The caller is its GM."""
-    return reply(state_of(Table.of(services.start_campaign(user=request.auth, values=body_of(request)))), 201)
+
+    def start() -> Answer:
+        seat = services.start_campaign(user=request.auth, values=body_of(request))
+        return Answer(campaign=seat.campaign_id)
+
+    started = attempt_of(request, key).once(start)
+    return reply(state_of(table_for(request, started.campaign)), 201)
 
 
 @router.get("/campaigns/{campaign_id}", response=answers(200, State, 404), url_name="state")
@@ -60,19 +66,28 @@ def read_state(request: Call, campaign_id: str) -> HttpResponse:
     openapi_extra=takes("NewInvite"),
     url_name="invites",
 )
-def invite_someone(request: Call, campaign_id: str) -> HttpResponse:
+def invite_someone(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
     """A single-use link that seats whoever uses it, playing `character` if one is named."""
     table = table_for(request, campaign_id)
     if not table.gm:
         raise Forbidden("Only a GM can invite someone.")
-    wanted = read(NewInvite, body_of(request))
-    character = named(table, Character, wanted.character)
-    code = invites.invite(campaign_id=campaign_id, actor=request.auth, role=wanted.role, character=character)
+
+    def invite(code: str) -> None:
+        wanted = read(NewInvite, body_of(request))
+        character = named(table, Character, wanted.character)
+        invites.invite(campaign_id=campaign_id, actor=request.auth, role=wanted.role, character=character, code=code)
+
+    code = attempt_of(request, key).secret_once(invite)
     return reply(Invitation(code=code, url=full_link(request, reverse("join", args=[code]))), 201)
 
 
 @router.post("/invites/{code}", response=answers(200, State, 404, 422), url_name="accept_invite")
-def accept_invite(request: Call, code: str) -> HttpResponse:
+def accept_invite(request: Call, code: str, key: Key = "") -> HttpResponse:
     """Seats the caller, and uses up the invite."""
-    seat = invites.accept(code=code, user=request.auth)
-    return reply(state_of(Table.of(seat)))
+
+    def accept() -> Answer:
+        seat = invites.accept(code=code, user=request.auth)
+        return Answer(campaign=seat.campaign_id)
+
+    accepted = attempt_of(request, key).once(accept)
+    return reply(state_of(table_for(request, accepted.campaign)))

@@ -4,6 +4,7 @@ from codecs import BOM_UTF8
 from typing import Annotated, Any, Required
 
 from django.http import HttpRequest, HttpResponse
+from ninja.params.functions import Header
 from ninja.security import HttpBearer
 from pydantic import Field
 from pydantic_core import from_json, to_json
@@ -12,10 +13,13 @@ from typing_extensions import TypedDict
 from campaign.access import Table, seat_of
 from campaign.hosting.bodies import holds_nul
 from campaign.models import User
+from campaign.once import Attempt
 from campaign.people import tokens
 from rules import limits
 from rules.game import Named
 from rules.refusals import Refusal
+
+Key = Annotated[str, Header(alias="Idempotency-Key", description="A repeat with the same key gets the first reply.")]
 
 
 class Call(HttpRequest):
@@ -38,6 +42,14 @@ class Problem(TypedDict, total=False):
     detail: Required[Annotated[str, Field(description="What went wrong, in words for the table.")]]
     errors: Annotated[dict[str, str], Field(description="The same by field. A nested one is named like `xp:Sword`.")]
     ways: Annotated[list[WayOut], Field(description="Fields to add to the same action, each of which gets past this.")]
+    reused: Annotated[bool, Field(description="The `Idempotency-Key` was saved with a different request.")]
+
+
+def attempt_of(request: Call, key: str) -> Attempt:
+    """For a write that is not an action. A script may use one key at several addresses."""
+    if key:
+        key = f"{request.path} {key}"
+    return Attempt(request.auth, key, request.body)
 
 
 def table_for(request: Call, campaign_id: str) -> Table:

@@ -90,3 +90,14 @@ class PasswordTry(models.Model):
     source = models.CharField(max_length=64, db_index=True)
     name = models.CharField(max_length=64)
     made = models.DateTimeField(default=timezone.now)
+
+
+class SavedRequest(models.Model):
+    """A recent write that was not an action, kept so that a repeat is known. See `campaign.once`."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    fingerprint = models.CharField(max_length=64)
+    # With the key, which is not stored, it gives any secret that the write made.
+    salt = models.CharField(max_length=32)
+    answer = models.JSONField(default=dict)
+    made = models.DateTimeField(default=timezone.now, db_index=True)

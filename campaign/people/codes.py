@@ -7,10 +7,12 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest
 
+CODE_LENGTH = 32
+
 
 def new_code() -> str:
     # Hexadecimal, because chat apps read underscores as italics and shells read a leading dash as an option.
-    return secrets.token_hex(16)
+    return secrets.token_hex(CODE_LENGTH // 2)
 
 
 def digest(code: str) -> str:

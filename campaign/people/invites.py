@@ -35,7 +35,7 @@ def open_invites() -> QuerySet[Invite]:
     return Invite.objects.filter(expires__gt=timezone.now(), campaign__deleted=None)
 
 
-def invite(*, campaign_id: str, actor: User, role: str = Role.PLAYER, character: str = "") -> str:
+def invite(*, campaign_id: str, actor: User, role: str = Role.PLAYER, character: str = "", code: str = "") -> str:
     """Returns the link's code, which is not kept. `character` is a ref. A table has one GM, so "gm" seats a co-GM."""
     with changing(campaign_id, actor) as own:
         needs_a_gm(own)
@@ -52,7 +52,8 @@ def invite(*, campaign_id: str, actor: User, role: str = Role.PLAYER, character:
             links.filter(character=character).update(character="")
         if links.count() >= MOST_LINKS:
             raise Refusal(f"A campaign can have {MOST_LINKS} unused links. Revoke some first.")
-        code, expires = new_code(), timezone.now() + timedelta(days=DAYS_A_LINK_LASTS)
+        code = code or new_code()
+        expires = timezone.now() + timedelta(days=DAYS_A_LINK_LASTS)
         Invite.objects.create(
             campaign_id=campaign_id, digest=digest(code), role=role, character=character, made_by=actor, expires=expires
         )

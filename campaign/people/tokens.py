@@ -7,10 +7,14 @@ from rules.refusals import Refusal
 MOST_TOKENS = 100
 
 
-def issue(*, user: User, label: str) -> str:
+def token_from(code: str) -> str:
+    return f"sennight_{code}"
+
+
+def issue(*, user: User, label: str, code: str = "") -> str:
     if user.tokens.count() >= MOST_TOKENS:
         raise Refusal(f"An account can have {MOST_TOKENS} tokens. Revoke one first.")
-    token = f"sennight_{new_code()}"
+    token = token_from(code or new_code())
     ApiToken.objects.create(user=user, label=label, digest=digest(token))
     return token
 

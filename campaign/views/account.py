@@ -8,24 +8,31 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from campaign.jinja import url
 from campaign.models import Role
+from campaign.once import Answer
 from campaign.people import accounts, shelf, tokens
 from campaign.views.account_forms import ConfirmForm, PasswordForm, TokenForm, posted
 from campaign.views.entrance import form_page
+from campaign.views.repeats import attempt_of, changes_the_session, once_only, save_once, signing_in
 from campaign.views.visitors import signed_in
 from rules.refusals import Refusal
 
 
+@once_only
 @login_required
 @form_page
 def show(request: HttpRequest) -> HttpResponse:
     """Posting makes a token. The reply is the only place where it ever appears."""
     user, form, token = signed_in(request), TokenForm(posted(request)), None
     if form.is_valid():
+        label = form.cleaned_data["label"]
         try:
-            token, form = tokens.issue(user=user, label=form.cleaned_data["label"]), TokenForm()
+            code = attempt_of(request).secret_once(lambda code: tokens.issue(user=user, label=label, code=code))
         except Refusal as refusal:
             form.add_error(None, refusal.message)
+        else:
+            token, form = tokens.token_from(code), TokenForm()
     context = {
         "form": form,
         "new_token": token,
@@ -36,63 +43,82 @@ def show(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/account.html", context)
 
 
+@once_only
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, token_id: str) -> HttpResponse:
-    tokens.revoke(user=signed_in(request), token_id=token_id)
-    messages.success(request, "That token no longer works.")
-    return redirect("account")
+    def revoke() -> Answer:
+        tokens.revoke(user=signed_in(request), token_id=token_id)
+        return Answer(address=url("account"), message="That token no longer works.")
+
+    return save_once(request, revoke)
 
 
+@changes_the_session
+@once_only
 @login_required
 @form_page
 def change_password(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     form = PasswordForm(request, user)
-    if form.is_valid():
-        user.set_password(form.cleaned_data["password"])
+    if not form.is_valid():
+        return render(request, "accounts/password.html", {"form": form})
+    user.set_password(form.cleaned_data["password"])
+
+    def change() -> Answer:
         user.save(update_fields=["password"])
-        auth.update_session_auth_hash(request, user)
-        messages.success(request, "Your password is changed, and your other devices are signed out.")
-        return redirect("account")
-    return render(request, "accounts/password.html", {"form": form})
+        message = "Your password is changed, and your other devices are signed out."
+        return signing_in(user, Answer(address=url("account"), message=message))
+
+    return save_once(request, change)
 
 
+@changes_the_session
+@once_only
 @login_required
 @require_POST
 def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
-    accounts.sign_out_everywhere(user=signed_in(request))
-    auth.logout(request)
-    messages.success(request, "You are signed out on every device.")
-    return redirect("login")
+    def sign_out() -> Answer:
+        accounts.sign_out_everywhere(user=signed_in(request))
+        auth.logout(request)
+        return Answer(address=url("login"), message="You are signed out on every device.")
+
+    return save_once(request, sign_out)
 
 
+@once_only
 @login_required
 @require_POST
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
-    try:
+    def take() -> Answer:
         shelf.take_back(campaign_id=campaign_id, actor=signed_in(request))
+        return Answer(address=url("dashboard", campaign_id), message="The campaign is back, just as it was.")
+
+    try:
+        return save_once(request, take)
     except Refusal as refusal:
         messages.error(request, refusal.message)
         return redirect("account")
-    messages.success(request, "The campaign is back, just as it was.")
-    return redirect("dashboard", campaign_id)
 
 
+@changes_the_session
+@once_only
 @login_required
 @form_page
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
+
+    def erase() -> Answer:
+        accounts.delete_account(user=user)
+        auth.logout(request)
+        return Answer(address=url("login"), message="Your account is deleted.")
+
     form = ConfirmForm(request, user)
     if form.is_valid():
         try:
-            accounts.delete_account(user=user)
+            return save_once(request, erase)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
-        else:
-            auth.logout(request)
-            messages.success(request, "Your account is deleted.")
-            return redirect("login")
     running = user.memberships.filter(role=Role.GM, campaign__deleted=None).select_related("campaign")
     context = {"form": form, "running": [seat.campaign for seat in running], "deleted": shelf.deleted_by(user)}
     return render(request, "accounts/delete.html", context)

@@ -6,16 +6,19 @@ from functools import wraps
 from django.contrib import auth
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST
 
 from campaign.models import User
-from campaign.people import accounts, throttle
+from campaign.once import Answer
+from campaign.people import accounts
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm, posted
+from campaign.views.repeats import changes_the_session, let_in, once_only, save_once, signing_in
 from campaign.views.visitors import go_to
+from rules.refusals import Stale
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -29,12 +32,6 @@ def code_in_address(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
         return response
 
     return discreet
-
-
-def let_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:
-    auth.login(request, user)
-    throttle.remember_browser(response, user)
-    return response
 
 
 @form_page
@@ -58,7 +55,9 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return go_to(request, reverse("login"))
 
 
+@changes_the_session
 @code_in_address
+@once_only
 @form_page
 def setup(request: HttpRequest, code: str) -> HttpResponse:
     form = NewAccountForm(posted(request))
@@ -67,12 +66,18 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         user = form.unsaved_user()
         try:
-            made = accounts.make_owner(code=code, user=user)
+            return save_once(request, lambda: _make_owner(code, user))
         except IntegrityError:
             form.add_error("username", NAME_TAKEN)
-        else:
-            return let_in(request, user, redirect("/")) if made else _setup_is_over(request)
+        except Stale:
+            return _setup_is_over(request)
     return render(request, "accounts/setup.html", {"form": form})
+
+
+def _make_owner(code: str, user: User) -> Answer:
+    if not accounts.make_owner(code=code, user=user):
+        raise Stale("Someone else was quicker.")
+    return signing_in(user, Answer(address=reverse("home")))
 
 
 def _setup_is_over(request: HttpRequest) -> HttpResponse:

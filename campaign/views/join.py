@@ -1,22 +1,26 @@
 """An invite link's own page. Signing in happens on it, so that its code never travels in another address."""
 
-from django.contrib import messages
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from markupsafe import Markup
 from segno import make_qr
 
+from campaign.jinja import url
 from campaign.models import User
+from campaign.once import Answer
 from campaign.people import invites
 from campaign.people.codes import full_link, only_works_here
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm
-from campaign.views.entrance import code_in_address, form_page, let_in
+from campaign.views.entrance import code_in_address, form_page
+from campaign.views.repeats import changes_the_session, once_only, save_once, signing_in
 from rules.refusals import Refusal
 
 
+@changes_the_session
 @code_in_address
+@once_only
 @form_page
 def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
@@ -30,20 +34,19 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 
 def _join(request: HttpRequest, code: str) -> HttpResponse:
     link, character = invites.look_up(code)
-    onward = (
-        redirect("character", link.campaign_id, character.ref) if character else redirect("dashboard", link.campaign_id)
-    )
     context: dict[str, object] = {"link": link, "character": character}
 
-    def seat(user: User) -> None:
+    def seat(user: User) -> Answer:
         invites.accept(code=code, user=user)
-        messages.success(request, f"Welcome to {link.campaign.name}. Bookmark this page to come straight back to it.")
+        welcome = f"Welcome to {link.campaign.name}. Bookmark this page to come straight back to it."
+        if character:
+            return Answer(address=url("character", link.campaign_id, character.ref), message=welcome)
+        return Answer(address=url("dashboard", link.campaign_id), message=welcome)
 
-    if isinstance(request.user, User):
+    if isinstance(visitor := request.user, User):
         if request.method == "POST":
-            seat(request.user)
-            return onward
-        own = link.campaign.memberships.filter(user=request.user).first()
+            return save_once(request, lambda: seat(visitor))
+        own = link.campaign.memberships.filter(user=visitor).first()
         return _share(request, context) if own and own.is_gm else render(request, "seats/join.html", context)
 
     way = request.POST.get("way")
@@ -52,11 +55,9 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
     if new_account.is_valid() or sign_in.is_valid():
         user = new_account.unsaved_user() if way == "new" else sign_in.get_user()
         try:
-            seat(user)
+            return save_once(request, lambda: signing_in(user, seat(user)))
         except IntegrityError:
             new_account.add_error("username", NAME_TAKEN)
-        else:
-            return let_in(request, user, onward)
     return render(request, "seats/join.html", context | {"new_account": new_account, "sign_in": sign_in})
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import JsonResponse
 
+from campaign.once import KeyReused
 from campaign.people.invites import DeadLink
 from rules.refusals import Forbidden, NeedsDie, Query, Refusal, Stale
 
@@ -20,6 +21,8 @@ def refused(refusal: Refusal, places: Mapping[str, str] = {}) -> JsonResponse:
     }
     if isinstance(refusal, Query):
         body["ask"] = True
+    if isinstance(refusal, KeyReused):
+        body["reused"] = True
     if isinstance(refusal, NeedsDie):
         body["fill"] = {places.get(field, field): faces for field, faces in refusal.fill.items()}
     return JsonResponse(body, status=STATUSES.get(type(refusal), 422))

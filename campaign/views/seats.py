@@ -8,7 +8,9 @@ from django.urls import reverse
 
 from campaign.access import Table, seat_of
 from campaign.models import Role
+from campaign.once import Answer
 from campaign.people import invites, seating, shelf
+from campaign.views.repeats import attempt_of, once_only, respond
 from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to
 from rules.fields import Id, Model, read
@@ -24,56 +26,69 @@ class Deed(Model):
     name: str = ""
 
 
+@once_only
 @table_page(acts=False)
 def seats(visit: Visit) -> HttpResponse:
-    if visit.request.method == "POST":
-        visit.refuse_if_previewing()
-        typed = {name: value for name, value in visit.request.POST.items() if value and name != "csrfmiddlewaretoken"}
-        if elsewhere := _do(visit, read(Deed, typed)):
-            return go_to(visit.request, elsewhere)
-        visit.table = Table.of(seat_of(visit.table.seat.user, visit.table.campaign.pk))
+    request = visit.request
+    if request.method != "POST":
+        return _show(visit)
+    visit.refuse_if_previewing()
+    typed = {name: value for name, value in request.POST.items() if value and name != "csrfmiddlewaretoken"}
+    asked = read(Deed, typed)
+    if asked.deed == "invite":
+        return _invite(visit, asked)
+    answer = attempt_of(request).once(lambda: _do(visit.table, asked))
+    if answer.address:
+        return respond(request, answer)
+    messages.success(request, answer.message)
+    visit.table = Table.of(seat_of(visit.table.seat.user, visit.table.campaign.pk))
     return _show(visit)
 
 
-def _do(visit: Visit, asked: Deed) -> str | None:
-    """Returns the address to go to, if the deed leads away from this page."""
-    request, campaign, actor = visit.request, visit.table.campaign, visit.table.seat.user
+def _invite(visit: Visit, asked: Deed) -> HttpResponse:
+    seat = visit.table.seat
+    code = attempt_of(visit.request).secret_once(
+        lambda code: invites.invite(
+            campaign_id=seat.campaign_id, actor=seat.user, role=asked.role, character=asked.character, code=code
+        )
+    )
+    # Not through `url`, whose cache would keep the code.
+    return go_to(visit.request, reverse("join", args=[code]))
+
+
+def _do(table: Table, asked: Deed) -> Answer:
+    """The answer has an address if the deed leads away from this page."""
+    campaign, actor = table.campaign, table.seat.user
     match asked.deed:
-        case "invite":
-            code = invites.invite(campaign_id=campaign.pk, actor=actor, role=asked.role, character=asked.character)
-            # Not through `url`, whose cache would keep the code.
-            return reverse("join", args=[code])
         case "revoke":
             invites.revoke_invite(campaign_id=campaign.pk, actor=actor, invite_id=asked.invite)
-            messages.success(request, "That link no longer works.")
+            return Answer(message="That link no longer works.")
         case "give":
             seating.give_character(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat, character=asked.character)
-            messages.success(request, "The character is theirs to play.")
+            return Answer(message="The character is theirs to play.")
         case "take":
             seating.take_character(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat, character=asked.character)
-            messages.success(request, "They no longer play that character.")
+            return Answer(message="They no longer play that character.")
         case "role":
             seating.set_role(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat, role=asked.role)
-            messages.success(request, "Their role is changed.")
+            return Answer(message="Their role is changed.")
         case "unseat":
             seating.unseat(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat)
-            messages.success(request, "They are no longer at the table. Their characters stay.")
+            return Answer(message="They are no longer at the table. Their characters stay.")
         case "hand_over":
             seating.hand_over(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat)
-            messages.success(request, "The campaign has a new GM, and you are a co-GM.")
+            return Answer(message="The campaign has a new GM, and you are a co-GM.")
         case "rename":
             shelf.rename(campaign_id=campaign.pk, actor=actor, name=asked.name)
-            messages.success(request, "The campaign is renamed.")
+            return Answer(message="The campaign is renamed.")
         case "delete":
             shelf.delete_campaign(campaign_id=campaign.pk, actor=actor)
             grace = f"You can take it back from your account page for {shelf.DAYS_TO_TAKE_BACK} days."
-            messages.success(request, f"{campaign.name} is deleted. {grace}")
-            return reverse("home")
+            return Answer(address=reverse("home"), message=f"{campaign.name} is deleted. {grace}")
         case "leave":
             seating.leave(campaign_id=campaign.pk, actor=actor)
-            messages.success(request, f"You have left {campaign.name}.")
-            return reverse("home")
-    return None
+            return Answer(address=reverse("home"), message=f"You have left {campaign.name}.")
+    raise AssertionError(asked.deed)
 
 
 def _show(visit: Visit) -> HttpResponse:

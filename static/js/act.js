@@ -1,11 +1,12 @@
 // Sends a form once, however it is pressed, and deals with the reply.
 "use strict";
 {
-  const { all, on, pinned } = sennight;
-  const NOT_SAVED = "Not saved: the server did not answer properly. It is safe to press again.";
-  const sending = new WeakMap();
-  const attempts = new WeakMap();
+  const { all, on, doubt, doubts } = sennight;
+  const MOMENT_MS = 700;
+  const sending = (sennight.sending = new WeakMap());
   let extra = {};
+  let uncounted = false; // the browser counts the clicks of a double click, but not Enters or every tap
+  let lastSaved = null;
 
   const swallow = (event) => {
     event.preventDefault();
@@ -14,12 +15,10 @@
   const sends = (button) => button.matches(".way") || (button.type === "submit" && button.form?.matches("[data-act]"));
   on("click", "button, input", (button, event) => event.detail > 1 && sends(button) && swallow(event), true);
   on("keydown", "input, select, button", (_, event) => event.key === "Enter" && event.repeat && swallow(event), true);
-
-  const keyFor = (form, data) => {
-    const content = JSON.stringify([...data], (_, v) => (v instanceof File ? [v.name, v.size, v.name && v.lastModified] : v));
-    if (attempts.get(form)?.content !== content) attempts.set(form, { content, key: sennight.newKey() });
-    return attempts.get(form).key;
-  };
+  for (const type of ["keydown", "pointerdown"]) {
+    on(type, "*", (_, event) => (uncounted = event.key === "Enter" || event.pointerType === "touch"), true);
+  }
+  const bounced = (button) => uncounted && button && lastSaved?.button === button && Date.now() - lastSaved.at < MOMENT_MS;
 
   const moveTo = (control) => {
     control?.focus();
@@ -30,28 +29,30 @@
   // Values are taken at the press: a request may wait its turn while an earlier reply changes the page.
   const take = (form, event) => {
     const button = event.submitter;
-    const earlier = sending.get(form);
-    if (earlier) {
-      // The next check, typed ahead, goes once the reply has cleared what is left of this one.
-      if (earlier.typedAhead) earlier.next = () => form.requestSubmit(button?.isConnected ? button : null);
-      return swallow(event);
-    }
+    const away = sending.get(form);
+    // The next check, typed ahead, goes once the reply has cleared what is left of this one.
+    if (away?.typedAhead) away.next = () => form.requestSubmit(button?.isConnected ? button : null);
+    if (away || bounced(button)) return swallow(event);
     const data = new FormData(form);
     if (button?.name) data.append(button.name, button.value);
     for (const [name, value] of Object.entries(extra)) data.set(name, value);
     const states = sennight.states(form);
     moveTo(form.querySelector("[data-refocus]"));
-    sending.set(form, { button, data, extra, states, key: keyFor(form, data), focused: document.activeElement });
+    // Presses share a key until one is answered, so at most one of them can be saved.
+    const earlier = doubts.get(form);
+    const key = earlier?.key ?? sennight.newKey();
+    sending.set(form, { form, button, data, extra, states, key, earlier, focused: document.activeElement });
     button?.setAttribute("aria-busy", "true");
   };
   on("submit", "form[data-act]", take, true);
 
   // What is typed while a form is away is new, even if it is what was just sent.
   on("input", "form[data-act] [name]", (control) => {
-    const press = sending.get(control.form);
-    if (!press) return;
-    press.typedAhead = true;
-    press.states.set(control, null);
+    lastSaved = null;
+    for (let press = sending.get(control.form) ?? doubts.get(control.form); press; press = press.earlier) {
+      press.typedAhead = true;
+      press.states.set(control, null);
+    }
   });
 
   const finish = (form) => {
@@ -59,7 +60,10 @@
     sending.delete(form);
   };
   on("htmx:validation:halted", "form", finish);
-  addEventListener("pageshow", (event) => event.persisted && all("form").forEach(finish));
+  addEventListener("pageshow", () => {
+    sennight.leaving = false;
+    all("form").forEach(finish);
+  });
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     detail.headers["X-CSRFToken"] = sennight.csrfToken();
@@ -67,20 +71,24 @@
     if (!press) return;
     detail.headers["Idempotency-Key"] = press.key;
     detail.parameters = press.data;
+    press.path = detail.path;
   });
 
-  const saved = (form, { states, focused, next: sendNext }, html) => {
-    const now = sennight.states(form);
-    const movedOn =
-      [...states].some(([control, state]) => control.isConnected && now.get(control) !== state) ||
-      (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
-    attempts.delete(form);
+  const saved = ({ form, button, states, focused, typedAhead, next: sendNext }, html) => {
+    const movedOn = typedAhead || (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
+    // No box changes under the hands of someone who has begun the next entry: it may be the one marked Secret.
+    if (movedOn) for (const control of states.keys()) if (sennight.tickable(control)) states.set(control, null);
+    lastSaved = typedAhead ? null : { button, at: Date.now() };
     for (const row of all("[data-client]", form)) row.remove();
     // What stood in another form's way may be what was just settled. Its "Not saved" still holds.
-    for (const other of all("form:not(:has([data-refused]))")) if (!pinned.get(other)) sennight.clearRefusal(other);
+    for (const other of all("form:not(:has([data-refused]))")) if (!doubts.has(other)) sennight.clearRefusal(other);
     const asking = all("[data-attend]");
-    if (!sennight.morph(html, states)) sennight.refresh();
+    const news = sennight.morph(html, states);
+    if (!news) sennight.refresh();
     if (movedOn) return sendNext?.();
+    // What came of a form that has gone may be anywhere on the page.
+    const result = !form.isConnected && news?.[0];
+    if (result) (result.closest(".card") ?? result).scrollIntoView({ block: "nearest" });
     const next =
       all("[data-attend]").find((question) => !form.isConnected || !asking.includes(question)) ??
       (form.isConnected && !form.matches("[data-refocus]")
@@ -91,40 +99,42 @@
   };
 
   const refusalIn = (xhr) => {
-    if (xhr.status < 400 || xhr.status >= 500) return null;
-    const refusal = xhr.getResponseHeader("Content-Type")?.includes("json") && JSON.parse(xhr.responseText);
-    return refusal || { detail: `Not saved: the server refused it (${xhr.status}). Reload the page and try again.` };
+    if (xhr.getResponseHeader("Content-Type")?.includes("json")) return JSON.parse(xhr.responseText);
+    return { detail: `Not saved: the server refused it (${xhr.status}). Reload the page and try again.` };
   };
 
-  const answered = async (form, press, xhr, path) => {
-    if (xhr.getResponseHeader("HX-Redirect") || xhr.getResponseHeader("HX-Refresh")) return;
+  const answered = (sennight.answered = async (press, xhr) => {
+    const { form, earlier } = press;
+    const elsewhere = xhr.getResponseHeader("HX-Redirect");
+    const landed = xhr.responseURL && new URL(xhr.responseURL).pathname;
+    const ok = xhr.status >= 200 && xhr.status < 300;
+    doubts.delete(form);
+    if (elsewhere || (ok && landed !== new URL(press.path, location).pathname)) {
+      sennight.leaving = true;
+      // htmx follows its own header, but a repeat does not go through htmx.
+      if (!elsewhere || !sending.has(form)) location.assign(elsewhere ?? xhr.responseURL);
+      return;
+    }
     finish(form);
     sennight.clearRefusal(form);
-    pinned.delete(form);
-    if (xhr.status >= 200 && xhr.status < 300) {
-      const landed = new URL(xhr.responseURL).pathname;
-      if (landed === new URL(path, location).pathname) return saved(form, press, xhr.responseText);
-      return location.assign(xhr.responseURL);
-    }
+    if (ok) return saved(press, xhr.responseText);
+    if (xhr.status < 400 || xhr.status >= 500) return doubt(press);
     const refusal = refusalIn(xhr);
-    // It may have been saved after all, so a retry has to be the very same request.
-    if (!refusal) pinned.set(form, true);
-    sennight.refuse(form, refusal ?? { detail: NOT_SAVED }, (values) => {
+    if (earlier) doubt(earlier);
+    if (earlier && refusal.reused) return sennight.toast("Your earlier press was saved after all, so this one was not.");
+    if (xhr.status === 409) sennight.release(form);
+    sennight.refuse(form, refusal, (values) => {
       extra = { ...press.extra, ...values };
       form.requestSubmit(press.button?.form === form ? press.button : null);
       extra = {};
     });
-    if (xhr.status === 409) {
-      pinned.set(form, false);
-      await sennight.refresh();
-    }
-    if (!form.isConnected) sennight.toast(refusal?.detail ?? NOT_SAVED, "notice error");
-  };
+    if (xhr.status === 409) await sennight.refresh();
+    if (!form.isConnected) sennight.toast(refusal.detail, "notice error");
+  });
 
   // The request is watched rather than its form, which a morph may have removed by the time of the reply.
-  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
-    const form = requestConfig.elt;
-    const press = sending.get(form);
-    if (press) xhr.addEventListener("loadend", () => answered(form, press, xhr, requestConfig.path));
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt } }) => {
+    const press = sending.get(elt);
+    if (press) xhr.addEventListener("loadend", () => answered(press, xhr));
   });
 }

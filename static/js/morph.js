@@ -52,40 +52,48 @@
 
   sennight.states = (form) => new Map([...form.elements].map((control) => [control, stateOf(control)]));
 
-  // Forms whose hidden inputs must stay as they are (true), or must follow the server once (false).
-  const pinned = (sennight.pinned = new WeakMap());
+  // These hidden fields say what the user was looking at when they began to type. Any other follows the server.
+  const EXPECTS = "[type=hidden]:is([name^=from_], [name=was])";
+  const overtaken = new WeakSet(); // those that somebody else has since made untrue
+  const released = new WeakSet(); // forms that have been told so, and follow the server once
+  sennight.release = (form) => released.add(form);
 
-  // `sent` holds the states of the controls that were just saved; a refresh has none.
+  // The user's own save is no surprise to them, so it moves what their other forms expect.
+  const holds = (live, fresh, sent) => {
+    const { form } = live;
+    if (!live.matches(EXPECTS) || sent?.has(live) || released.has(form) || !(form.matches("[data-begun]") || changed(form))) {
+      overtaken.delete(live);
+      return false;
+    }
+    if (!sent && live.value !== fresh.value) overtaken.add(live);
+    return live.name === "was" || overtaken.has(live);
+  };
+
+  // `sent` holds the states of the controls that were just saved; a refresh has none. Returns what is new.
   sennight.morph = (html, sent) => {
     const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("page");
-    if (!fresh) return false;
+    if (!fresh) return null;
     const toasts = all("[data-toast]", fresh);
     for (const toast of toasts) toast.remove();
     identify(fresh);
 
-    const holding = new Set(all("form", page).filter((form) => pinned.get(form) ?? changed(form)));
     const states = new Map();
     for (const control of all(CONTROLS, fresh)) {
       const live = document.getElementById(control.id);
+      const same = live?.localName === control.localName && live.type !== "file";
+      if (same && holds(live, control, sent)) control.value = live.name === "was" ? startedFrom(live, control) : live.value;
       states.set(control.id, stateOf(control));
-      if (live?.localName !== control.localName || live.type === "file") continue;
-      let keep = edited(live) || (live.type === "hidden" && holding.has(live.form));
+      if (!same) continue;
+      let keep = edited(live);
       if (sent?.has(live)) {
         const sticky = live.matches("[data-sticky]");
         if (sticky) carried.set(live, sent.get(live));
         keep = sticky || stateOf(live) !== sent.get(live);
       }
-      if (!keep) continue;
-      if (live.name === "was" && !sent?.has(live) && !pinned.get(live.form)) {
-        states.set(control.id, (control.value = startedFrom(live, control)));
-        continue;
-      }
-      copyState(live, control);
-      // A held value must not pass for one that the user set.
-      if (live.type === "hidden" && !sent?.has(live)) states.delete(control.id);
+      if (keep) copyState(live, control);
     }
     for (const control of sent?.keys() ?? []) if (control.type === "file") control.value = "";
-    for (const form of all("form", page)) if (pinned.get(form) === false) pinned.delete(form);
+    for (const form of all("form", page)) released.delete(form);
 
     const stays = (node) => node.matches?.(sent ? "[data-client]" : "[data-client], [data-keep]");
     const mark = (element) => element.id || element.textContent;
@@ -93,6 +101,8 @@
     const saying = (element) => element.closest("[id]").id + element.textContent;
     const said = new Set(all("[data-announce]", page).map(saying));
     const focused = document.activeElement;
+    // Idiomorph builds everything anew in front of a focused form that is going, and the scroll position follows that form.
+    if (focused.form && !fresh.ownerDocument.getElementById(idOf(focused.form))) focused.blur();
     Idiomorph.morph(page, [...fresh.childNodes], {
       morphStyle: "innerHTML",
       callbacks: {
@@ -120,7 +130,7 @@
     const news = all("[data-announce]", page).filter((element) => !said.has(saying(element)));
     const spoken = [...(sent ? toasts : []), ...news, ...levels.filter((level) => !level.closest("[data-announce]"))];
     sennight.announce(spoken.map((element) => element.dataset.announce || element.innerText).join(" ").trim());
-    return true;
+    return [...news, ...levels];
   };
 
   sennight.csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
@@ -135,15 +145,18 @@
     let answered = true;
     while (wanted && !posting) {
       wanted = false;
+      // First, so that the page does not take a save of its own for somebody else's.
+      await sennight.settleDoubts();
+      if (sennight.leaving) break;
       const before = posts;
       const headers = { "HX-Request": "true", "X-CSRFToken": sennight.csrfToken() };
       const request = { headers, cache: "no-store", signal: AbortSignal.timeout(20000) };
       const reply = await (sennight.fetchPage ?? fetch)(location.href, request).catch(() => null);
       const html = await reply?.text().catch(() => null);
       answered = html != null && reply.status < 500;
-      if (!answered) continue;
+      if (!answered || sennight.leaving) continue;
       // A save overtook this reply, so it may be older than what is on screen.
-      if (posts !== before) wanted = true;
+      if (posting || posts !== before) wanted = true;
       else if (reply.redirected || reply.headers.has("HX-Redirect") || [403, 404].includes(reply.status)) location.reload();
       else if (reply.ok) sennight.morph(html);
     }

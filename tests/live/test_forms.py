@@ -121,23 +121,6 @@ def test_a_double_click_or_a_held_key_sends_once(group, gm):
     assert (count(group, "check"), count(group, "pass_time")) == (1, 2)
 
 
-def test_a_reply_that_is_lost_says_not_saved_and_pressing_again_passes_no_second_week(group, gm):
-    held = hold_posts(gm)
-    press = gm.get_by_role("button", name="Pass", exact=True)
-    press.click()
-    route = first_of(held, gm)
-    route.fetch()
-    route.abort()
-    expect(gm.locator("#time")).to_contain_text("Not saved")
-    expect(gm.locator(".masthead")).to_contain_text("Week 2")
-    gm.unroute(gm.url)
-    press.click()
-    expect(gm.locator("#time")).not_to_contain_text("Not saved")
-    assert group.game.week == 2
-    press.click()
-    expect(gm.locator(".masthead")).to_contain_text("Week 3")
-
-
 def test_a_check_that_was_not_saved_keeps_its_text_and_can_be_sent_again(group, gm):
     held = hold_posts(gm)
     type_a_check(gm, "4 9")

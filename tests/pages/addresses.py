@@ -28,6 +28,7 @@ ADDRESSES = {
     "delete_account": (SIGNED_IN, []),
     "join": (ANYONE, ["invite"]),
     "import_campaign": (SIGNED_IN, []),
+    "saved": (SIGNED_IN, ["made_up"]),
     "gauge": (SIGNED_IN, ["made_up"]),
     "dashboard": ((200, 302, 302, 404, 302), ()),
     "party": (AT_THE_TABLE, ()),

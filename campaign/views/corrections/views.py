@@ -1,15 +1,18 @@
 """Correcting or withdrawing an entry where it stands in the history."""
 
+import json
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 
 from campaign import models, past, selectors, services
+from campaign.once import Answer
 from campaign.views.corrections import boxes
 from campaign.views.corrections.preview import preview
 from campaign.views.gauges import gauge_for
+from campaign.views.repeats import once_only, save_once
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
 from rules.actions import Action, Decide
@@ -67,41 +70,48 @@ class Draft:
         return " ".join(labels.get(name, "") + why for name, why in refusal.errors.items()) or refusal.message
 
 
+@once_only
 @table_page(gm_only=True, acts=False)
 def correct(visit: Visit, action_id: str) -> HttpResponse:
-    """The Save button posts the revision that was previewed. A POST without it asks for a preview."""
+    """The Save button posts the revision and the digest of what was previewed. A POST without it asks for a preview."""
     told = selectors.report(visit.table, action_id, lines=slice(ORIGINAL_LINES + 1))
     if told is None:
         raise Http404
     if "revision" in visit.request.POST:
-        return _save(visit, action_id)
-    draft, shown, problem = None, None, ""
+        return save_once(visit.request, lambda: _save(visit, action_id))
+    draft, shown, previewed, problem = None, None, "nothing", ""
     try:
         draft = Draft.of(visit, action_id)
         if visit.request.POST and (values := draft.correction()):
+            previewed = _digest(values)
             with gauge_for(visit.request) as gauge:
                 shown = preview(visit.table.seat, values, gauge)
     except Refusal as refusal:
         problem = draft.in_words(refusal) if draft else refusal.message
     context = {"told": told, "lines": ORIGINAL_LINES, "draft": draft, "preview": shown, "problem": problem}
-    return visit.render("corrections/correct.html", **context)
+    return visit.render("corrections/correct.html", previewed=previewed, **context)
 
 
-def _save(visit: Visit, action_id: str) -> HttpResponse:
+def _digest(correction: dict[str, Any]) -> str:
+    return sha256(json.dumps(correction, sort_keys=True).encode()).hexdigest()
+
+
+def _save(visit: Visit, action_id: str) -> Answer:
     request = visit.request
-    # Asked first, because a save whose reply was lost has already changed the entry that the form is read against.
-    if request.POST["revision"] != str(visit.table.campaign.revision):
+    revision, _, previewed = request.POST["revision"].partition(":")
+    # Asked first, because what has happened since may have changed the entry that the form is read against.
+    if revision != str(visit.table.campaign.revision):
         raise Stale("Something has happened since that preview. Look at the entry and the new preview, then save.")
     values = Draft.of(visit, action_id).correction()
     if values is None:
         raise Refusal("Nothing is different yet. Change something, or withdraw the entry.")
-    values["revision"] = request.POST["revision"]
-    key = request.headers.get("Idempotency-Key", "")
+    if previewed and previewed != _digest(values):
+        raise Stale("Not saved yet: the preview had not caught up with your typing. Look at it, then save.")
+    values["revision"] = revision
     try:
-        receipt = services.act(seat=visit.table.seat, values=values, key=key, gauge=gauge_for(request))
+        receipt = services.act(seat=visit.table.seat, values=values, gauge=gauge_for(request))
     except Refusal as refusal:
         if "drop" in refusal.errors:
             raise Refusal("A later action could no longer be played. Drop it in the preview, or cancel.") from None
         raise
-    messages.success(request, f"{receipt.told.entries[0].text} Undo takes that back.")
-    return visit.go("dashboard")
+    return Answer(address=visit.url("dashboard"), message=f"{receipt.told.entries[0].text} Undo takes that back.")

@@ -1,6 +1,7 @@
 from django.urls import include, path, re_path
 
 from campaign.views.files import exporting, importing, printing, recap
+from campaign.views.repeats import noting_its_key
 
 # A path with an "import" segment may carry a large body: see `campaign.hosting.bodies`.
 pages = [
@@ -14,6 +15,6 @@ pages = [
 ]
 
 urlpatterns = [
-    path("import/", importing.import_campaign, name="import_campaign"),
+    path("import/", noting_its_key(importing.import_campaign), name="import_campaign"),
     path("c/<slug:campaign_id>/", include(pages)),
 ]

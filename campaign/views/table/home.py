@@ -1,17 +1,21 @@
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from campaign import demos, services
 from campaign.jinja import url
+from campaign.models import User
+from campaign.once import Answer
 from campaign.views.refusals import refused
+from campaign.views.repeats import once_only, save_once
 from campaign.views.table.forms import Form
-from campaign.views.visitors import go_to, signed_in
+from campaign.views.visitors import signed_in
 from rules.refusals import Refusal
 from rules.systems import RULESETS
 
 
+@once_only
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
@@ -22,10 +26,14 @@ def home(request: HttpRequest) -> HttpResponse:
         )
         return render(request, "table/home.html", {"seats": seats, "rulesets": RULESETS})
     try:
-        if (demo := request.POST.get("demo")) in RULESETS:
-            seat = demos.load(user=user, ruleset=demo)
-        else:
-            seat = services.start_campaign(user=user, values=Form.posted(request.POST).values)
+        return save_once(request, lambda: _start(user, request.POST))
     except Refusal as refusal:
         return refused(refusal)
-    return go_to(request, url("dashboard", seat.campaign_id))
+
+
+def _start(user: User, posted: QueryDict) -> Answer:
+    if (demo := posted.get("demo")) in RULESETS:
+        seat = demos.load(user=user, ruleset=demo)
+    else:
+        seat = services.start_campaign(user=user, values=Form.posted(posted).values)
+    return Answer(address=url("dashboard", seat.campaign_id))

@@ -23,6 +23,7 @@ from campaign.models import User
 from campaign.selectors import LAST_PAGE, Told
 from campaign.views.gauges import gauge_for
 from campaign.views.refusals import refused
+from campaign.views.repeats import key_of
 from campaign.views.table.forms import Form
 from campaign.views.table.slips import refuse_slips
 from campaign.views.visitors import go_to
@@ -88,7 +89,7 @@ class Visit:
 
     def act(self, form: Form) -> None:
         self.refuse_if_previewing()
-        key = self.request.headers.get("Idempotency-Key", "")
+        key = key_of(self.request)
         vet = partial(refuse_slips, form.skills) if form.skills else None
         # A reading costs a file, which a check is too quick to need.
         gauge = gauge_for(self.request) if form.values.get("kind") == "pass_time" else UNWATCHED
@@ -132,6 +133,9 @@ def table_page(
                 if acts and request.method == "POST":
                     form = Form.posted(request.POST)
                     visit.act(form)
+                elif request.method == "POST" and (first := services.saved_under(visit.table.seat, key_of(request))):
+                    # The view would read a repeat against a game that the first sending has changed.
+                    return visit.go("report", first.ref)
                 return view(visit, *args, **kwargs)
             except Refusal as refusal:
                 return refused(refusal, form.places)
