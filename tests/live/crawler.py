@@ -15,7 +15,7 @@ from tests.live.markup import Markup
 
 PARAMETER = re.compile(r"\(\?P<\w+>([\w|]+)\)|<[\w:]+>")
 # Django masks the token afresh for each page.
-CSRF_TOKEN = re.compile(r'(name="csrfmiddlewaretoken" value=")\w+')
+CSRF_TOKEN = re.compile(r'(name="(?:csrfmiddlewaretoken|idempotency_key)" value=")\w+')
 QUERIES_OF_ONE_SHAPE = 4
 
 
@@ -33,7 +33,7 @@ def addresses(group):
     # By the part of the path that comes before the id. A route with a new kind of id fails until it is listed here.
     ids = dict.fromkeys(["c", "campaigns", "deleted"], (group.id,))
     ids |= dict.fromkeys(["history", "actions"], sorted(samples.values()))
-    ids |= dict.fromkeys(["setup", "join", "invites", "tokens", "gauges"], ("unknown",))
+    ids |= dict.fromkeys(["setup", "join", "invites", "tokens", "gauges", "saved"], ("unknown",))
     ids |= {"characters": sorted(game.characters), "skills": sorted(game.skills), "sources": sorted(game.sources)}
     for route in routes():
         found = PARAMETER.finditer(route)
