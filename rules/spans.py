@@ -148,7 +148,8 @@ class Span:
 
     def _add_character(self, deed: Deed, patch: Patch) -> None:
         _, id, before, after = patch
-        assert after is not None
+        if after is None:
+            return
         if before is None:
             self.joined[id] = deed.place
         elif "status" in after:

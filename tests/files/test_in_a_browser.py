@@ -76,7 +76,7 @@ def test_one_click_copies_the_recap(visit):
     group = in_mid_play("kore")
     page = visit(f"{group.url}recap/?from=1", group.gm, width=360, permissions=["clipboard-read"])
     page.get_by_role("button", name="Copy").click()
-    assert "- Rowing 2 → **3**, from 4 weeks with Ferryman; since then, 1 week with Ferryman\n" in page.evaluate(
+    assert "- Rowing 2 → **3**, from 4 weeks with Ferryman; since then, 1 week with Ferryman;" in page.evaluate(
         "navigator.clipboard.readText()"
     )
     assert_accessible(page)
