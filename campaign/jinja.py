@@ -1,9 +1,10 @@
-from datetime import date
+from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
 
 from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
 
 from campaign.hosting.assets import static
 from campaign.people.codes import new_code
@@ -17,7 +18,11 @@ def url(name: str, *args: str | int) -> str:
 
 
 def day(when: date) -> str:
-    return f"{when.day} {when:%B} {when.year}"
+    """A date of the game as it is. A real moment is in UTC until static/js/page.js puts it in the reader's zone."""
+    written = f"{when.day} {when:%B} {when.year}"
+    if isinstance(when, datetime):
+        return Markup('<time datetime="{}">{}</time>').format(when.isoformat(timespec="seconds"), written)
+    return written
 
 
 def environment(**options: Any) -> Environment:

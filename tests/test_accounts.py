@@ -185,3 +185,54 @@ def test_the_token_command_prints_a_token_alone_on_its_last_line(morgan, capsys)
     assert tokens.user_for(capsys.readouterr().out.splitlines()[-1]) == morgan
     with pytest.raises(CommandError, match="Nobody here is called 'Robin'"):
         call_command("token", "Robin")
+
+
+@pytest.mark.parametrize("how", ["sign out everywhere", "change password", "reset by the host"])
+def test_whatever_signs_every_device_out_revokes_the_api_tokens_too(morgan, monkeypatch, how):
+    robin = User.objects.create_user("Robin")
+    mine, theirs = (tokens.issue(user=user, label="Dice bot") for user in (morgan, robin))
+    laptop = signed_in_browser()
+    assert tokens.user_for(mine) == morgan
+    if how == "sign out everywhere":
+        laptop.post("/accounts/sign-out-everywhere/")
+    elif how == "change password":
+        laptop.post("/accounts/password/", {"current": PASSWORD, "password": NEW, "again": NEW})
+    else:
+        monkeypatch.setattr("getpass.getpass", lambda prompt: NEW)
+        call_command("changepassword", "Morgan")
+    assert (tokens.user_for(mine), tokens.user_for(theirs)) == (None, robin)
+
+
+def test_hashing_the_same_password_more_strongly_revokes_no_token(morgan, settings):
+    token = tokens.issue(user=morgan, label="Dice bot")
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+    signed_in_browser()
+    assert User.objects.get().password != morgan.password
+    assert tokens.user_for(token) == morgan
+
+
+def test_a_device_that_guessed_wrongly_gets_in_once_the_password_is_reset(morgan, monkeypatch):
+    assert [guess(6)[-1], guess(6, username="Robin")[-1]] == [429, 429]
+    monkeypatch.setattr("getpass.getpass", lambda prompt: NEW)
+    call_command("changepassword", "Morgan")
+    assert sign_in(Client(), NEW).status_code == 302
+    assert guess(1, username="Robin") == [429]
+
+
+@pytest.mark.parametrize("name", ["Seán O'Brien", "राहुल", "สมศักดิ์", "علی\u200cرضا", "ジョン・スミス"])
+def test_a_name_in_any_script_makes_an_account(client, name):
+    assert client.post(f"/setup/{accounts.offer_setup()}/", new_account(name)).status_code == 302
+    assert sign_in(Client(), username=name).status_code == 302
+    User.objects.all().delete()
+    call_command("createsuperuser", username=name, email="", interactive=False)
+    assert User.objects.get().username == name
+
+
+def test_a_phones_curled_apostrophe_signs_in_as_the_straight_one(client):
+    User.objects.create_user("Seán O'Brien", password=PASSWORD)
+    assert sign_in(client, username="Seán O’Brien").status_code == 302
+
+
+@pytest.mark.parametrize("name", ["\u200d", "\u0301", "Ro\u202ebin", "Ro  bin"])
+def test_a_name_that_cannot_be_read_plainly_is_refused(client, name):
+    assert "Use letters" in client.post(f"/setup/{accounts.offer_setup()}/", new_account(name)).text

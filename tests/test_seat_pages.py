@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
@@ -100,6 +101,44 @@ def test_someone_removed_loses_the_campaign_at_once(group):
     phone = browser_of(robin)
     browser_of(group.gm).post(f"{group.url}seats/", {"deed": "unseat", "seat": robin.memberships.get().pk})
     assert [phone.get(page).status_code for page in (group.url, group.page_of("Bill"))] == [404, 404]
+
+
+def test_someone_removed_is_told_so_in_the_words_that_any_stranger_gets(group):
+    phone = browser_of(Group().gm)
+    page = phone.get(group.url).text
+    assert "<h1>You have no seat at this table</h1>" in page
+    assert "ask your GM for a new invite link" in page
+    assert phone.get("/c/nothing/").text == page
+
+
+def test_an_npc_is_neither_offered_nor_given_to_a_player(group):
+    group.add("Pierre", npc=True, known=True)
+    client, robin = browser_of(group.gm), group.seat().memberships.get()
+    assert "Pierre" not in client.get(f"{group.url}seats/").text
+    for deed in ("give", "invite"):
+        reply = client.post(
+            f"{group.url}seats/", {"deed": deed, "seat": robin.pk, "character": group.character("Pierre").id}
+        )
+        assert "Pierre is an NPC" in reply.json()["detail"]
+
+
+def test_a_gm_who_signs_in_on_their_own_link_leaves_it_unused(group, link, client):
+    signing_in = {"way": "sign_in", "username": "Morgan", "password": PASSWORD}
+    assert "Copy the link" in client.post(link, signing_in, follow=True).text
+    assert "Copy the link" in client.post(link, follow=True).text
+    assert (Invite.objects.count(), group.gm.memberships.get().characters) == (1, [])
+
+
+@pytest.mark.once
+def test_a_real_date_is_in_the_readers_time_zone_and_a_game_date_is_not(visit, group):
+    group.do("set_options", options={"start_date": "1921-02-21"})
+    group.campaign.actions.update(created=datetime(2026, 3, 7, 2, 30, tzinfo=UTC))
+    page = visit(f"{group.url}history/", group.gm, timezone_id="America/Chicago")
+    expect(page.locator("main")).to_contain_text("6 March 2026")
+    expect(page.locator(".masthead")).to_contain_text("21 February 1921")
+    group.do("pass_time")
+    expect(page.locator(".masthead")).to_contain_text("Week 2")
+    expect(page.locator("main")).not_to_contain_text("7 March 2026")
 
 
 @pytest.mark.parametrize(

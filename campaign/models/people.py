@@ -1,17 +1,13 @@
-import unicodedata
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from campaign.ids import new_id
 from campaign.models.game import Campaign
-
-
-def fold(username: str) -> str:
-    return unicodedata.normalize("NFKC", username).casefold()
+from campaign.models.names import check_username, fold
 
 
 class People(UserManager["User"]):
@@ -20,15 +16,23 @@ class People(UserManager["User"]):
 
 
 class User(AbstractUser):
+    username = models.CharField(max_length=150, unique=True, validators=[check_username])
     # Phones capitalise names as they are typed. A column folds them alike on both databases, which LOWER() does not.
     folded = models.TextField(unique=True, editable=False)
     sign_outs = models.PositiveIntegerField(default=0)
 
     objects: ClassVar[People] = People()
+    _password: str | None
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded = fold(self.username)
-        super().save(*args, **kwargs)
+        # Here, because `sennight changepassword` is Django's own. It sets `_password` only for a new password.
+        if self._state.adding or self._password is None:
+            return super().save(*args, **kwargs)
+        with transaction.atomic():
+            self.tokens.all().delete()
+            PasswordTry.objects.filter(name=PasswordTry.hashed(self.folded)).delete()
+            return super().save(*args, **kwargs)
 
     def get_session_auth_hash(self) -> str:
         """A session ends when this changes: with the password, and on signing out everywhere."""
@@ -90,6 +94,11 @@ class PasswordTry(models.Model):
     source = models.CharField(max_length=64, db_index=True)
     name = models.CharField(max_length=64)
     made = models.DateTimeField(default=timezone.now)
+
+    @staticmethod
+    def hashed(text: str) -> str:
+        # People type their password into the name field.
+        return salted_hmac("campaign.throttle", text, algorithm="sha256").hexdigest()
 
 
 class SavedRequest(models.Model):

@@ -39,7 +39,9 @@ def make_owner(*, code: str, user: User) -> bool:
     return True
 
 
+@transaction.atomic
 def sign_out_everywhere(*, user: User) -> None:
+    user.tokens.all().delete()
     User.objects.filter(pk=user.pk).update(sign_outs=F("sign_outs") + 1)
 
 

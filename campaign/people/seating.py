@@ -51,6 +51,8 @@ def check_playable(campaign_id: str, character: str) -> None:
         raise Refusal("There is no such character in this campaign.", "character")
     if not found.known:
         raise Refusal(f"{found.name} is hidden from the players. Make them known first.", "character")
+    if found.npc:
+        raise Refusal(f"{found.name} is an NPC, and only a GM rolls for one. Untick “An NPC” first.", "character")
 
 
 def move_character(character: str, to: Membership) -> None:

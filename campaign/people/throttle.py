@@ -14,21 +14,15 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from campaign.models import PasswordTry, User
-from campaign.models.people import fold
+from campaign.models.names import fold
 from campaign.people.codes import new_code
 
 MINUTES = 15
 TRIES_PER_NAME = 5
 TRIES_PER_SOURCE = 50
 COOKIE = "known_browser"
-
-
-def _hashed(text: str) -> str:
-    # People type their password into the name field.
-    return salted_hmac("campaign.throttle", text, algorithm="sha256").hexdigest()
 
 
 def _source(request: HttpRequest, username: str) -> str:
@@ -66,7 +60,8 @@ def password_try(request: HttpRequest, username: str) -> Iterator[None]:
     """Wraps the check of a password, which raises if it is wrong."""
     forget_old_tries()
     # Written before it is counted, so that tries sent together cannot all slip under the limit.
-    this = PasswordTry.objects.create(source=_hashed(_source(request, username)), name=_hashed(fold(username)))
+    source, name = PasswordTry.hashed(_source(request, username)), PasswordTry.hashed(fold(username))
+    this = PasswordTry.objects.create(source=source, name=name)
     from_source = PasswordTry.objects.filter(source=this.source)
     names = list(from_source.values_list("name", flat=True))
     if len(names) > TRIES_PER_SOURCE or names.count(this.name) > TRIES_PER_NAME:

@@ -67,7 +67,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
     def change() -> Answer:
         user.save(update_fields=["password"])
-        message = "Your password is changed, and your other devices are signed out."
+        message = "Your password is changed. Your other devices are signed out, and any API tokens are revoked."
         return signing_in(user, Answer(address=url("account"), message=message))
 
     return save_once(request, change)
@@ -81,7 +81,9 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
     def sign_out() -> Answer:
         accounts.sign_out_everywhere(user=signed_in(request))
         auth.logout(request)
-        return Answer(address=url("login"), message="You are signed out on every device.")
+        return Answer(
+            address=url("login"), message="You are signed out on every device, and any API tokens are revoked."
+        )
 
     return save_once(request, sign_out)
 

@@ -3,11 +3,10 @@ from typing import Any
 from django import forms
 from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
-from django.core.validators import RegexValidator
 from django.http import HttpRequest, QueryDict
 
 from campaign.models import User
-from campaign.models.people import fold
+from campaign.models.names import check_username, fold
 from campaign.people import throttle
 
 NAME_TAKEN = "Someone here already has that name. Pick another, or sign in if it is you."
@@ -47,7 +46,7 @@ class NewAccountForm(forms.Form):
         label="Name",
         max_length=40,
         help_text="You sign in with it, and the people at your table see it.",
-        validators=[RegexValidator(r"^[\w.@+-]+( [\w.@+-]+)*\Z", "Use letters, digits, single spaces and . @ + - _")],
+        validators=[check_username],
     )
     password = password_field("Password", new=True)
     again = password_field("Password again", new=True)

@@ -1,7 +1,7 @@
 """An invite link's own page. Signing in happens on it, so that its code never travels in another address."""
 
 from django.db import IntegrityError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from markupsafe import Markup
 from segno import make_qr
@@ -14,7 +14,7 @@ from campaign.people.codes import full_link, only_works_here
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm
 from campaign.views.entrance import code_in_address, form_page
-from campaign.views.repeats import changes_the_session, once_only, save_once, signing_in
+from campaign.views.repeats import changes_the_session, let_in, once_only, save_once, signing_in
 from rules.refusals import Refusal
 
 
@@ -26,7 +26,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
         return _join(request, code)
     except invites.DeadLink as refusal:
-        detail = f"{refusal.message} If you used it yourself, your seat is waiting among your campaigns."
+        detail = f"{refusal.message} If you used it yourself, sign in, and your seat is among your campaigns."
         return errors.problem(request, 404, "This link no longer works", detail)
     except Refusal as refusal:
         return errors.problem(request, 422, "You could not be seated", refusal.message)
@@ -36,6 +36,10 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
     link, character = invites.look_up(code)
     context: dict[str, object] = {"link": link, "character": character}
 
+    def runs_the_table(user: User) -> bool:
+        own = link.campaign.memberships.filter(user_id=user.pk).first()
+        return own is not None and own.is_gm
+
     def seat(user: User) -> Answer:
         invites.accept(code=code, user=user)
         welcome = f"Welcome to {link.campaign.name}. Bookmark this page to come straight back to it."
@@ -44,16 +48,19 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
         return Answer(address=url("dashboard", link.campaign_id), message=welcome)
 
     if isinstance(visitor := request.user, User):
+        if runs_the_table(visitor):
+            return _share(request, context)
         if request.method == "POST":
             return save_once(request, lambda: seat(visitor))
-        own = link.campaign.memberships.filter(user=visitor).first()
-        return _share(request, context) if own and own.is_gm else render(request, "seats/join.html", context)
+        return render(request, "seats/join.html", context)
 
     way = request.POST.get("way")
     new_account = NewAccountForm(request.POST if way == "new" else None, auto_id="new_%s")
     sign_in = SignInForm(request, request.POST if way == "sign_in" else None, auto_id="old_%s")
     if new_account.is_valid() or sign_in.is_valid():
         user = new_account.unsaved_user() if way == "new" else sign_in.get_user()
+        if runs_the_table(user):
+            return let_in(request, user, HttpResponseRedirect(request.path))
         try:
             return save_once(request, lambda: signing_in(user, seat(user)))
         except IntegrityError:

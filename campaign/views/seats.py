@@ -95,8 +95,8 @@ def _show(visit: Visit) -> HttpResponse:
     table, own = visit.table, visit.table.seat
     everyone = table.campaign.memberships.select_related("user")
     seats = sorted(everyone, key=lambda seat: (Role.values.index(seat.role), seat.user.folded))
-    characters = sorted(table.game.characters.values(), key=lambda each: (each.npc, alphabetical(each.name)))
-    playable = [each for each in characters if each.known and each.active]
+    characters = sorted(table.game.characters.values(), key=lambda each: alphabetical(each.name))
+    playable = [each for each in characters if each.active and not each.npc]
     played = {ref for seat in seats for ref in seat.characters}
     links = invites.open_invites().filter(campaign=table.campaign).select_related("made_by").order_by("expires")
     return visit.render(
@@ -108,7 +108,7 @@ def _show(visit: Visit) -> HttpResponse:
         links=links if table.gm else [],
         names={each.id: each.name for each in characters},
         playable=[(each.id, each.name) for each in playable],
-        unplayed=[(each.id, each.name) for each in playable if not each.npc and each.id not in played],
+        unplayed=[(each.id, each.name) for each in playable if each.id not in played],
         days_a_link_lasts=invites.DAYS_A_LINK_LASTS,
         days_to_take_back=shelf.DAYS_TO_TAKE_BACK,
     )

@@ -53,5 +53,12 @@ sennight.on("click", "[data-copy]", (button) => {
   sennight.toast(document.execCommand("copy") ? "Copied." : "It is selected: copy it from there.");
 });
 
+// The server does not know the reader's time zone.
+for (const type of ["DOMContentLoaded", "sennight:morphed"]) {
+  document.addEventListener(type, () => {
+    for (const time of sennight.all("time")) time.textContent = new Date(time.dateTime).toLocaleDateString("en-GB", { dateStyle: "long" });
+  });
+}
+
 // What came with the page is in no live region.
 addEventListener("load", () => sennight.announce(sennight.all("#notices, [data-arrival]").map((each) => each.innerText).join(" ").trim()));

@@ -122,7 +122,7 @@ def test_a_refresh_that_fails_shows_offline_and_is_made_again(group, visit):
 def test_the_page_of_a_revoked_seat_goes_away(group, visit):
     page = visit(group.url, group.bill)
     seating.unseat(campaign_id=group.id, actor=group.gm, seat_id=seat_of(group.bill, group.id).pk)
-    expect(page.get_by_role("heading", name="Nothing here")).to_be_visible()
+    expect(page.get_by_role("heading", name="You have no seat at this table")).to_be_visible()
 
 
 def test_a_die_typed_wrongly_three_checks_ago_takes_three_clicks_and_the_digit(group, visit):

@@ -21,6 +21,7 @@ from campaign.access import Table, seat_of
 from campaign.jinja import url
 from campaign.models import User
 from campaign.selectors import LAST_PAGE, Told
+from campaign.views import errors
 from campaign.views.gauges import gauge_for
 from campaign.views.refusals import refused
 from campaign.views.repeats import key_of
@@ -34,6 +35,11 @@ from rules.sheets import Character
 
 P = ParamSpec("P")
 PLANS_MENTIONED = 6
+# The same whether or not there is such a campaign.
+NO_SEAT = (
+    "The GM may have removed you or deleted the campaign, or the address may be wrong. "
+    "To play here, ask your GM for a new invite link."
+)
 
 
 @dataclass
@@ -125,7 +131,10 @@ def table_page(
                 return redirect_to_login(request.get_full_path())
             if request.method not in ("GET", "HEAD", "POST"):
                 return HttpResponseNotAllowed(["GET", "HEAD", "POST"])
-            visit = _arrive(request, request.user, campaign_id)
+            try:
+                visit = _arrive(request, request.user, campaign_id)
+            except Http404:
+                return errors.problem(request, 404, "You have no seat at this table", NO_SEAT)
             if gm_only and not visit.table.gm:
                 raise PermissionDenied("That page is the GM’s.")
             form = Form({})
