@@ -64,6 +64,7 @@ def _blaming(line: str) -> Iterator[None]:
 def _character(scene: Scene, sheet: AddCharacter, place: int) -> None:
     game = scene.game
     before = game.named(Character, sheet.name)
+    sheet = _hidden_if_it_says_so(sheet, before)
     if before is None:
         # One line, as for a typed character: how the numbers were reached is not known.
         joined = roster.create(scene, sheet, place)
@@ -74,6 +75,15 @@ def _character(scene: Scene, sheet: AddCharacter, place: int) -> None:
     after = roster.fill_in(scene, before, sheet)
     tell_differences(scene, game.changes(mark), IMPORT, because=BECAUSE)
     roster.follow_through(scene, before, after)
+
+
+def _hidden_if_it_says_so(sheet: AddCharacter, before: Character | None) -> AddCharacter:
+    """Only an NPC can be hidden, so somebody new who is not known is one."""
+    if sheet.known is not False or sheet.npc:
+        return sheet
+    if sheet.npc is False or (before and not before.npc):
+        raise Refusal("A player character cannot be hidden. Make this one an NPC, or known.", "known")
+    return sheet.model_copy(update={"npc": True})
 
 
 def _empty_outgrown_pools(scene: Scene, character: Character, sheet: AddCharacter) -> None:

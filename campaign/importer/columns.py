@@ -14,11 +14,16 @@ UNDECIDED = ""
 NPC_WORDS = ("npc", "teacher", "tutor")
 PC_WORDS = ("pc", "player", "player character", "character")
 STATUSES = {"active": "active", "alive": "active", "in play": "active", "retired": "retired", "dead": "dead"}
+
+
+def _says_npc_or_not(cell: str) -> bool:
+    return is_yes_or_no(cell) or plain(cell) in NPC_WORDS + PC_WORDS
+
+
 # A column with one of these headings, but nothing of the kind in it, is somebody's own: a "Role" of "Healer".
-FITS = {
-    "npc": lambda cell: is_yes_or_no(cell) or plain(cell) in NPC_WORDS + PC_WORDS,
+FITS = dict.fromkeys(("type", "kind", "role"), _says_npc_or_not) | {
     "status": lambda cell: plain(cell) in STATUSES,
-    "hidden": is_yes_or_no,
+    "secret": lambda cell: is_yes_or_no(cell) or plain(cell).startswith("yes"),
 }
 
 
@@ -122,7 +127,7 @@ def _guess(heading: str, cells: list[str], table: Table, layout: str, vocabulary
     if recognised and said not in headings.RESERVED:
         return label
     if flag := vocabulary.flags.get(said):
-        return Meaning(flag if flag not in FITS or not cells or any(map(FITS[flag], cells)) else SKIP)
+        return Meaning(flag if said not in FITS or not cells or any(map(FITS[said], cells)) else SKIP)
     if said in headings.NOTE_WORDS or said.startswith("unnamed:") or (cells and not numbers):
         return Meaning(SKIP)
     # Without a skill to go with it, a "Level" is the character's, which this ruleset does not keep.

@@ -32,9 +32,9 @@ NOTE_WORDS = _words(
     "id,#,no,number,index,row,age,total,totals,sum,average,date,updated"
 )
 FLAGS = {
-    "npc": _words("npc,type,kind,role,pc/npc"),
-    "known": _words("known,known to players,visible"),
-    "hidden": _words("hidden,secret"),
+    "npc": _words("npc,is npc,type,kind,role,pc/npc,npc/pc,pc or npc"),
+    "known": _words("known,is known,known to players,known to the players,visible,visible to players,public,revealed"),
+    "hidden": _words("hidden,is hidden,hidden from players,hidden from the players,secret,is secret,gm only,dm only"),
     "status": _words("status"),
     "students": _words("students,places"),
     "notes": _words("gm notes,gm's notes,gm’s notes,gm note"),

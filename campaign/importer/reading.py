@@ -9,7 +9,7 @@ from campaign.importer.cells import quoted
 from campaign.importer.columns import UNDECIDED, Column, label_choices, read_columns, read_labels
 from campaign.importer.draft import Draft
 from campaign.importer.headings import LEVEL, SKILL_NAME, SKIP, Vocabulary
-from campaign.importer.rows import Reader, without_asides
+from campaign.importer.rows import Reader, without_asides, without_dividers
 from campaign.importer.tables import LAYOUTS, SIDEWAYS, SKILLS, SOURCES, UNCLEAR, Table, find_tables, layout_of
 from rules.game import Game
 from rules.refusals import Refusal
@@ -83,8 +83,12 @@ def _read_table(found: Found, table: Table, vocabulary: Vocabulary, choices: Map
         why = "" if layout == SKIP else ": these rules have no study sources"
         draft.skipped.append(f"The table at {found.corner} is left out{why}.")
         return
-    table = without_asides(table.on_its_side() if layout == SIDEWAYS else table, draft)
     kind = layout if layout in (SOURCES, SKILLS) else "characters"
+    if layout == SIDEWAYS:
+        table = table.on_its_side()
+    if kind == "characters":
+        table = without_dividers(table, draft)
+    table = without_asides(table, draft)
     prefix = f"{found.name}:{layout}"
     columns = read_columns(table, layout, vocabulary, prefix, choices)
     roles = [column.meaning.role for column in columns]

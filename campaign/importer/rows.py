@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from campaign.importer import cells, headings
+from campaign.importer import cells, headings, sides
 from campaign.importer.cells import is_empty, is_number, is_yes_or_no, plain, quoted
 from campaign.importer.columns import NPC_WORDS, PC_WORDS, STATUSES, Column
 from campaign.importer.draft import Draft, Line, Origin
@@ -23,6 +23,7 @@ from campaign.importer.headings import (
     Meaning,
     word,
 )
+from campaign.importer.sides import Side
 from campaign.importer.tables import Table, filled
 from rules.game import Game
 from rules.refusals import Refusal
@@ -40,13 +41,26 @@ def _status(cell: str) -> str:
 
 # By role: the field that it fills, and how its cell is read.
 FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "npc": ("npc", lambda cell: cells.tick(cell, NPC_WORDS, PC_WORDS)),
+    "npc": ("npc", lambda cell: bool(sides.of_cell(cell)) or cells.tick(cell, NPC_WORDS, PC_WORDS)),
     "known": ("known", lambda cell: cells.tick(cell, ("known",), ("hidden", "secret"))),
     "hidden": ("known", lambda cell: not cells.tick(cell, ("hidden", "secret"), ("known",))),
     "status": ("status", _status),
     "notes": ("notes", cells.text),
     "retired": ("retired", cells.tick),
 } | {name: (name, cells.whole) for name in ("students", "readers", "obscurity", "min_level", "max_level")}
+
+
+def without_dividers(table: Table, draft: Draft) -> Table:
+    kept = []
+    for row in table.rows:
+        if side := sides.of_divider(row.cells):
+            at = next(at for at, cell in enumerate(row.cells) if not is_empty(cell))
+            after = "player characters" if side == Side.PLAYERS else "NPCs"
+            said = f"{quoted(row.cells[at])} is taken for a divider, with {after} after it."
+            draft.skipped.append(f"{table.address(row, at)}: {said}")
+        else:
+            kept.append(row)
+    return replace(table, rows=kept)
 
 
 def without_asides(table: Table, draft: Draft) -> Table:
@@ -93,7 +107,9 @@ class Reader:
         self.name_at, self.skill_at = (roles.index(role) if role in roles else None for role in (NAME, SKILL_NAME))
         self.read = [(at, each) for at, each in enumerate(self.columns) if each.meaning.role not in (SKIP, "", NAME)]
         heading = "" if self.name_at is None else self.columns[self.name_at].heading
-        self.npcs = self.kind == "characters" and bool({word(heading), word(self.table.title)} & headings.TEACHER_WORDS)
+        self.side = sides.of_title(heading)
+        # A column that is not read may still say "NPC" or "secret", and one of NPCs may say which are hidden.
+        self.remarks = [at for at, role in enumerate(roles) if role in (SKIP, "npc")]
 
     def read_rows(self) -> None:
         at = self.skill_at if self.kind == "skills" else self.name_at
@@ -151,9 +167,19 @@ class Reader:
             tally = role.removeprefix(POOL)
             if role.startswith(POOL) and line.has("skills", subject) and not line.has(tally, subject):
                 line.values.setdefault(tally, {})[subject] = False if tally in self.ticks else 0
+        if self.kind == "characters":
+            self._take_side(row, line)
+
+    def _take_side(self, row: Row, line: Line) -> None:
+        """What the words around a row say of it. Its own NPC and Known cells come first."""
+        remarks = (sides.of_cell(row.cells[at]) for at in self.remarks if row.cells[at])
+        side = max(self.side, self.table.sides[row.number], sides.of_name(line.name), *remarks)
+        if side == Side.HIDDEN and not line.has("known"):
+            line.values["known"] = False
         # A player character who also teaches stays one.
-        first_met = self.npcs and line.origin.cell == self.table.address(row, self.name_at or 0)
-        if first_met and not line.has("npc") and not self.game.named(Character, line.name):
+        if side == Side.TEACHERS and line.origin.cell != self.table.address(row, self.name_at or 0):
+            return
+        if side > Side.PLAYERS and not line.has("npc") and not self.game.named(Character, line.name):
             line.values["npc"] = True
 
     def _try(self, line: Line, meaning: Meaning, cell: str, origin: Origin) -> None:

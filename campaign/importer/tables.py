@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from xlsxwriter.utility import xl_col_to_name
 
-from campaign.importer import headings
+from campaign.importer import headings, sides
 from campaign.importer.cells import is_number, is_yes_or_no
 from campaign.importer.grids import Grid, Row
 from campaign.importer.headings import Vocabulary, word
+from campaign.importer.sides import Side
 from rules.sheets import Character
 
 WIDE, SIDEWAYS, LONG, SOURCES, SKILLS, UNCLEAR = "wide", "sideways", "long", "sources", "skills", ""
@@ -33,6 +34,10 @@ class Table:
     title: str
     header: Row
     rows: list[Row]
+    # By a row's number, what the dividers above it say.
+    sides: dict[int, Side]
+    # The row over the headings, which may divide a table that has a column for each character.
+    banner: list[str]
     # In a turned table, each row's number is a column's, and this holds the number of each column's row.
     turned: tuple[int, ...] = ()
 
@@ -55,7 +60,11 @@ class Table:
             for at, each in enumerate(columns)
             if at != first and (each.cells[0] if at < first else any(each.cells))
         ]
-        return replace(self, header=columns[first], rows=rest, turned=tuple(row.number for row in lines))
+        across, side = {}, self.sides[self.header.number]
+        for column, over in zip(columns, self.banner, strict=True):
+            side = sides.of_divider(column.cells) or sides.of_title(over) or side
+            across[column.number] = side
+        return replace(self, header=columns[first], rows=rest, sides=across, turned=tuple(row.number for row in lines))
 
     @property
     def first_column(self) -> int:
@@ -89,8 +98,24 @@ def find_tables(grid: Grid, sheet: str) -> Iterator[Table]:
             starts.append(place)
     titles = [_title(rows, place) for place in starts]
     ends = [place - bool(title) for place, title in zip(starts[1:], titles[1:], strict=True)]
+    divided = _sides_down(grid, starts)
     for place, end, title in zip(starts, [*ends, len(rows)], titles, strict=True):
-        yield Table(sheet, title if word(title) in OPENERS else grid.name, rows[place], rows[place + 1 : end])
+        header, named = rows[place], title if word(title) in OPENERS else grid.name
+        banner = rows[place - 1].cells if place == start > 0 else [""] * len(header.cells)
+        yield Table(sheet, named, header, rows[place + 1 : end], divided, banner)
+
+
+def _sides_down(grid: Grid, starts: list[int]) -> dict[int, Side]:
+    """A divider holds until the next, through any further tables. Only a title of teachers ends with its own table."""
+    rows, usual = grid.rows, sides.of_title(grid.name)
+    others = {place for before, place in pairwise(starts) if rows[place].cells != rows[before].cells}
+    found, side, just_said = {}, usual, Side.UNSAID
+    for place, row in enumerate(rows):
+        if place in others and side == Side.TEACHERS and not just_said:
+            side = usual
+        just_said = sides.of_divider(row.cells)
+        side = found[row.number] = just_said or side
+    return found
 
 
 def _title(rows: list[Row], heading: int) -> str:
@@ -124,8 +149,14 @@ def _is_a_banner(rows: list[Row], place: int) -> bool:
     return any(len(filled(row)) > len(filled(rows[place])) and _opens_a_table(row) for row in below)
 
 
+def _divides(table: Table, column: int) -> bool:
+    """Whether a column is headed "NPCs", or the like, and has nothing in it."""
+    is_a_divider = column > 0 and sides.of_title(table.header.cells[column])
+    return bool(is_a_divider) and not any(row.cells[column] for row in table.rows)
+
+
 def layout_of(table: Table, vocabulary: Vocabulary) -> str:
-    said = {word(cell) for cell in filled(table.header)}
+    said = {word(cell) for at, cell in enumerate(table.header.cells) if cell and not _divides(table, at)}
     people, skill = said & PEOPLE, said & headings.SKILL_WORDS
     named_sources = said & headings.SOURCE_WORDS and not people
     if skill and (named_sources or "obscurity" in said or word(table.title) in headings.SOURCE_WORDS):
