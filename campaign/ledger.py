@@ -6,6 +6,9 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import JSONField, Max
+
 from campaign import tables
 from campaign.models import Action, Campaign, Entry, User
 from rules import entries
@@ -73,6 +76,29 @@ def append(campaign: Campaign, played: Played, *, actor: User, key: str = "", ga
 def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]], gauge: Gauge = UNWATCHED) -> None:
     # In batches, so that a whole campaign is never one statement in memory.
     Action.objects.bulk_create([row for row, _ in told], batch_size=1_000)
+    lines = ((row, entry) for row, account in told for entry in account)
+    write_lines(gauge.through("Saving", lines, sum(len(account) for _, account in told)))
+
+
+def copy_actions(campaign: Campaign, rows: Sequence[Action]) -> None:
+    """Add rows whose JSON is text already to a campaign that nobody else can reach, and give each its key."""
+    columns = [field for field in Action._meta.concrete_fields if not field.primary_key]
+    database = connections[DEFAULT_DB_ALIAS]
+
+    def stored(row: Action, column: Any) -> Any:
+        value = getattr(row, column.attname)
+        return value if isinstance(column, JSONField) else column.get_db_prep_save(value, database)
+
+    before = Action.objects.aggregate(key=Max("pk", default=0))["key"]
+    tables.add_rows(
+        Action, [each.attname for each in columns], ([stored(row, each) for each in columns] for row in rows)
+    )
+    added = Action.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "campaign_id")
+    for row, key in zip(rows, [key for key, owner in added if owner == campaign.pk], strict=True):
+        row.pk = key
+
+
+def write_lines(lines: Iterable[tuple[Action, entries.Entry]]) -> None:
     # Python's SQLite driver takes a slow path for a bool, and both databases read 0 and 1.
     rows = (
         (
@@ -84,11 +110,10 @@ def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]], gauge:
             int(each.headline),
             *_plain_values(each),
         )
-        for row, account in told
-        for each in account
+        for row, each in lines
     )
     columns = ["action_id", "campaign_id", "place", "dice", "secret", "headline", *PLAIN_COLUMNS]
-    tables.add_rows(Entry, columns, gauge.through("Saving", rows, sum(len(account) for _, account in told)))
+    tables.add_rows(Entry, columns, rows)
 
 
 def undo(campaign: Campaign, latest: Action) -> None:

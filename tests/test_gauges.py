@@ -1,4 +1,3 @@
-import gzip
 import json
 import os
 import subprocess
@@ -135,6 +134,7 @@ def test_a_gauge_that_cannot_be_written_does_not_stop_the_import(monkeypatch, tm
 @pytest.mark.parametrize("name", ["campaign.json", "history.csv"])
 def test_a_download_is_sent_while_it_is_written(monkeypatch, name):
     monkeypatch.setattr(downloads, "BYTES_AT_A_TIME", 1)
+    monkeypatch.setattr(downloads, "BYTES_LEFT_UNPACKED", 1)
     group = in_mid_play("pools")
     browser = browser_of(group.gm)
     pieces = iter(browser.get(f"{group.url}files/{name}?gauge=k1"))
@@ -155,13 +155,6 @@ def test_a_players_gauge_does_not_count_secret_actions(watch):
     download(group, "history.csv?gauge=k1", player)
     assert "Writing the history" in stages(before)
     assert told == before * 2
-
-
-def test_a_long_campaign_is_packed_so_that_it_can_be_uploaded_again(monkeypatch):
-    group = in_mid_play("pools")
-    plain = download(group, "campaign.json")
-    monkeypatch.setattr(downloads, "LINES_LEFT_UNPACKED", len(json.loads(plain)["history"]))
-    assert gzip.decompress(download(group, "campaign.json")) == plain
 
 
 @pytest.mark.once

@@ -4,6 +4,7 @@ import gzip
 import time
 from collections.abc import Iterator
 from functools import partial
+from io import BytesIO
 from random import Random
 
 from bench import worlds
@@ -54,7 +55,7 @@ def _move_the_club(bench: Bench) -> Iterator[Row]:
     began = time.perf_counter()
     content = downloads.document(table, packed=True).getvalue()
     exported = time.perf_counter()
-    copy = import_campaign(user=bench.gm, content=content).campaign
+    copy = import_campaign(user=bench.gm, file=BytesIO(content)).campaign
     imported = time.perf_counter()
     assert load_game(copy).pools == table.game.pools
     sizes = f"{len(gzip.decompress(content)) / MB:.0f} MB, or {len(content) / MB:.1f} MB gzipped"

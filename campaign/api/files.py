@@ -1,5 +1,7 @@
 """A whole campaign, out and in."""
 
+import shutil
+from tempfile import SpooledTemporaryFile
 from typing import Annotated, Any, Literal
 
 from django.http import HttpResponse, StreamingHttpResponse
@@ -11,6 +13,7 @@ from campaign.access import Table
 from campaign.api.exchange import Call, answers, reply, table_for
 from campaign.api.state import State, state_of
 from campaign.exports import downloads
+from campaign.hosting.bodies import CHUNK
 from campaign.importer import document
 
 router = Router(tags=["Import and export"])
@@ -36,7 +39,10 @@ PLAIN = {"application/json": {"schema": {"$ref": "#/components/schemas/Document"
 def import_campaign(request: Call) -> HttpResponse:
     """A GM's export, gzipped or not, becomes a new campaign with the caller as its GM."""
     key = request.headers.get("Idempotency-Key", "")
-    return reply(state_of(Table.of(document.import_campaign(user=request.auth, content=request.body, key=key))), 201)
+    with SpooledTemporaryFile(CHUNK) as file:
+        shutil.copyfileobj(request, file)
+        seat = document.import_campaign(user=request.auth, file=file, key=key)
+    return reply(state_of(Table.of(seat)), 201)
 
 
 @router.get(
@@ -46,5 +52,5 @@ def import_campaign(request: Call) -> HttpResponse:
     url_name="export",
 )
 def export_campaign(request: Call, campaign_id: str, gzip: bool = False) -> StreamingHttpResponse:
-    """The campaign with its history, as far as the caller may see it. A long one needs `gzip` to be imported again."""
+    """The campaign with its history, as far as the caller may see it. With `gzip` it is far smaller."""
     return downloads.document(table_for(request, campaign_id), packed=gzip)

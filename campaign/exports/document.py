@@ -1,14 +1,15 @@
-"""The whole campaign as one JSON document, written an action at a time."""
+"""The whole campaign as one JSON document, written a little at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
 from pydantic_core import to_json
 
-from campaign.exports.story import Story
-from campaign.models import Action
+from campaign.access import Table
+from campaign.batches import batches
+from campaign.exports.story import Chapter, Story
 from rules.entries import Entry
 from rules.gauges import Gauge
 from rules.sheets import RECORDS, Calendar
@@ -16,32 +17,67 @@ from rules.sheets import RECORDS, Calendar
 FORMAT = "sennight-campaign"
 VERSION = 2
 WHOLE, PLAYERS = "whole", "player"
+LISTED_TABLES = [name for name in RECORDS if name != Calendar.table]
+ITEMS_AT_A_TIME = 200
+LETTERS_AT_A_TIME = 2**17
 USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)}
 _values = attrgetter(*USUAL)
 
 
 def write_document(story: Story, gauge: Gauge) -> Iterator[bytes]:
-    table = story.table
+    yield _opened({"format": FORMAT, "version": VERSION}) + b',"campaign":'
+    yield from _campaign(story.table)
+    yield b',"history":['
+    separator = b"\n"
+    for chapter in story.chapters(gauge):
+        yield separator
+        yield from _action(chapter, whole=story.whole)
+        separator = b",\n"
+    yield b"\n]}\n"
+
+
+def _opened(members: dict[str, Any]) -> bytes:
+    """An object without its closing brace, so that more members can follow."""
+    return to_json(members)[:-1]
+
+
+def _list_member(name: str, items: Iterable[Any]) -> Iterator[bytes]:
+    yield f',"{name}":['.encode()
+    separator = b""
+    for batch in batches(items, ITEMS_AT_A_TIME):
+        yield separator + to_json(batch)[1:-1]
+        separator = b","
+    yield b"]"
+
+
+def _stored_member(name: str, stored: str) -> Iterator[bytes]:
+    yield f',"{name}":'.encode()
+    for start in range(0, len(stored), LETTERS_AT_A_TIME):
+        yield stored[start : start + LETTERS_AT_A_TIME].encode()
+
+
+def _campaign(table: Table) -> Iterator[bytes]:
     game = table.game
-    # Sorted, because the order of the database's rows could show that something secret had been written.
-    records = sorted((each for each in game.records() if not isinstance(each, Calendar)), key=lambda each: each.id)
-    campaign = {
+    about = {
         "name": table.campaign.name,
         "ruleset": table.campaign.ruleset,
         "view": WHOLE if table.gm else PLAYERS,
         "week": game.week,
         "scenario": game.calendar.scenario,
         "options": game.calendar.options,
-    } | {name: [each for each in records if each.table == name] for name in RECORDS if name != Calendar.table}
-    yield to_json({"format": FORMAT, "version": VERSION, "campaign": campaign})[:-1] + b',"history":['
-    for place, (row, entries) in enumerate(story.told(gauge)):
-        yield (b",\n" if place else b"\n") + to_json(_action(row, entries, whole=table.gm))
-    yield b"\n]}\n"
+    }
+    yield _opened(about)
+    # Sorted, because the order of the database's rows could show that something secret had been written.
+    records = sorted(game.records(), key=attrgetter("id"))
+    for name in LISTED_TABLES:
+        yield from _list_member(name, [each for each in records if each.table == name])
+    yield b"}"
 
 
-def _action(row: Action, entries: list[Entry], *, whole: bool) -> dict[str, Any]:
+def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
     """Places count secret actions too, so a player gets none, nor anything else that undo works from."""
-    told = {
+    row = chapter.row
+    about = {
         "id": row.ref,
         "kind": row.kind,
         "title": row.title,
@@ -49,10 +85,15 @@ def _action(row: Action, entries: list[Entry], *, whole: bool) -> dict[str, Any]
         "by": row.actor_name,
         "at": row.created,
         "fate": row.fate,
-        "entries": [_entry(entry, whole=whole) for entry in entries],
     }
-    ledger = ("place", "secret", "struck_by", "born_of", "request", "tape", "changes")
-    return told | {name: getattr(row, name) for name in (ledger if whole else ())}
+    if whole:
+        about |= {name: getattr(row, name) for name in ("place", "secret", "struck_by", "born_of", "request")}
+    yield _opened(about)
+    yield from _list_member("entries", (_entry(entry, whole=whole) for entry in chapter.entries))
+    if whole:
+        yield from _stored_member("tape", chapter.tape)
+        yield from _stored_member("changes", chapter.changes)
+    yield b"}"
 
 
 def _entry(entry: Entry, *, whole: bool) -> dict[str, Any]:

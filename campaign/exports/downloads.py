@@ -2,8 +2,8 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
@@ -11,52 +11,63 @@ from campaign.access import Table
 from campaign.exports.document import write_document
 from campaign.exports.spreadsheets import Worksheet, write_csv, write_xlsx
 from campaign.exports.story import Story
+from campaign.hosting.downloads import Download
 from rules.gauges import UNWATCHED, Gauge
 
 SPREADSHEETS = {
     "csv": (write_csv, "text/csv; charset=utf-8"),
     "xlsx": (write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
 }
-# About 25 MB, well within what can be uploaded again.
-LINES_LEFT_UNPACKED = 50_000
+BYTES_LEFT_UNPACKED = 8 * 2**20
 BYTES_AT_A_TIME = 2**17
 
 
-def spreadsheet(
-    table: Table, tables: Sequence[Worksheet], what: str, format: str, gauge: Gauge
-) -> StreamingHttpResponse:
+def spreadsheet(table: Table, tables: Sequence[Worksheet], what: str, format: str, gauge: Gauge) -> Download:
     write, content_type = SPREADSHEETS[format]
     return _reply(table, write(tables), f"-{what}.{format}", content_type, gauge)
 
 
-def document(table: Table, *, packed: bool | None, gauge: Gauge = UNWATCHED) -> StreamingHttpResponse:
+def document(table: Table, *, packed: bool | None, gauge: Gauge = UNWATCHED) -> Download:
     """With `packed` left open, a long document is gzipped."""
-    story = Story.of(table, whole=table.gm)
-    pieces = write_document(story, gauge)
-    if story.length + len(story.table.game.pools) > LINES_LEFT_UNPACKED if packed is None else packed:
+    pieces = write_document(Story.of(table, whole=table.gm), gauge)
+    if packed is None:
+        start = _start_of(pieces)
+        packed = len(start) > BYTES_LEFT_UNPACKED
+        pieces = chain([start], pieces)
+    if packed:
         return _reply(table, _gzipped(pieces), ".json.gz", "application/gzip", gauge)
     return _reply(table, pieces, ".json", "application/json", gauge)
 
 
+def _start_of(pieces: Iterator[bytes]) -> bytes:
+    """Enough of a document to tell whether it is long."""
+    start = bytearray()
+    for piece in pieces:
+        start += piece
+        if len(start) > BYTES_LEFT_UNPACKED:
+            break
+    return bytes(start)
+
+
 def _gzipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
     packer = zlib.compressobj(5, wbits=16 + zlib.MAX_WBITS)
-    yield from map(packer.compress, pieces)
+    yield from filter(None, map(packer.compress, pieces))
     yield packer.flush()
 
 
-def _reply(table: Table, pieces: Iterator[bytes], ending: str, kind: str, gauge: Gauge) -> StreamingHttpResponse:
+def _reply(table: Table, pieces: Iterator[bytes], ending: str, kind: str, gauge: Gauge) -> Download:
     name = slugify(table.campaign.name, allow_unicode=True) or "campaign"
     headers = {"Content-Disposition": content_disposition_header(True, name + ending), "X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(_gathered(pieces, gauge), content_type=kind, headers=headers)
+    return Download(_gathered(pieces, gauge), person=table.seat.user_id, content_type=kind, headers=headers)
 
 
 def _gathered(pieces: Iterator[bytes], gauge: Gauge) -> Iterator[bytes]:
-    """Each piece that is sent costs a change of thread."""
+    """Each piece that is sent costs a change of thread. An empty one asks for that change."""
     with gauge:
         waiting = bytearray()
         for piece in pieces:
             waiting += piece
-            if len(waiting) >= BYTES_AT_A_TIME:
+            if len(waiting) >= BYTES_AT_A_TIME or not piece:
                 yield bytes(waiting)
                 waiting.clear()
         yield bytes(waiting)

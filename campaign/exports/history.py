@@ -24,7 +24,7 @@ def history(story: Story, gauge: Gauge) -> list[Worksheet]:
             *(entry.level_before, entry.level_after, row.actor_name, recorded),
             *[yes_or_no(entry.secret)] * gm,
         ]
-        for row, entries in story.told(gauge)
+        for row, entries, _, _ in story.chapters(gauge)
         for recorded in [row.created.isoformat(timespec="seconds")]
         for entry in entries
     )

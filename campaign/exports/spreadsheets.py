@@ -47,7 +47,10 @@ def _guarded(row: Sequence[Cell]) -> list[Cell]:
 
 
 def write_xlsx(tables: Sequence[Worksheet]) -> Iterator[bytes]:
-    """A workbook can be packed only once it is whole. Until then a history's rows wait on disk, which is slower."""
+    """A workbook can be packed only once it is whole. Until then a history's rows wait on disk, which is slower.
+
+    The empty pieces that come first are pauses, in which the thread can serve somebody else.
+    """
     file, keeping = BytesIO(), "constant_memory" if any(table.endless for table in tables) else "in_memory"
     with TemporaryDirectory() as scratch, Workbook(file, {keeping: True, "tmpdir": scratch}) as workbook:
         bold = workbook.add_format({"bold": True})
@@ -64,6 +67,8 @@ def write_xlsx(tables: Sequence[Worksheet]) -> Iterator[bytes]:
                         sheet.write_number(down, across, cell)
                     elif cell:
                         sheet.write_string(down, across, _text(cell))
+                if down % ROWS_AT_A_TIME == 0:
+                    yield b""
     yield file.getvalue()
 
 

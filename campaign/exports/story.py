@@ -1,38 +1,70 @@
-"""A campaign as it stood at one moment, and its whole history, as one person may see them."""
+"""A campaign as it stood at one moment, and its whole history, as one person may see them.
 
-from collections.abc import Iterator
+The history is read a little at a time, and no query is left open in between, so any thread can read the next part.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Cast, Length
 
 from campaign import models, past
 from campaign.access import Table
+from campaign.batches import batches
 from campaign.selectors import fate_as_told, open_entries, unseen_fates
+from campaign.spool import Spool
 from rules.entries import Entry
 from rules.gauges import UNWATCHED, Gauge
 
-ACTIONS_AT_A_TIME = 200
+ACTIONS_AT_A_TIME = 500
+LINES_AT_A_TIME = 5_000
+# Stored JSON of this length takes about as much memory as a line does.
+LETTERS_LIKE_A_LINE = 500
+LONG_COLUMNS = ("request", "tape", "changes")
+
+
+class Standing(NamedTuple):
+    """An action's key, with the only two things about it that can change."""
+
+    key: int
+    fate: str
+    struck_by: int | None
+
+
+class Chapter(NamedTuple):
+    """One action. Its dice and its changes stay as the JSON that is stored, and are empty unless the story is whole."""
+
+    row: models.Action
+    entries: Iterable[Entry]
+    tape: str
+    changes: str
 
 
 @dataclass
 class Story:
     table: Table
-    # Each action's key, with the only two things about it that can change, in the order played.
-    fates: list[tuple[int, str, int | None]]
     # With what only undo and corrections need: the changes, the dice, and rows that were replayed.
     whole: bool
+    standings: Spool[Standing]
 
     @classmethod
     @transaction.atomic
     def of(cls, table: Table, *, whole: bool = False) -> "Story":
         """The lock is held only while what can change is read, so play goes on during a long export."""
         models.Campaign.objects.select_for_update().get(pk=table.campaign.pk)
-        now = Table(table.seat, table.viewer)
-        assert now.game
-        actions = table.campaign.actions.filter(Q() if whole else ~Q(fate__in=unseen_fates(table)))
-        return cls(now, list(actions.order_by("place", "pk").values_list("pk", "fate", "struck_by")), whole)
+        story = cls(Table(table.seat, table.viewer), whole, Spool())
+        assert story.table.game
+        actions = table.campaign.actions.order_by("place", "pk")
+        if not whole:
+            actions = actions.exclude(fate__in=unseen_fates(table))
+        standings = actions.values_list("pk", "fate", "struck_by").iterator(ACTIONS_AT_A_TIME)
+        for batch in batches(standings, ACTIONS_AT_A_TIME):
+            story.standings.add(map(Standing._make, batch))
+        return story
 
     @cached_property
     def length(self) -> int:
@@ -40,17 +72,62 @@ class Story:
         told = Q() if self.whole else ~Q(action__fate__in=unseen_fates(self.table))
         return open_entries(self.table).filter(told, campaign=self.table.campaign).count()
 
-    def told(self, gauge: Gauge = UNWATCHED) -> Iterator[tuple[models.Action, list[Entry]]]:
-        actions = models.Action.objects.defer(*() if self.whole else ("request", "tape", "changes"))
+    def chapters(self, gauge: Gauge = UNWATCHED) -> Iterator[Chapter]:
+        """In the order played. They can be gone through once, and each one's entries before the next is asked for."""
         done = 0
-        for start in range(0, len(self.fates), ACTIONS_AT_A_TIME):
-            batch = self.fates[start : start + ACTIONS_AT_A_TIME]
-            keys = [key for key, _, _ in batch]
-            accounts, rows = past.accounts(open_entries(self.table).filter(action__in=keys)), actions.in_bulk(keys)
-            for key, fate, struck_by in batch:
-                if entries := accounts[key]:
+
+        def counted(entries: Iterable[Entry]) -> Iterator[Entry]:
+            nonlocal done
+            for entry in entries:
+                if done % LINES_AT_A_TIME == 0:
                     gauge.show("Writing the history", done, self.length)
-                    done += len(entries)
-                    rows[key].fate = fate if self.whole else fate_as_told(fate)
-                    rows[key].struck_by = struck_by
-                    yield rows[key], entries
+                done += 1
+                yield entry
+
+        for page in batches(self.standings, ACTIONS_AT_A_TIME):
+            for batch, is_long in self._by_size(page):
+                for chapter in self._read(batch, is_long=is_long):
+                    yield chapter._replace(entries=counted(chapter.entries))
+
+    def _by_size(self, page: list[Standing]) -> Iterator[tuple[list[Standing], bool]]:
+        """The actions that have lines for this person, as many together as can be read at once, or one long one."""
+        lines = open_entries(self.table).filter(action=OuterRef("pk")).values("action")
+        line_count = Subquery(lines.annotate(count=Count("*")).values("count"))
+        letters = sum((Length(self._stored(name)) for name in LONG_COLUMNS), start=Value(0))
+        line_counts, weights = {}, {}
+        for key, count, length in _rows_of(page).values_list("pk", line_count, letters):
+            line_counts[key] = count
+            weights[key] = (count or 0) + length // LETTERS_LIKE_A_LINE
+        readable = [each for each in page if line_counts[each.key]]
+        for batch in batches(readable, LINES_AT_A_TIME, lambda each: weights[each.key]):
+            yield batch, weights[batch[0].key] > LINES_AT_A_TIME
+
+    def _stored(self, column: str) -> Any:
+        return Cast(column, TextField()) if self.whole else Value("")
+
+    def _read(self, batch: list[Standing], *, is_long: bool) -> Iterator[Chapter]:
+        unread = ("tape", "changes") if self.whole else LONG_COLUMNS
+        stored = {"stored_tape": self._stored("tape"), "stored_changes": self._stored("changes")}
+        rows: dict[int, Any] = {row.pk: row for row in _rows_of(batch).defer(*unread).annotate(**stored)}
+        accounts: dict[int, Any]
+        if is_long:
+            accounts = {key: self._long_account(key) for key in rows}
+        else:
+            accounts = past.accounts(open_entries(self.table).filter(action__in=rows))
+        for key, fate, struck_by in batch:
+            row = rows.pop(key)
+            row.fate = fate if self.whole else fate_as_told(fate)
+            row.struck_by = struck_by
+            yield Chapter(row, accounts[key], row.stored_tape, row.stored_changes)
+
+    def _long_account(self, key: int) -> Iterator[Entry]:
+        """An action's lines are written together, so they are found by runs of their own keys."""
+        ends = models.Entry.objects.filter(action=key).aggregate(first=Min("pk"), last=Max("pk"))
+        # The sum keeps the database off the action's index, where each run would cost as much as all of them.
+        lines = open_entries(self.table).alias(owner=F("action") + 0).filter(owner=key)
+        for start in range(ends["first"], ends["last"] + 1, LINES_AT_A_TIME):
+            yield from past.accounts(lines.filter(pk__gte=start, pk__lt=start + LINES_AT_A_TIME))[key]
+
+
+def _rows_of(standings: list[Standing]) -> QuerySet[models.Action]:
+    return models.Action.objects.filter(pk__in=[each.key for each in standings])

@@ -1,13 +1,22 @@
 """Request bodies are gathered here, on the event loop, before one of Django's few threads is spent on them."""
 
+import asyncio
 import re
+import shutil
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Executor
+from functools import partial
+from io import BytesIO
 from string import punctuation
-from tempfile import SpooledTemporaryFile
-from typing import Any
+from tempfile import SpooledTemporaryFile, gettempdir
+from typing import IO, Any
 from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 from django.conf import settings
+from django.db import Error
+
+from campaign.hosting.threads import in_a_thread
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -15,12 +24,19 @@ Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Message, Receive, Send], Awaitable[None]]
 
 IMPORT_PATH = re.compile(r"/import(/|$)")
+CAMPAIGN_IMPORT_PATHS = ("/import/", "/api/v1/campaigns/import")
 CHUNK = 2**20
+SECONDS_OF_SILENCE = 120
+# A file is gathered, handed to Django, checked and saved, and each of those makes a copy.
+COPIES_OF_A_FILE = 4
 # An escape, not an escaped backslash followed by "u0000".
 NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 def body_limit(path: str) -> int:
+    """A history has no limit, so an exported campaign has none but the disk's."""
+    if path in CAMPAIGN_IMPORT_PATHS:
+        return shutil.disk_usage(gettempdir()).free // COPIES_OF_A_FILE
     return settings.MAX_IMPORT_BYTES if IMPORT_PATH.search(path) else settings.MAX_BODY_BYTES
 
 
@@ -32,34 +48,66 @@ def holds_nul(json: bytes) -> bool:
 class WholeBodies:
     """Hands on a request once its body is all here, with the true length, which WSGI needs and chunking omits.
 
-    A body over the limit is left unread; `SiteMiddleware` sees its length and refuses it.
+    A body over the limit is left unread; `SiteMiddleware` sees its length and refuses it. A body longer than a form's
+    is taken only from somebody with an account, and from each person one at a time.
     """
 
-    def __init__(self, app: App) -> None:
-        self.app = app
+    def __init__(self, app: App, threads: Executor, sender_of: Callable[[Message], int | None]) -> None:
+        self.app, self.threads, self.sender_of = app, threads, sender_of
+        self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if not scope["query_string"].isascii():
             scope = scope | {"query_string": quote(scope["query_string"], safe=punctuation).encode()}
         headers = dict(scope["headers"])
-        size, limit = int(headers.get(b"content-length", 0)), body_limit(scope["path"])
-        if size > limit or (size == 0 and b"transfer-encoding" not in headers):
+        size, chunked = int(headers.get(b"content-length", 0)), b"transfer-encoding" in headers
+        if not (size or chunked):
             return await self.app(scope, receive, send)
+        limit = body_limit(scope["path"])
+        if size > limit:
+            return await self.hand_on(scope, BytesIO(), size, send)
+        if (limit if chunked else size) <= settings.MAX_BODY_BYTES:
+            return await self.gather(scope, receive, send, limit)
+        return await self.gather_in_turn(scope, receive, send, limit)
 
+    async def gather_in_turn(self, scope: Message, receive: Receive, send: Send, limit: int) -> None:
+        try:
+            person = await in_a_thread(self.threads, partial(self.sender_of, scope))
+        except Error:
+            person = None
+        if person is None:
+            # Django needs no body to ask a stranger to sign in, or to say that the database is away.
+            return await self.hand_on(scope, BytesIO(), 0, send)
+        async with self.turns.setdefault(person, asyncio.Lock()):
+            return await self.gather(scope, receive, send, limit)
+
+    async def gather(self, scope: Message, receive: Receive, send: Send, limit: int) -> None:
+        """Half a form must not be taken for a whole one, so a body that stops coming goes no further."""
         with SpooledTemporaryFile(CHUNK) as body:
             more = True
             while more and body.tell() <= limit:
-                message = await receive()
+                try:
+                    async with asyncio.timeout(SECONDS_OF_SILENCE):
+                        message = await receive()
+                except TimeoutError:
+                    return await _give_up(send)
                 if message["type"] == "http.disconnect":
-                    # Half a form must not be taken for a whole one.
                     return None
                 body.write(message.get("body", b""))
                 more = message.get("more_body", False)
-            size = body.tell()
-            body.seek(0)
+            return await self.hand_on(scope, body, body.tell(), send)
 
-            async def replay() -> Message:
-                return {"type": "http.request", "body": body.read(CHUNK), "more_body": body.tell() < size}
+    async def hand_on(self, scope: Message, body: IO[bytes], size: int, send: Send) -> None:
+        body.seek(0)
 
-            kept = [pair for pair in scope["headers"] if pair[0] not in (b"content-length", b"transfer-encoding")]
-            return await self.app(scope | {"headers": [*kept, (b"content-length", b"%d" % size)]}, replay, send)
+        async def replay() -> Message:
+            piece = body.read(CHUNK)
+            return {"type": "http.request", "body": piece, "more_body": bool(piece) and body.tell() < size}
+
+        kept = [pair for pair in scope["headers"] if pair[0] not in (b"content-length", b"transfer-encoding")]
+        await self.app(scope | {"headers": [*kept, (b"content-length", b"%d" % size)]}, replay, send)
+
+
+async def _give_up(send: Send) -> None:
+    await send({"type": "http.response.start", "status": 408, "headers": [(b"connection", b"close")]})
+    await send({"type": "http.response.body", "body": b"Nothing was saved, because the request stopped arriving.\n"})

@@ -1,5 +1,7 @@
 """How much a file may hold. docs/import-export.md repeats these for users."""
 
+from rules.refusals import Refusal
+
 MB = 2**20
 
 SHEET_BYTES = 16 * MB
@@ -11,5 +13,14 @@ ROWS = 200_000
 COLUMNS = 6_000
 TABLES = 200
 
-DOCUMENT_BYTES = 500 * MB
-DOCUMENT_PIECE_BYTES = 128 * MB
+# A campaign's history has no limit. Each of its parts has one, above anything that play can make.
+DOCUMENT_VALUE_BYTES = 4 * MB
+DOCUMENT_REQUEST_BYTES = 128 * MB
+DOCUMENT_PART_BYTES = 512 * MB
+DOCUMENT_ITEMS = 1_000_000
+
+
+def refuse_outsized(size: int, items: int) -> None:
+    """For the sheets, or for one action."""
+    if size > DOCUMENT_PART_BYTES or items > DOCUMENT_ITEMS:
+        raise Refusal("It is longer than play can make it.")

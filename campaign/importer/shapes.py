@@ -67,7 +67,26 @@ class Line(Model):
     headline: bool = True
 
 
+class Lists(Model):
+    """An action's lists, or any stretch of them."""
+
+    entries: list[Line] = Field(default_factory=list)
+    tape: list[tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]] = Field(default_factory=list)
+    changes: list[tuple[str, str, Stored | None, Stored | None]] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        thrown = (*(line.dice for line in self.entries), *(dice for _, (dice, _) in self.tape))
+        if any(face > sides for dice in thrown for sides, face in dice):
+            raise ValueError("A die shows a face that it does not have.")
+        if any((line.level_before is None) != (line.level_after is None) for line in self.entries):
+            raise ValueError("A line gives only one end of a change of level.")
+        return self
+
+
 class Told(Model):
+    """The rest of an action."""
+
     id: Ref
     kind: Annotated[str, Field(max_length=30)]
     title: Text
@@ -75,32 +94,20 @@ class Told(Model):
     by: Annotated[str, Field(max_length=150)]
     at: Annotated[AwareDatetime, AfterValidator(_in_our_era)]
     fate: Action.Fate
-    entries: Annotated[list[Line], Field(min_length=1)]
     place: Place
     secret: bool
     struck_by: Place | None = None
     born_of: Place | None = None
     request: Stored
-    tape: list[tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]] = []
-    changes: list[tuple[str, str, Stored | None, Stored | None]] = []
 
     def columns(self) -> dict[str, Any]:
-        """For its row, all but the request and the changes, which have further checks to pass."""
-        same = ("kind", "title", "week", "place", "secret", "fate", "struck_by", "born_of", "tape")
+        """For its row, all but the request, which has further checks to pass."""
+        same = ("kind", "title", "week", "place", "secret", "fate", "struck_by", "born_of")
         renamed = {"ref": self.id, "actor_name": self.by, "created": self.at}
         return renamed | {name: getattr(self, name) for name in same}
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
-        thrown = (*(line.dice for line in self.entries), *(dice for _, (dice, _) in self.tape))
-        if any(face > sides for dice in thrown for sides, face in dice):
-            raise ValueError("A die shows a face that it does not have.")
-        if not any(line.headline for line in self.entries):
-            raise ValueError("It has no line for the log.")
-        if any((line.level_before is None) != (line.level_after is None) for line in self.entries):
-            raise ValueError("A line gives only one end of a change of level.")
-        if self.secret != all(line.secret for line in self.entries):
-            raise ValueError("An action is secret exactly when all of its lines are.")
         if (self.fate == Action.Fate.STANDING) != (self.struck_by is None):
             raise ValueError("It must either stand or name what struck it.")
         return self

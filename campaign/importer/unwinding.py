@@ -1,12 +1,12 @@
-"""Undoing an imported history all the way to its beginning, in memory, to see that every step can be taken.
+"""Undoing an imported history all the way to its beginning, to see that every step can be taken.
 
 Undo and corrections trust the ledger. They can reach only the states that are passed through here.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Callable, Iterable
 
+from campaign.importer.steps import Address, Effects, Step, Steps
 from rules.history import CORRECTIONS, REDO, REVERSALS, UNDO
 from rules.patches import Patch
 from rules.refusals import Refusal
@@ -15,24 +15,8 @@ from rules.sheets import Calendar, Change, Character, Record, Skill, Source
 from rules.soundness import references
 from rules.words import key
 
-Address = tuple[str, str]
 # Applies a patch from a file to a record, and refuses a result that the rules could not have made.
 Apply = Callable[[Patch, Record | None], Record | None]
-
-
-class Step(NamedTuple):
-    """What undo needs to know of an action. `mentions` are the characters and skills that its lines are about."""
-
-    id: str
-    kind: str
-    place: int
-    struck_by: int | None
-    born_of: int | None
-    changes: list[Patch]
-    mentions: frozenset[Address]
-
-    def refusal(self, why: str) -> Refusal:
-        return Refusal(f"The history does not add up at action {self.id}: {why}.")
 
 
 class State:
@@ -53,9 +37,9 @@ class State:
         for claim in _claims(record):
             self.claimed[claim] += by
 
-    def move(self, step: Step, *, back: bool) -> None:
-        patches = [patch.reversed() for patch in step.changes] if back else step.changes
-        if back and not all(address in self.records for address in step.mentions):
+    def move(self, step: Step, effects: Effects, *, back: bool) -> None:
+        patches = [patch.reversed() for patch in effects.changes] if back else effects.changes
+        if back and not all(address in self.records for address in effects.mentions):
             raise step.refusal("it tells of a character or skill that was not there")
         changes = []
         for patch in patches:
@@ -86,57 +70,51 @@ def _claims(record: Record | None) -> tuple[Address, ...]:
     return ()
 
 
-def unwind(records: Iterable[Record], steps: Sequence[Step], apply: Apply) -> None:
+def unwind(records: Iterable[Record], steps: Steps, apply: Apply) -> None:
     """Follows `campaign.mending.undo` and `campaign.ledger.undo`."""
-    state, struck = State(records, apply), _by_striker(steps)
-    standing = sorted((step for step in struck[None] if step.kind not in REVERSALS), key=lambda step: step.place)
-    corrections = [step for step in standing if step.kind in CORRECTIONS]
-    story: dict[str, Step] = {}
-    _tell(state, story, [step for step in standing if step.kind not in CORRECTIONS], already=True)
-    while story:
-        latest = next(reversed(story.values()))
-        if corrections and corrections[-1].place >= latest.place:
-            correction = corrections.pop()
-            while story and next(reversed(story.values())).born_of == correction.place:
-                state.move(story.popitem()[1], back=True)
-            _tell(state, story, sorted(struck[correction.place], key=lambda step: step.place), already=False)
+    for step in steps.struck_or_replayed():
+        _refuse_false_origin(step, steps)
+    for step in steps.standing():
+        if step.kind not in (*REVERSALS, *CORRECTIONS):
+            steps.push(step)
+    state = State(records, apply)
+    corrections = (step for step in steps.standing(newest_first=True) if step.kind in CORRECTIONS)
+    correction = next(corrections, None)
+    while latest := steps.latest():
+        if correction and correction.place >= latest.place:
+            _undo_correction(state, steps, correction)
+            correction = next(corrections, None)
             continue
-        if latest.born_of is not None or (latest.kind == BEGIN) != (len(story) == 1):
+        effects = steps.effects_of(latest)
+        steps.remove(latest)
+        is_the_first = steps.latest() is None
+        if latest.born_of is not None or (latest.kind == BEGIN) != is_the_first:
             raise latest.refusal("it is out of its place")
-        if latest.kind == BEGIN and (corrections or [change.table for change in latest.changes] != [Calendar.table]):
+        if is_the_first and (correction or [change.table for change in effects.changes] != [Calendar.table]):
             raise latest.refusal("a campaign begins with its options and nothing else")
-        state.move(story.popitem()[1], back=True)
+        state.move(latest, effects, back=True)
     if state.records:
         raise Refusal("The history does not add up: the sheets hold things that no action made.")
 
 
-def _tell(state: State, story: dict[str, Step], steps: list[Step], *, already: bool) -> None:
-    """Put actions at the end of the story. `already` says that the state has their changes."""
-    for step in steps:
-        if step.id in story or (story and step.place <= next(reversed(story.values())).place):
-            raise step.refusal("another action has its id or its place")
-        story[step.id] = step
-        if not already:
-            state.move(step, back=False)
+def _undo_correction(state: State, steps: Steps, correction: Step) -> None:
+    """What it replayed leaves the story, and what it struck returns."""
+    while (latest := steps.latest()) and latest.born_of == correction.place:
+        steps.remove(latest)
+        state.move(latest, steps.effects_of(latest), back=True)
+    for step in steps.struck_by(correction.place):
+        steps.push(step)
+        state.move(step, steps.effects_of(step), back=False)
 
 
-def _by_striker(steps: Sequence[Step]) -> dict[int | None, list[Step]]:
-    kinds = {step.place: step.kind for step in steps if step.born_of is None}
-    struck: dict[int | None, list[Step]] = defaultdict(list)
-    firsts = Counter(step.place for step in steps if step.born_of is None)
-    for step in steps:
-        about_history = step.kind in (*REVERSALS, *CORRECTIONS)
-        if step.born_of is None and firsts[step.place] > 1:
-            raise step.refusal("another action has its place")
-        if step.born_of is not None and (
-            about_history or step.place >= step.born_of or kinds.get(step.born_of) not in CORRECTIONS
-        ):
-            raise step.refusal("no later correction made it")
-        if step.struck_by is not None:
-            strikers = (REDO,) if step.kind == UNDO else (UNDO,) if about_history else (UNDO, *CORRECTIONS)
-            if step.kind == BEGIN or step.place >= step.struck_by or kinds.get(step.struck_by) not in strikers:
-                raise step.refusal("no later undo or correction struck it")
-        if about_history and step.changes:
-            raise step.refusal("an undo or a correction has no changes of its own")
-        struck[step.struck_by].append(step)
-    return struck
+def _refuse_false_origin(step: Step, steps: Steps) -> None:
+    """Whatever made it or struck it must be a later action, of a kind that can."""
+    about_history = step.kind in (*REVERSALS, *CORRECTIONS)
+    if step.born_of is not None and (
+        about_history or step.place >= step.born_of or steps.kind_at(step.born_of) not in CORRECTIONS
+    ):
+        raise step.refusal("no later correction made it")
+    if step.struck_by is not None:
+        strikers = (REDO,) if step.kind == UNDO else (UNDO,) if about_history else (UNDO, *CORRECTIONS)
+        if step.kind == BEGIN or step.place >= step.struck_by or steps.kind_at(step.struck_by) not in strikers:
+            raise step.refusal("no later undo or correction struck it")

@@ -3,6 +3,7 @@
 It works on plain JSON, so that later changes to the rules cannot alter what it does.
 """
 
+from bisect import bisect_right, insort
 from typing import Any, NamedTuple
 
 
@@ -17,30 +18,43 @@ class Lifetime(NamedTuple):
     def began(self) -> int:
         return self.born_of or self.place
 
-    def stood_at(self, place: int) -> bool:
-        return self.began <= place and (self.struck_by is None or place < self.struck_by)
-
 
 class HistoryUpgrade:
     """Takes one campaign's actions in the order of their places."""
 
     def __init__(self) -> None:
-        self._scenario_ends: list[Lifetime] = []
+        # When each end of a scenario began to stand, and when it was struck, for the places before the latest.
+        self._begun: list[int] = []
+        self._struck: list[int] = []
+        self._latest: list[Lifetime] = []
 
     def changes(self, kind: str, lifetime: Lifetime, stored: list[Any]) -> list[Any]:
         """Version 1 kept whole records, and did not number scenarios."""
         changes = [_only_what_changed(*change) for change in stored]
         if kind == "end_scenario":
-            earlier = [end for end in self._scenario_ends if end.place < lifetime.place]
-            number = 1 + sum(end.stood_at(lifetime.began) for end in earlier)
+            number = self._scenario_ended_by(lifetime)
             changes.append(["calendar", "calendar", {"scenario": number}, {"scenario": number + 1}])
-            self._scenario_ends.append(lifetime)
         return changes
 
     @property
     def scenario(self) -> int:
         """The number of the current scenario, once every action has been taken."""
-        return 1 + sum(end.struck_by is None for end in self._scenario_ends)
+        self._settle()
+        return 1 + len(self._begun) - len(self._struck)
+
+    def _scenario_ended_by(self, end: Lifetime) -> int:
+        """One more than the number of earlier ends that stood when it was played."""
+        if self._latest and self._latest[0].place < end.place:
+            self._settle()
+        self._latest.append(end)
+        return 1 + bisect_right(self._begun, end.began) - bisect_right(self._struck, end.began)
+
+    def _settle(self) -> None:
+        for end in self._latest:
+            insort(self._begun, end.began)
+            if end.struck_by is not None:
+                insort(self._struck, end.struck_by)
+        self._latest = []
 
 
 def _only_what_changed(table: str, id: str, before: Any, after: Any) -> list[Any]:

@@ -8,12 +8,13 @@ from xml.sax.saxutils import escape
 from django.test import Client
 from openpyxl import Workbook
 
+from campaign.importer.document import import_campaign
 from campaign.importer.preview import preview
 from rules.catalogue import read_action
 from rules.dice import TableDice
 from rules.services import begin, play
 from rules.systems import RULESETS
-from tests.factories import Group
+from tests.factories import Group, UserFactory
 
 
 def new_game(ruleset="pools", **options):
@@ -95,6 +96,11 @@ def download(group, name, user=None):
     reply = browser_of(user or group.gm).get(f"{group.url}files/{name}")
     assert reply.status_code == 200
     return reply.getvalue()
+
+
+def bring_in(content, user=None, **more):
+    """An exported campaign's copy, as a `Group`."""
+    return group_at(import_campaign(user=user or UserFactory(), file=io.BytesIO(content), **more))
 
 
 def group_at(seat):

@@ -7,13 +7,12 @@ import json
 import pytest
 
 from campaign import demos
-from campaign.importer import limits, pieces
-from campaign.importer.document import import_campaign
+from campaign.importer import pieces
 from campaign.models import Campaign
 from rules.refusals import Refusal
 from tests.api.caller import Caller, accepted, refused
 from tests.factories import Group, UserFactory
-from tests.files.hands import download, group_at
+from tests.files.hands import bring_in, download, group_at
 from tests.files.stories import RULESETS, SECRET, in_mid_play, success
 
 pytestmark = pytest.mark.django_db
@@ -26,7 +25,7 @@ def exported(group, user=None):
 
 def copy_of(document):
     content = document if isinstance(document, bytes) else json.dumps(document).encode()
-    return group_at(import_campaign(user=UserFactory(), content=content))
+    return bring_in(content)
 
 
 @EVERY_RULESET
@@ -165,13 +164,14 @@ def test_a_spoiled_document_is_refused_with_the_reason_and_saves_nothing():
         (b'{"a": ' + b"[" * 5000, "cannot be read"),
         (b"\xff\xfe{", "damaged"),
         (gzip.compress(b'{"a": 1}')[:-9], "damaged"),
-        (gzip.compress(b'{"a": "' + b"x" * 2**22), "runs on for more than 2 MB"),
-        (gzip.compress(b"{" + b" " * 2**23), "unpacks to more than 6 MB"),
+        (gzip.compress(b'{"a": "' + b"x" * 2**23), "runs on for more than 4 MB"),
+        (gzip.compress(b"{" + b" " * 2**23), "runs on for more than 4 MB"),
+        (b'{"a": 1, "a": 1}', "from character 13"),
+        (b'{"a": [1, oops' + b", 1" * 2**22, "from character 7"),
+        (json.dumps(dict.fromkeys(range(99))).encode(), "cannot be read"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
-def test_what_is_no_document_or_is_past_a_limit_is_refused(monkeypatch, content, why):
-    monkeypatch.setattr(limits, "DOCUMENT_PIECE_BYTES", 2 * limits.MB)
-    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 6 * limits.MB)
+def test_what_is_no_document_or_is_past_a_limit_is_refused(content, why):
     with pytest.raises(Refusal, match=why):
         copy_of(content)

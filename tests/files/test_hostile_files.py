@@ -10,12 +10,11 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from campaign.importer.document import import_campaign
 from campaign.importer.headings import Vocabulary
 from campaign.importer.tables import LAYOUTS
 from rules.refusals import Refusal
 from rules.soundness import refuse_unsound
-from tests.files.hands import browser_of, download, group_at, imported, look, new_game, ods, xlsx
+from tests.files.hands import bring_in, browser_of, download, imported, look, new_game, ods, xlsx
 from tests.files.stories import RULESETS, in_mid_play
 from tests.files.test_foundry import actor
 from tests.files.test_reading_sheets import LONG, SIDEWAYS, WIDE, text
@@ -139,7 +138,7 @@ def test_a_spoiled_campaign_is_refused_or_else_plays_like_any_other(ruleset):
     @transaction.atomic
     def attempt(random, value):
         try:
-            group = group_at(import_campaign(user=original.gm, content=spoiled(document, random, value)))
+            group = bring_in(spoiled(document, random, value), original.gm)
         except Refusal:
             return
         group.assert_verified()
@@ -172,7 +171,7 @@ def test_no_page_relies_on_an_imported_line_being_what_its_kind_says(ruleset):
         document = json.loads(sound)
         for action in document["history"]:
             action["entries"] = [line | forgery for line in action["entries"]]
-        group = group_at(import_campaign(user=original.gm, content=json.dumps(document).encode()))
+        group = bring_in(json.dumps(document).encode(), original.gm)
         ann, latest = group.character("Ann").id, {each["kind"]: each["id"] for each in document["history"]}
         pages = ["", "party/", "history/", "progress/", "recap/?from=1", "rules/", "files/history.csv"]
         pages += [

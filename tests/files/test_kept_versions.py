@@ -6,10 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from campaign.importer.document import import_campaign
 from campaign.models import Campaign, Membership, Role
-from tests.factories import UserFactory
-from tests.files.hands import group_at
+from tests.files.hands import bring_in, group_at
 from tests.files.keep import KEPT
 from tests.files.stories import RULESETS, SECRET, success, summary
 from tests.support.site import PASSWORD, ROOT
@@ -58,8 +56,7 @@ def play_on(group, was):
 @VERSIONS
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_an_earlier_versions_export_imports_and_plays_on(folder, ruleset):
-    seat = import_campaign(user=UserFactory(), content=(folder / f"{ruleset}.json").read_bytes())
-    play_on(group_at(seat), expected(folder)[ruleset])
+    play_on(bring_in((folder / f"{ruleset}.json").read_bytes()), expected(folder)[ruleset])
 
 
 def play_on_everywhere(version):

@@ -5,9 +5,8 @@ from random import Random
 
 import pytest
 
-from campaign.importer.document import import_campaign
 from rules.refusals import Refusal
-from tests.files.hands import download, group_at
+from tests.files.hands import bring_in, download
 from tests.files.stories import RULESETS
 from tests.files.test_spreadsheet_exports import assert_round_trip
 from tests.ledger.test_random_play import RandomPlay
@@ -30,7 +29,7 @@ def test_whatever_is_played_corrected_and_undone_leaves_and_comes_back(ruleset, 
         elif table.earlier:
             table.undo()
     content = download(table.group, "campaign.json")
-    twin = group_at(import_campaign(user=table.group.gm, content=content))
+    twin = bring_in(content, table.group.gm)
     assert twin.state() == table.group.state()
     assert download(twin, "history.csv") == download(table.group, "history.csv")
     assert_round_trip(twin, "csv")

@@ -16,6 +16,7 @@ from campaign.importer.tables import LAYOUTS
 from campaign.jinja import url
 from campaign.views.gauges import gauge_for
 from campaign.views.refusals import refused
+from campaign.views.repeats import key_of
 from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to, signed_in
 from rules.gauges import Gauge
@@ -105,11 +106,8 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     try:
         if not (upload := request.FILES.get("file")):
             raise Refusal("Choose the file that you exported.")
-        idempotency = request.headers.get("Idempotency-Key", "")
         with gauge_for(request) as gauge:
-            seat = document.import_campaign(
-                user=signed_in(request), content=upload.read(), key=idempotency, gauge=gauge
-            )
+            seat = document.import_campaign(user=signed_in(request), file=upload, key=key_of(request), gauge=gauge)
     except Refusal as refusal:
         return refused(Refusal(refusal.message, "file"))
     messages.success(request, "The campaign is here, with its history. Invite the players again from Seats.")

@@ -1,0 +1,21 @@
+"""Long work cut into parts of a bounded size."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def batches(items: Iterable[T], most: int, weigh: Callable[[T], int] = lambda item: 1) -> Iterator[list[T]]:
+    """In order. A batch weighs no more than `most`, unless it is one item that does so alone."""
+    batch: list[T] = []
+    total = 0
+    for item in items:
+        weight = weigh(item)
+        if batch and total + weight > most:
+            yield batch
+            batch, total = [], 0
+        batch.append(item)
+        total += weight
+    if batch:
+        yield batch

@@ -1,0 +1,24 @@
+"""An exported campaign of any earlier version, brought up to date as it is read."""
+
+from dataclasses import replace
+from typing import Any
+
+from campaign.upgrades.version2 import HistoryUpgrade, Lifetime
+from rules.game import Game
+
+
+class DocumentUpgrade:
+    """Is given each action in the document's order, and then the game. It leaves today's version as it is."""
+
+    def __init__(self, version: int) -> None:
+        self._to_version_2 = HistoryUpgrade() if version < 2 else None
+
+    def changes_of(self, told: Any, stored: list[Any]) -> list[Any]:
+        """`told` has the action's kind and its places."""
+        if not self._to_version_2:
+            return stored
+        return self._to_version_2.changes(told.kind, Lifetime(told.place, told.born_of, told.struck_by), stored)
+
+    def finish(self, game: Game) -> None:
+        if self._to_version_2:
+            game.put(replace(game.calendar, scenario=self._to_version_2.scenario))
