@@ -96,7 +96,9 @@ def template(game: Game) -> list[Worksheet]:
     """Headings, and one row under each to show how they are filled in."""
     rules = game.rules
     sample = min(rules.largest_die, 100) // 3 if rules.pool_tallies else 2
-    progress = [f"Climb {label}" for label in _labels(rules.pool_tallies)]
+    # What follows these is for one preset, and is no part of a first sheet.
+    tallies = rules.pool_tallies[:2]
+    progress = [f"Climb {label}" for label in _labels(tallies)]
     climb = f"Climb ({rules.attributes[0]})" if rules.usual_attribute else "Climb"
     own = rules.starting_tallies({})
     headings = ["Character", *_labels(rules.character_tallies), *rules.attributes, climb, *progress, "History"]
@@ -105,7 +107,7 @@ def template(game: Game) -> list[Worksheet]:
         *(own.get(tally.name, 0) for tally in rules.character_tallies),
         *(1 if rules.usual_attribute else sample for _ in rules.attributes),
         sample,
-        *("yes" if tally.tick else 1 for tally in rules.pool_tallies),
+        *("yes" if tally.tick else 1 for tally in tallies),
         1,
     ]
     tables = [Worksheet("Characters", headings, [example])]

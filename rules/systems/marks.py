@@ -28,6 +28,7 @@ GRADES = ("", "regular", "hard", "extreme")
 SHARES = {"easy": "twice", "hard": "half of", "extreme": "a fifth of"}
 TOP_SCORE = 999
 PRESETS_OWN = "the preset’s"
+TAUGHT = Tally("taught", "already taught", tick=True)
 
 
 class Preset(NamedTuple):
@@ -174,7 +175,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     attributes = ("INT",)
     levels = range(TOP_SCORE + 1)
     skill_tallies = (Tally("never_marked", "never marked", tick=True), Tally("base", "base chance", high=TOP_SCORE))
-    bookkeeping = frozenset({"taught"})
+    pool_tallies = (*MarkingRuleset.pool_tallies, TAUGHT)  # type: ignore[assignment]
     studies_beside_lessons = False
     not_in_lab = frozenset({"flat_gain"})
 

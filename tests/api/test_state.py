@@ -44,7 +44,7 @@ def test_the_addresses_in_the_state_are_the_pages(group, gm, client):
     [
         ("pools", {"level": 3, "xp": 0}, {}),
         ("kore", {"level": 3, "marked": False, "weeks": 0}, {}),
-        ("marks", {"level": 3, "marked": False, "weeks": 0}, {}),
+        ("marks", {"level": 3, "marked": False, "weeks": 0, "taught": False}, {}),
         ("chimera", {"level": 3}, {"level": 1, "adcost": 10, "clutch": 1, "bonus": 0, "points": 0}),
     ],
 )

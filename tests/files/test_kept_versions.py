@@ -23,7 +23,10 @@ def play_on(group, was):
     """Answer what is open, finish the lessons, correct the past, and undo it all."""
     game, start = group.game, group.state()
     ruleset = game.rules.name
-    assert summary(game) == was
+    now = summary(game)
+    # A tally that came later is listed after those that the earlier version had.
+    now["pools"] = {name: values[: len(was["pools"][name])] for name, values in now["pools"].items()}
+    assert now == was
     group.assert_verified()
     assert game.calendar.scenario == 1 + group.campaign.actions.filter(kind="end_scenario", fate="standing").count()
     assert {"held", "request"} < {each.kind for each in game.pending.values()}

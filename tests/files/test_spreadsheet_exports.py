@@ -82,6 +82,25 @@ def test_exported_sheets_import_again_unchanged_here_or_into_a_new_campaign(rule
 
 
 @FORMATS
+def test_a_skill_that_has_just_been_taught_still_cannot_be_taught_in_the_copy(format):
+    group = Group("marks", preset="d20")
+    group.add("Ann", skills={"Swords": 1, "Bows": 1})
+    group.add("Master", npc=True, skills={"Swords": 18})
+    group.do("plan", character="Ann", skill="Swords", teacher="Master")
+    group.do("pass_time", weeks=10)
+    copy = imported(download(group, f"sheets.{format}"), new_game("marks", preset="d20"))
+    ann = copy.named(Character, "Ann")
+    pools = [copy.pool(ann.id, copy.named(Skill, name).id) for name in ("Swords", "Bows")]
+    assert [(pool.level, pool["taught"]) for pool in pools] == [(2, 1), (1, 0)]
+    assert "rise by experience" in copy.rules.teacher_problem(ann, 18, ann, pools[0])
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_the_sheets_leave_out_only_what_is_about_one_week_of_this_calendar(ruleset):
+    assert all(name.endswith("_week") or name == "gained" for name in new_game(ruleset).rules.bookkeeping)
+
+
+@FORMATS
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_names_that_look_like_formulas_numbers_or_headings_survive(ruleset, format):
     group = Group(ruleset)
