@@ -164,7 +164,7 @@ def in_a_demo(stage: Stage) -> Iterator[Call]:
         Call("character page", lambda on: on.player.page(on.own("character"))),
         page("dashboard", "dashboard"),
         page("rules lab", "lab"),
-        *([page("end of a scenario", "scenario")] if rules.has_scenarios else []),
+        *([page("end of a scenario", "scenario", number=stage.game.calendar.scenario)] if rules.has_scenarios else []),
         *([page("planner", "planner")] if rules.has_teachers else []),
         *([own_page("spending points", "spend")] if rules.own_actions else []),
         Call("odds of a check", lambda on: on.gm.fragment(on.url("check_odds"), **on.check())),

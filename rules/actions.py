@@ -33,6 +33,7 @@ from rules.words import key
 Rolled = Mapping[Label, list[int]]
 Attributes = Annotated[dict[Name, Whole | None], Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)]
 Levels = Annotated[dict[Name, Whole | None], Field(max_length=limits.SKILLS_ON_A_SHEET)]
+GoverningAttribute = Annotated[Name | None, Field(description="Governs the skill, if it is new to the campaign.")]
 
 
 class Action(Model):
@@ -102,6 +103,7 @@ class Award(Action):
     kind: Literal["award"] = "award"
     character: Name
     skill: Name | None = None
+    attribute: GoverningAttribute = None
     what: Word
     amount: Whole = 1
     reason: Annotated[Reason, Field(min_length=1)]
@@ -121,7 +123,7 @@ class AddSource(SourceFields, Action):
     kind: Literal["add_source"] = "add_source"
     name: Name
     skill: Name
-    attribute: Name | None = Field(default=None, description="Governs the skill, if it is new to the campaign.")
+    attribute: GoverningAttribute = None
 
 
 class EditSource(SourceFields, Edit):
@@ -129,6 +131,7 @@ class EditSource(SourceFields, Edit):
     source: Name
     name: Name | None = None
     skill: Name | None = None
+    attribute: GoverningAttribute = None
 
 
 class SetOptions(Edit):
@@ -150,6 +153,7 @@ class SetPlan(Action):
     then_source: Name | None = None
     displace: Names = []
     add_place: bool = False
+    make_known: bool = Field(default=False, description="Shows the players a hidden teacher’s whole sheet. The GM’s.")
 
 
 class EndPlan(Action):
@@ -164,17 +168,22 @@ class Opponent(Model):
 
     character: Name | None = None
     skill: Name | None = None
+    attribute: GoverningAttribute = None
     score: Whole | None = None
     modifier: Whole = 0
     die: Face | None = None
     dice: Faces = []
+
+    @property
+    def faces(self) -> list[int]:
+        return self.dice if self.die is None else [self.die, *self.dice]
 
 
 class Check(Action):
     kind: Literal["check"] = "check"
     character: Name
     skill: Name
-    attribute: Name | None = Field(default=None, description="Governs the skill, if this check is its first use.")
+    attribute: GoverningAttribute = None
     modifier: Whole = 0
     dice: Faces = []
     outcome: Word | None = None
@@ -193,8 +202,10 @@ class Check(Action):
 
     def with_dice(self, rolled: Rolled) -> Self:
         faces = faces_for(rolled, "check", self.character)
-        # A secret check keeps its further dice for when it is revealed.
-        return self.model_copy(update={"dice": faces + self.dice[len(faces) :]})
+        if self.secret:
+            # Its further dice are kept for when it is revealed.
+            faces = faces + self.dice[len(faces) :]
+        return self.model_copy(update={"dice": faces})
 
 
 class OpposableCheck(Check):
@@ -209,6 +220,8 @@ class OpposableCheck(Check):
         faces = faces_for(rolled, "opponent", self.character)
         if not (self.opponent and faces):
             return check
+        if self.secret:
+            faces = faces + self.opponent.faces[len(faces) :]
         return check.model_copy(update={"opponent": self.opponent.model_copy(update={"die": None, "dice": faces})})
 
 
@@ -246,7 +259,9 @@ class Answer(Action):
     outcome: Word | None = Field(default=None, description="The GM’s alone to give.")
 
     def with_dice(self, rolled: Rolled) -> Self:
-        return self.model_copy(update={"dice": faces_for(rolled, "check") or self.dice})
+        faces = faces_for(rolled, "check")
+        # Against a hidden target, further dice are kept for when it is revealed.
+        return self.model_copy(update={"dice": faces + self.dice[len(faces) :]})
 
 
 class Dismiss(Action):
@@ -256,14 +271,17 @@ class Dismiss(Action):
     pending: Id
 
 
-class Reveal(Action):
+class LetGo(Action):
+    action: Id
+    character: Name | None = Field(default=None, description="Only this character’s part of the check.")
+
+
+class Reveal(LetGo):
     kind: Literal["reveal"] = "reveal"
-    action: Id
 
 
-class Discard(Action):
+class Discard(LetGo):
     kind: Literal["discard"] = "discard"
-    action: Id
 
 
 def _a_choice(value: object, read: ValidatorFunctionWrapHandler) -> object:
@@ -298,6 +316,7 @@ class PassTime(Action):
     weeks: Annotated[int, Field(ge=1, le=limits.WEEKS_IN_A_RUN), TYPED_NUMBER] = 1
     from_week: Annotated[int, TYPED_NUMBER] | None = Field(default=None, exclude=True)
     stop_early: bool = True
+    anyway: bool = Field(default=False, exclude=True, description="On a page: though somebody’s plan has run out.")
     dice: Annotated[list[WeekDice], Field(max_length=2 * limits.PLAN_WEEKS_IN_A_RUN)] = []
 
     def with_dice(self, rolled: Rolled) -> Self:
@@ -375,6 +394,7 @@ class Correct(Action):
     later_outcomes: Literal["keep", "recompute"] = "keep"
     drop: Annotated[list[Id], Field(max_length=limits.CORRECTION_REACH)] = []
     revision: int | None = None
+    real_dice: bool = Field(default=False, description="Refuses a retyped roll that has a die too many or too few.")
 
 
 class Regrade(Action):

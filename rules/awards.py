@@ -11,7 +11,7 @@ from rules.words import number, signed
 def award(scene: Scene, action: Award) -> None:
     game, rules = scene.game, scene.game.rules
     character = scene.in_play(action.character)
-    skill = scene.usable_skill(action.skill) if action.skill else None
+    skill = scene.usable_skill(action.skill, action.attribute) if action.skill else None
     level = Tally("level", rules.words.level, rules.levels[0], rules.levels[-1])
     tallies = {tally.name: tally for tally in ((level, *rules.pool_tallies) if skill else rules.character_tallies)}
     if not (tally := tallies.get(action.what)):
@@ -22,14 +22,19 @@ def award(scene: Scene, action: Award) -> None:
         raise Refusal("Give an amount other than 0.", "amount")
     mark = game.mark()
     if skill:
-        pool = rules.awarded(game.pool(character.id, skill.id), tally.name, action.amount)
+        pool = game.pool(character.id, skill.id)
+        if tally.tick:
+            _refuse_second_tick(tally, pool[tally.name], action.amount, f"{character.name}’s {skill.name}")
+        pool = rules.awarded(pool, tally.name, action.amount)
         _refuse_out_of_range(tally, pool)
         if problem := rules.pool_problem(pool):
             raise Refusal(problem[1], "amount")
         game.put(pool)
     else:
-        character = character.but(**{tally.name: character[tally.name] + action.amount})
+        character = rules.awarded_to(character, tally.name, action.amount)
         _refuse_out_of_range(tally, character)
+        if (problem := rules.character_problem(character)) and problem[0] == tally.name and not scene.dice.replaying:
+            raise Refusal(problem[1], "amount")
         game.put(character)
     scene.title = (
         f"Award to {character.name}: {signed(action.amount)} {tally.label}{f' in {skill.name}' if skill else ''}"
@@ -37,8 +42,17 @@ def award(scene: Scene, action: Award) -> None:
     tell_differences(scene, game.changes(mark), "award", because=action.reason)
 
 
+def _refuse_second_tick(tally: Tally, ticked: int, amount: int, what: str) -> None:
+    if abs(amount) > 1:
+        raise Refusal(f"{what} is either {tally.label} or not, so give 1 or −1.", "amount")
+    if ticked and amount > 0:
+        raise Refusal(f"{what} is already {tally.label}.", "amount")
+    if not ticked and amount < 0:
+        raise Refusal(f"{what} is not {tally.label}.", "amount")
+
+
 def _refuse_out_of_range(tally: Tally, record: Tallied) -> None:
-    high = 1 if tally.tick else tally.high
-    if not tally.low <= record[tally.name] <= high:
-        runs = f"it runs from {number(tally.low)} to {high:,}"
-        raise Refusal(f"That would make {tally.label} {number(record[tally.name])}, and {runs}.", "amount")
+    value = record[tally.name]
+    if not tally.low <= value <= tally.high:
+        runs = f"it runs from {number(tally.low)} to {tally.high:,}"
+        raise Refusal(f"That would make {tally.label} {number(value)}, and {runs}.", "amount")

@@ -5,7 +5,7 @@ from typing import Any
 from rules.actions import Check, GroupCheck, Opponent
 from rules.dice import Roll, Throw
 from rules.refusals import Refusal
-from rules.ruleset import Result, Side, Veil
+from rules.ruleset import AnyRuleset, Result, Side, Veil
 from rules.scene import Scene
 from rules.sheets import HELD, Pending, Skill
 from rules.words import key, listing, spoken
@@ -17,24 +17,28 @@ def regraded(outcome: str, rolled: str) -> str:
     return f"; regraded from {spoken(rolled)}" if outcome != rolled else ""
 
 
-def remark(roll: Roll, throw: Throw, given: str | None = None) -> str:
+def remark(roll: Roll, throw: Throw, given: str | None = None, rival: Side | None = None) -> str:
     """Why an outcome is not what the dice say: the GM regraded it, or a correction left it standing."""
     rolled = roll.outcome(throw.faces)
+    if rival and rival.hidden:
+        # What it would now be would tell the players that their hidden opponent has changed.
+        rolled = throw.outcome
     if given or throw.outcome == rolled:
         return regraded(given or rolled, rolled)
     return f"; stands as first told, though it would now be a {spoken(rolled)}"
 
 
-def follows(roll: Roll, throw: Throw, outcome: str) -> str:
+def follows(roll: Roll, throw: Throw, outcome: str, roller: Side) -> str:
     """The same, for the opponent's entry."""
-    return "" if outcome == roll.outcome(throw.faces) else "; the outcome is the GM’s call"
+    rolled = throw.outcome if roller.hidden else roll.outcome(throw.faces)
+    return "" if outcome == rolled else "; the outcome is the GM’s call"
 
 
 def against(opponent: Side, rolled: str, made_of: str = "") -> str:
     """What one side's entry says of the other. A character has an entry of their own, unless they are hidden."""
     if opponent.character is None:
         return f", against {rolled} {made_of}".rstrip()
-    return f", against {rolled if opponent.character.known else 'an opponent'}"
+    return f", against {'an opponent' if opponent.hidden else rolled}"
 
 
 def as_given(side: Side, outcome: str, rival: Side | None, theirs: str, **facts: int) -> list[Result]:
@@ -79,8 +83,14 @@ def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open",
     """`prefix` is where this check's fields sit in the action."""
     rules = scene.game.rules
     refuse_unknown_outcome(scene, check.outcome)
-    side = _own_side(scene, check, "secret" if check.secret else veil, prefix, requested)
-    rival = _rival_side(scene, check.rival, side, prefix, requested) if check.rival else None
+    side = _own_side(scene, check, "secret" if check.secret else veil, prefix)
+    # A die asked for afterwards would tell how a hidden roll went, or give the opponent a second roll.
+    ask_first = side.veil != "open" or (requested and check.rival is not None)
+    _hand_over(scene, check, side, check.dice, f"{prefix}dice", ask_first)
+    rival = None
+    if check.rival:
+        rival = _rival_side(scene, check.rival, side)
+        _hand_over(scene, check, rival, check.rival.faces, f"{prefix}opponent:dice", ask_first)
     results = rules.roll(scene, check, side, rival)
     for result in results:
         if result.character:
@@ -99,24 +109,27 @@ def skill_of(scene: Scene, check: Check) -> Skill:
     return skill
 
 
-def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str, requested: bool) -> Side:
+def _hand_over(scene: Scene, check: Check, side: Side, faces: list[int], field: str, ask_first: bool) -> None:
+    rules = scene.game.rules
+    scene.dice.give(side.label, faces, largest=rules.largest_die, field=field)
+    if not faces:
+        return
+    scene.dice.refuse_beyond(side.label, rules.dice_for(check) + rules.further_dice(check))
+    if ask_first:
+        learns = side.character is not None and not side.character.npc
+        further = rules.further_dice(check, faces) if learns else ()
+        scene.dice.ask_ahead(side.label, rules.dice_for(check) + further, rules.why_further_dice if further else "")
+
+
+def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str) -> Side:
     character = scene.in_play(check.character, f"{prefix}character")
     skill = skill_of(scene, check)
-    label = scene.label(character, None, "check")
-    # Asking a player for one more die would tell them how a hidden roll went, or give their opponent a second roll.
-    whole = veil != "hidden_target" and not (requested and check.rival)
-    scene.dice.give(label, check.dice, largest=scene.game.rules.largest_die, field=f"{prefix}dice", whole=whole)
-    # Counted before the roll, since a held result keeps whatever it does not use.
-    scene.dice.refuse_beyond(label, scene.game.rules.most_dice(check), scene.game.rules.largest_die)
     level = scene.game.pool(character.id, skill.id).level
-    return Side(character, skill, level, check.modifier, label, veil)
+    return Side(character, skill, level, check.modifier, scene.label(character, None, "check"), veil)
 
 
-def _rival_side(scene: Scene, opponent: Opponent, side: Side, prefix: str, requested: bool) -> Side:
+def _rival_side(scene: Scene, opponent: Opponent, side: Side) -> Side:
     label = side.label._replace(purpose="opponent")
-    faces = opponent.dice if opponent.die is None else [opponent.die, *opponent.dice]
-    largest = scene.game.rules.largest_die
-    scene.dice.give(label, faces, largest=largest, field=f"{prefix}opponent:dice", whole=not requested)
     veil: Veil = "open" if side.veil == "open" else "secret"
     if opponent.character is None:
         if opponent.score is None:
@@ -126,7 +139,7 @@ def _rival_side(scene: Scene, opponent: Opponent, side: Side, prefix: str, reque
     character = Scene(scene.game, scene.dice).in_play(opponent.character, "opponent:character")
     if character is side.character:
         raise Refusal(f"{character.name} cannot be their own opponent.", "opponent:character")
-    skill = scene.usable_skill(opponent.skill, field="opponent:skill") if opponent.skill else side.skill
+    skill = scene.usable_skill(opponent.skill, opponent.attribute, "opponent:skill") if opponent.skill else side.skill
     assert skill
     level = scene.game.pool(character.id, skill.id).level if opponent.score is None else opponent.score
     return Side(character, skill, level, opponent.modifier, label, veil)
@@ -135,21 +148,22 @@ def _rival_side(scene: Scene, opponent: Opponent, side: Side, prefix: str, reque
 def settle(scene: Scene, result: Result) -> None:
     """Learn from a result now, or hold it if the table may not hear it yet."""
     if result.veil == "open":
-        learn_from(scene, result)
+        learn_from(scene, result, scene.game.rules)
     else:
         _hold(scene, result)
 
 
-def learn_from(scene: Scene, result: Result) -> None:
+def learn_from(scene: Scene, result: Result, rules: AnyRuleset) -> None:
+    """`rules` are those that were in force when the dice were rolled."""
     game = scene.game
     character, skill = game.characters[result.character], game.skills[result.skill]
     was = game.pool(character.id, skill.id)
-    text = "NPCs do not advance by themselves." if character.npc else game.rules.learn(scene, result, character, skill)
+    text = "NPCs do not advance by themselves." if character.npc else rules.learn(scene, result, character, skill)
     scene.note(
         "check", text, character, skill, dice=result.dice, working=result.working, outcome=result.outcome, was=was
     )
     if not character.npc:
-        game.rules.afterwards(scene, result, character, skill)
+        rules.afterwards(scene, result, character, skill)
 
 
 def _hold(scene: Scene, result: Result) -> None:
@@ -163,6 +177,7 @@ def _hold(scene: Scene, result: Result) -> None:
         "working": result.working,
         "facts": result.facts,
         "unused": scene.dice.take_unused(result.label),
+        "options": game.calendar.options,
     }
     id = scene.new_id(HELD, result.label.character, result.label.purpose)
     game.put(Pending(id, HELD, character.id, skill.id, game.week, hidden=hidden))

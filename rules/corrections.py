@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rules import limits
-from rules.actions import Action, Check, Correct, Decide, GroupCheck, Regrade
+from rules.actions import Action, Check, Correct, Decide, GroupCheck, PassTime, Regrade
 from rules.catalogue import read_action, write_action
 from rules.dice import TableDice, faces_by_label
 from rules.differences import differences
@@ -59,8 +59,11 @@ def correct(
         names = OldNames(game)
         names.move_past(original.changes)
         if action.replacement is not None:
-            dice = TableDice(Random(seed + original.id), earlier=original.tape)
+            dice = TableDice(Random(seed + original.id), earlier=original.tape, ask=action.real_dice, replaying=regrade)
             replacement = read_action(game.ruleset, action.replacement)
+            if isinstance(replacement, PassTime):
+                # It is too late to make anybody a new plan.
+                replacement = replacement.model_copy(update={"anyway": True})
             correction.replayed.append(play(game, replacement, dice, id=original.id, gauge=gauge))
         lines = 0
         for played in gauge.through("Replaying what followed", later, len(later)):
@@ -83,7 +86,8 @@ def refuse_uncorrectable(played: Played) -> None:
 def _replay(game: Game, played: Played, names: OldNames, correction: Correction, action: Correct, seed: str) -> int:
     """Returns how many entries it now makes."""
     keep, shift = action.later_outcomes == "keep", game.week - played.week
-    dice = TableDice(Random(seed + played.id), earlier=names.in_tape(played.tape, shift), keep_outcomes=keep)
+    earlier = names.in_tape(played.tape, shift)
+    dice = TableDice(Random(seed + played.id), earlier=earlier, keep_outcomes=keep, replaying=True)
     try:
         again = read_action(game.ruleset, names.in_request(played.request)).moved(shift)
         if isinstance(again, Decide):

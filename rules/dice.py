@@ -6,7 +6,7 @@ that is what lets the odds branch once for each thing that can happen, not once 
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import ClassVar, NamedTuple
@@ -61,6 +61,14 @@ class Roll(ABC):
     @abstractmethod
     def outcome(self, faces: Sequence[int]) -> str: ...
 
+    def succeeds(self, outcome: str) -> bool:
+        return outcome == "success"
+
+    @property
+    def footnote(self) -> str:
+        """Whatever the table should know before rolling, beyond what succeeds."""
+        return ""
+
     def gist(self, faces: Sequence[int]) -> Hashable:
         """Everything about the faces that a rule goes on to use."""
         return self.outcome(faces)
@@ -100,6 +108,11 @@ class Between(Roll):
 
 
 class Dice(ABC):
+    # Whether somebody at the table is there to be asked for more.
+    asks = False
+    # Whether the action was accepted once already. What was allowed then is allowed again.
+    replaying = False
+
     @abstractmethod
     def throw(self, label: Label, roll: Roll) -> Throw: ...
 
@@ -107,18 +120,25 @@ class Dice(ABC):
         """Several throws of one roll, of which somebody will keep one."""
         return [self.throw(label, roll) for _ in range(count)]
 
-    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, whole: bool = False) -> None:  # noqa: B027
-        """Hand over faces from real dice. `whole` says that the table means to roll all of this one itself."""
+    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, spare: bool = False) -> None:  # noqa: B027
+        """Hand over faces from real dice. `spare` ones were put by earlier, and may be too many or too few."""
 
     def take_unused(self, label: Label) -> list[int]:
         return []
 
-    def refuse_beyond(self, label: Label, most: int, sides: int) -> None:  # noqa: B027
-        """Refuse, at the table, any more than this many typed faces still to be thrown."""
+    def refuse_beyond(self, label: Label, sides: Sequence[int]) -> None:  # noqa: B027
+        """Refuse any more typed faces than these dice have."""
+
+    def ask_ahead(self, label: Label, sides: Sequence[int], prompt: str) -> None:  # noqa: B027
+        """At the table, require a face for each of these dice now, and ask for none later."""
 
 
 class TableDice(Dice):
-    """Typed faces first, then those of an earlier playing, then fresh ones. Everything thrown goes on the tape."""
+    """Typed faces first, then those of an earlier playing, then fresh ones. Everything thrown goes on the tape.
+
+    With `ask`, whoever types a roll's first die types all of them: a missing one is asked for, and an extra one is
+    refused. A program may leave dice to the app, and may send those that a roll only might need.
+    """
 
     def __init__(
         self,
@@ -127,41 +147,72 @@ class TableDice(Dice):
         earlier: Iterable[tuple[Label, Throw]] = (),
         keep_outcomes: bool = False,
         ask: bool = False,
+        replaying: bool = False,
     ) -> None:
         self.tape: Tape = []
+        self.asks, self.replaying = ask, replaying
         self._random = random
         self._keep_outcomes = keep_outcomes
-        self._ask = ask
         self._typed: dict[Label, deque[int]] = {}
         self._fields: dict[Label, str] = {}
-        self._whole: set[Label] = set()
+        # The rolls whose dice the table means to roll itself.
+        self._real: set[Label] = set()
+        # The rolls that have more faces than in any earlier playing.
+        self._lengthened: set[Label] = set()
         self._earlier: dict[Label, deque[Throw]] = {}
         for label, throw in earlier:
             self._earlier.setdefault(label, deque()).append(throw)
 
-    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, whole: bool = False) -> None:
+    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, spare: bool = False) -> None:
         # A 0 waits until its die is known: a game of d20s may still call for a d10.
         for face in filter(None, faces):
             read_face(face, largest, field)
         self._fields[label] = field
         self._typed.setdefault(label, deque()).extend(faces)
-        if faces and whole and self._ask:
-            self._whole.add(label)
+        if spare or self.replaying:
+            return
+        earlier = [face for throw in self._earlier.get(label, ()) for face in throw.faces]
+        if self.asks and faces and list(faces) != earlier:
+            self._real.add(label)
+        if len(self._typed[label]) > len(earlier):
+            self._lengthened.add(label)
 
     def take_unused(self, label: Label) -> list[int]:
         return list(self._typed.pop(label, ()))
 
-    def refuse_leftovers(self) -> None:
-        """At the table a die too many is a slip, such as 7 5 for a d100's 75."""
-        for label, throw in self.tape if self._whole else ():
-            if label in self._whole:
-                self.refuse_beyond(label, 0, throw.dice[0][0])
+    def refuse_beyond(self, label: Label, sides: Sequence[int]) -> None:
+        self._refuse_extra(label, len(sides), sides[0])
 
-    def refuse_beyond(self, label: Label, most: int, sides: int) -> None:
-        if self._ask and (left := list(self._typed.get(label, ()))[most:]):
-            hint = " Type a d100 as one number." if sides == 100 else ""
-            message = f"That is more dice than this roll takes: {listing(map(str, left))} would be left over.{hint}"
+    def _refuse_extra(self, label: Label, wanted: int, first_die: int) -> None:
+        extra = list(self._typed.get(label, ()))[wanted:]
+        if extra and label in self._lengthened:
+            message = f"That is more dice than this roll takes: {listing(map(str, extra))} would be left over."
+            if first_die == 100:
+                message += " Type a d100 as one number."
             raise Refusal(message, self._fields[label])
+
+    def ask_ahead(self, label: Label, sides: Sequence[int], prompt: str) -> None:
+        if label not in self._real:
+            return
+        typed = len(self._typed[label])
+        if typed < len(sides):
+            raise self._needs_die(label, prompt, sides[typed])
+        self.refuse_beyond(label, sides)
+        self._real.remove(label)
+
+    def refuse_leftovers(self) -> None:
+        """At the table a die that goes unused is a slip, such as 7 5 for a d100's 75."""
+        unused = [label for label in self._typed if label in self._real and self._typed[label]]
+        if not unused:
+            return
+        first_dice = {label: throw.dice[0][0] for label, throw in reversed(self.tape) if throw.dice}
+        for label in unused:
+            if label in first_dice:
+                self._refuse_extra(label, 0, first_dice[label])
+            elif label in self._lengthened and not _second_chance(label, first_dice):
+                raise Refusal(
+                    "This is not rolled now, so these dice would be lost. Empty the box.", self._fields[label]
+                )
 
     def throw(self, label: Label, roll: Roll) -> Throw:
         sides = roll.sides
@@ -181,20 +232,25 @@ class TableDice(Dice):
         for place, die in enumerate(roll.sides):
             if typed:
                 faces.append(read_face(typed.popleft(), die, self._fields[label]))
-            elif label in self._whole:
-                raise self._needs_die(label, roll, die)
+            elif label in self._real:
+                raise self._needs_die(label, roll.prompt, die)
             else:
                 faces.append(same_dice.dice[place][1] if same_dice else self._random.randrange(die) + 1)
         kept = same_dice.outcome if same_dice and self._keep_outcomes and roll.narrated else ""
         return Throw(tuple(zip(roll.sides, faces, strict=True)), kept or roll.outcome(faces))
 
-    def _needs_die(self, label: Label, roll: Roll, die: int) -> NeedsDie:
+    def _needs_die(self, label: Label, prompt: str, die: int) -> NeedsDie:
         rolled: dict[str, list[str]] = {}
         for other, throw in self.tape:
-            if other in self._fields and other not in self._whole:
+            if other in self._fields and other not in self._real:
                 rolled.setdefault(self._fields[other], []).extend(str(face) for _, face in throw.dice)
-        message = f"{roll.prompt} Roll another d{die} and add it here.".lstrip()
+        message = f"{prompt} Roll another d{die} and add it here.".lstrip()
         return NeedsDie(message, self._fields[label], {field: " ".join(faces) for field, faces in rolled.items()})
+
+
+def _second_chance(label: Label, thrown: Container[Label]) -> bool:
+    """Dice for a book are typed in case the lesson earns nothing, so it is no slip when they are not needed."""
+    return label.purpose == "study" and label._replace(purpose="lesson") in thrown
 
 
 def read_face(face: int, sides: int, field: str) -> int:

@@ -7,7 +7,7 @@ from rules.entries import Entry
 from rules.game import Game
 from rules.scene import Scene
 from rules.sheets import HELD, Calendar, Change, Character, Pending, Plan, Pool, Skill, Source, Tallied, Tally
-from rules.words import listing, number, sentence
+from rules.words import listing, number, sentence, spoken
 
 
 def tell_differences(scene: Scene, changes: list[Change], kind: str, *, because: str = "") -> None:
@@ -63,6 +63,9 @@ def _in_words(game: Game, before: Any, after: Any) -> Iterator[tuple[str, bool]]
         case Plan() as plan:
             student = game.characters.get(plan.character)
             yield (f"Plan: {plan_in_words(game, after)}." if after else "No plan."), not student or student.npc
+        case Pending(kind="request") if before and after:
+            if parts := _request(before.hidden["check"], after.hidden["check"]):
+                yield f"The requested roll: {', '.join(parts)}.", True
         case Pending() as pending if pending.kind != HELD and not (before and after):
             what = "a decision" if pending.blocks else "a roll"
             yield (f"Has {what} waiting to be made." if after else f"No longer has {what} waiting."), False
@@ -85,8 +88,10 @@ def _tallies(tallies: tuple[Tally, ...], before: Tallied, after: Tallied) -> lis
 def _calendar(game: Game, before: Calendar, after: Calendar) -> Iterator[str]:
     if before.week != after.week:
         yield f"Week {before.week} → {after.week}."
+    # Read as options, since one that came later than the campaign is not stored until the next change.
+    earlier, later = (game.rules_under(each.options).options for each in (before, after))
     for name, about in game.rules.Options.about().items():
-        was, now = before.options.get(name), after.options.get(name)
+        was, now = getattr(earlier, name), getattr(later, name)
         if was != now:
             yield f"{about.title}: {about.in_words(was)} → {about.in_words(now)}."
 
@@ -156,6 +161,26 @@ def _source(game: Game, before: Source | None, after: Source | None) -> Iterator
         yield f"{after.name}: {', '.join(parts)}.", not (before.known and after.known)
     if before.notes != after.notes:
         yield f"The GM’s notes on {after.name} changed.", True
+
+
+def _request(before: dict[str, Any], after: dict[str, Any], whose: str = "") -> list[str]:
+    """How one requested check differs from another, field by field."""
+    parts = []
+    for name in before | after:
+        was, now = before.get(name), after.get(name)
+        if name == "opponent":
+            parts += _request(was or {}, now or {}, "opponent’s ")
+        elif was != now:
+            parts.append(f"{whose}{spoken(name)} {_value(was)} → {_value(now)}")
+    return parts
+
+
+def _value(value: object) -> str:
+    if value is None:
+        return "not given"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return number(value) if isinstance(value, int) else str(value)
 
 
 def plan_in_words(game: Game, plan: Plan) -> str:

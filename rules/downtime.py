@@ -8,7 +8,7 @@ from rules.checks import refuse_unknown_outcome
 from rules.dice import Label
 from rules.game import Game
 from rules.held import release_quietly
-from rules.refusals import Refusal, Stale
+from rules.refusals import Query, Refusal, Stale, Way
 from rules.ruleset import Week
 from rules.scene import Scene
 from rules.sheets import Calendar, Plan
@@ -28,10 +28,13 @@ def pass_time(scene: Scene, action: PassTime) -> None:
     for place, typed in enumerate(action.dice):
         student = scene.character(typed.character, f"dice:{place}:character")
         label = Label(typed.week, key(student.name), key(typed.skill), typed.roll)
-        scene.dice.give(label, typed.faces, largest=game.rules.largest_die, field=f"dice:{place}:faces", whole=True)
+        scene.dice.give(label, typed.faces, largest=game.rules.largest_die, field=f"dice:{place}:faces")
+        scene.dice.refuse_beyond(label, game.rules.longest_roll)
 
     summary = scene.note("time", "")
     release_quietly(scene)
+    if scene.dice.asks and not action.anyway:
+        _ask_about_spent_plans(game)
     stopped_for, questions, each_week = "", len(game.pending), _weeks(scene)
     while game.week < first + weeks and (as_narrated or not stopped_for):
         scene.gauge.show("Passing time", game.week - first, weeks)
@@ -50,6 +53,15 @@ def pass_time(scene: Scene, action: PassTime) -> None:
         summary.text += f" Stopped{stopped_for}, with {count(action.weeks - passed, 'week')} to go."
         # A stop has no outcome of its own, so this holds the weeks that a page offers to go on with.
         summary.outcome = str(action.weeks - passed)
+
+
+def _ask_about_spent_plans(game: Game) -> None:
+    """A plan that ends as the week begins would cost its student that week."""
+    lapses = plans.lapses(game, game.plans.values())
+    for plan in plans.in_order(game, (game.plans[id] for id, lapse in lapses.items() if lapse.plan is None)):
+        whose = f"{game.characters[plan.character].name}’s plan for {game.skills[plan.skill].name}"
+        message = f"{whose} has run out. {lapses[plan.id].why} Make a new plan first, or the week brings them nothing."
+        raise Query(message, ways=[Way("Pass the time anyway", {"anyway": "true"})])
 
 
 def pass_week(scene: Scene) -> bool:

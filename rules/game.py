@@ -40,6 +40,9 @@ class Game:
         calendar: Calendar = self._tables["calendar"][Calendar.id]
         return calendar
 
+    def rules_under(self, options: dict[str, Any]) -> "AnyRuleset":
+        return self.ruleset(self.ruleset.Options.model_validate(options))
+
     def records(self) -> Iterator[Record]:
         for table in self._tables.values():
             yield from table.values()
@@ -133,7 +136,7 @@ class Game:
         elif table == "calendar" and record is not None:
             self.week = record.week
             if before is None or before.options is not record.options:
-                self.rules = self.ruleset(self.ruleset.Options.model_validate(record.options))
+                self.rules = self.rules_under(record.options)
         found: Record | None = before
         return found
 

@@ -20,14 +20,17 @@ def held_results(game: Game) -> list[Pending]:
 
 
 def reveal(scene: Scene, action: Reveal) -> None:
-    for held in _held_by(scene.game, action.action):
+    for held in _held_by(scene, action):
         _release(scene, held)
-    scene.title = f"Revealed: {title_of(scene)}"
+    if all(entry.secret for entry in scene.entries):
+        scene.title = f"Still hidden from the players: {title_of(scene)}"
+    else:
+        scene.title = f"Revealed: {title_of(scene)}"
 
 
 def discard(scene: Scene, action: Discard) -> None:
     game = scene.game
-    for held in _held_by(game, action.action):
+    for held in _held_by(scene, action):
         game.drop(held)
         text = "The held learning is discarded."
         scene.note("discard", text, game.characters[held.character], game.skills[held.skill], secret=True)
@@ -45,8 +48,11 @@ def release_quietly(scene: Scene) -> None:
     tell_differences(scene, scene.game.changes(mark), "learning", because="From experience")
 
 
-def _held_by(game: Game, action: str) -> list[Pending]:
-    found = [held for held in held_results(game) if held.hidden["action"] == action]
+def _held_by(scene: Scene, action: Reveal | Discard) -> list[Pending]:
+    found = [held for held in held_results(scene.game) if held.hidden["action"] == action.action]
+    if action.character:
+        character = scene.character(action.character)
+        found = [held for held in found if held.character == character.id]
     if not found:
         raise Refusal("Nothing is held from that check. It may have been revealed or applied already.", "action")
     return found
@@ -57,9 +63,8 @@ def _release(scene: Scene, held: Pending) -> None:
     game.drop(held)
     label = Label(game.week, "", "", f"held {held.id}")
     # They were checked when they were typed, and the options may have changed since.
-    scene.dice.give(label, facts["unused"], largest=limits.LARGEST_DIE, field="action")
+    scene.dice.give(label, facts["unused"], largest=limits.LARGEST_DIE, field="action", spare=True)
     dice = tuple((sides, face) for sides, face in facts["dice"])
     known = defaultdict(int, facts["facts"])
-    learn_from(
-        scene, Result(held.character, held.skill, facts["outcome"], dice, facts["working"], known, "open", label)
-    )
+    result = Result(held.character, held.skill, facts["outcome"], dice, facts["working"], known, "open", label)
+    learn_from(scene, result, game.rules_under(facts.get("options") or game.calendar.options))

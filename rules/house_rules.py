@@ -30,6 +30,9 @@ def set_options(scene: Scene, action: SetOptions) -> None:
 
 def change_options(scene: Scene, options: dict[str, Any]) -> None:
     game = scene.game
-    mark = game.mark()
+    mark, earlier = game.mark(), game.rules
     game.put(replace(game.calendar, options=read_options(game.ruleset, game.calendar.options | options)))
     tell_differences(scene, game.changes(mark), "option")
+    for warning in game.rules.warnings(game, earlier):
+        # They count hidden sheets too.
+        scene.note("notice", warning, secret=True)

@@ -7,11 +7,14 @@ from rules import limits, plans
 from rules.actions import AddSkill, AddSource, EditSkill, EditSource, SourceFields
 from rules.differences import tell_differences
 from rules.edits import refuse_if_stale, skill_values, source_values
+from rules.game import Game
+from rules.house_rules import change_options
 from rules.refusals import Refusal
 from rules.requests import drop_questions
-from rules.roster import given, refuse_hiding_what_is_used, refuse_taken
+from rules.roster import given, refuse_taken
 from rules.scene import Scene
 from rules.sheets import Skill, Source
+from rules.words import key, listing
 
 
 def add_skill(scene: Scene, action: AddSkill) -> None:
@@ -41,14 +44,28 @@ def edit_skill(scene: Scene, action: EditSkill) -> None:
     game.put(after)
     scene.title = f"Edited {after.name}"
     tell_differences(scene, game.changes(mark), "edit")
+    _follow_the_teaching_skill(scene, before, after)
     if after.retired and not before.retired:
         plans.withdraw(scene, after.id, f"{after.name} is retired.")
         drop_questions(scene, after.id, f"{after.name} is retired.")
 
 
+def _follow_the_teaching_skill(scene: Scene, before: Skill, after: Skill) -> None:
+    """Teachers go on rolling it under a new name, and stop while it is retired."""
+    rules = scene.game.rules
+    if key(getattr(rules.options, "teaching_skill", "")) != key(before.name):
+        return
+    if after.name != before.name:
+        change_options(scene, {"teaching_skill": after.name})
+    if after.retired != before.retired and rules.teaching_skill:
+        text = "Teachers now roll without it." if after.retired else "Teachers roll with it again."
+        scene.note("notice", text, skill=after)
+
+
 def add_source(scene: Scene, action: AddSource) -> None:
     mark = scene.game.mark()
     source = create_source(scene, action)
+    scene.refuse_if_retired(scene.game.skills[source.skill], "skill")
     scene.title = f"Added {source.name}"
     tell_differences(scene, scene.game.changes(mark), "source")
 
@@ -80,7 +97,9 @@ def edit_source(scene: Scene, action: EditSource) -> None:
     if action.name:
         refuse_taken(game, Source, action.name, but=before.id)
     mark = game.mark()
-    skill = scene.skill(action.skill).id if action.skill else before.skill
+    skill = scene.skill(action.skill, action.attribute).id if action.skill else before.skill
+    if skill != before.skill:
+        scene.refuse_if_retired(game.skills[skill], "skill")
     after = fill_in_source(scene, replace(before, name=action.name or before.name, skill=skill), action)
     scene.title = f"Edited {after.name}"
     tell_differences(scene, game.changes(mark), "edit")
@@ -89,11 +108,17 @@ def edit_source(scene: Scene, action: EditSource) -> None:
 
 def follow_through_source(scene: Scene, before: Source, after: Source) -> None:
     if before.known and not after.known:
-        refuse_hiding_what_is_used(scene.game, after.id, after.name)
+        _refuse_hiding_what_is_used(scene.game, after)
     if after.retired and not before.retired:
         plans.withdraw(scene, after.id, f"{after.name} is retired.")
     elif after.skill != before.skill:
         plans.withdraw(scene, after.id, f"{after.name} is now about something else.")
+
+
+def _refuse_hiding_what_is_used(game: Game, source: Source) -> None:
+    students = [game.characters[plan.character] for plan in game.plans.values() if plan.uses(source.id)]
+    if names := sorted({student.name for student in students if not student.npc}):
+        raise Refusal(f"{source.name} cannot be hidden while in a plan of {listing(names)}’s.", "known")
 
 
 def fill_in_source(scene: Scene, source: Source, fields: SourceFields) -> Source:
@@ -101,6 +126,9 @@ def fill_in_source(scene: Scene, source: Source, fields: SourceFields) -> Source
     if "readers" in fields.model_fields_set:
         values["readers"] = fields.readers
     source = replace(source, **values)
+    if "max_level" in fields.model_fields_set and fields.max_level is None:
+        # With no top level, it covers the one.
+        source = replace(source, max_level=source.min_level)
     if source.min_level > source.max_level:
         raise Refusal(f"The highest level cannot be below the lowest, {source.min_level}.", "max_level")
     scene.game.put(source)

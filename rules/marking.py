@@ -9,6 +9,7 @@ from rules.actions import ClosingDice
 from rules.checks import remark
 from rules.dice import Between, Die, Label, Total
 from rules.fields import Id
+from rules.game import Game
 from rules.questions import Facts
 from rules.ruleset import C, O, Ruleset
 from rules.scene import Scene
@@ -28,13 +29,17 @@ class Gain(NamedTuple):
 
 
 class Improvement(NamedTuple):
-    """A die, plus any bonus, that must be above the score or reach `always`. A gate must first roll a 1."""
+    """A die, plus any bonus, that must be above the score or reach `always`. A gate must first roll a 1.
+
+    A score below `lowest` counts as that.
+    """
 
     die: int
     gain: Gain
     bonus: int = 0
     always: int | None = None
     gated: bool = False
+    lowest: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,20 +70,26 @@ def try_to_improve(
     game, downtime = scene.game, kind in ("lesson", "study")
     dice: tuple[Die, ...] = ()
     working, outcome, text = lead, "success", f"Stays at {pool.level}."
+    score = max(pool.level, how.lowest)
+    if score > pool.level:
+        text = f"Stays unlisted, which counts as {score}."
     if how.gated:
         dice, outcome = scene.dice.throw(label, Between(how.die, 1, 1))
         working += f"{dice[0][1]}, needing a 1{'; then ' if outcome == 'success' else ''}"
     if outcome == "success":
-        needed = pool.level + 1 if how.always is None else min(pool.level + 1, how.always)
+        needed = score + 1 if how.always is None else min(score + 1, how.always)
         roll = (LessonRoll if downtime else Between)(how.die, needed - how.bonus, how.die)
         throw = scene.dice.throw(label, roll)
         dice, outcome = dice + throw.dice, throw.outcome
-        always = f" ({needed} always gains)" if needed <= pool.level else ""
+        always = f" ({needed} always gains)" if needed <= score else ""
         working += f"{throw.face}{term(how.bonus, 'bonus')}, needing more than {needed - 1}{always}"
         working += remark(roll, throw)
     if outcome == "success":
-        gained, text = roll_gain(scene, label, pool, how.gain)
+        gained, text = roll_gain(scene, label, pool.but(level=score), how.gain)
         dice += gained
+        if game.pool(pool.character, pool.skill).level <= pool.level:
+            # The roll was made, but what came of it is no success.
+            outcome = ""
     character, skill = game.characters[pool.character], game.skills[pool.skill]
     scene.note(
         kind,
@@ -142,20 +153,34 @@ class MarkingRuleset(Ruleset[O, C]):
         named = ((scene.game.named(Skill, each.skill or ""), each) for each in dice)
         return {skill.id: each for skill, each in named if skill and skill.id in marks}
 
+    def why_no_test(self, game: Game, character: Character, skill: Skill) -> str:
+        """Why this mark will clear with no roll, whatever the player chooses."""
+        if skill.id not in game.sheet(character.id) or not self.can_be_marked(skill):
+            return "The skill can no longer be marked"
+        if not self.marks_to_test(character, [skill.id], [skill.id]):
+            return self.why_untested(character)
+        return ""
+
     def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> None:
         game = scene.game
-        declared = self.declared_for(scene, owed["marks"], dice)
-        tested = self.marks_to_test(character, owed["marks"], chosen_marks(declared))
+        marks = self.testable(game, character, owed["marks"])
+        declared = self.declared_for(scene, marks, dice)
+        tested = self.marks_to_test(character, marks, chosen_marks(declared))
         for id in owed["marks"]:
             skill = game.skills[id]
-            if id in tested and id in game.sheet(character.id) and self.can_be_marked(skill):
+            if id in tested:
                 label = scene.label(character, skill, "closing")
+                scene.dice.refuse_beyond(label, self.longest_roll)
                 self.test_mark(scene, label, game.pool(character.id, id), declared.get(id))
             else:
-                why = "The skill can no longer be marked" if id in tested else self.why_untested(character)
+                why = self.why_no_test(game, character, skill) or self.why_untested(character)
                 scene.note("trial", "The mark clears untested.", character, skill, working=why)
+
+    def testable(self, game: Game, character: Character, marks: list[str]) -> list[str]:
+        return [id for id in marks if not self.why_no_test(game, character, game.skills[id])]
 
 
 def chosen_marks(declared: dict[str, ClosingDice]) -> list[str]:
-    """Typing a mark's dice chooses it, unless others are chosen outright."""
-    return [id for id, each in declared.items() if each.chosen] or [id for id, each in declared.items() if each.faces]
+    """Those that are chosen outright, and then those that have dice, since typing a mark's dice chooses it."""
+    ticked = [id for id, each in declared.items() if each.chosen]
+    return ticked + [id for id, each in declared.items() if each.faces and not each.chosen]

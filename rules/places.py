@@ -27,7 +27,10 @@ def places(game: Game, means: Character | Source) -> int:
 
 def keep_to_own_capacity(scene: Scene, student: Character, plan: Plan) -> None:
     game = scene.game
-    others = [each for each in game.plans.values() if each.character == student.id and each.id != plan.id]
+    if plan.id in game.plans:
+        # Changing a plan takes no more time, even if the limit has been lowered since.
+        return
+    others = [each for each in game.plans.values() if each.character == student.id]
     if len(others) >= (most := game.rules.capacity.plans_per_character):
         subjects = listing(sorted(game.skills[each.skill].name for each in others))
         raise Refusal(f"{student.name} has time for {count(most, 'plan')}: {subjects}. End one first.", "skill")

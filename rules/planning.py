@@ -18,6 +18,8 @@ def set_plan(scene: Scene, action: SetPlan) -> None:
     student = scene.own(action.character)
     if (action.displace or action.add_place) and not scene.viewer.gm:
         raise Forbidden("Only the GM can make room with a teacher or a source.")
+    if action.make_known and not scene.viewer.gm:
+        raise Forbidden("Only the GM can make a teacher known.")
     if not (action.teacher or action.source):
         raise Refusal("A plan needs a teacher, a source or both.", "teacher")
     skill = scene.skill(action.skill)
@@ -40,19 +42,25 @@ def set_plan(scene: Scene, action: SetPlan) -> None:
     game.put(plan)
     scene.title = f"{student.name} plans to learn {skill.name}"
     tell(scene, plan, f"Plan: {plan_in_words(game, plan)}.")
-    make_means_known(scene, plan)
+    make_sources_known(scene, plan)
+    if action.make_known:
+        _make_known(scene, plan.teacher, plan.then_teacher)
     # Whoever reads any of the entries reads the title, and they may not be allowed to know of this plan.
     closed = student.npc or not game.rules.options.party_sheets
     if closed and any(entry.character != student.id and not entry.secret for entry in scene.entries):
         scene.title = "Plans change"
 
 
-def make_means_known(scene: Scene, plan: Plan) -> None:
-    """A player character's teachers and sources are no secret."""
+def make_sources_known(scene: Scene, plan: Plan) -> None:
+    """A player character's books are no secret. A hidden teacher shows only what the lessons rest on."""
+    if not scene.game.characters[plan.character].npc:
+        _make_known(scene, plan.source, plan.then_source)
+
+
+def _make_known(scene: Scene, *ids: str) -> None:
     game = scene.game
-    if game.characters[plan.character].npc:
-        return
-    for means in map(game.means, dict.fromkeys(filter(None, plan.means))):
+    for id in filter(None, ids):
+        means = game.means(id)
         if not means.known:
             game.put(replace(means, known=True))
             scene.note("known", f"The party now knows of {means.name}.")
@@ -106,6 +114,9 @@ def _take_place(scene: Scene, action: SetPlan, field: str, means: Character | So
     """A follow-up holds its place from the start, so that a long run never stops for a clash."""
     game = scene.game
     means = game.means(means.id)
+    if _current(game, game.pool(plan.character, plan.skill)).uses(means.id):
+        # A place that is held is kept, even if there are fewer now.
+        return
     holders = in_order(game, (each for each in game.plans.values() if each.uses(means.id) and each.id != plan.id))
     for holder in displaced(game, action, means, holders):
         holders.remove(holder)

@@ -3,7 +3,10 @@
 from bisect import bisect
 from collections.abc import Iterable
 from dataclasses import replace
+from random import Random
+from typing import NamedTuple
 
+from rules.dice import TableDice
 from rules.differences import plan_in_words
 from rules.game import Game
 from rules.scene import Scene
@@ -45,20 +48,43 @@ def in_order(game: Game, plans: Iterable[Plan]) -> list[Plan]:
 
 def review(scene: Scene, plan: Plan) -> bool:
     """Let go of what can teach no more, and start the follow-up when it is due. True if the plan ended."""
-    game = scene.game
+    spent = _spent(scene.game, plan)
+    return spent is not None and _move_on(scene, *spent)
+
+
+def _spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
+    """If a teacher or a source has no more to give: the plan without them, and why."""
     pool = game.pool(plan.character, plan.skill)
     if plan.until is not None and pool.level >= plan.until:
-        reached = f"Reached {game.rules.words.level} {plan.until}."
-        return _move_on(scene, replace(plan, teacher="", source=""), reached)
+        return replace(plan, teacher="", source=""), f"Reached {game.rules.words.level} {plan.until}."
     problems = {}
     if plan.teacher and (problem := teacher_problem(game, game.characters[plan.teacher], pool)):
         problems[plan.teacher] = problem
     if plan.source and (problem := source_problem(game, game.sources[plan.source], pool)):
         problems[plan.source] = problem
     if not problems:
-        return False
+        return None
     teacher, source = ("" if id in problems else id for id in (plan.teacher, plan.source))
-    return _move_on(scene, replace(plan, teacher=teacher, source=source), " ".join(dict.fromkeys(problems.values())))
+    return replace(plan, teacher=teacher, source=source), " ".join(dict.fromkeys(problems.values()))
+
+
+class Lapse(NamedTuple):
+    """A plan that the next week will change before it rolls: why, and what is left of it."""
+
+    why: str
+    plan: Plan | None
+
+
+def lapses(game: Game, plans: Iterable[Plan]) -> dict[str, Lapse]:
+    """By plan id. Plans are reviewed only as a week begins and ends, and a level can change in between."""
+    found = {}
+    for plan in list(plans):
+        if not game.characters[plan.character].npc and (spent := _spent(game, plan)):
+            mark = game.mark()
+            review(Scene(game, TableDice(Random(0))), plan)
+            found[plan.id] = Lapse(spent[1], game.plans.get(plan.id))
+            game.rewind(mark)
+    return found
 
 
 def withdraw(scene: Scene, id: str, why: str) -> None:

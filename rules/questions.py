@@ -16,6 +16,12 @@ def _an_outcome(outcome: str, info: ValidationInfo) -> str:
     return outcome
 
 
+def _options(options: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+    rules: Any = info.context
+    rules.Options.model_validate(options)
+    return options
+
+
 Outcome = Annotated[str, AfterValidator(_an_outcome)]
 Text = Annotated[str, Field(max_length=1_000), PRINTABLE]
 Shown = Annotated[int, Field(ge=1, le=limits.LARGEST_DIE)]
@@ -38,6 +44,8 @@ class HeldFacts(Facts):
     working: Text
     facts: Numbers
     unused: list[Annotated[int, Field(ge=0, le=limits.LARGEST_DIE)]]
+    # Those in force when it was rolled.
+    options: Annotated[dict[str, Any], AfterValidator(_options)] | None = None
     hidden_keys = frozenset({"action", "order", "outcome", "dice", "working", "facts", "unused"})
 
 

@@ -1,6 +1,5 @@
 """What the table is about to roll, found by playing it through and taking it back."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from random import Random
@@ -8,10 +7,12 @@ from typing import Any, NamedTuple
 
 from rules.dice import Label, Roll, TableDice, Throw
 from rules.downtime import pass_week
+from rules.entries import Entry
 from rules.game import Game
 from rules.held import release_quietly
 from rules.scene import Scene
 from rules.sheets import Character, Skill
+from rules.words import key
 
 
 class LoadedDice(TableDice):
@@ -32,36 +33,48 @@ class WeeksRoll(NamedTuple):
     student: Character
     skill: Skill
     purpose: str
-    sides: Sequence[int]
+    # The teacher's or the source's name, and whether a lesson is tried before this roll.
+    means: str
+    second_chance: bool
+    roll: Roll
     # The totals of the dice that succeed, from the lowest to the highest. Empty if none does.
     succeeds_on: list[int]
 
 
-def rolls_this_week(game: Game) -> list[WeeksRoll]:
+class ComingWeek(NamedTuple):
+    rolls: list[WeeksRoll]
+    # What happens to each plan that calls for no dice, in the rules' own words.
+    without_dice: list[Entry]
+
+
+def coming_week(game: Game) -> ComingWeek:
     """Every lesson and study roll that the week can call for, whether the dice go well or badly."""
     asked: dict[Label, Roll] = {}
+    means: dict[Label, str] = {}
     for high in (False, True):
         mark, dice = game.mark(), LoadedDice(high=high)
         scene = Scene(game, dice)
         release_quietly(scene)
+        scene.entries.clear()
         pass_week(scene)
         game.rewind(mark)
         asked |= dice.asked
-    found = (
-        (game.named(Character, label.character), game.named(Skill, label.skill), label.purpose, roll)
-        for label, roll in sorted(asked.items())
-    )
-    return [
-        WeeksRoll(student, skill, purpose, roll.sides, _successes(roll))
-        for student, skill, purpose, roll in found
-        if student and skill
-    ]
+        means |= {Label(each.week, key(each.who), key(each.subject), each.kind): each.means for each in scene.entries}
+    rolls = []
+    for label, roll in sorted(asked.items()):
+        student, skill = game.named(Character, label.character), game.named(Skill, label.skill)
+        if student and skill:
+            second_chance = label.purpose == "study" and label._replace(purpose="lesson") in asked
+            rolls.append(WeeksRoll(student, skill, label.purpose, means[label], second_chance, roll, _successes(roll)))
+    rolling = {(each.student.id, each.skill.id) for each in rolls}
+    planned = (entry for entry in scene.entries if game.plan(entry.character, entry.skill))
+    return ComingWeek(rolls, [entry for entry in planned if (entry.character, entry.skill) not in rolling])
 
 
 @lru_cache(maxsize=1024)
 def _successes(roll: Roll) -> list[int]:
     throws = product(*(range(1, die + 1) for die in roll.sides))
-    return sorted({sum(faces) for faces in throws if roll.outcome(faces) == "success"})
+    return sorted({sum(faces) for faces in throws if roll.succeeds(roll.outcome(faces))})
 
 
 def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:

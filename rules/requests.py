@@ -38,6 +38,8 @@ def ask_for_rolls(scene: Scene, action: AskForRolls[Any]) -> None:
             Pending(scene.new_id(REQUEST, character.id), REQUEST, character.id, skill.id, game.week, facts, hidden)
         )
         scene.note("request", f"Asked to roll{f' {against}' if against else ''}.", character, skill)
+        if action.hidden_target and (target := game.rules.shown_to_roller(check)):
+            scene.note("request", f"In secret, the roll is {target}.", character, skill, secret=True, headline=False)
     scene.title = f"{title_of(scene)}, on request"
 
 
@@ -45,7 +47,7 @@ def _opponents_ids(scene: Scene, check: Check) -> dict[str, Any]:
     """Names may change before the roll is made."""
     if not (check.rival and check.rival.character):
         return {}
-    skill = {"skill": scene.skill(check.rival.skill).id} if check.rival.skill else {}
+    skill = {"skill": scene.skill(check.rival.skill, check.rival.attribute).id} if check.rival.skill else {}
     return {"opponent": {"character": scene.character(check.rival.character).id} | skill}
 
 

@@ -1,5 +1,6 @@
 """Adding and editing characters."""
 
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +12,12 @@ from rules.game import Game, Named
 from rules.refusals import Refusal
 from rules.requests import drop_questions
 from rules.scene import Scene
-from rules.sheets import Character, Pool, Tally
-from rules.words import key, listing
+from rules.sheets import Character, Pool, Skill, Tally
+from rules.words import key
 
 
 def add_character(scene: Scene, action: AddCharacter) -> None:
+    _refuse_retired_skills(scene, action, {})
     character = create(scene, action)
     skills = len(scene.game.sheet(character.id))
     words = scene.game.rules.words
@@ -40,6 +42,7 @@ def edit_character(scene: Scene, action: EditCharacter) -> None:
     refuse_if_stale(action, character_values(game, before))
     if action.name:
         refuse_taken(game, Character, action.name, but=before.id)
+    _refuse_retired_skills(scene, action, game.sheet(before.id))
     mark = game.mark()
     after = fill_in(scene, replace(before, name=action.name or before.name), action)
     changes = game.changes(mark)
@@ -62,9 +65,7 @@ def follow_through(scene: Scene, before: Character, after: Character) -> None:
         drop_questions(scene, after.id, f"{after.name} is now an NPC.")
     if before.npc and not after.npc:
         for plan in [each for each in game.plans.values() if each.character == after.id]:
-            planning.make_means_known(scene, plan)
-    if before.known and not after.known:
-        refuse_hiding_what_is_used(game, after.id, after.name)
+            planning.make_sources_known(scene, plan)
 
 
 def fill_in(scene: Scene, character: Character, sheet: Sheet) -> Character:
@@ -80,9 +81,20 @@ def fill_in(scene: Scene, character: Character, sheet: Sheet) -> Character:
     limits.keep_within(len(fields["attributes"]), limits.ATTRIBUTES_ON_A_SHEET, "attributes on one sheet", "attributes")
     character = replace(character, **fields).but(**given(game.rules.character_tallies, sheet))
     character = replace(character, known=character.known or not character.npc)
+    problem = game.rules.character_problem(character)
+    if problem and getattr(sheet, problem[0]) is not None and not scene.dice.replaying:
+        raise Refusal(problem[1], problem[0])
     game.put(character)
     _fill_in_skills(scene, character, sheet)
     return character
+
+
+def _refuse_retired_skills(scene: Scene, sheet: Sheet, listed: Container[str]) -> None:
+    """One would be saved, and then be missing from the sheet."""
+    for name, level in (sheet.skills or {}).items():
+        skill = scene.game.named(Skill, name)
+        if skill and level is not None and (skill.id not in listed or scene.dice.asks):
+            scene.refuse_if_retired(skill, f"skills:{name}")
 
 
 def _fill_in_skills(scene: Scene, character: Character, sheet: Sheet) -> None:
@@ -116,9 +128,3 @@ def refuse_taken(game: Game, kind: type[Named], name: str, *, but: str = "") -> 
     taken = game.named(kind, name)
     if taken and taken.id != but:
         raise Refusal(f"The name “{taken.name}” is already in use here.", "name")
-
-
-def refuse_hiding_what_is_used(game: Game, id: str, name: str) -> None:
-    students = [game.characters[plan.character] for plan in game.plans.values() if plan.uses(id)]
-    if names := sorted({student.name for student in students if not student.npc}):
-        raise Refusal(f"{name} cannot be hidden while in a plan of {listing(names)}’s.", "known")

@@ -47,6 +47,14 @@ class Sample(NamedTuple):
     reward: str = ""
 
 
+class Rule(NamedTuple):
+    """One rule in words. `house` marks one on which the author is silent."""
+
+    title: str
+    text: str
+    house: bool = False
+
+
 class Choice(NamedTuple):
     choice: int | str
     outcome: str = ""
@@ -62,6 +70,10 @@ class Side(NamedTuple):
     modifier: int
     label: Label
     veil: Veil
+
+    @property
+    def hidden(self) -> bool:
+        return self.character is not None and not self.character.known
 
     def result(self, outcome: str, dice: tuple[Die, ...], working: str, **facts: int) -> "Result":
         character, skill = (each.id if each else "" for each in (self.character, self.skill))
@@ -159,7 +171,31 @@ class Ruleset(ABC, Generic[O, C]):
         """Why this skill is about to rise, if it is."""
         return ""
 
+    def character_problem(self, character: Character) -> tuple[str, str] | None:
+        """The same, for a character's own numbers."""
+        return None
+
+    def awarded_to(self, character: Character, what: str, amount: int) -> Character:
+        return character.but(**{what: character[what] + amount})
+
+    def warnings(self, game: Game, earlier: "Ruleset[O, C]") -> list[str]:
+        """What in the game does not suit these options, now that they have replaced the earlier ones."""
+        return []
+
+    # What the pages say
+
+    @abstractmethod
+    def how_it_plays(self) -> list[Rule]:
+        """The rules that are in force, in words."""
+
+    @property
+    def how_it_closes(self) -> str:
+        """What is rolled when a scenario ends."""
+        return ""
+
     # Checks
+
+    why_further_dice: ClassVar[str] = ""
 
     @abstractmethod
     def roll(self, scene: Scene, check: C, side: Side, rival: Side | None) -> list[Result]:
@@ -176,9 +212,13 @@ class Ruleset(ABC, Generic[O, C]):
         """What an outcome is for the other side."""
         return self.outcomes[-1 - self.outcomes.index(outcome)]
 
-    def most_dice(self, check: C) -> int:
-        """How many of the roller's own dice this check can come to need, its learning included."""
-        return limits.DICE_IN_A_ROLL
+    @abstractmethod
+    def dice_for(self, check: C) -> tuple[int, ...]:
+        """The sides of each die that one side rolls for this check."""
+
+    def further_dice(self, check: C, faces: Sequence[int] | None = None) -> tuple[int, ...]:
+        """The dice that its learning can call for: after these faces or, without them, at the most."""
+        return ()
 
     def shown_to_roller(self, check: C) -> str:
         """What a player who is asked for this check is told it is against, unless the target is hidden."""
@@ -199,11 +239,17 @@ class Ruleset(ABC, Generic[O, C]):
 
     @property
     def teaching_skill(self) -> str:
-        """The skill that a teacher rolls, if any."""
+        """The skill that a teacher rolls, if any. The option of that name follows it through a renaming."""
         return ""
 
     def teaching_skill_in(self, game: Game) -> Skill | None:
-        return game.named(Skill, self.teaching_skill) if self.teaching_skill else None
+        skill = game.named(Skill, self.teaching_skill) if self.teaching_skill else None
+        return None if skill and skill.retired else skill
+
+    @property
+    def longest_roll(self) -> tuple[int, ...]:
+        """The most dice that a week's lesson or study can take."""
+        return (self.largest_die, self.largest_die)
 
     @property
     def capacity(self) -> CapacityOptions:

@@ -31,11 +31,21 @@ def end_scenario(scene: Scene, action: EndScenario) -> None:
             continue
         character, declared = game.characters[character.id], dice.get(character.id, [])
         choice = game.rules.must_choose(scene, character, owed, declared)
+        if choice and not scene.dice.replaying:
+            _refuse_half_a_choice(action.dice, declared, f"{character.name}: {choice}")
         if choice or character.id in waiting:
             game.put(Pending(scene.new_id(OWED, character.id), OWED, character.id, "", game.week, owed))
             scene.note("owed", choice or "Will make the scenario’s rolls later.", character)
         else:
             game.rules.close(scene, character, owed, declared)
+
+
+def _refuse_half_a_choice(dice: Sequence[ClosingDice], declared: Sequence[ClosingDice], why: str) -> None:
+    """Leaving the choice to the player would lose what has been typed for it."""
+    for line in declared:
+        if line.faces or line.chosen:
+            field = "faces" if line.faces else "chosen"
+            raise Refusal(why, f"dice:{dice.index(line)}:{field}")
 
 
 def roll_owed(scene: Scene, action: RollOwed) -> None:
@@ -59,6 +69,6 @@ def _hand_over(scene: Scene, dice: Sequence[ClosingDice]) -> dict[str, list[Clos
         character = scene.character(typed.character, f"dice:{place}:character")
         label = Label(scene.game.week, key(character.name), key(typed.skill or ""), "closing")
         largest = scene.game.rules.largest_die
-        scene.dice.give(label, typed.faces, largest=largest, field=f"dice:{place}:faces", whole=True)
+        scene.dice.give(label, typed.faces, largest=largest, field=f"dice:{place}:faces")
         by_character.setdefault(character.id, []).append(typed)
     return by_character

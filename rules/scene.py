@@ -88,8 +88,13 @@ class Scene:
     def usable_skill(self, name: str, attribute: str | None = None, field: str = "skill") -> Skill:
         skill = self.skill(name, attribute)
         if skill.retired:
-            raise Refusal(f"{skill.name} is retired. The GM can bring it back.", field)
+            raise _retired(skill, field)
         return skill
+
+    def refuse_if_retired(self, skill: Skill, field: str) -> None:
+        """For a sheet or a source. One that was accepted with such a skill once is accepted again."""
+        if skill.retired and not self.dice.replaying:
+            raise _retired(skill, field)
 
     def attribute(self, name: str) -> str:
         """An attribute as the campaign already spells it."""
@@ -142,6 +147,10 @@ class Scene:
             entry.headline = headline or entry.level_before != entry.level_after
         self.entries.append(entry)
         return entry
+
+
+def _retired(skill: Skill, field: str) -> Refusal:
+    return Refusal(f"{skill.name} is retired. The GM can bring it back.", field)
 
 
 def derive_id(*parts: str) -> str:

@@ -181,6 +181,6 @@ def _links(game: Game, record: Record) -> Iterator[str]:
     if not all(id in tables[table] for table, id in references(record)):
         yield "it refers to something that is not in the campaign."
     elif isinstance(record, Plan) and not game.characters[record.character].npc:
-        means = (tables[table][id] for table, id in references(record) if table != Skill.table)
-        if not all(each.known for each in means):
-            yield "a player character’s teachers and sources cannot be hidden."
+        sources = (game.sources[id] for id in (record.source, record.then_source) if id)
+        if not all(each.known for each in sources):
+            yield "a player character’s sources cannot be hidden."

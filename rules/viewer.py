@@ -51,18 +51,18 @@ def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
         replace(each, hidden={}) for each in game.pending.values() if each.kind != HELD and each.character in readable
     ]
 
-    # A teacher whose sheet is closed shows only what their lessons would: the subject and their skill at teaching.
-    # Lessons can be asked for in either, so each comes with its attribute, or their odds would be wrong.
+    # A teacher whose sheet is closed or hidden shows only what their lessons rest on: their level in the subject and
+    # in teaching, and the attribute that governs the subject.
     teachers: dict[str, Character] = {}
     teaching = game.rules.teaching_skill_in(game)
     for plan in plans:
-        for id in {plan.teacher, plan.then_teacher}.difference(readable, [""]):
+        subject = game.skills[plan.skill]
+        for id in sorted({plan.teacher, plan.then_teacher}.difference(readable, [""])):
             teacher, sheet = game.characters[id], game.sheet(id)
-            taught = [skill for skill in (game.skills[plan.skill], teaching) if skill and skill.id in sheet]
-            governing = {skill.attribute for skill in taught}
-            attributes = {name: value for name, value in teacher.attributes.items() if name in governing}
-            shown = teachers.get(id) or Character(id, teacher.name, students=teacher.students)
+            attributes = {name: value for name, value in teacher.attributes.items() if name == subject.attribute}
+            shown = teachers.get(id) or Character(id, teacher.name, teacher.npc, teacher.known)
             teachers[id] = replace(shown, attributes=shown.attributes | attributes)
+            taught = [skill for skill in (subject, teaching) if skill and skill.id in sheet]
             pools.extend(Pool(id, skill.id, sheet[skill.id].level) for skill in taught)
 
     yield from (replace(each, notes="") if each.notes else each for each in readable.values())

@@ -39,7 +39,7 @@ class BranchingDice(Dice):
         self._depth = 0
         self._typed: dict[Label, tuple[deque[int], str]] = {}
 
-    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, whole: bool = False) -> None:
+    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, spare: bool = False) -> None:
         if faces:
             self._typed[label] = deque(faces), field
 

@@ -50,7 +50,7 @@ class Choice(NamedTuple):
         return isinstance(self.refusal, NoPlace) and self.half in self.refusal.errors
 
 
-def offers_for(game: Game, student: Character) -> list[Offer]:
+def offers_for(game: Game, viewer: Viewer, student: Character) -> list[Offer]:
     """What the GM has put in the party's way comes first."""
     offers = {id: Offer(skill) for id, skill in game.skills.items()}
     pools = {id: game.pool(student.id, id) for id in offers}
@@ -59,6 +59,10 @@ def offers_for(game: Game, student: Character) -> list[Offer]:
     for teacher in by_name(each for each in game.characters.values() if each.active and each.id != student.id):
         promise[teacher.id] = game.pool(teacher.id, teaching.id).level if teaching else 0
         for subject, theirs in game.sheet(teacher.id).items():
+            plan = game.plan(student.id, subject)
+            if not viewer.reads(game, teacher) and not (plan and plan.uses(teacher.id)):
+                # Only the GM can arrange other lessons with someone whose sheet is closed.
+                continue
             if not (problem := plans.teacher_problem(game, teacher, pools[subject])):
                 offers[subject].teachers.append(teacher)
             elif teacher.npc or theirs.level > pools[subject].level:

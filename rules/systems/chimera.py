@@ -14,8 +14,8 @@ from rules.differences import tell_differences
 from rules.fields import TYPED_NUMBER, Count, Face, Name, Positive, Whole
 from rules.options import About, Options
 from rules.questions import Facts, Numbers, Outcome, ShownDice, Text
-from rules.refusals import Refusal
-from rules.ruleset import Choice, Result, Ruleset, Sample, Side, Veil, Words
+from rules.refusals import Refusal, Stale
+from rules.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Veil, Words
 from rules.scene import Scene
 from rules.sheets import OWED, Character, Pending, Skill, Tally
 from rules.words import count, listing, number, signed, term
@@ -89,6 +89,7 @@ class Spend(Action):
     character: Name
     on: Literal["skill", "attribute", "level"]
     name: Name | None = None
+    price: Count | None = Field(default=None, exclude=True, description="Refuses it with a 409 at any other price.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +141,12 @@ def advancement_target(character: Character, bonus: int) -> int:
     return character["adcost"] + character["level"] - bonus
 
 
+def levelled_up(character: Character, levels: int = 1) -> Character:
+    """A new level resets Clutch to that level."""
+    level = character["level"] + levels
+    return character.but(level=level, clutch=level)
+
+
 def spend(scene: Scene, action: Spend) -> None:
     game = scene.game
     rules = game.rules
@@ -163,7 +170,9 @@ def spend(scene: Scene, action: Spend) -> None:
         limits.keep_within(level, TOP_LEVEL, "levels", "on")
         price, bought = rules.options.price_level, f"level {level}"
         warning = f"; {count(character['clutch'], 'unused Clutch Situation')} lost" if character["clutch"] else ""
-        character = character.but(level=level, clutch=level)
+        character = levelled_up(character)
+    if action.price not in (None, price):
+        raise Stale(f"{bought} costs {character.name} {price} IP, not {action.price}. Nothing was bought.", "name")
     if price > character["points"]:
         raise Refusal(f"That costs {price} IP, and {character.name} has {character['points']}.", "on")
     game.put(character.but(points=character["points"] - price))
@@ -212,10 +221,79 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     def price_of_ability(self, *, listed: bool) -> int:
         return self.options.price_ability if listed else self.options.price_new_ability
 
+    def character_problem(self, character: Character) -> tuple[str, str] | None:
+        if character["level"] < 1:
+            return "level", "A character’s level is 1 or more."
+        return None
+
+    def awarded_to(self, character: Character, what: str, amount: int) -> Character:
+        if what == "level" and amount > 0:
+            return levelled_up(character, amount)
+        return super().awarded_to(character, what, amount)
+
+    # What the pages say
+
+    def how_it_plays(self) -> list[Rule]:
+        options = self.options
+        prices = (
+            f"+1 to an ability costs {options.price_ability} IP, a new ability at +1 costs "
+            f"{options.price_new_ability}, +1 to a named number {options.price_attribute}, "
+            f"and a level {options.price_level}."
+        )
+        return [
+            Rule(
+                "Action Rolls",
+                "The ability and any modifier are taken from the TN, and a d20 at or above what is left succeeds. "
+                f"An unlisted ability counts as {number(UNTRAINED)}. A natural 1 fails and a natural 20 succeeds.",
+            ),
+            Rule(
+                "Criticals",
+                "A natural 20 is a critical success. "
+                f"A natural 1, or a miss by {options.critical_margin} or more, is a critical failure.",
+                house=True,
+            ),
+            Rule(
+                "Clutch Situations",
+                "One for each level. Each one declared before a roll adds a die, and is spent whatever happens. "
+                "The player chooses which die to keep, and may want the worse one. A new level renews them.",
+            ),
+            Rule("Secret rolls", "No Clutch can be spent on a roll that the player does not know of.", house=True),
+            Rule("Risk bonus", self._how_risk_pays()),
+            Rule("The Advancement Roll", self.how_it_closes),
+            Rule(
+                "Naturals, and several Clutches",
+                "A natural 1 or 20 means nothing on the Advancement Roll. "
+                "More Clutches on one roll do not multiply its bonus.",
+                house=True,
+            ),
+            Rule("Spending points", prices, house=True),
+        ]
+
+    def _how_risk_pays(self) -> str:
+        options = self.options
+        if not options.risk_bonus:
+            return "It is off in this campaign: only the GM’s awards bank a bonus."
+        text = (
+            f"An Action Roll with a Clutch, at an adjusted TN of {RISKY} or more, banks that TN less {RISKY - 1} "
+            "if the kept die is a plain success or a critical failure."
+        )
+        if options.halve_temporary:
+            text += " For a temporary reward it is halved, to no less than 1."
+        if options.bonus_cap is not None:
+            text += f" One roll banks at most {options.bonus_cap}."
+        return text
+
+    @property
+    def how_it_closes(self) -> str:
+        return (
+            "As a scenario ends, each character makes an Advancement Roll: a d20 at or above AdCost plus level, "
+            "less the banked bonus, earns IP equal to the level. The bonus is used up, win or lose."
+        )
+
     # Action Rolls
 
-    def most_dice(self, check: ChimeraCheck) -> int:
-        return 1 + check.clutch
+    def dice_for(self, check: ChimeraCheck) -> tuple[int, ...]:
+        return (check.sides,) * (1 + check.clutch)
 
     def shown_to_roller(self, check: ChimeraCheck) -> str:
         return "" if check.target is None else f"at TN {number(check.target)}"
@@ -357,7 +435,9 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         self._spend_clutch(scene, character, clutch, "dice")
         character = game.characters[character.id]
         roll = Between(20, advancement_target(character, owed["bonus"]), 20)
-        throws = scene.dice.offer(scene.label(character, None, "closing"), roll, 1 + clutch)
+        label = scene.label(character, None, "closing")
+        scene.dice.refuse_beyond(label, roll.sides * (1 + clutch))
+        throws = scene.dice.offer(label, roll, 1 + clutch)
         # Here a lower die is never the better one, so there is nothing to ask.
         best = max(throws, key=lambda throw: throw.face)
         text = "No IP this time."

@@ -2,22 +2,26 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Annotated, Any, Literal
 
 from rules.actions import ClosingDice, OpposableCheck
 from rules.checks import against, as_given, follows, remark
 from rules.dice import Between, Die, Label, Roll, Total
+from rules.entries import Entry
 from rules.fields import Positive
 from rules.game import Game
 from rules.marking import Gain, Improvement, MarkingRuleset, chosen_marks, roll_gain, try_to_improve
 from rules.options import About, CapacityOptions, Options
 from rules.places import name_for
-from rules.ruleset import Result, Sample, Side, Week, Words
+from rules.ruleset import Result, Rule, Sample, Side, Week, Words
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Pool, Skill
 from rules.words import count, number, term
 
 TOP_SCORE = 10
+# What a skill that is not on the sheet counts as.
+UNLISTED = 1
 ONE_POINT = Gain(plus=1, ceiling=TOP_SCORE)
 ONE_TO_ONE = CapacityOptions(plans_per_character=1, teacher_places=1)
 
@@ -26,6 +30,19 @@ FLASH = {
     "twice": "The extra die must repeat the natural face",
     "twice_then_beat": "The extra die must repeat the face, and a third must beat the score",
     "off": "No flashes",
+}
+FLASH_ROLLS = {"standard": ["beat"], "twice": ["repeat"], "twice_then_beat": ["repeat", "beat"], "off": []}
+A_FLASH = "A success on a natural 1, or a natural 10 when opposed, rolls another d10."
+HOW_A_FLASH_GOES = {
+    "standard": f"{A_FLASH} If that is above the score, the skill rises at once.",
+    "twice": f"{A_FLASH} If that shows the same face, the skill rises at once, whatever the score.",
+    "twice_then_beat": f"{A_FLASH} If that shows the same face, and a third is above the score, the skill rises.",
+    "off": "It is off in this campaign: a natural face means nothing more.",
+}
+HOW_A_MARK_IS_TESTED = {
+    "standard": "Each marked skill rolls a d10 to beat its score, and the mark clears either way.",
+    "gated": "Each marked skill must roll a 1 on a d10, then beat its score on another. The mark clears either way.",
+    "off": "Trial and Error is off, so any marks clear with no roll.",
 }
 TRIAL = {
     "standard": "Each mark rolls to beat the score",
@@ -96,8 +113,7 @@ class FlashDie(Between):
 
 
 def score_of(side: Side) -> int:
-    """An unlisted skill counts as 1."""
-    return max(1, side.level) if side.character else side.level
+    return max(UNLISTED, side.level) if side.character else side.level
 
 
 def teachers_ceiling(score: int) -> int:
@@ -131,7 +147,65 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     def largest_die(self) -> int:
         return 10
 
+    # What the pages say
+
+    def how_it_plays(self) -> list[Rule]:
+        options = self.options
+        months = (
+            f"A month is {count(options.weeks_per_month, 'week')}. Weeks of lessons are banked on the skill and "
+            "survive an interruption. A student has one lesson, and a teacher one student. "
+            f"A new skill’s first month brings it to {1 if options.first_month_lists else 2}."
+        )
+        return [
+            Rule(
+                "Checks",
+                f"Scores run from 1 to {TOP_SCORE}, and a d10 at or under the score succeeds. "
+                f"An unlisted skill counts as {UNLISTED}, and a success lists it.",
+            ),
+            Rule(
+                "Modifiers and opponents",
+                "A modifier moves the score for one roll, and a natural 1 always succeeds. When opposed, each side "
+                "adds a d10 to its score; the higher wins, and a tie is no success.",
+                house=True,
+            ),
+            Rule("Flash of Brilliance", HOW_A_FLASH_GOES[options.flash]),
+            Rule("Trial and Error", self._how_marks_go()),
+            Rule(
+                "Learning from a buddy",
+                "Someone with a score above 5 can teach up to half of it, a point a month, with no roll. "
+                "Nobody teaches and learns in the same month, and both are out of action meanwhile.",
+            ),
+            Rule("Months", months, house=True),
+        ]
+
+    def _how_marks_go(self) -> str:
+        if self.options.trial == "off":
+            return "It is off in this campaign: a success leaves no mark."
+        return f"Any success marks the skill, until the scenario ends. {self.how_it_closes}"
+
+    @property
+    def how_it_closes(self) -> str:
+        text = HOW_A_MARK_IS_TESTED[self.options.trial]
+        if self.options.ike_cap and self.options.trial != "off":
+            text += " A character tests no more marks than their IKE."
+        return text
+
     # Checks
+
+    why_further_dice = "That may be a Flash of Brilliance."
+
+    def dice_for(self, check: KoreCheck) -> tuple[int, ...]:
+        return (10,)
+
+    def further_dice(self, check: KoreCheck, faces: Sequence[int] | None = None) -> tuple[int, ...]:
+        """A flash needs another die after the natural face, and in one variant another after its repeat."""
+        most = len(FLASH_ROLLS[self.options.flash])
+        if faces is None:
+            return (10,) * most
+        # A d10 shows its 10 as 0.
+        natural = (10, 0) if check.rival else (1,)
+        naturals = len(list(takewhile(natural.__contains__, faces)))
+        return (10,) * min(naturals, most)
 
     def roll(self, scene: Scene, check: KoreCheck, side: Side, rival: Side | None) -> list[Result]:
         if check.outcome and not check.dice:
@@ -158,9 +232,9 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
 
         our_sum = f"{in_words(side, ours.face)} = {number(total)}"
         our_sum += against(rival, number(their_total), f"({in_words(rival, theirs.face)})")
-        our_sum += remark(roll, ours, check.outcome)
+        our_sum += remark(roll, ours, check.outcome, rival)
         their_sum = f"{in_words(rival, theirs.face)} = {number(their_total)}{against(side, number(total))}"
-        their_sum += follows(roll, ours, outcome)
+        their_sum += follows(roll, ours, outcome, side)
         return [
             side.result(outcome, ours.dice, our_sum, natural=10 * (ours.face == 10)),
             rival.result(self.opposite(outcome), theirs.dice, their_sum, natural=10 * (theirs.face == 10)),
@@ -182,11 +256,13 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         if result.outcome != "success" or not natural or variant == "off":
             return
         pool = scene.game.pool(character.id, skill.id)
-        repeat = FlashDie(10, natural, natural), f"another {natural}"
-        beat = FlashDie(10, pool.level + 1, 10), f"more than {pool.level}"
+        rolls = {
+            "repeat": (FlashDie(10, natural, natural), f"another {natural}"),
+            "beat": (FlashDie(10, pool.level + 1, 10), f"more than {pool.level}"),
+        }
         dice: tuple[Die, ...] = ()
         steps, outcome = [], "success"
-        for roll, needing in {"standard": [beat], "twice": [repeat], "twice_then_beat": [repeat, beat]}[variant]:
+        for roll, needing in (rolls[name] for name in FLASH_ROLLS[variant]):
             if outcome == "success":
                 throw = scene.dice.throw(result.label, roll)
                 dice, outcome = dice + throw.dice, throw.outcome
@@ -194,6 +270,12 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         text = roll_gain(scene, result.label, pool, ONE_POINT)[1] if outcome == "success" else "The flash fades."
         working = f"Flash of Brilliance: {'; then '.join(steps)}"
         scene.note("flash", text, character, skill, dice=dice, working=working, outcome=outcome, was=pool)
+
+    def good_play_is_open(self, game: Game, flash: Entry) -> bool:
+        """The GM may award the point that a flash missed, once, unless the score can go no higher."""
+        faded = flash.kind == "flash" and flash.outcome == "failure" and not flash.secret
+        score = game.pool(flash.character, flash.skill).level
+        return faded and score == flash.level_after and score < TOP_SCORE
 
     def notice(self, game: Game, character: Character) -> str:
         busy = any(
@@ -205,7 +287,8 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     # Trial and Error
 
     def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None:
-        try_to_improve(scene, "trial", label, pool, Improvement(10, ONE_POINT, gated=self.options.trial == "gated"))
+        how = Improvement(10, ONE_POINT, gated=self.options.trial == "gated", lowest=UNLISTED)
+        try_to_improve(scene, "trial", label, pool, how)
 
     def mark_limit(self, character: Character) -> int | None:
         return max(0, character.attributes.get("IKE", 0)) if self.options.ike_cap else None
@@ -221,10 +304,12 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         return "Trial and Error is off" if self.options.trial == "off" else f"IKE allows {count(most, 'mark')}"
 
     def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> str:
-        most, marks = self.mark_limit(character), owed["marks"]
-        if not most or len(marks) <= most or self.options.trial == "off":
+        most, marks = self.mark_limit(character), self.testable(scene.game, character, owed["marks"])
+        if not most or len(marks) <= most:
             return ""
-        if len(chosen_marks(self.declared_for(scene, marks, dice))) == most:
+        declared = self.declared_for(scene, marks, dice)
+        ticked = sum(each.chosen for each in declared.values())
+        if most in (ticked, len(chosen_marks(declared))):
             return ""
         return f"IKE allows {count(most, 'mark')} to be tested. Choose {most} of the {len(marks)}."
 

@@ -9,14 +9,15 @@ from pydantic import Field
 from rules.actions import ClosingDice, OpposableCheck
 from rules.checks import against, as_given, follows, remark
 from rules.dice import Label, Roll, Throw
-from rules.fields import Count, Positive
+from rules.fields import Count, Name, Positive
+from rules.game import Game
 from rules.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 from rules.options import About, CapacityOptions
 from rules.refusals import Refusal
-from rules.ruleset import Result, Sample, Side, Week, Words
+from rules.ruleset import Result, Rule, Ruleset, Sample, Side, Week, Words
 from rules.scene import Scene
 from rules.sheets import Character, Plan, Pool, Skill, Tally
-from rules.words import number, term
+from rules.words import count, number, term
 
 PRESETS = {
     "d100": "d100 (works with Call of Cthulhu)",
@@ -84,6 +85,9 @@ class MarksOptions(CapacityOptions):
             presets=("d100_int",),
         ),
     ] = 40
+    teaching_skill: Annotated[
+        Name, About("d100 with INT: skill that teachers roll", "Renaming it changes this too.", presets=("d100_int",))
+    ] = "Teach"
     taught_ceiling: Annotated[
         Positive, About("d100 with INT: highest taught score", "Lessons stop here.", presets=("d100_int",))
     ] = 75
@@ -177,7 +181,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     skill_tallies = (Tally("never_marked", "never marked", tick=True), Tally("base", "base chance", high=TOP_SCORE))
     pool_tallies = (*MarkingRuleset.pool_tallies, TAUGHT)  # type: ignore[assignment]
     studies_beside_lessons = False
-    not_in_lab = frozenset({"flat_gain"})
+    not_in_lab = frozenset({"flat_gain", "teaching_skill"})
 
     @property
     def has_sources(self) -> bool:
@@ -185,7 +189,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     @property
     def teaching_skill(self) -> str:
-        return "Teach" if self.options.preset == "d100_int" else ""
+        return self.options.teaching_skill if self.options.preset == "d100_int" else ""
 
     @property
     def sample(self) -> Sample:
@@ -197,10 +201,95 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def largest_die(self) -> int:
         return NUMBERS[self.options.preset].die
 
+    def warnings(self, game: Game, earlier: Ruleset[MarksOptions, MarksCheck]) -> list[str]:
+        warnings = []
+        if self.largest_die != earlier.largest_die and game.pools:
+            scores = [pool.level for pool in game.pools.values()]
+            warnings.append(
+                f"No score is rescaled. Those on the sheets run from {min(scores)} to {max(scores)}, "
+                f"and from now on are rolled on a d{self.largest_die}."
+            )
+        reading = [plan for plan in game.plans.values() if plan.source or plan.then_source]
+        if reading and earlier.has_sources and not self.has_sources:
+            warnings.append(f"This preset has no sources, so {count(len(reading), 'plan')} will lose theirs.")
+        return warnings
+
+    # What the pages say
+
+    def how_it_plays(self) -> list[Rule]:
+        return [
+            Rule("Checks", self._how_checks_go()),
+            Rule("Marks", f"{self._what_marks()} {self.how_it_closes}"),
+            Rule("Between adventures", self._how_lessons_go()),
+            Rule(
+                "Base chances",
+                "A skill that is not on a sheet is rolled at its base chance, which is 0 unless the GM sets it. "
+                "A mark lists it at that score.",
+                house=True,
+            ),
+            Rule(
+                "Opponents and teachers",
+                "An opposed roll goes to the better grade of success, then to the higher score. "
+                "A teacher must be better than the student.",
+                house=True,
+            ),
+        ]
+
+    def _how_checks_go(self) -> str:
+        options = self.options
+        if options.preset == "d20":
+            return "Roll a d20 at or under the score."
+        return (
+            "Roll a d100 at or under the score: twice it for easy, half for hard, a fifth for extreme. "
+            f"100 is a fumble, and a score under {options.fumble_under} fumbles from {min(100, options.fumble_from)}."
+        )
+
+    def _what_marks(self) -> str:
+        options = self.options
+        text = {
+            "d100": "A success with no bonus die or luck marks the skill.",
+            "d100_int": "Any success that was not easy marks the skill.",
+            "d20": "A natural 1 or 20 marks the skill, and the GM may add marks.",
+        }[options.preset]
+        if options.criticals_teach and options.preset != "d20":
+            text += " A success on doubles, or on 01 to 05, gives +1 at once."
+        return text
+
+    @property
+    def how_it_closes(self) -> str:
+        options, how = self.options, self.improvement(Character("", ""), self.gain())
+        text = f"As a scenario ends, each marked skill rolls a d{how.die}"
+        if options.preset == "d100_int":
+            text += ", plus half of INT,"
+        text += " to beat its score"
+        if how.always is not None:
+            text += f" or reach {how.always}"
+        text += f". That gains {_gain_in_words(how.gain)}"
+        if options.preset == "d100_int":
+            text += f", or a flat {options.flat_gain} if declared first"
+        return f"{text}. The mark clears either way."
+
+    def _how_lessons_go(self) -> str:
+        options = self.options
+        if options.preset == "d100":
+            return f"Every {count(options.study_weeks, 'week')} with a teacher or a source earns one such roll."
+        if options.preset == "d20":
+            return (
+                f"A teacher of {options.teacher_minimum} or more gives one such roll for every "
+                f"{count(options.lesson_weeks, 'week')} of lessons. After a taught gain, the skill must rise by "
+                "experience before a teacher helps again."
+            )
+        return (
+            f"A lesson takes as many hours as the score, at {options.hours_per_week} a week, and the teacher rolls "
+            f"{self.teaching_skill}. A success gains {_gain_in_words(self.gain(ceiling=options.taught_ceiling))}, and "
+            f"a fumble costs 1d{options.fumble_die}. Research takes as long, and is an improvement roll that gains "
+            f"{_gain_in_words(self.gain(plus=-options.research_penalty))}."
+        )
+
     # Checks
 
-    def most_dice(self, check: MarksCheck) -> int:
-        return 1
+    def dice_for(self, check: MarksCheck) -> tuple[int, ...]:
+        return (self.largest_die,)
 
     def shown_to_roller(self, check: MarksCheck) -> str:
         return "" if check.difficulty == "regular" else f"at {check.difficulty} difficulty"
@@ -237,10 +326,12 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         outcome = check.outcome or ours.outcome
         their_outcome = self.opposite(outcome) if theirs.outcome == "success" else theirs.outcome
 
-        our_sum = _in_words(roll, ours.face, side, check.difficulty) + _versus(rival, their_roll, theirs, roll, ours)
-        our_sum += remark(roll, ours, check.outcome)
-        their_sum = _in_words(their_roll, theirs.face, rival, "regular") + _versus(side, roll, ours, their_roll, theirs)
-        their_sum += remark(their_roll, theirs) or follows(roll, ours, outcome)
+        our_sum = _in_words(roll, ours.face, side, check.difficulty)
+        our_sum += _versus(rival, their_roll, theirs, roll, ours, ours.outcome)
+        our_sum += remark(roll, ours, check.outcome, rival)
+        their_sum = _in_words(their_roll, theirs.face, rival, "regular")
+        their_sum += _versus(side, roll, ours, their_roll, theirs, their_outcome)
+        their_sum += remark(their_roll, theirs) or follows(roll, ours, outcome, side)
         our_facts = self._facts(check, own=True, special=roll.special(ours.face))
         their_facts = self._facts(check, special=their_roll.special(theirs.face))
         return [
@@ -368,7 +459,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         game, options = scene.game, self.options
         roll = TeachRoll(self.largest_die, teach, teach, self.roll_under(teach).fumble_from)
         dice, outcome = throw = scene.dice.throw(label, roll)
-        working = f"With {teacher}: {throw.face}, needing Teach {teach} or under{remark(roll, throw)}"
+        working = f"With {teacher}: {throw.face}, needing {self.teaching_skill} {teach} or under{remark(roll, throw)}"
         text = f"Stays at {pool.level}."
         if outcome in ("success", "fumble"):
             gain = self.gain(ceiling=options.taught_ceiling) if outcome == "success" else Gain(-options.fumble_die)
@@ -389,6 +480,11 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         )
 
 
+def _gain_in_words(gain: Gain) -> str:
+    text = f"1d{gain.die}{term(gain.plus, '').rstrip()}" if gain.die else number(gain.plus)
+    return text if gain.ceiling is None else f"{text}, up to {gain.ceiling}"
+
+
 def _graded(roll: RollUnder, face: int) -> str:
     grade = roll.grade(face)
     if roll.die == 20:
@@ -396,14 +492,16 @@ def _graded(roll: RollUnder, face: int) -> str:
     return f"{'an' if grade == 3 else 'a'} {GRADES[grade]} success" if grade else ""
 
 
-def _versus(opponent: Side, their_roll: RollUnder, theirs: Throw, roll: RollUnder, ours: Throw) -> str:
+def _versus(opponent: Side, their_roll: RollUnder, theirs: Throw, roll: RollUnder, ours: Throw, outcome: str) -> str:
     our_grade, their_grade = roll.grade(ours.face), their_roll.grade(theirs.face)
     rolled = _graded(their_roll, theirs.face) or "a failure"
     by_score = ", so the higher score wins" if our_grade == their_grade > 0 and roll.score != their_roll.score else ""
     if opponent.character is None:
         return against(opponent, f"{rolled} at {number(their_roll.score)}{by_score}")
-    beaten = our_grade > 0 and (our_grade, roll.score) < (their_grade, their_roll.score)
-    return against(opponent, rolled + by_score) + " who did better" * (beaten and not opponent.character.known)
+    text = against(opponent, rolled + by_score)
+    if opponent.hidden and our_grade > 0 and outcome == "failure":
+        text += " who did better"
+    return text
 
 
 def _in_words(roll: RollUnder, face: int, side: Side, difficulty: str) -> str:

@@ -10,13 +10,13 @@ from rules import limits, plans
 from rules.actions import Decide, OpposableCheck
 from rules.checks import against, as_given, follows, remark
 from rules.dice import Die, Label, Roll, Throw, Total
-from rules.fields import Positive, Whole
+from rules.fields import Name, Positive, Whole
 from rules.game import Game
 from rules.house_rules import change_options
 from rules.options import About, CapacityOptions
 from rules.questions import Facts, Text
 from rules.refusals import Forbidden, Refusal
-from rules.ruleset import Choice, Result, Ruleset, Sample, Side, Week
+from rules.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Week
 from rules.scene import Scene
 from rules.sheets import Character, Pending, Plan, Pool, Skill, Source, Tally
 from rules.words import number, spoken, term
@@ -50,6 +50,7 @@ class PoolsOptions(CapacityOptions):
     teaching_earns_xp: Annotated[
         bool, About("Giving lessons earns Teaching XP", "One point for a week of teaching.", house=True)
     ] = False
+    teaching_skill: Annotated[Name, About("Skill that teachers add", "Renaming it changes this too.")] = "Teaching"
 
 
 class PoolsCheck(OpposableCheck):
@@ -129,6 +130,15 @@ class TrainingRoll(CheckRoll):
         margin = sum(faces) - self.needed
         return "success" if margin > 0 else "failure" if margin < 0 else "tie"
 
+    def succeeds(self, outcome: str) -> bool:
+        return outcome == "success" or (outcome == "tie" and self.ties in ("succeed", "slow"))
+
+    @property
+    def footnote(self) -> str:
+        if self.ties in ("slow", "ask") and len(TWO_D10) <= self.needed <= sum(TWO_D10):
+            return f"{self.needed} ties. {TIES[self.ties]}."
+        return ""
+
     def gist(self, faces: Sequence[int]) -> Hashable:
         """A tie that simply succeeds, or simply fails, is no third thing."""
         outcome = self.outcome(faces)
@@ -149,11 +159,12 @@ class Task(NamedTuple):
         return f"{self.lead}: {rolled}, against {number(self.target)}{self.why}"
 
 
-def lesson(teacher: Character, teaching: int, student: Character, skill: Skill, level: int) -> Task:
+def lesson(teacher: Character, teaching: tuple[int, str], student: Character, skill: Skill, level: int) -> Task:
+    """`teaching` is the teacher's level in the skill that teachers add, and its name."""
     governing, aptitude = teacher.attributes.get(skill.attribute, 0), student.attributes.get(skill.attribute, 0)
-    terms = term(teaching, "Teaching") + term(governing, skill.attribute)
+    terms = term(*teaching) + term(governing, skill.attribute)
     why = f" (15 + {level + 1} level sought{term(-aptitude, skill.attribute)})"
-    return Task(f"{teacher.name} teaches", teaching + governing, terms, lesson_target(level, aptitude), why)
+    return Task(f"{teacher.name} teaches", teaching[0] + governing, terms, lesson_target(level, aptitude), why)
 
 
 def study(source: Source, student: Character, level: int) -> Task:
@@ -168,10 +179,14 @@ def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
     return f"{first} + {second}{terms} = {number(first + second + bonus)}"
 
 
-def _attempt(scene: Scene, label: Label, task: Task) -> tuple[Throw, str]:
+def _attempt(scene: Scene, label: Label, task: Task) -> tuple[Throw, bool, str]:
+    """How the dice fell, whether that earns the point, and the sum in words."""
     roll = TrainingRoll(task.target - task.bonus, scene.game.rules.options.ties)
     throw = scene.dice.throw(label, roll)
-    return throw, task.working(throw.dice) + ("" if scene.weeks_narrated is None else remark(roll, throw))
+    working = task.working(throw.dice)
+    if scene.weeks_narrated is not None:
+        working += remark(roll, throw)
+    return throw, roll.succeeds(throw.outcome), working
 
 
 def _tie_id(scene: Scene, pool: Pool) -> str:
@@ -194,7 +209,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     question_facts = {"tie": TiedRolls}
     has_teachers = True
     graded_sources = True
-    not_in_lab = frozenset({"teaching_earns_xp"})
+    not_in_lab = frozenset({"teaching_earns_xp", "teaching_skill"})
     cost_of_leaving = staticmethod(cost_of_leaving)
 
     @property
@@ -203,7 +218,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
 
     @property
     def teaching_skill(self) -> str:
-        return "Teaching"
+        return self.options.teaching_skill
 
     @property
     def sample(self) -> Sample:
@@ -224,10 +239,64 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     def close_to_rising(self, pool: Pool) -> str:
         return "one point from a level" if pool.xp == pool.level else ""
 
+    # What the pages say
+
+    def how_it_plays(self) -> list[Rule]:
+        options, teaching = self.options, self.teaching_skill
+        who_can_teach = (
+            "Only someone whose level is above the student’s. An outgrown teacher leaves the plan. "
+            f"A teacher without {teaching} rolls at 0."
+        )
+        if options.teaching_earns_xp:
+            who_can_teach += f" A week of giving lessons earns 1 XP in {teaching}."
+        return [
+            Rule(
+                "The pool",
+                "Each skill has its own pool of XP. The point that would take it above the skill’s level empties it, "
+                "and the level rises. An unlisted skill is level 0. "
+                f"A skill gains at most {options.weekly_cap} XP in a week, apart from the GM’s awards.",
+            ),
+            Rule(
+                "Checks",
+                "2d10, plus the level, the governing attribute and any modifier, against a target. "
+                f"A meaningful check earns 1 XP {self._when_a_check_teaches()}.",
+            ),
+            Rule(
+                "Outcomes",
+                f"Beating or missing the target by 1 to {DEGREE - 1} is a plain success or failure, "
+                f"by {DEGREE} to {2 * DEGREE - 1} a solid one, and by {2 * DEGREE} or more a great one. "
+                "In an opposed check, each side’s total is the other’s target.",
+                house=True,
+            ),
+            Rule(
+                "Lessons",
+                f"Each week the teacher rolls 2d10, plus their {teaching} and their own modifier for the subject, "
+                "against 15 plus the level sought, less the student’s modifier. Success earns 1 XP.",
+            ),
+            Rule("Who can teach", who_can_teach, house=True),
+            Rule(
+                "Study",
+                "Each week the reader rolls 2d10, plus their level and Wit, against the source’s obscurity. "
+                f"That is {DEGREE} higher if the level sought is below the source’s range, "
+                f"and {DEGREE} higher for each level above it.",
+            ),
+            Rule("Ties in lessons and study", f"{TIES[options.ties]}.", house=True),
+            Rule(
+                "Tutor and book",
+                "The lesson is rolled first, and the book only if the lesson earned nothing. "
+                "A skill already at its weekly limit rolls neither.",
+                house=True,
+            ),
+        ]
+
+    def _when_a_check_teaches(self) -> str:
+        worst = next(outcome for outcome in OUTCOMES if not self._teaches_nothing(outcome))
+        return f"on a {spoken(worst)} or anything better"
+
     # Checks
 
-    def most_dice(self, check: PoolsCheck) -> int:
-        return len(TWO_D10)
+    def dice_for(self, check: PoolsCheck) -> tuple[int, ...]:
+        return TWO_D10
 
     def shown_to_roller(self, check: PoolsCheck) -> str:
         return "" if check.target is None else f"against {number(check.target)}"
@@ -257,8 +326,8 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         roll, ours, total, our_sum = self._throw(scene, check, side, their_total)
         outcome = check.outcome or ours.outcome
         our_sum += against(rival, number(their_total), f"({their_sum.partition(' = ')[0]})")
-        our_sum += remark(roll, ours, check.outcome)
-        their_sum += against(side, number(total)) + follows(roll, ours, outcome)
+        our_sum += remark(roll, ours, check.outcome, rival)
+        their_sum += against(side, number(total)) + follows(roll, ours, outcome, side)
         return [
             side.result(outcome, ours.dice, our_sum, meaningful=check.meaningful),
             rival.result(self.opposite(outcome), theirs.dice, their_sum, meaningful=check.meaningful),
@@ -286,14 +355,20 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         pool = scene.game.pool(character.id, skill.id)
         if not result.facts["meaningful"]:
             return "No XP: the check was not meaningful."
-        if result.outcome in ("solid_failure", "great_failure"):
-            return f"No XP: a {spoken(result.outcome)} teaches nothing."
-        no_success = result.outcome == "failure" or (result.outcome == "tie" and options.ties == "fail")
-        if no_success and options.xp_from == "success":
-            return "No XP: in this campaign only a success earns it."
+        if why_not := self._teaches_nothing(result.outcome):
+            return f"No XP: {why_not}."
         if (gained := self._gained(pool, week)) >= options.weekly_cap:
             return "No XP: already gained this week."
         return self._earn(scene, pool.but(gained=gained + 1, gained_week=week))
+
+    def _teaches_nothing(self, outcome: str) -> str:
+        """Why a check with this outcome earns no XP, if it does not."""
+        if outcome in ("solid_failure", "great_failure"):
+            return f"a {spoken(outcome)} teaches nothing"
+        no_success = outcome == "failure" or (outcome == "tie" and self.options.ties == "fail")
+        if no_success and self.options.xp_from == "success":
+            return "in this campaign only a success earns it"
+        return ""
 
     def _gained(self, pool: Pool, week: int) -> int:
         """XP from this week's checks. A plan's point needs no record: the week ends with it."""
@@ -325,10 +400,9 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         tied = []
         # Two chances, never two points: the book is opened only if the lesson earned nothing.
         for kind, means, task in self.tasks(game, plan, week):
-            throw, working = _attempt(scene, scene.label(student, skill, kind), task)
+            throw, earns, working = _attempt(scene, scene.label(student, skill, kind), task)
             if kind == "lesson":
                 week.taught.add(means)
-            earns = throw.outcome == "success" or (throw.outcome == "tie" and self.options.ties in ("succeed", "slow"))
             text = self._trained(scene, pool, throw.outcome) if earns else self._nothing_yet(throw.outcome)
             tied += [working] * (throw.outcome == "tie")
             dice, outcome = throw
@@ -367,7 +441,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         level = game.pool(student.id, skill.id).level
         if plan.teacher:
             week = week or Week({plan.teacher: game.sheet(plan.teacher)})
-            teaching = week.level(plan.teacher, self.teaching_skill_in(game))
+            teaching = week.level(plan.teacher, self.teaching_skill_in(game)), self.teaching_skill
             yield "lesson", plan.teacher, lesson(game.characters[plan.teacher], teaching, student, skill, level)
         if plan.source:
             yield "study", plan.source, study(game.sources[plan.source], student, level)
@@ -383,6 +457,8 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         game = scene.game
         for teacher in (each for each in game.party() if each.id in week.taught):
             skill = scene.skill(self.teaching_skill)
+            if skill.retired:
+                return
             pool = game.pool(teacher.id, skill.id)
             room = self.options.weekly_cap - self._gained(pool, game.week) - week.earned[pool.id]
             text = self._earn(scene, pool) if room > 0 else "No XP: already gained this week."

@@ -20,29 +20,26 @@
     return new Map([...((key && lists.get(key)) || []), ...(lists.get("") ?? [])]);
   };
 
-  const isNew = (input) => {
-    const typed = fold(input.value);
-    return Boolean(input.dataset.new && typed) && ![...optionsFor(input).values()].includes(typed);
-  };
+  // An accent makes another name, as it does on the server.
+  const same = (one, other) => one.trim().replaceAll("’", "'").localeCompare(other.trim().replaceAll("’", "'"), "en", { sensitivity: "accent" }) === 0;
+  const isNew = (input) => Boolean(input.dataset.new && input.value.trim()) && ![...optionsFor(input).keys()].some((name) => same(name, input.value));
 
+  // Best first: the very name, its beginning, a later word's beginning, and the middle of a word.
+  const MID_WORD = 3;
   const search = (input, text) => {
     const query = fold(text);
     const atWord = new RegExp(`[^\\p{L}\\p{N}]${query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}`, "u");
-    const ranks = [[], [], [], [], []];
-    for (const [name, plain] of optionsFor(input)) {
-      if (!plain.includes(query)) continue;
-      ranks[name === text ? 0 : plain === query ? 1 : plain.startsWith(query) ? 2 : atWord.test(plain) ? 3 : 4].push(name);
-    }
-    return ranks.flat().slice(0, SHOWN);
+    const rank = (name, plain) => (same(name, text) ? 0 : plain.startsWith(query) ? 1 : atWord.test(plain) ? 2 : MID_WORD);
+    const found = [...optionsFor(input)].filter(([, plain]) => plain.includes(query));
+    return found.map(([name, plain]) => [name, rank(name, plain)]).sort((a, b) => a[1] - b[1]).slice(0, SHOWN);
   };
 
   // Half a known name is not new yet: while the list is open, the highlighted line decides.
   const showNew = () => {
-    for (const form of new Set(all("[data-when-new]").map((part) => part.closest("form")))) {
-      const fresh = all("[data-new]", form).some((input) =>
-        open?.input === input && open.at >= 0 ? open.list.children[open.at].matches(".new") : isNew(input),
-      );
-      for (const part of all("[data-when-new]", form)) part.hidden = part.disabled = !fresh;
+    for (const part of all("[data-when-new]")) {
+      const input = part.closest("form").elements[part.dataset.whenNew];
+      const fresh = open?.input === input && open.at >= 0 ? open.list.children[open.at].matches(".new") : isNew(input);
+      part.hidden = part.disabled = !fresh;
     }
   };
 
@@ -63,7 +60,8 @@
 
   const suggest = (input, text) => {
     close();
-    const names = search(input, text);
+    const found = search(input, text);
+    const names = found.map(([name]) => name);
     const list = sennight.own(make("ul", "suggestions"));
     list.append(...names.map((name) => make("li", "", name)));
     if (text && isNew(input)) {
@@ -77,7 +75,10 @@
     input.setAttribute("aria-expanded", "true");
     input.setAttribute("aria-controls", list.id);
     open = { input, list, names };
-    highlight(text.trim() ? 0 : -1);
+    // A box for new names completes nothing unasked, unless it is a quick one. No box takes the middle of a word.
+    const takes = input.matches("[data-new]:not([data-quick])") ? 1 : MID_WORD;
+    const otherwise = names.length > found.length ? found.length : -1;
+    highlight(text.trim() && found[0]?.[1] < takes ? 0 : otherwise);
     list.scrollIntoView({ block: "nearest" });
   };
 
@@ -109,7 +110,10 @@
   on("focusout", COMBO, () => document.hasFocus() && leave());
   on("click", "button", leave, true);
   document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (detail.verb === "get" && open?.at >= 0) detail.parameters[open.input.name] = open.names[open.at];
+    if (detail.verb !== "get") return;
+    if (open?.at >= 0) detail.parameters[open.input.name] = open.names[open.at];
+    // A large group's empty boxes would make the address too long for a proxy.
+    for (const [name, value] of [...detail.formData]) if (!value && name.startsWith("group:")) detail.formData.delete(name);
   });
   on("mousedown", ".suggestions", (_, event) => event.preventDefault());
   on("click", ".suggestions li", (option) => {

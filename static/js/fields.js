@@ -38,7 +38,9 @@
   const show = () => {
     for (const part of all("form [data-show]")) {
       const [, name, values] = part.dataset.show.match(/(.*?)=(.*)/);
-      part.hidden = part.disabled = !values.split("|").includes(sennight.value(part.closest("form"), name));
+      part.hidden = !values.split("|").includes(sennight.value(part.closest("form"), name));
+      // What is out of sight is not sent.
+      for (const control of part.matches("fieldset") ? [part] : all("[name]", part)) control.disabled = part.hidden;
     }
   };
   show();

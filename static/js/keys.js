@@ -28,6 +28,15 @@
     } else element.click();
   });
 
+  // In a column of dice, Enter goes on to the next box. Only the last sends the form.
+  sennight.on("keydown", "[data-one-of-many]", (box, event) => {
+    const boxes = all("[data-one-of-many]", box.form).filter((each) => each.offsetParent);
+    const next = boxes[boxes.indexOf(box) + 1];
+    if (event.key !== "Enter" || !next) return;
+    event.preventDefault();
+    next.focus();
+  });
+
   // A browser sends a form on Enter from a text field, but not from a closed list.
   sennight.on("keydown", "form[data-act] select", (select, event) => {
     if (event.key !== "Enter") return;

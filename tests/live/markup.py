@@ -18,6 +18,7 @@ class Markup(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.links, self.forms, self.form, self.select, self.textarea = [], [], None, None, None
+        self.only_when_new = False
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
@@ -28,7 +29,9 @@ class Markup(HTMLParser):
             posts = "hx-post" in given or given.get("method") == "post"
             self.form = Form(given.get("hx-post") or given.get("action", ""), posts)
             self.forms.append(self.form)
-        elif self.form is None:
+        elif tag == "fieldset":
+            self.only_when_new = "data-when-new" in given
+        elif self.form is None or self.only_when_new:
             return
         elif tag == "option" and self.select:
             self.form.offers.append((self.select, value))
@@ -53,5 +56,7 @@ class Markup(HTMLParser):
 
     def handle_endtag(self, tag):
         self.textarea = None
+        if tag == "fieldset":
+            self.only_when_new = False
         if tag == "form":
             self.form = None

@@ -145,17 +145,15 @@ def test_a_roll_against_a_hidden_target_looks_the_same_whether_it_succeeds_or_fa
 
     asked = table.do("request_roll", **asking(easy))
     [request] = table.game.pending
-    table.do("answer", by=table.player, pending=request, dice=[5, 5], **clutch)
+    table.do("answer", by=table.player, pending=request, dice=[5] if ruleset == "marks" else [5, 5], **clutch)
 
     def outcomes():
         return [each.hidden.get("outcome") or each.hidden["outcomes"] for each in table.game.pending.values()]
 
     start = list(addresses(table))
     before, succeeded = crawler.crawl(start), outcomes()
-    # A correction keeps every id. With the record of it removed, this is the game in which the target was harder.
+    # A correction keeps every id, so this is the game in which the target was harder.
     harder = {"kind": "request_roll", **asking(hard)}
-    correction = table.do("correct", action=asked.id, replacement=harder, later_outcomes="recompute")
-    table.campaign.actions.filter(ref=correction.id).delete()
-    table.campaign.actions.filter(fate="corrected").delete()
+    table.do("correct", action=asked.id, replacement=harder, later_outcomes="recompute")
     assert outcomes() != succeeded
     assert crawler.crawl(start) == before

@@ -25,12 +25,13 @@ def test_a_plan_takes_two_clicks_and_a_clash_offers_a_way_out(server, group, vis
     assert_accessible(page)
 
 
-def test_choosing_a_hidden_teacher_says_so_and_a_second_press_leaves_only_the_book(server, group, visit):
+def test_a_hidden_teacher_stays_hidden_when_chosen_and_a_second_press_leaves_only_the_book(server, group, visit):
     group.add("Smuggler", npc=True, skills={"Rowing": 9})
     group.do("plan", character="Ann", skill="Rowing", source="Tide Tables")
     page = visit(url("plan", group.id, group.character("Ann").id), group.gm, color_scheme="dark")
-    page.get_by_role("button", name="Hidden until chosen").click()
-    expect(page.locator(".toasts")).to_have_text("Ann plans to learn Rowing. The party now knows of Smuggler.")
+    page.get_by_role("button", name="Smuggler").click()
+    expect(page.locator(".toasts")).to_have_text("Ann plans to learn Rowing.")
+    assert not group.character("Smuggler").known
     expect(page.locator("#current")).to_contain_text("lessons with Smuggler and studying Tide Tables")
     assert_accessible(page)
     page.get_by_role("button", name="Smuggler", pressed=True).click()

@@ -56,11 +56,7 @@ def test_the_check_form_says_what_would_be_earned(fetch):
 
 
 def test_a_group_gets_a_line_each(group, fetch):
-    rows = {
-        f"group:{name}:{field}": value
-        for name in ("Ann", "Bo")
-        for field, value in (("in", "true"), ("character", name))
-    }
+    rows = {f"group:{name}:character": name for name in ("Ann", "Bo")}
     words = fetch(group, "check_odds", kind="check", skill="Rowing", target=14, **rows, **{"group:Bo:dice": "1x"})
     assert "Ann 55% to succeed" in words
     assert "Bo 36% to succeed" in words

@@ -86,5 +86,6 @@ def test_a_teacher_with_a_closed_sheet_is_offered_at_the_true_chance(group, page
     group.do("plan", character="Ann", skill="Sailing", teacher="Cy")
     for words in (page(group, "Ann"), page(group, "Ann", user=group.seat("Ann"))):
         assert "Cy teaches: 2d10 + 2 Teaching + 1 Agility" in words
-        assert "Cy teaches: 2d10 + 2 Teaching + 3 Wit" in words
         assert "Sense" not in words
+    assert "Cy teaches: 2d10 + 2 Teaching + 3 Wit" in page(group, "Ann")
+    assert "3 Wit" not in words

@@ -94,4 +94,5 @@ def address_of(name, campaign, game, gm):
     }
     arguments = ADDRESSES[name][1]
     own = [values[each]() if each in values else each for each in arguments]
-    return reverse(name, args=own if isinstance(arguments, list) else [campaign.pk, *own])
+    query = {"number": game.calendar.scenario} if name == "scenario" else None
+    return reverse(name, args=own if isinstance(arguments, list) else [campaign.pk, *own], query=query)

@@ -30,7 +30,7 @@ def test_a_kore_adventure(visit):
     assert_accessible(gm)
 
     check(gm, "Odie", "Investigate", dice="1 2")
-    press(gm, "Award the point for good play")
+    press(gm, re.compile("Award the point for good play"))
     expect(level_on(phone, "Investigate")).to_have_text("5")
     check(gm, "Woz", "Gamble", dice="7")
     expect(phone.get_by_role("img", name="marked", exact=True)).to_have_count(2)
@@ -104,9 +104,9 @@ def test_an_imported_investigator_goes_through_a_scenario(visit):
 
     follow(gm, "Table")
     expect(gm.get_by_role("link", name="All 52 skills")).to_be_visible()
-    keys(gm, "i⇥eav⇥⇥42⏎")
+    keys(gm, "i⇥eav⇥42⏎")
     expect(gm.locator("#result")).to_contain_text("Marked.")
-    keys(gm, "i⇥Juggle⏎15⇥⇥15⏎")
+    keys(gm, "i⇥Juggle⏎15⇥15⏎")
     expect(gm.locator("#result")).to_contain_text("15, needing 15 or under")
     press(gm, "Undo Iris Vane: Juggle")
     gm.get_by_role("combobox", name="Who").focus()

@@ -184,7 +184,7 @@ def test_a_tie_stops_a_run_which_then_goes_on(desk, bakery):
 def test_the_table_types_its_own_dice_for_a_week(desk, bakery):
     bakery.do("plan", character="Bill", skill="Pastry Chef", teacher="Pierre", source="Pastry Arts")
     follow(desk, "Use real dice for this week")
-    expect(desk.get_by_text("Lesson: Pierre. Succeeds on 15 or more.")).to_be_visible()
+    expect(desk.get_by_text("Lesson: Pierre. Succeeds on 14 or more.")).to_be_visible()
     desk.get_by_label(re.compile("Pastry Chef lesson")).fill("1 2")
     desk.get_by_label(re.compile("Pastry Chef study")).fill("0+9")
     press(desk, "Pass the week")

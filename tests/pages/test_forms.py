@@ -206,7 +206,7 @@ def test_end_scenario_shows_scores_as_held_learning_will_leave_them(client):
     group.do("check", character="Odie", skill="Sneak", dice=[1, 9], secret=True)
     before = group.state()
     client.force_login(group.gm)
-    assert "<b>Sneak</b> 2 <small>80% to rise" in client.get(f"{group.url}scenario/").text
+    assert "<b>Sneak</b> 2 <small>80% to rise" in client.get(f"{group.url}scenario/", follow=True).text
     assert group.state() == before
 
 

@@ -65,7 +65,7 @@ def test_a_d20_at_or_above_the_adjusted_tn_succeeds(die, target, options, result
 )
 def test_what_a_risk_banks(options, check, bonus):
     table, check = klar(**options), {"target": 16, "clutch": 1, "keep": 17} | check
-    played = table.check("Klar", "Sneak", 17, 20, **check)
+    played = table.check("Klar", "Sneak", *[17, 20][: 1 + check["clutch"]], **check)
     assert (table.character("Klar")["bonus"], table.character("Klar")["clutch"]) == (bonus, 2 - check["clutch"])
     assert (f"Banks +{bonus}" if bonus else "No bonus") in words(played)
 

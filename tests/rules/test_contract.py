@@ -39,8 +39,12 @@ def test_it_describes_itself_and_each_option_and_has_a_page(name):
 def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
     kinds = set()
     for seed in range(12):
+        # A hidden teacher's name is told to their student.
+        teachers = set()
         for table in ramble(name, seed, 60):
             game, played = table.game, table.story[-1]
+            for patch in (patch for each in table.story for patch in each.changes if patch.table == "plans"):
+                teachers.update((patch.after or {}).values())
             kinds.add(played.kind)
             refuse_unsound(game)
             shown = {
@@ -58,7 +62,7 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
                 assert not players_would_notice(game, game.changes(mark))
                 game.rewind(mark)
             if played.kind not in ("edit_character", "add_character"):
-                hidden = [each.name for each in game.characters.values() if not each.known]
+                hidden = [each.name for each in game.characters.values() if not each.known and each.id not in teachers]
                 assert not set(hidden).intersection(re.findall(r"\w+", words(played, secrets=False)))
     assert (
         {"check", "answer", "reveal", "pass_time", "end_scenario", "award"} <= kinds <= catalogue(game.ruleset).keys()

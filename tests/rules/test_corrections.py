@@ -10,11 +10,11 @@ from tests.rules.tabletop import Tabletop, outcome, words
 from tests.rules.whims import Whims, ramble, set_the_scene
 
 
-def school(**options):
+def school(known=False, **options):
     """Dice of 10 and 8 tie Ann's lesson."""
     table = Tabletop(**options)
     table.add("Ann", skills={"Law": 2})
-    table.add("Judge", npc=True, skills={"Law": 9})
+    table.add("Judge", npc=True, known=known, skills={"Law": 9})
     table.plan("Ann", "Law", teacher="Judge")
     return table
 
@@ -28,7 +28,7 @@ def faces(played):
     "later", [{"target": 16, "dice": [5, 5]}, {"total": 12, "opponent": {"character": "Judge", "dice": [3, 4]}}]
 )
 def test_a_later_check_keeps_its_outcome_and_says_so_unless_recomputed(mode, result, xp, later):
-    table = school()
+    table = school(known=True)
     table.do("check", character="Ann", skill="Law", **later)
     place, skills = (0, {"Law": 1}) if "target" in later else (1, {"Law": 10})
     again = table.correct(table.story[place], {"skills": skills}, later_outcomes=mode).replayed[-1]

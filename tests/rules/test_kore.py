@@ -61,7 +61,7 @@ def test_the_opponent_can_have_the_flash():
         ("twice_then_beat", 4, [1, 1, 5], 5),
         ("twice_then_beat", 4, [1, 1, 4], 4),
         ("twice_then_beat", 4, [1, 2, 10], 4),
-        ("off", 4, [1, 10], 4),
+        ("off", 4, [1], 4),
     ],
 )
 def test_each_variant_of_the_flash(flash, score, dice, after):

@@ -175,7 +175,7 @@ def test_a_change_of_preset_strands_nothing_that_was_waiting():
     table = library(50)
     table.do("add_source", name="Primer", skill="Latin")
     table.plan("Ida", "Latin", source="Primer")
-    table.check("Ida", "Latin", 30, 57, secret=True)
+    table.check("Ida", "Latin", 30, secret=True)
     table.do("request_roll", checks=[{"character": "Ida", "skill": "Latin", "difficulty": "hard"}], hidden_target=True)
     table.do("set_options", options={"preset": "d20"})
     table.week()

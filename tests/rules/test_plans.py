@@ -32,9 +32,8 @@ def test_a_teacher_outgrown_by_a_check_gives_no_lesson(table):
     assert (table.week().tape, table.game.plans) == ([], {})
 
 
-def test_a_follow_up_is_made_known_holds_its_place_and_takes_over(table):
+def test_a_follow_up_holds_its_place_and_takes_over(table):
     table.plan("Ann", "Law", teacher="Clerk", then_teacher="Judge")
-    assert table.character("Judge").known
     table.refuses("held by Ann", "plan", character="Bo", skill="Law", teacher="Judge")
     table.do("pass_time", weeks=4)
     assert table.progress("Ann", "Law") == (3, 0)

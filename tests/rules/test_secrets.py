@@ -20,6 +20,11 @@ def as_seen(table):
     return list(seen_by(table.game, table.player("Ann")).records())
 
 
+def dice(table, *faces):
+    """As many of these as the ruleset's check takes."""
+    return list(faces[: 2 if table.game.rules.name == "pools" else 1])
+
+
 def against_a_target(table):
     return {"target": 10} if "target" in table.game.rules.Check.model_fields else {}
 
@@ -29,10 +34,11 @@ def against_a_target(table):
 def test_a_player_hears_the_same_whatever_the_hidden_opponents_score(ruleset, ann_starts):
     heard = set()
     for score in (9, 10):
-        ann = {"character": "Ann", "skill": "Sword", "dice": [5, 2]}
-        assassin = {"character": "Assassin", "skill": "Garrotte", "dice": [9, 9]}
+        table = alley(ruleset, score)
+        ann = {"character": "Ann", "skill": "Sword", "dice": dice(table, 5, 2)}
+        assassin = {"character": "Assassin", "skill": "Garrotte", "dice": dice(table, 9, 9)}
         first, second = (ann, assassin) if ann_starts else (assassin, ann)
-        heard.add(words(alley(ruleset, score).do("check", **first, opponent=second), secrets=False))
+        heard.add(words(table.do("check", **first, opponent=second), secrets=False))
     (only,) = heard
     assert "against an opponent" in only
     assert not any(secret in only for secret in ("Assassin", "Garrotte"))
@@ -43,7 +49,7 @@ def test_a_player_hears_the_same_whatever_the_hidden_opponents_score(ruleset, an
 def test_a_secret_check_shows_nothing_until_it_is_revealed(ruleset, let_go):
     table = alley(ruleset)
     before = as_seen(table)
-    secret = table.check("Ann", "Sword", 3, 6, secret=True, **against_a_target(table))
+    secret = table.check("Ann", "Sword", *dice(table, 3, 6), secret=True, **against_a_target(table))
     assert (secret.secret, as_seen(table)) == (True, before)
     played = table.do(let_go, **{"action": secret.id} if let_go in ("reveal", "discard") else {})
     assert table.game.pending == {}
@@ -73,9 +79,9 @@ def test_against_a_hidden_target_a_player_sees_only_the_faces(ruleset):
     check = {"character": "Ann", "skill": "Sword", "modifier": 777} | against_a_target(table)
     asked = table.do("request_roll", checks=[check], hidden_target=True)
     assert "777" not in f"{as_seen(table)} {words(asked)}"
-    played = table.do("answer", pending=table.question().id, dice=[1], by=table.player("Ann"), ask=True)
+    played = table.do("answer", pending=table.question().id, dice=dice(table, 2, 2), by=table.player("Ann"), ask=True)
     (shown,) = [entry for entry in played.entries if not entry.secret]
-    assert (shown.dice[0][1], shown.outcome, shown.working, as_seen(table)) == (1, "", "", before)
+    assert (shown.dice[0][1], shown.outcome, shown.working, as_seen(table)) == (2, "", "", before)
 
 
 def test_a_clutch_against_a_hidden_target_shows_no_meanings_and_holds_the_bonus():
@@ -100,7 +106,7 @@ def test_a_request_follows_renames_and_never_hands_a_player_the_opponents_dice(r
     table.do("edit_character", character="Assassin", name="Viper")
     table.do("edit_skill", skill="Garrotte", name="Wire")
     table.add("Assassin")
-    played = table.do("answer", pending=table.question().id, dice=[10], by=table.player("Anna"), ask=True)
+    played = table.do("answer", pending=table.question().id, dice=dice(table, 9, 9), by=table.player("Anna"), ask=True)
     assert [(e.who, e.subject) for e in played.entries if e.kind == "check"] == [("Anna", "Sword"), ("Viper", "Wire")]
 
 
@@ -121,7 +127,7 @@ def test_with_closed_sheets_a_title_names_nobody_elses_doings():
     table.add("Bo")
     checks = [{"character": who, "skill": skill, "target": 9} for who, skill in (("Ann", "Sword"), ("Bo", "Theft"))]
     assert table.do("group_check", checks=checks).title == "The group: several rolls"
-    assert table.plan("Bo", "Garrotte", teacher="Assassin").title == "Plans change"
+    assert table.plan("Bo", "Garrotte", teacher="Assassin", make_known=True).title == "Plans change"
 
 
 def test_a_player_can_read_an_owed_mark_whose_skill_has_left_the_sheet():
@@ -130,3 +136,99 @@ def test_a_player_can_read_an_owed_mark_whose_skill_has_left_the_sheet():
     table.do("end_scenario", wait=["Ann"])
     table.do("edit_character", character="Ann", skills={"Sword": None}, reason="Amnesia")
     assert set(table.question().skills) == seen_by(table.game, table.player("Ann")).skills.keys()
+
+
+def secret_group(table):
+    checks = [{"character": who, "skill": "Spot", "outcome": "success", "secret": True} for who in ("Ann", "Bill")]
+    table.add("Bill")
+    return table.do("group_check", checks=checks)
+
+
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_one_row_of_a_secret_group_check_is_revealed_or_discarded_alone(ruleset):
+    table = alley(ruleset)
+    secret = secret_group(table)
+    revealed = table.do("reveal", action=secret.id, character="Bill")
+    assert "Ann" not in words(revealed)
+    assert table.question().character == table.character("Ann").id
+    table.refuses("Nothing is held", "discard", action=secret.id, character="Bill")
+    table.do("discard", action=secret.id, character="Ann")
+    assert table.game.pending == {}
+
+
+def test_discarding_one_side_of_an_opposed_check_keeps_the_others_learning():
+    table = alley("pools")
+    table.add("Bill", skills={"Sword": 4})
+    secret = table.check("Ann", "Sword", 5, 5, secret=True, opponent={"character": "Bill", "dice": [5, 6]})
+    table.do("discard", action=secret.id, character="Ann")
+    table.week()
+    assert (table.progress("Ann", "Sword"), table.progress("Bill", "Sword")) == ((4, 0), (4, 1))
+
+
+def test_revealing_a_hidden_npcs_check_does_not_claim_to_show_anything():
+    table = alley("chimera")
+    secret = table.check("Assassin", "Garrotte", 9, target=12, secret=True)
+    played = table.do("reveal", action=secret.id)
+    assert (played.title, played.secret) == ("Still hidden from the players: Assassin: Garrotte", True)
+
+
+@pytest.mark.parametrize("let_go", ["reveal", "pass_time"])
+def test_a_held_result_is_judged_by_the_options_that_it_was_rolled_under(let_go):
+    table = alley("pools")
+    secret = table.check("Ann", "Sword", 4, 4, target=14, secret=True)
+    table.do("set_options", options={"xp_from": "success"})
+    table.do(let_go, **{"action": secret.id} if let_go == "reveal" else {})
+    assert (outcome(secret), table.progress("Ann", "Sword")) == ("failure", (4, 1))
+
+
+@pytest.mark.parametrize("ruleset", OPPOSABLE)
+@pytest.mark.parametrize("ann_starts", [True, False])
+@pytest.mark.parametrize("given", [None, "success"])
+def test_fixing_a_hidden_opponents_score_changes_nothing_that_the_player_reads(ruleset, ann_starts, given):
+    table = alley(ruleset)
+    ann = {"character": "Ann", "skill": "Sword", "dice": dice(table, 3, 3)}
+    assassin = {"character": "Assassin", "skill": "Garrotte", "dice": dice(table, 3, 3)}
+    first, second = (ann, assassin) if ann_starts else (assassin, ann)
+    check = table.do("check", **first, opponent=second, outcome=given)
+    correction = table.correct(table.story[1], {"skills": {"Garrotte": 1}})
+    assert words(correction.replayed[-1], secrets=False) == words(check, secrets=False)
+    assert correction.summary.secret
+
+
+def test_regrading_a_roll_against_a_hidden_target_is_secret_until_it_is_revealed():
+    table = alley("pools")
+    table.do("request_roll", checks=[{"character": "Ann", "skill": "Sword", "target": 20}], hidden_target=True)
+    answer = table.do("answer", pending=table.question().id, dice=[4, 4], by=table.player("Ann"))
+    assert table.regrade(answer, "success").summary.secret
+    table.do("reveal", action=answer.id)
+    told = words(table.regrade(answer, "solid_success").summary, secrets=False)
+    assert "Corrected “Revealed: Ann: Sword” in week 1." in told
+
+
+def test_a_change_to_a_requests_hidden_target_is_shown_to_the_gm_alone():
+    table = alley("pools")
+    check = {"character": "Ann", "skill": "Sword", "target": 20}
+    asked = table.do("request_roll", checks=[check], hidden_target=True)
+    correction = table.correct(asked, {"checks": [check | {"target": 15, "modifier": -2}]})
+    assert [entry.text for entry in correction.differences] == [
+        "The requested roll: target 20 → 15, modifier not given → −2."
+    ]
+    assert correction.summary.secret
+
+
+def test_a_hidden_teacher_shows_only_what_the_lessons_rest_on():
+    table = alley("pools")
+    table.do("add_skill", name="Baking", attribute="Sense")
+    sheet = {"skills": {"Baking": 5, "Poisons": 9, "Teaching": 2}, "attributes": {"Sense": 1, "Wit": 3}}
+    table.add("Cook", npc=True, **sheet)
+    table.plan("Ann", "Baking", teacher="Cook")
+    seen = seen_by(table.game, table.player("Ann"))
+    cook = seen.characters[table.character("Cook").id]
+    assert {seen.skills[id].name: pool.level for id, pool in seen.sheet(cook.id).items()} == {
+        "Baking": 5,
+        "Teaching": 2,
+    }
+    assert (cook.attributes, table.player("Ann").reads(seen, cook)) == ({"Sense": 1}, False)
+    assert "Poisons" not in str(list(seen.records()))
+    table.do("edit_character", character="Cook", known=True)
+    assert "Poisons" in str(as_seen(table))

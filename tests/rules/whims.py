@@ -66,10 +66,10 @@ class Whims:
         return check | ({"target": self.random.randint(8, 20)} if "target" in fields else {})
 
     def check(self, who=None):
-        top = min(10, self.rules.largest_die)
+        top, faces = min(10, self.rules.largest_die), 2 if self.rules.largest_die == 10 else 1
         check = self._asked(who or self.who) | self.maybe(0.25, secret=True)
         check |= self.maybe(0.1, outcome=self.pick(self.rules.outcomes))
-        check |= self.maybe(0.4, dice=[self.pick([1, 4, top]), self.random.randint(1, top)])
+        check |= self.maybe(0.4, dice=[self.pick([1, 4, top]), self.random.randint(1, top)][:faces])
         return check | self.maybe(0.4, **dict.fromkeys(self.rules.declared, 1))
 
     def group_check(self):

@@ -52,7 +52,7 @@ class Draft:
             if later == "keep" and retyped.model_dump() == self.original.model_dump():
                 return None
         asked = {"replacement": replacement, "later_outcomes": later, "drop": posted.getlist("drop")}
-        return {"kind": "correct", "action": self.id, **asked}
+        return {"kind": "correct", "action": self.id, "real_dice": True, **asked}
 
     def check_form(self) -> dict[str, Any]:
         """A check is retyped in the form that it was made in, whose fields have the names of its boxes."""

@@ -106,4 +106,9 @@ def option_effect(visit: Visit) -> HttpResponse:
     comparison.add("Now", now)
     comparison.add("After", after)
     query = {f"b:{name}": "" if value is None else str(value).lower() for name, value in moved.items()}
-    return visit.render("odds/option_effect.html", comparison=comparison, query=urlencode(query | {"checks": "3"}))
+    return visit.render(
+        "odds/option_effect.html",
+        comparison=comparison,
+        query=urlencode(query | {"checks": "3"}),
+        warnings=game.rules_under(after).warnings(game, game.rules),
+    )

@@ -49,7 +49,7 @@ class Row(NamedTuple):
 @table_page()
 def plan(visit: Visit, id: str) -> HttpResponse:
     game, student, asked = with_downtime(visit), visit.own_character(id), visit.request.GET.get("skill")
-    offers = sorted(offers_for(game, student), key=lambda offer: offer.skill.id != asked)
+    offers = sorted(offers_for(game, visit.table.viewer, student), key=lambda offer: offer.skill.id != asked)
     usable = [offer for offer in offers if offer.teachers or offer.sources]
     out_of_reach = [offer for offer in offers if offer.unable and not (offer.teachers or offer.sources)]
     rows, others = [], []

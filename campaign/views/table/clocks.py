@@ -4,8 +4,9 @@ from django.http import Http404, HttpResponse
 
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
+from rules import limits
 from rules.held import held_results
-from rules.rehearsal import owed_at_the_end, rolls_this_week
+from rules.rehearsal import coming_week, owed_at_the_end
 from rules.sheets import Pending
 
 # Past this many rolls nobody types dice, and the form would be too large to send.
@@ -19,8 +20,13 @@ def week(visit: Visit) -> HttpResponse:
         raise Http404
     if visit.done and visit.done.kind == "pass_time":
         return visit.go("report", visit.done.id)
-    rolls = rolls_this_week(game)[:ROLLS_TO_TYPE]
-    return visit.render("table/week.html", rolls=rolls, questions=_blocking(visit))
+    rolls, without_dice = coming_week(game)
+    return visit.render(
+        "table/week.html",
+        rolls=rolls[:ROLLS_TO_TYPE],
+        without_dice=without_dice[:ROLLS_TO_TYPE],
+        questions=_blocking(visit),
+    )
 
 
 @table_page(gm_only=True)
@@ -30,6 +36,12 @@ def scenario(visit: Visit) -> HttpResponse:
         raise Http404
     if visit.done and visit.done.kind == "end_scenario":
         return visit.go("report", visit.done.id)
+    # The address says which scenario, so that a second tab or the Back button cannot end the next one by mistake.
+    meant, current = visit.number("number", 0, limits.LAST_SCENARIO), game.calendar.scenario
+    if not 0 < meant <= current:
+        return visit.go("scenario", query=f"number={current}")
+    if meant < current:
+        return visit.render("table/scenario_over.html")
     held, owed = len(held_results(game)), owed_at_the_end(game)
     return visit.render(
         "table/scenario.html",

@@ -3,8 +3,11 @@
 from django.http import HttpResponse
 
 from campaign import past, selectors
+from campaign.selectors import Told
 from campaign.views.table import sheets
 from campaign.views.table.page import Visit, table_page
+from rules import limits
+from rules.game import by_name
 from rules.held import held_results
 from rules.history import CORRECTIONS, REVERSALS
 
@@ -20,24 +23,45 @@ def dashboard(visit: Visit) -> HttpResponse:
         return visit.go("report", visit.done.id)
     log = selectors.log(table)
     page, cards = sheets.party_page(visit, (entry for told in log for entry in told.entries))
+    names, everyone = sheets.character_names(game), game.party()
+    rolls_together = 1 < len(everyone) <= limits.CHECKS_IN_A_GROUP and "Everyone" not in names
     return visit.render(
         "table/dashboard.html",
         log=log,
         # Anything else that has just been played leaves nothing to redo.
         undone=past.last_undone(table.campaign) if not visit.done or visit.done.kind in REVERSALS else None,
-        latest=next((told for told in log if told.kind not in (*CORRECTIONS, "request_roll")), None),
         weeks_left=log.weeks_left,
+        latest=_latest(log),
         page=page,
         cards=cards,
-        names=sheets.character_names(game),
+        names=names,
+        group=everyone if rolls_together else [],
         skills={"": sheets.skill_names(game)} | {card.character.name: card.likely for card in cards},
         questions=sheets.open_questions(visit),
         held=held_results(game),
     )
 
 
+def _latest(log: list[Told]) -> Told | None:
+    """What the result card shows. A roll stays there through the awards that it leads to."""
+    shown = [told for told in log if told.kind not in (*CORRECTIONS, "request_roll")]
+    before_awards = next((told for told in shown if told.kind != "award"), None)
+    if before_awards and any(entry.kind == "flash" for entry in before_awards.entries):
+        return before_awards
+    return shown[0] if shown else None
+
+
 @table_page()
 def party(visit: Visit) -> HttpResponse:
     log = selectors.log(visit.table)
     page, cards = sheets.party_page(visit, (entry for told in log for entry in told.entries))
-    return visit.render("table/party.html", log=log, page=page, cards=cards, questions=sheets.open_questions(visit))
+    game = visit.table.game
+    readable = (game.characters[id] for id in visit.table.readable)
+    return visit.render(
+        "table/party.html",
+        log=log,
+        page=page,
+        cards=cards,
+        others=by_name(each for each in readable if each.npc or not each.active),
+        questions=sheets.open_questions(visit),
+    )

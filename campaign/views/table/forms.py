@@ -99,14 +99,17 @@ class Form:
         if hidden_target == "true" and not asking and self.flat.get("secret") != "true":
             why = "A roll that you make shows the players its target. Press Ask the player, or tick Secret."
             raise BadInput({"hidden_target": why})
+        if self.flat.pop("for_everyone", None) and not group:
+            raise BadInput({"character": "Tick at least one character."})
         if not (group or asking):
             return
         shared = {name: value for name, value in self.flat.items() if name != "kind"}
         if group and "dice" in shared:
             raise BadInput({"dice": "For a group, type each character’s dice beside their name."})
-        rows = {row: own for row, own in group.items() if own.pop("in", "") == "true"} if group else {"": {}}
-        if not rows:
-            raise BadInput({"character": "Tick at least one character."})
+        for row, own in group.items():
+            if "character" not in own:
+                raise BadInput({f"group:{row}:dice": "Tick this character, or empty their dice."})
+        rows = group or {"": {}}
         self.flat = {"kind": "request_roll", "hidden_target": hidden_target} if asking else {"kind": "group_check"}
         for index, (row, own) in enumerate(rows.items()):
             self.flat |= {f"checks:{index}:{name}": value for name, value in (shared | own).items()}

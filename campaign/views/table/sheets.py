@@ -10,7 +10,7 @@ from campaign.views.table.page import Visit
 from rules.differences import plan_in_words
 from rules.entries import Entry
 from rules.game import Game, by_name
-from rules.plans import in_order
+from rules.plans import in_order, lapses
 from rules.sheets import HELD, Character, Pending, Plan, Pool, Skill
 from rules.words import alphabetical, key
 
@@ -62,9 +62,15 @@ def likeliest_first(lines: list[Line], recent: list[str]) -> list[Line]:
 
 
 def plans_by_character(game: Game) -> dict[str, list[PlanLine]]:
+    """As they will be when the next week begins. One that has run out has neither a teacher nor a source."""
     plans: dict[str, list[PlanLine]] = defaultdict(list)
+    lapsed = lapses(game, game.plans.values())
     for plan in in_order(game, game.plans.values()):
-        plans[plan.character].append(PlanLine(game.skills[plan.skill].name, plan_in_words(game, plan), plan))
+        how = plan_in_words(game, plan)
+        if lapse := lapsed.get(plan.id):
+            plan = lapse.plan or Plan(plan.character, plan.skill)
+            how = plan_in_words(game, plan) if lapse.plan else f"run out. {lapse.why.removesuffix('.')}"
+        plans[plan.character].append(PlanLine(game.skills[plan.skill].name, how, plan))
     return plans
 
 
