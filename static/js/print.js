@@ -1,12 +1,42 @@
-// Just before printing, sets the party sheet in the largest type that keeps it to one page.
+// Just before printing, lays the party out in the largest type that keeps it to one page and breaks no word.
 "use strict";
-addEventListener("beforeprint", () => {
-  const sheet = document.querySelector(".paper.many");
-  if (!sheet) return;
-  sheet.classList.add("measuring");
-  for (const density of [0, 1, 2, 3, 4, 5]) {
-    sheet.dataset.density = density;
-    if (sheet.scrollHeight <= sheet.clientHeight) break;
-  }
-  sheet.classList.remove("measuring");
-});
+{
+  const POINTS = [7, 7.5, 8, 8.5, 9, 9.5, 10, 11, 12];
+  const POINTS_OVER_SEVERAL_PAGES = 9;
+  const LINES = [1.25, 1.4, 1.6, 1.8, 2, 2.2];
+  // Sheets side by side, and columns of skills in each. The earlier is preferred.
+  const SHAPES = [[2, 1], [1, 2], [3, 1], [1, 3], [4, 1], [2, 2], [1, 4], [1, 5], [1, 6]];
+
+  const layOut = (paper) => {
+    const set = ({ points, shape: [across, columns], line = LINES[0] }) => {
+      const values = { type: `${points}pt`, across, columns, line: `${line}em` };
+      for (const [name, value] of Object.entries(values)) paper.style.setProperty(`--${name}`, value);
+    };
+    const rows = [...paper.querySelectorAll(".ruled > li")];
+    const keepsWords = (layout) => {
+      set(layout);
+      return rows.every((row) => row.scrollWidth <= row.clientWidth);
+    };
+    const fits = (layout) => keepsWords(layout) && paper.scrollHeight <= paper.clientHeight;
+    const layouts = (points, shapes) => shapes.map((shape) => ({ points, shape }));
+
+    let best = null;
+    for (const points of POINTS) {
+      const found = layouts(points, SHAPES).find(fits);
+      if (!found) break;
+      best = found;
+    }
+    // What room is left goes to the lines, for a pencil.
+    if (best) return set(LINES.map((line) => ({ ...best, line })).findLast(fits));
+    const fullWidth = layouts(POINTS_OVER_SEVERAL_PAGES, SHAPES.filter(([across]) => across === 1));
+    set({ ...(fullWidth.findLast(keepsWords) ?? fullWidth[0]), line: LINES[2] });
+  };
+
+  addEventListener("beforeprint", () => {
+    const paper = document.querySelector(".paper.many");
+    if (!paper) return;
+    paper.classList.add("measuring");
+    layOut(paper);
+    paper.classList.remove("measuring");
+  });
+}
