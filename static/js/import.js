@@ -12,6 +12,14 @@
   };
   sennight.on("change", "[data-preview] select", (select) => update(select.form));
 
+  // What is in the box goes with every press of the preview's, so Import cannot save an earlier paste.
+  sennight.on("formdata", "[data-preview]", (_, { formData }) => {
+    formData.set("pasted", document.querySelector("#upload [name=pasted]").value);
+  });
+  sennight.on("input", "#upload [name]", (control) => {
+    if (control.type === "file" ? control.files.length : !control.value) document.querySelector("[data-preview]")?.remove();
+  });
+
   sennight.on("change", "#upload [type=file]", ({ form, files }) => {
     if (!files.length) return;
     form.elements.pasted.value = "";

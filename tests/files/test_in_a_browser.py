@@ -119,3 +119,38 @@ def test_a_slow_import_shows_and_announces_how_far_it_has_got(visit):
         assert_accessible(page)
     expect(page.locator("#saved")).to_contain_text("1 new character")
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+@pytest.mark.parametrize("first", ["paste", "file"])
+def test_import_never_saves_a_preview_that_the_paste_has_left_behind(visit, first):
+    group = Group()
+    page = visit(f"{group.url}files/", group.gm)
+    if first == "file":
+        upload(page, "A file", b"Name,Gold,Law\nAl,5,1")
+    else:
+        page.get_by_label("Or cells").fill("Name,Gold,Law\nAl,5,1")
+        page.get_by_role("button", name="Preview").click()
+    page.get_by_role("combobox", name="Gold").first.select_option("skip")
+    expect(page.get_by_text("Column B, “Gold”.")).to_be_visible()
+    page.get_by_label("Or cells").fill("Name,Law\nAl,4")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Nothing was saved")).to_be_visible()
+    expect(page.get_by_text("Law 4")).to_be_visible()
+    assert party(group.game) == {}
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator("#saved")).to_be_visible()
+    assert party(group.game) == {"Al": {"Law": 4}}
+
+
+@pytest.mark.parametrize("change", ["emptied", "unreadable file"])
+def test_a_preview_goes_with_what_it_was_made_from(visit, change):
+    group = Group()
+    page = visit(f"{group.url}files/", group.gm)
+    page.get_by_label("Or cells").fill("Name,Law\nAl,1")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_text("Ready to import").first).to_be_visible()
+    if change == "emptied":
+        page.get_by_label("Or cells").fill("")
+    else:
+        upload(page, "A file", b"%PDF\0\1")
+    expect(page.get_by_role("button", name="Import", exact=True)).to_have_count(0)

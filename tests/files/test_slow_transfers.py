@@ -26,7 +26,7 @@ def group(server):
     """Its export is far longer than the buffers between the server and a reader."""
     group = Group()
     with transaction.atomic():
-        ledger.write_lines([(group.campaign.actions.get(), Entry("begin", 1, "word " * 500))] * 6_000)
+        ledger.write_lines([(group.campaign.actions.get(), Entry("begin", 1, "word " * 100))] * 25_000)
     return group
 
 

@@ -36,13 +36,13 @@ def files(visit: Visit) -> HttpResponse:
 
 def _page(visit: Visit, **shown: object) -> HttpResponse:
     return visit.render(
-        "files/files.html", **{"seen": None, "saved": ""} | shown, largest=limits.SHEET_BYTES // limits.MB
+        "files/files.html", **{"seen": None, "saved": "", "pasted": ""} | shown, largest=limits.SHEET_BYTES // limits.MB
     )
 
 
 @table_page(gm_only=True, acts=False)
 def import_sheets(visit: Visit) -> HttpResponse:
-    """The preview's form carries the file itself, so the server keeps nothing between one look and the next."""
+    """The preview's form sends the file or the paste again, so the server keeps nothing between looks."""
     if visit.request.method != "POST":
         return visit.go("files")
     with gauge_for(visit.request) as gauge:
@@ -52,7 +52,9 @@ def import_sheets(visit: Visit) -> HttpResponse:
 def _preview_or_save(visit: Visit, gauge: Gauge) -> HttpResponse:
     request = visit.request
     content, field = _sent(request)
-    choices = request.POST.dict()
+    mark = sha256(content).hexdigest()[:12]
+    # A column is chosen by its place, which means nothing in other cells.
+    choices = request.POST.dict() if request.POST.get("mark", mark) == mark else {}
     # Only an attribute that the GM has changed is a choice; the rest stay the file's, or assumed.
     choices = {name: value for name, value in choices.items() if value != choices.get(f"was:{name}")}
     try:
@@ -72,8 +74,9 @@ def _preview_or_save(visit: Visit, gauge: Gauge) -> HttpResponse:
         seen=seen,
         outdated=pressed,
         choices=choices,
-        content=base64.b64encode(content).decode(),
-        mark=sha256(content).hexdigest()[:12],
+        content="" if field == "pasted" else base64.b64encode(content).decode(),
+        pasted=request.POST["pasted"] if field == "pasted" else "",
+        mark=mark,
         layouts=LAYOUTS,
         key=key,
         lines_shown=LINES_SHOWN,
