@@ -64,6 +64,7 @@ def row_for(campaign: Campaign, played: Played, **columns: Any) -> Action:
         request=played.request,
         tape=played.tape,
         changes=played.changes,
+        names=played.names,
         **columns,
     )
 

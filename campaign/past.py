@@ -97,6 +97,7 @@ def as_played(rows: Sequence[Action], *, every_line: bool = False) -> list[Playe
             [] if "tape" in row.get_deferred_fields() else read_tape(row.tape),
             read_changes(row.changes),
             row.secret,
+            row.names,
         )
         for row in rows
     ]

@@ -12,6 +12,7 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 from rules import limits
 from rules.dice import Label
 from rules.fields import (
+    ONE_TO_A_LINE,
     PRINTABLE,
     TYPED_NUMBER,
     Count,
@@ -20,19 +21,20 @@ from rules.fields import (
     Id,
     Model,
     Name,
-    Names,
     Notes,
     Reason,
     WeekNumber,
     Whole,
     Word,
 )
+from rules.names import CharacterName, SkillName, SourceName
 from rules.sheets import Status
 from rules.words import key
 
 Rolled = Mapping[Label, list[int]]
 Attributes = Annotated[dict[Name, Whole | None], Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)]
-Levels = Annotated[dict[Name, Whole | None], Field(max_length=limits.SKILLS_ON_A_SHEET)]
+Levels = Annotated[dict[SkillName, Whole | None], Field(max_length=limits.SKILLS_ON_A_SHEET)]
+CharacterNames = Annotated[list[CharacterName], Field(max_length=limits.CHARACTERS), ONE_TO_A_LINE]
 GoverningAttribute = Annotated[Name | None, Field(description="Governs the skill, if it is new to the campaign.")]
 
 
@@ -58,13 +60,13 @@ class Edit(Action):
 
 class AddSkill(Action):
     kind: Literal["add_skill"] = "add_skill"
-    name: Name
+    name: SkillName
     attribute: Name | None = None
 
 
 class EditSkill(Edit):
     kind: Literal["edit_skill"] = "edit_skill"
-    skill: Name
+    skill: SkillName
     name: Name | None = None
     attribute: Name | None = None
     retired: bool | None = None
@@ -80,19 +82,19 @@ class Sheet(Model):
     notes: Notes | None = None
     attributes: Attributes | None = None
     skills: Levels | None = None
-    governs: Annotated[dict[Name, Name], Field(max_length=limits.SKILLS_ON_A_SHEET)] = Field(
+    governs: Annotated[dict[SkillName, Name], Field(max_length=limits.SKILLS_ON_A_SHEET)] = Field(
         default={}, description="The attribute for each of these skills that is new to the campaign."
     )
 
 
 class AddCharacter(Sheet, Action):
     kind: Literal["add_character"] = "add_character"
-    name: Name
+    name: CharacterName
 
 
 class EditCharacter(Sheet, Edit):
     kind: Literal["edit_character"] = "edit_character"
-    character: Name
+    character: CharacterName
     name: Name | None = None
     reason: Reason = ""
 
@@ -101,8 +103,8 @@ class Award(Action):
     """Adds to a skill's `level` or tally, or, without a skill, to one of the character's own tallies."""
 
     kind: Literal["award"] = "award"
-    character: Name
-    skill: Name | None = None
+    character: CharacterName
+    skill: SkillName | None = None
     attribute: GoverningAttribute = None
     what: Word
     amount: Whole = 1
@@ -121,16 +123,16 @@ class SourceFields(Model):
 
 class AddSource(SourceFields, Action):
     kind: Literal["add_source"] = "add_source"
-    name: Name
-    skill: Name
+    name: SourceName
+    skill: SkillName
     attribute: GoverningAttribute = None
 
 
 class EditSource(SourceFields, Edit):
     kind: Literal["edit_source"] = "edit_source"
-    source: Name
+    source: SourceName
     name: Name | None = None
-    skill: Name | None = None
+    skill: SkillName | None = None
     attribute: GoverningAttribute = None
 
 
@@ -144,14 +146,14 @@ class SetPlan(Action):
 
     kind: Literal["plan"] = "plan"
     for_players = True
-    character: Name
-    skill: Name
-    teacher: Name | None = None
-    source: Name | None = None
+    character: CharacterName
+    skill: SkillName
+    teacher: CharacterName | None = None
+    source: SourceName | None = None
     until: Count | None = None
-    then_teacher: Name | None = None
-    then_source: Name | None = None
-    displace: Names = []
+    then_teacher: CharacterName | None = None
+    then_source: SourceName | None = None
+    displace: CharacterNames = []
     add_place: bool = False
     make_known: bool = Field(default=False, description="Shows the players a hidden teacher’s whole sheet. The GM’s.")
 
@@ -159,15 +161,15 @@ class SetPlan(Action):
 class EndPlan(Action):
     kind: Literal["end_plan"] = "end_plan"
     for_players = True
-    character: Name
-    skill: Name
+    character: CharacterName
+    skill: SkillName
 
 
 class Opponent(Model):
     """Another character, with the same skill unless one is named, or a bare score."""
 
-    character: Name | None = None
-    skill: Name | None = None
+    character: CharacterName | None = None
+    skill: SkillName | None = None
     attribute: GoverningAttribute = None
     score: Whole | None = None
     modifier: Whole = 0
@@ -181,8 +183,8 @@ class Opponent(Model):
 
 class Check(Action):
     kind: Literal["check"] = "check"
-    character: Name
-    skill: Name
+    character: CharacterName
+    skill: SkillName
     attribute: GoverningAttribute = None
     modifier: Whole = 0
     dice: Faces = []
@@ -273,7 +275,7 @@ class Dismiss(Action):
 
 class LetGo(Action):
     action: Id
-    character: Name | None = Field(default=None, description="Only this character’s part of the check.")
+    character: CharacterName | None = Field(default=None, description="Only this character’s part of the check.")
 
 
 class Reveal(LetGo):
@@ -305,8 +307,8 @@ DOWNTIME: dict[str, Literal["lesson", "study"]] = {"lesson": "lesson", "study": 
 
 class WeekDice(Model):
     week: WeekNumber
-    character: Name
-    skill: Name
+    character: CharacterName
+    skill: SkillName
     roll: Literal["lesson", "study"]
     faces: Faces = []
 
@@ -335,8 +337,8 @@ class PassTime(Action):
 class ClosingDice(Model):
     """Faces for one of the rolls that close a scenario, and what is declared before it."""
 
-    character: Name
-    skill: Name | None = None
+    character: CharacterName
+    skill: SkillName | None = None
     clutch: Annotated[int, Field(ge=0, lt=limits.DICE_IN_A_ROLL), TYPED_NUMBER] = 0
     flat: bool = False
     chosen: bool = False
@@ -361,7 +363,7 @@ class EndScenario(Closing):
     """Characters named in `wait` keep their rolls for later."""
 
     kind: Literal["end_scenario"] = "end_scenario"
-    wait: Names = []
+    wait: CharacterNames = []
     from_scenario: Annotated[int, TYPED_NUMBER] | None = Field(
         default=None, exclude=True, description="Refuses the action with a 409 unless this is the current scenario."
     )
@@ -403,4 +405,4 @@ class Regrade(Action):
     kind: Literal["regrade"] = "regrade"
     action: Id
     outcome: Word
-    character: Name | None = None
+    character: CharacterName | None = None

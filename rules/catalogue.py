@@ -20,7 +20,8 @@ from rules import (
     roster,
     scenario,
 )
-from rules.fields import TYPED_NUMBER, Name, read
+from rules.fields import TYPED_NUMBER, read
+from rules.names import Rename, SkillName
 from rules.refusals import BadInput
 from rules.ruleset import AnyRuleset, Handler
 from rules.sheets import Tally
@@ -86,7 +87,7 @@ def _single(tally: Tally) -> tuple[Any, None]:
 
 
 def _by_skill(tally: Tally) -> tuple[Any, None]:
-    by_skill: Any = dict.__class_getitem__((Name, _value(tally) | None))
+    by_skill: Any = dict.__class_getitem__((SkillName, _value(tally) | None))
     return Annotated[by_skill, Field(max_length=limits.SKILLS_ON_A_SHEET)] | None, None
 
 
@@ -98,6 +99,6 @@ def read_action(ruleset: type[AnyRuleset], values: object) -> actions.Action:
     return read(listings[kind].model, values)
 
 
-def write_action(action: actions.Action) -> dict[str, Any]:
-    """As `read_action` will read it back."""
-    return {"kind": action.kind} | action.model_dump(mode="json", exclude_unset=True)
+def write_action(action: actions.Action, rename: Rename | None = None) -> dict[str, Any]:
+    """As `read_action` will read it back. Each name of a character, a skill or a source goes through `rename`."""
+    return {"kind": action.kind} | action.model_dump(mode="json", exclude_unset=True, context=rename)

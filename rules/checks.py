@@ -179,8 +179,7 @@ def _hold(scene: Scene, result: Result) -> None:
         "unused": scene.dice.take_unused(result.label),
         "options": game.calendar.options,
     }
-    id = scene.new_id(HELD, result.label.character, result.label.purpose)
-    game.put(Pending(id, HELD, character.id, skill.id, game.week, hidden=hidden))
+    game.put(Pending(scene.id_for_held(character.id), HELD, character.id, skill.id, game.week, hidden=hidden))
     text = "Its learning is held until it is revealed."
     scene.note(
         "check", text, character, skill, dice=result.dice, working=result.working, outcome=result.outcome, secret=True

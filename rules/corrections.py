@@ -14,7 +14,7 @@ from rules.game import Game
 from rules.gauges import UNWATCHED, Gauge
 from rules.history import UNCORRECTABLE, entry_about, take_back
 from rules.refusals import Refusal
-from rules.renames import OldNames
+from rules.replaying import as_a_replacement, ids_to_keep, in_todays_names, names_to_ids, to_play_again
 from rules.services import play
 from rules.sheets import Calendar, Pending
 from rules.words import count, key
@@ -55,21 +55,20 @@ def correct(
     summary = Played(id, action.kind, 0, "Correction", write_action(action), [], [], [], secret=False)
     correction = Correction(summary, story)
     try:
+        today = names_to_ids(game)
         take_back(game, story)
-        names = OldNames(game)
-        names.move_past(original.changes)
         if action.replacement is not None:
             dice = TableDice(Random(seed + original.id), earlier=original.tape, ask=action.real_dice, replaying=regrade)
             replacement = read_action(game.ruleset, action.replacement)
+            replacement, ids = as_a_replacement(game, original, replacement, today)
             if isinstance(replacement, PassTime):
                 # It is too late to make anybody a new plan.
                 replacement = replacement.model_copy(update={"anyway": True})
-            correction.replayed.append(play(game, replacement, dice, id=original.id, gauge=gauge))
+            correction.replayed.append(play(game, replacement, dice, id=original.id, gauge=gauge, ids=ids))
         lines = 0
         for played in gauge.through("Replaying what followed", later, len(later)):
-            lines += _replay(game, played, names, correction, action, seed)
+            lines += _replay(game, played, correction, action, seed)
             limits.keep_within(lines, limits.REPLAYED_ENTRIES, "lines of history to replay")
-            names.move_past(played.changes)
     except Refusal:
         game.rewind(start)
         raise
@@ -83,16 +82,16 @@ def refuse_uncorrectable(played: Played) -> None:
         raise Refusal("That entry cannot be corrected. Undo it, or correct the action that it was about.", "action")
 
 
-def _replay(game: Game, played: Played, names: OldNames, correction: Correction, action: Correct, seed: str) -> int:
+def _replay(game: Game, played: Played, correction: Correction, action: Correct, seed: str) -> int:
     """Returns how many entries it now makes."""
-    keep, shift = action.later_outcomes == "keep", game.week - played.week
-    earlier = names.in_tape(played.tape, shift)
-    dice = TableDice(Random(seed + played.id), earlier=earlier, keep_outcomes=keep, replaying=True)
+    keep = action.later_outcomes == "keep"
     try:
-        again = read_action(game.ruleset, names.in_request(played.request)).moved(shift)
+        again, earlier = to_play_again(game, played)
+        dice = TableDice(Random(seed + played.id), earlier=earlier, keep_outcomes=keep, replaying=True)
         if isinstance(again, Decide):
             again = _same_choice(game, again, played)
-        replayed = play(game, again, dice, id=played.id, weeks_narrated=weeks_passed(played) if keep else None)
+        weeks = weeks_passed(played) if keep else None
+        replayed = play(game, again, dice, id=played.id, weeks_narrated=weeks, ids=ids_to_keep(played))
     except Refusal as refusal:
         (correction.dropped if played.id in action.drop else correction.illegal).append((played, refusal.message))
         return 0
@@ -173,13 +172,14 @@ def refuse_if_illegal(correction: Correction) -> None:
 
 
 def as_rolled(game: Game, played: Played) -> Action:
-    """An action with the dice that it really had typed in: where a correction starts from."""
+    """An action with the dice that it really had typed in, under today's names: where a correction starts from."""
     refuse_uncorrectable(played)
-    return read_action(game.ruleset, played.request).with_dice(faces_by_label(played.tape))
+    action = read_action(game.ruleset, played.request).with_dice(faces_by_label(played.tape))
+    return in_todays_names(game, played, action)
 
 
 def regrading(game: Game, action: Regrade, played: Played) -> Correct:
-    rolled = [key(entry.who) for entry in played.entries if entry.kind == "check"]
+    rolled = [key(game.characters[entry.character].name) for entry in played.entries if entry.kind == "check"]
     if not (played.kind in ("check", "group_check", "answer") or (played.kind == "decide" and rolled)):
         raise Refusal("Only a check can be regraded.", "action")
     original = as_rolled(game, played)

@@ -1,9 +1,10 @@
 """What an action leaves behind: an account for people, and the changes and dice that undo and replay need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rules.dice import Die, Tape
+from rules.names import Legend
 from rules.patches import Patch
 
 HEADLINES = 24
@@ -45,6 +46,7 @@ class Played:
     tape: Tape
     changes: list[Patch]
     secret: bool
+    names: Legend = field(default_factory=dict)
 
 
 def trim_headlines(entries: list[Entry]) -> None:

@@ -57,6 +57,7 @@ def _paragraphs(value: object) -> object:
 
 TYPED_NUMBER = BeforeValidator(_whole)
 ONE_LINE = BeforeValidator(_one_line)
+ONE_TO_A_LINE = BeforeValidator(_lines)
 PRINTABLE = AfterValidator(_printable)
 
 Whole = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER), TYPED_NUMBER]
@@ -66,7 +67,6 @@ WeekNumber = Annotated[int, Field(ge=1, le=limits.LAST_WEEK), TYPED_NUMBER]
 Face = Annotated[int, Field(ge=0, le=limits.LARGEST_DIE), TYPED_NUMBER]
 Faces = Annotated[list[Face], Field(max_length=limits.DICE_IN_A_ROLL), BeforeValidator(_faces)]
 Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH), ONE_LINE, PRINTABLE]
-Names = Annotated[list[Name], Field(max_length=limits.CHARACTERS), BeforeValidator(_lines)]
 Reason = Annotated[str, Field(max_length=limits.REASON_LENGTH), ONE_LINE, PRINTABLE]
 Notes = Annotated[str, Field(max_length=limits.NOTES_LENGTH), BeforeValidator(_paragraphs), PRINTABLE]
 Word = Annotated[str, Field(pattern=r"^[a-z_]{1,30}$"), BeforeValidator(_one_word)]

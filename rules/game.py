@@ -55,6 +55,10 @@ class Game:
         found: Named | None = self._names.get((kind.table, key(name)))
         return found
 
+    def named_in(self, table: str, name: str) -> Character | Skill | Source | None:
+        found: Character | Skill | Source | None = self._names.get((table, key(name)))
+        return found
+
     def sheet(self, character: str) -> dict[str, Pool]:
         """A character's listed skills, by skill id."""
         return self._sheets.get(character, NO_SKILLS)

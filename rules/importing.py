@@ -40,10 +40,10 @@ def bring_in(scene: Scene, action: Import[AddCharacter, EditSkill]) -> None:
             library.edit_skill(scene, skill)
     for place, sheet in enumerate(action.characters or ()):
         with _blaming(f"characters:{place}"):
-            _character(scene, sheet, place)
+            _character(scene, sheet)
     for place, source in enumerate(action.sources or ()):
         with _blaming(f"sources:{place}"):
-            _source(scene, source, place)
+            _source(scene, source)
     # Players read the title, so it has no count that would tell of what is hidden.
     scene.title = "Imported from a file"
     if not scene.game.changes(mark):
@@ -61,13 +61,13 @@ def _blaming(line: str) -> Iterator[None]:
         raise BadInput({f"{line}:{field}": why for field, why in errors.items()}) from None
 
 
-def _character(scene: Scene, sheet: AddCharacter, place: int) -> None:
+def _character(scene: Scene, sheet: AddCharacter) -> None:
     game = scene.game
     before = game.named(Character, sheet.name)
     sheet = _hidden_if_it_says_so(sheet, before)
     if before is None:
         # One line, as for a typed character: how the numbers were reached is not known.
-        joined = roster.create(scene, sheet, place)
+        joined = roster.create(scene, sheet)
         scene.note(IMPORT, f"Joins the campaign{' as an NPC' if joined.npc else ''}.", joined)
         return
     mark = game.mark()
@@ -95,11 +95,11 @@ def _empty_outgrown_pools(scene: Scene, character: Character, sheet: AddCharacte
             game.put(pool.but(xp=0))
 
 
-def _source(scene: Scene, fields: AddSource, place: int) -> None:
+def _source(scene: Scene, fields: AddSource) -> None:
     game = scene.game
     before, mark = game.named(Source, fields.name), game.mark()
     if before is None:
-        library.create_source(scene, fields, place)
+        library.create_source(scene, fields)
         tell_differences(scene, game.changes(mark), IMPORT)
         return
     after = library.fill_in_source(scene, replace(before, skill=scene.skill(fields.skill).id), fields)

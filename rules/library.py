@@ -70,8 +70,7 @@ def add_source(scene: Scene, action: AddSource) -> None:
     tell_differences(scene, scene.game.changes(mark), "source")
 
 
-def create_source(scene: Scene, action: AddSource, place: int = 0) -> Source:
-    """`place` tells apart the sources that one action adds."""
+def create_source(scene: Scene, action: AddSource) -> Source:
     game = scene.game
     if not game.rules.has_sources:
         raise Refusal("This campaign’s rules have no study sources.")
@@ -84,9 +83,8 @@ def create_source(scene: Scene, action: AddSource, place: int = 0) -> Source:
         if action.obscurity is None:
             raise Refusal("Give its obscurity: the target for reading it.", "obscurity")
     only = levels[0] if levels else 0
-    blank = Source(
-        scene.new_id("source", str(place)), action.name, scene.skill(action.skill, action.attribute).id, only, only
-    )
+    skill = scene.skill(action.skill, action.attribute)
+    blank = Source(scene.id_for(Source.table, action.name), action.name, skill.id, only, only)
     return fill_in_source(scene, blank, action)
 
 

@@ -26,13 +26,12 @@ def add_character(scene: Scene, action: AddCharacter) -> None:
     scene.note("character", f"Joins the campaign{' as an NPC' if character.npc else ''}{with_skills}.", character)
 
 
-def create(scene: Scene, action: AddCharacter, place: int = 0) -> Character:
-    """`place` tells apart the characters that one action adds."""
+def create(scene: Scene, action: AddCharacter) -> Character:
     game = scene.game
     refuse_taken(game, Character, action.name)
     limits.keep_within(len(game.characters) + 1, limits.CHARACTERS, "characters in one campaign", "name")
     tallies = game.rules.starting_tallies(given(game.rules.character_tallies, action))
-    blank = Character(scene.new_id("character", str(place)), action.name, known=not action.npc).but(**tallies)
+    blank = Character(scene.id_for(Character.table, action.name), action.name, known=not action.npc).but(**tallies)
     return fill_in(scene, blank, action)
 
 

@@ -1,5 +1,6 @@
 """One action being played: the game, the dice, the asker, and the account so far."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
@@ -8,6 +9,7 @@ from rules.dice import Dice, Die, Label
 from rules.entries import Entry
 from rules.game import Game
 from rules.gauges import UNWATCHED, Gauge
+from rules.names import Ids
 from rules.refusals import Forbidden, Refusal
 from rules.sheets import HELD, Character, Pending, Pool, Skill, Source
 from rules.viewer import GM, Viewer
@@ -23,6 +25,8 @@ class Scene:
     # Set while a correction replays a run, which then passes the weeks that it really passed.
     weeks_narrated: int | None = None
     gauge: Gauge = UNWATCHED
+    # While it is played again, the ids that it gave to what it made.
+    ids: Ids = field(default_factory=dict)
     title: str = ""
     entries: list[Entry] = field(default_factory=list)
 
@@ -30,10 +34,25 @@ class Scene:
         self.first_week = self.game.week
         self._attributes: dict[str, str] = {}
         self._last_held = 0
+        self._held_counts: Counter[str] = Counter()
 
     def new_id(self, *parts: str) -> str:
         """Opaque, yet the same each time that this action is replayed, so later actions still find the thing."""
         return derive_id(self.id, *parts)
+
+    def id_for(self, table: str, name: str) -> str:
+        """For a new character, skill or source."""
+        # A skill's follows from its name alone, so it cannot tell that a secret check used the skill first.
+        fresh = derive_id("skill", key(name)) if table == Skill.table else self.new_id(table, key(name))
+        id = self.ids.get((table, key(name)), fresh)
+        while self.game.record(table, id):
+            id = derive_id(id)
+        return id
+
+    def id_for_held(self, character: str) -> str:
+        self._held_counts[character] += 1
+        which = f"{character} {self._held_counts[character]}"
+        return self.ids.get((HELD, which)) or self.new_id(HELD, which)
 
     def next_held(self) -> int:
         """Held results are numbered, so that they are let go in the order that they were rolled."""
@@ -76,12 +95,8 @@ class Scene:
         if found := game.named(Skill, name):
             return found
         limits.keep_within(len(game.skills) + 1, limits.SKILLS, "skills in one campaign", "skill")
-        # The id follows from the name, not the action, so it cannot tell that a secret check used the skill first.
-        id = derive_id("skill", key(name))
-        while id in game.skills:
-            id = derive_id(id)
         governing = game.rules.usual_attribute and self.attribute(attribute or game.rules.usual_attribute)
-        skill = Skill(id, name, governing)
+        skill = Skill(self.id_for(Skill.table, name), name, governing)
         game.put(skill)
         return skill
 

@@ -4,16 +4,17 @@ from typing import Any
 
 from rules.actions import Action
 from rules.catalogue import catalogue, write_action
-from rules.dice import TableDice
+from rules.dice import TableDice, Tape
 from rules.entries import Entry, Played, trim_headlines
 from rules.game import Game
 from rules.gauges import UNWATCHED, Gauge
 from rules.house_rules import read_options
+from rules.names import Ids, Legend, add_to_legend
 from rules.patches import patch_of
 from rules.refusals import Forbidden, Refusal
 from rules.ruleset import AnyRuleset
 from rules.scene import Scene
-from rules.sheets import Calendar
+from rules.sheets import Calendar, Character, Skill
 from rules.soundness import refuse_outgrown
 from rules.viewer import GM, Viewer
 
@@ -43,13 +44,17 @@ def play(
     viewer: Viewer = GM,
     weeks_narrated: int | None = None,
     gauge: Gauge = UNWATCHED,
+    ids: Ids | None = None,
 ) -> Played:
     """Change the game as the action asks, or raise a `Refusal` and leave it as it was."""
     refuse_unless_allowed(viewer, action)
     handler = catalogue(game.ruleset)[action.kind].play
     if handler is None:
         raise Refusal("An undo, a redo or a correction cannot stand in for another action.", "replacement")
-    scene = Scene(game, dice, id, viewer, weeks_narrated, gauge)
+    scene = Scene(game, dice, id, viewer, weeks_narrated, gauge, ids or {})
+    request, mentioned = _written_down(action)
+    names: Legend = {}
+    add_to_legend(names, game, mentioned)
     mark = game.mark()
     try:
         handler(scene, action)
@@ -63,6 +68,25 @@ def play(
         raise
     trim_headlines(scene.entries)
     secret = all(entry.secret for entry in scene.entries)
-    request = write_action(action)
+    add_to_legend(names, game, [*mentioned, *_on_labels(dice.tape)])
     patches = [patch_of(change) for change in changes]
-    return Played(id, action.kind, scene.first_week, scene.title, request, scene.entries, dice.tape, patches, secret)
+    return Played(
+        id, action.kind, scene.first_week, scene.title, request, scene.entries, dice.tape, patches, secret, names
+    )
+
+
+def _written_down(action: Action) -> tuple[dict[str, Any], dict[tuple[str, str], None]]:
+    """The action as it is stored, and the table and name of each thing that it mentions."""
+    mentioned: dict[tuple[str, str], None] = {}
+
+    def note(table: str, name: str) -> str:
+        mentioned[table, name] = None
+        return name
+
+    return write_action(action, note), mentioned
+
+
+def _on_labels(tape: Tape) -> list[tuple[str, str]]:
+    characters = sorted({label.character for label, _ in tape})
+    skills = sorted({label.skill for label, _ in tape})
+    return [(Character.table, name) for name in characters] + [(Skill.table, name) for name in skills]

@@ -87,7 +87,7 @@ def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
         "fate": row.fate,
     }
     if whole:
-        about |= {name: getattr(row, name) for name in ("place", "secret", "struck_by", "born_of", "request")}
+        about |= {name: getattr(row, name) for name in ("place", "secret", "struck_by", "born_of", "request", "names")}
     yield _opened(about)
     yield from _list_member("entries", (_entry(entry, whole=whole) for entry in chapter.entries))
     if whole:

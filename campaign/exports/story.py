@@ -24,7 +24,7 @@ ACTIONS_AT_A_TIME = 500
 LINES_AT_A_TIME = 5_000
 # Stored JSON of this length takes about as much memory as a line does.
 LETTERS_LIKE_A_LINE = 500
-LONG_COLUMNS = ("request", "tape", "changes")
+LONG_COLUMNS = ("request", "tape", "changes", "names")
 
 
 class Standing(NamedTuple):

@@ -23,7 +23,7 @@ from rules.services import BEGIN
 from rules.sheets import Character, Skill
 
 LISTS = tuple(shapes.Lists.model_fields)
-LONG_VALUES = ("request",)
+LONG_VALUES = ("request", "names")
 _entry_values = attrgetter(*past.ENTRY_FIELDS)
 
 
@@ -52,9 +52,11 @@ class History:
                 show_progress()
             told = account.told()
             request = _request(told, self.game)
-            changes = past.read_changes(self.upgrade.changes_of(told, account.changes))
+            request, stored_changes, names = self.upgrade.action(told, request, account.changes, account.rolled)
+            changes = past.read_changes(stored_changes)
             refuse_odd_changes(self.game, changes)
         stored = {"request": json_text(request), "tape": account.tape(), "changes": json_text(changes)}
+        stored["names"] = json_text(names)
         self.actions.add([Checked(told.columns() | stored, account.line_count)])
         step = Step(self.action_count, told.id, told.kind, told.place, told.struck_by, told.born_of)
         self.steps.add(step, Effects(changes, account.mentions))
@@ -71,6 +73,8 @@ class _Account:
         self.changes: list[Any] = []
         self.throws = bytearray()
         self.mentions: set[Address] = set()
+        # The names on its dice's labels.
+        self.rolled: set[str] = set()
         self.line_count = self.kept_bytes = 0
         self.has_a_headline, self.all_secret = False, True
 
@@ -82,6 +86,8 @@ class _Account:
         self._note(lists.entries)
         self.members |= part
         self.changes += lists.changes
+        for (_, character, skill, _), _ in lists.tape:
+            self.rolled.update((character, skill))
         if lists.tape:
             self.throws += b"," + to_json(lists.tape)[1:-1]
         if not lists.entries:

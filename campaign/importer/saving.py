@@ -66,7 +66,7 @@ def finish(campaign: Campaign, history: History) -> None:
 
 
 def _size_of_action(action: Checked) -> int:
-    return BYTES_IN_A_ROW + sum(len(action.columns[name]) for name in ("title", "request", "tape", "changes"))
+    return BYTES_IN_A_ROW + sum(len(action.columns[name]) for name in ("title", "request", "tape", "changes", "names"))
 
 
 def _size_of_line(told: tuple[Action, Entry]) -> int:

@@ -99,6 +99,7 @@ class Told(Model):
     struck_by: Place | None = None
     born_of: Place | None = None
     request: Stored
+    names: dict[Literal["characters", "skills", "sources"], dict[Ref, Name]] = Field(default_factory=dict)
 
     def columns(self) -> dict[str, Any]:
         """For its row, all but the request, which has further checks to pass."""

@@ -12,11 +12,10 @@ def upgrade_histories(apps: Any, schema_editor: Any) -> None:
         upgrade = HistoryUpgrade()
         keys = list(actions.filter(campaign=campaign).order_by("place", "pk").values_list("pk", flat=True))
         for start in range(0, len(keys), 200):
-            batch = actions.filter(pk__in=keys[start : start + 200]).defer("request", "tape")
-            for row in batch.order_by("place", "pk"):
-                changes = upgrade.changes(row.kind, Lifetime(row.place, row.born_of, row.struck_by), row.changes)
-                if changes != row.changes:
-                    actions.filter(pk=row.pk).update(changes=changes)
+            for row in actions.filter(pk__in=keys[start : start + 200]).order_by("place", "pk").iterator(chunk_size=10):
+                rolled = {name for label, _ in row.tape for name in label[1:3]}
+                lifetime = Lifetime(row.place, row.born_of, row.struck_by)
+                actions.filter(pk=row.pk).update(**upgrade.action(lifetime, row.request, row.changes, rolled)._asdict())
         campaign.scenario = upgrade.scenario
         campaign.save(update_fields=["scenario"])
 
@@ -26,6 +25,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(model_name="campaign", name="scenario", field=models.PositiveIntegerField(default=1)),
+        migrations.AddField(model_name="action", name="names", field=models.JSONField(default=dict)),
         migrations.AlterField(
             model_name="action",
             name="fate",

@@ -61,6 +61,8 @@ class Action(models.Model):
     request = models.JSONField()
     tape = LongValues(encoder=PlainValues)
     changes = LongValues(encoder=PlainValues)
+    # The id behind each name in the request and on the tape: see `rules.names`.
+    names = models.JSONField(default=dict)
 
     class Meta:
         indexes = [

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from campaign.upgrades.version2 import HistoryUpgrade, Lifetime
+from campaign.upgrades.version2 import HistoryUpgrade, Lifetime, Upgraded
 from rules.game import Game
 
 
@@ -13,11 +13,11 @@ class DocumentUpgrade:
     def __init__(self, version: int) -> None:
         self._to_version_2 = HistoryUpgrade() if version < 2 else None
 
-    def changes_of(self, told: Any, stored: list[Any]) -> list[Any]:
-        """`told` has the action's kind and its places."""
+    def action(self, told: Any, request: dict[str, Any], changes: list[Any], rolled: set[str]) -> Upgraded:
+        """`told` has the action's places, and in today's version its names."""
         if not self._to_version_2:
-            return stored
-        return self._to_version_2.changes(told.kind, Lifetime(told.place, told.born_of, told.struck_by), stored)
+            return Upgraded(request, changes, told.names)
+        return self._to_version_2.action(Lifetime(told.place, told.born_of, told.struck_by), request, changes, rolled)
 
     def finish(self, game: Game) -> None:
         if self._to_version_2:

@@ -1,10 +1,17 @@
 """From version 1 of the stored history to version 2, for the database's migration and for an imported export.
 
-It works on plain JSON, so that later changes to the rules cannot alter what it does.
+Version 1 kept whole records in its changes, did not number scenarios, and knew only the names in a request. This works
+on plain JSON, so that later changes to the rules cannot alter what it does.
 """
 
-from bisect import bisect_right, insort
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from rules.words import key
+
+T = TypeVar("T")
+NAMED_TABLES = ("characters", "skills", "sources")
 
 
 class Lifetime(NamedTuple):
@@ -18,43 +25,77 @@ class Lifetime(NamedTuple):
     def began(self) -> int:
         return self.born_of or self.place
 
+    def stood_before(self, later: "Lifetime") -> bool:
+        """Whether this action was part of the story that the later one was played on."""
+        struck = self.struck_by is not None and self.struck_by <= later.began
+        return self.place < later.place and self.began <= later.began and not struck
 
-class HistoryUpgrade:
-    """Takes one campaign's actions in the order of their places."""
+
+class Timeline(Generic[T]):
+    """The values that actions gave to one thing, in the order of their places."""
 
     def __init__(self) -> None:
-        # When each end of a scenario began to stand, and when it was struck, for the places before the latest.
-        self._begun: list[int] = []
-        self._struck: list[int] = []
-        self._latest: list[Lifetime] = []
+        self._values: list[tuple[Lifetime, T]] = []
 
-    def changes(self, kind: str, lifetime: Lifetime, stored: list[Any]) -> list[Any]:
-        """Version 1 kept whole records, and did not number scenarios."""
+    def add(self, action: Lifetime, value: T) -> None:
+        self._values.append((action, value))
+
+    def seen_by(self, action: Lifetime) -> T | None:
+        for earlier, value in reversed(self._values):
+            if earlier.stood_before(action):
+                return value
+        return None
+
+
+class Upgraded(NamedTuple):
+    request: dict[str, Any]
+    changes: list[Any]
+    names: dict[str, dict[str, str]]
+
+
+class HistoryUpgrade:
+    """Takes one campaign's actions in the order of their places, and those with one place from the oldest."""
+
+    def __init__(self) -> None:
+        self._scenarios: Timeline[int] = Timeline()
+        # The current scenario, once every action has been taken.
+        self.scenario = 1
+        self._names: dict[tuple[str, str], Timeline[str]] = defaultdict(Timeline)
+        # By the key of a name, the table and id of everything that has had it.
+        self._holders: dict[str, set[tuple[str, str]]] = defaultdict(set)
+
+    def action(self, lifetime: Lifetime, request: dict[str, Any], stored: list[Any], rolled: Iterable[str]) -> Upgraded:
+        """`rolled` are the names on its dice's labels."""
         changes = [_only_what_changed(*change) for change in stored]
-        if kind == "end_scenario":
-            number = self._scenario_ended_by(lifetime)
-            changes.append(["calendar", "calendar", {"scenario": number}, {"scenario": number + 1}])
-        return changes
+        names = self._names_used(lifetime, {*_strings_in(request), *rolled})
+        for table, id, before, after in changes:
+            if table in NAMED_TABLES and after and isinstance(after.get("name"), str):
+                self._names[table, id].add(lifetime, after["name"])
+                self._holders[key(after["name"])].add((table, id))
+                if before is None:
+                    names.setdefault(table, {})[id] = after["name"]
+        if request.get("kind") == "end_scenario":
+            changes.append(self._next_scenario(lifetime))
+        if request.get("kind") == "plan" and any(map(_makes_a_character_known, changes)):
+            # A plan used to show its teacher's whole sheet.
+            request = request | {"make_known": True}
+        return Upgraded(request, changes, names)
 
-    @property
-    def scenario(self) -> int:
-        """The number of the current scenario, once every action has been taken."""
-        self._settle()
-        return 1 + len(self._begun) - len(self._struck)
+    def _names_used(self, action: Lifetime, strings: Iterable[str]) -> dict[str, dict[str, str]]:
+        names: dict[str, dict[str, str]] = {}
+        for wanted in sorted(set(map(key, strings))):
+            for table, id in sorted(self._holders.get(wanted, ())):
+                name = self._names[table, id].seen_by(action)
+                if name and key(name) == wanted:
+                    names.setdefault(table, {})[id] = name
+        return names
 
-    def _scenario_ended_by(self, end: Lifetime) -> int:
-        """One more than the number of earlier ends that stood when it was played."""
-        if self._latest and self._latest[0].place < end.place:
-            self._settle()
-        self._latest.append(end)
-        return 1 + bisect_right(self._begun, end.began) - bisect_right(self._struck, end.began)
-
-    def _settle(self) -> None:
-        for end in self._latest:
-            insort(self._begun, end.began)
-            if end.struck_by is not None:
-                insort(self._struck, end.struck_by)
-        self._latest = []
+    def _next_scenario(self, action: Lifetime) -> list[Any]:
+        ended = self._scenarios.seen_by(action) or 1
+        self._scenarios.add(action, ended + 1)
+        if action.struck_by is None:
+            self.scenario = ended + 1
+        return ["calendar", "calendar", {"scenario": ended}, {"scenario": ended + 1}]
 
 
 def _only_what_changed(table: str, id: str, before: Any, after: Any) -> list[Any]:
@@ -62,3 +103,20 @@ def _only_what_changed(table: str, id: str, before: Any, after: Any) -> list[Any
         return [table, id, before, after]
     changed = [name for name in before if name in after and before[name] != after[name]]
     return [table, id, {name: before[name] for name in changed}, {name: after[name] for name in changed}]
+
+
+def _makes_a_character_known(change: list[Any]) -> bool:
+    table, _, before, after = change
+    return table == "characters" and bool(before) and after is not None and after.get("known") is True
+
+
+def _strings_in(value: Any) -> Iterator[str]:
+    """Any of them may be a name. One that only looks like a name does no harm."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from value
+        yield from _strings_in([each for name, each in value.items() if name != "notes"])
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings_in(each)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, SerializationInfo, field_serializer, model_validator
 
 from rules import limits
 from rules.actions import Action, Check, ClosingDice, Decide
@@ -12,6 +12,7 @@ from rules.checks import BY_THE_GM, regraded, remark, settle
 from rules.dice import Between, Die, Roll, Throw, read_face
 from rules.differences import tell_differences
 from rules.fields import TYPED_NUMBER, Count, Face, Name, Positive, Whole
+from rules.names import CharacterName, renamed
 from rules.options import About, Options
 from rules.questions import Facts, Numbers, Outcome, ShownDice, Text
 from rules.refusals import Refusal, Stale
@@ -86,10 +87,16 @@ class DiceToChooseFrom(Facts):
 class Spend(Action):
     kind: Literal["spend"] = "spend"
     for_players = True
-    character: Name
+    character: CharacterName
     on: Literal["skill", "attribute", "level"]
     name: Name | None = None
     price: Count | None = Field(default=None, exclude=True, description="Refuses it with a 409 at any other price.")
+
+    @field_serializer("name")
+    def _write_name(self, name: str | None, info: SerializationInfo) -> str | None:
+        if name and self.on == "skill":
+            return renamed(Skill.table, name, info)
+        return name
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -19,6 +20,18 @@ def expected(folder):
     return json.loads((folder / "expected.json").read_text())
 
 
+def respell_and_take_it_back(group):
+    """Every old action that names Björn must follow him, with the dice that it had."""
+    start, bjorn = group.state(), group.character("Björn")
+    added = group.campaign.actions.get(kind="add_character", request__name="Björn", fate="standing")
+    group.do("correct", action=added.ref, replacement=added.request | {"name": "Bjarne"})
+    assert group.character("Bjarne") == replace(bjorn, name="Bjarne")
+    sheets = [{id: record for id, record in state.items() if id[0] == "pools"} for state in (start, group.state())]
+    assert sheets[0] == sheets[1]
+    group.do("undo")
+    assert group.state() == start
+
+
 def play_on(group, was):
     """Answer what is open, finish the lessons, correct the past, and undo it all."""
     game, start = group.game, group.state()
@@ -30,6 +43,7 @@ def play_on(group, was):
     group.assert_verified()
     assert game.calendar.scenario == 1 + group.campaign.actions.filter(kind="end_scenario", fate="standing").count()
     assert {"held", "request"} < {each.kind for each in game.pending.values()}
+    respell_and_take_it_back(group)
     for each in game.pending.values():
         if each.kind == "request":
             group.do("answer", pending=each.id, dice=success(ruleset)["dice"])

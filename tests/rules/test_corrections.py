@@ -160,7 +160,7 @@ def test_correcting_with_recompute_equals_having_entered_it_correctly(ruleset, m
                 if values:
                     right.do(values["kind"], **{name: value for name, value in values.items() if name != "kind"})
         if replacement is None or wrong.id in [played.id for played in right.story]:
-            wrong.request = {}
+            wrong.request, wrong.tape = {}, []
             table.correct(wrong, replacement, later_outcomes="recompute")
             assert table.state() == right.state(), seed
             assert [each.entries for each in table.story] == [each.entries for each in right.story], seed
