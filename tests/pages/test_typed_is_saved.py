@@ -188,3 +188,10 @@ def test_a_card_shows_the_whole_of_a_long_name_and_large_text_breaks_no_word(vis
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     lines = "(e) => { const range = new Range(); range.selectNodeContents(e); return range.getClientRects().length }"
     assert page.locator("#time label > span").evaluate(lines) == 1
+
+
+def test_a_request_card_keeps_its_odds_apart_from_their_reason(visit, bakery):
+    bakery.do("request_roll", checks=[{"character": "Bill", "skill": "Climb", "target": 40}])
+    page = visit(bakery.page_of("Bill"), bakery.seat("Bill"), width=360)
+    expect(page.locator(".odds > p").first).to_have_text("0% to succeed · 0% to earn XP")
+    expect(page.locator(".odds > p").nth(1)).to_have_text("No XP: a great failure teaches nothing.")
