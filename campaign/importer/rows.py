@@ -51,16 +51,22 @@ FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
 
 
 def without_dividers(table: Table, draft: Draft) -> Table:
-    kept = []
+    """One that has other cells, such as a row number or a total, still divides. It stays, as it could be somebody."""
+    first = 0 if table.turned else table.first_column
+    kept, found, named = [], {}, Side.UNSAID
     for row in table.rows:
         if side := sides.of_divider(row.cells):
             at = next(at for at, cell in enumerate(row.cells) if not is_empty(cell))
             after = "player characters" if side == Side.PLAYERS else "NPCs"
             said = f"{quoted(row.cells[at])} is taken for a divider, with {after} after it."
             draft.skipped.append(f"{table.address(row, at)}: {said}")
-        else:
-            kept.append(row)
-    return replace(table, rows=kept)
+            named = Side.UNSAID
+            continue
+        if (side := sides.of_title(row.cells[first])) >= Side.NPCS:
+            named = side
+        found[row.number] = max(table.sides[row.number], named)
+        kept.append(row)
+    return replace(table, rows=kept, sides=found)
 
 
 def without_asides(table: Table, draft: Draft) -> Table:

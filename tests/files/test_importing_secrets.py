@@ -106,6 +106,12 @@ def test_a_row_that_contradicts_itself_or_the_campaign_stops_the_import(content,
     assert said.startswith(problem)
 
 
+@pytest.mark.parametrize("divider", ["2,NPCs,,", ",NPCs,,do not show", ",Secret,0,"])
+def test_a_divider_with_something_else_in_its_row_still_hides_those_under_it(divider):
+    game = imported(f"#,Name,Sword,Notes\n1,Al,1,\n{divider}\n3,The Traitor,9,")
+    assert [each.name for each in seen_by(game, Viewer()).characters.values()] == ["Al"]
+
+
 def test_words_that_only_look_like_it_hide_nobody():
     content = "Note: the NPCs are kept in another file\nName,Rank,Secret,Sword\nAl,Private,afraid of bees,1\n"
     game = imported(content + "Secret Squirrel\nNPC Hunter,,,2\nTeacher,,,3")
