@@ -6,8 +6,8 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import JSONField, Max
+from django.db import connection
+from django.db.models import Max
 
 from campaign import tables
 from campaign.models import Action, Campaign, Entry, User
@@ -83,17 +83,11 @@ def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]], gauge:
 
 def copy_actions(campaign: Campaign, rows: Sequence[Action]) -> None:
     """Add rows whose JSON is text already to a campaign that nobody else can reach, and give each its key."""
-    columns = [field for field in Action._meta.concrete_fields if not field.primary_key]
-    database = connections[DEFAULT_DB_ALIAS]
-
-    def stored(row: Action, column: Any) -> Any:
-        value = getattr(row, column.attname)
-        return value if isinstance(column, JSONField) else column.get_db_prep_save(value, database)
-
+    columns = [field.attname for field in Action._meta.concrete_fields if field.name not in ("id", "created")]
+    values_of, as_stored = attrgetter(*columns), connection.ops.adapt_datetimefield_value
     before = Action.objects.aggregate(key=Max("pk", default=0))["key"]
-    tables.add_rows(
-        Action, [each.attname for each in columns], ([stored(row, each) for each in columns] for row in rows)
-    )
+    tables.add_rows(Action, [*columns, "created"], ((*values_of(row), as_stored(row.created)) for row in rows))
+    # Not narrowed to the campaign, whose index would be gone through from its beginning for each batch.
     added = Action.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "campaign_id")
     for row, key in zip(rows, [key for key, owner in added if owner == campaign.pk], strict=True):
         row.pk = key

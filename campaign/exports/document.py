@@ -5,7 +5,7 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from campaign.access import Table
 from campaign.batches import batches
@@ -76,18 +76,19 @@ def _campaign(table: Table) -> Iterator[bytes]:
 
 def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
     """Places count secret actions too, so a player gets none, nor anything else that undo works from."""
-    row = chapter.row
     about = {
-        "id": row.ref,
-        "kind": row.kind,
-        "title": row.title,
-        "week": row.week,
-        "by": row.actor_name,
-        "at": row.created,
-        "fate": row.fate,
+        "id": chapter.ref,
+        "kind": chapter.kind,
+        "title": chapter.title,
+        "week": chapter.week,
+        "by": chapter.actor_name,
+        "at": chapter.created,
+        "fate": chapter.fate,
     }
     if whole:
-        about |= {name: getattr(row, name) for name in ("place", "secret", "struck_by", "born_of", "request", "names")}
+        about |= {name: getattr(chapter, name) for name in ("place", "secret", "struck_by", "born_of")}
+        # SQLite keeps these with their accents escaped, at up to six times the length.
+        about |= {"request": from_json(chapter.request), "names": from_json(chapter.names)}
     yield _opened(about)
     yield from _list_member("entries", (_entry(entry, whole=whole) for entry in chapter.entries))
     if whole:

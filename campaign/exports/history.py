@@ -24,8 +24,8 @@ def history(story: Story, gauge: Gauge) -> list[Worksheet]:
             *(entry.level_before, entry.level_after, row.actor_name, recorded),
             *[yes_or_no(entry.secret)] * gm,
         ]
-        for row, entries, _, _ in story.chapters(gauge)
+        for row in story.chapters(gauge)
         for recorded in [row.created.isoformat(timespec="seconds")]
-        for entry in entries
+        for entry in row.entries
     )
     return [Worksheet("History", headings + ["GM only"] * gm, rows, endless=True)]

@@ -5,6 +5,7 @@ The history is read a little at a time, and no query is left open in between, so
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -36,12 +37,27 @@ class Standing(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    """One action. Its dice and its changes stay as the JSON that is stored, and are empty unless the story is whole."""
+    """One action. Its `LONG_COLUMNS` are the JSON that is stored, and are empty unless the story is whole."""
 
-    row: models.Action
-    entries: Iterable[Entry]
+    ref: str
+    kind: str
+    title: str
+    week: int
+    actor_name: str
+    created: datetime
+    place: int
+    secret: bool
+    born_of: int | None
+    request: str
     tape: str
     changes: str
+    names: str
+    fate: str
+    struck_by: int | None
+    entries: Iterable[Entry]
+
+
+SHORT_COLUMNS = Chapter._fields[: Chapter._fields.index(LONG_COLUMNS[0])]
 
 
 @dataclass
@@ -86,8 +102,10 @@ class Story:
 
         for page in batches(self.standings, ACTIONS_AT_A_TIME):
             for batch, is_long in self._by_size(page):
-                for chapter in self._read(batch, is_long=is_long):
-                    yield chapter._replace(entries=counted(chapter.entries))
+                columns, accounts = self._columns(batch), self._accounts(batch, is_long=is_long)
+                for key, fate, struck_by in batch:
+                    told_as = fate if self.whole else fate_as_told(fate)
+                    yield Chapter._make((*columns.pop(key), told_as, struck_by, counted(accounts.pop(key))))
 
     def _by_size(self, page: list[Standing]) -> Iterator[tuple[list[Standing], bool]]:
         """The actions that have lines for this person, as many together as can be read at once, or one long one."""
@@ -105,20 +123,16 @@ class Story:
     def _stored(self, column: str) -> Any:
         return Cast(column, TextField()) if self.whole else Value("")
 
-    def _read(self, batch: list[Standing], *, is_long: bool) -> Iterator[Chapter]:
-        unread = ("tape", "changes") if self.whole else LONG_COLUMNS
-        stored = {"stored_tape": self._stored("tape"), "stored_changes": self._stored("changes")}
-        rows: dict[int, Any] = {row.pk: row for row in _rows_of(batch).defer(*unread).annotate(**stored)}
-        accounts: dict[int, Any]
+    def _columns(self, batch: list[Standing]) -> dict[int, tuple[Any, ...]]:
+        stored = {f"stored_{name}": self._stored(name) for name in LONG_COLUMNS}
+        rows = _rows_of(batch).annotate(**stored).values_list("pk", *SHORT_COLUMNS, *stored)
+        return {row[0]: row[1:] for row in rows}
+
+    def _accounts(self, batch: list[Standing], *, is_long: bool) -> dict[int, Iterable[Entry]]:
+        keys = [each.key for each in batch]
         if is_long:
-            accounts = {key: self._long_account(key) for key in rows}
-        else:
-            accounts = past.accounts(open_entries(self.table).filter(action__in=rows))
-        for key, fate, struck_by in batch:
-            row = rows.pop(key)
-            row.fate = fate if self.whole else fate_as_told(fate)
-            row.struck_by = struck_by
-            yield Chapter(row, accounts[key], row.stored_tape, row.stored_changes)
+            return {key: self._long_account(key) for key in keys}
+        return dict(past.accounts(open_entries(self.table).filter(action__in=keys)))
 
     def _long_account(self, key: int) -> Iterator[Entry]:
         """An action's lines are written together, so they are found by runs of their own keys."""

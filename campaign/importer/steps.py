@@ -1,10 +1,12 @@
 """What undo needs to know of each imported action, kept in a scratch database because a history has no limit."""
 
-import pickle
 import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pydantic_core import from_json, to_json
+
+from campaign.past import read_changes
 from rules.patches import Patch
 from rules.refusals import Refusal
 
@@ -51,7 +53,7 @@ class Steps:
 
     def add(self, step: Step, effects: Effects) -> None:
         try:
-            self._database.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", (*step, pickle.dumps(effects)))
+            self._database.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", (*step, to_json(effects)))
         except sqlite3.IntegrityError:
             raise step.refusal("another action has its place") from None
 
@@ -75,8 +77,8 @@ class Steps:
 
     def effects_of(self, step: Step) -> Effects:
         [(stored,)] = self._database.execute("SELECT effects FROM steps WHERE number = ?", [step.number])
-        effects: Effects = pickle.loads(stored)
-        return effects
+        changes, mentions = from_json(stored)
+        return Effects(read_changes(changes), set(map(tuple, mentions)))
 
     def latest(self) -> Step | None:
         """The last in the story."""
