@@ -31,7 +31,7 @@ def gm(group):
 
 
 @pytest.fixture
-def browser(client, group):
+def laptop(client, group):
     client.force_login(group.gm)
     return client
 
@@ -78,9 +78,9 @@ def test_an_old_key_is_forgotten_and_does_not_bring_back_its_link(gm):
     assert SavedRequest.objects.count() == 1
 
 
-def test_reloading_the_new_tokens_page_shows_the_same_token(browser, group):
+def test_reloading_the_new_tokens_page_shows_the_same_token(laptop, group):
     form = {"label": "Dice bot", "idempotency_key": "k1"}
-    first, again = (browser.post("/accounts/", form).text.split('id="new-token">')[1].split("<")[0] for _ in range(2))
+    first, again = (laptop.post("/accounts/", form).text.split('id="new-token">')[1].split("<")[0] for _ in range(2))
     assert (again, ApiToken.objects.count()) == (first, 1)
     assert tokens.user_for(first) == group.gm
     assert first.removeprefix("sennight_") not in str(list(SavedRequest.objects.values()))
@@ -102,15 +102,15 @@ def test_a_repeat_of_joining_lets_in_only_the_same_form_while_its_password_stand
     assert not gets_in()
 
 
-def test_only_its_sender_is_told_that_a_key_was_saved(browser, group):
+def test_only_its_sender_is_told_that_a_key_was_saved(laptop, group):
     def saved(client, key):
         return client.get(f"/saved/{key}/", {"campaign": group.id}).json()["saved"]
 
-    browser.post(group.url, {"kind": "pass_time"}, headers=KEY)
-    browser.post("/", NEW, headers={"Idempotency-Key": "k2"})
+    laptop.post(group.url, {"kind": "pass_time"}, headers=KEY)
+    laptop.post("/", NEW, headers={"Idempotency-Key": "k2"})
     player = Client()
     player.force_login(group.seat())
-    assert [saved(browser, key) for key in ("k1", "k2", "k3")] == [True, True, False]
+    assert [saved(laptop, key) for key in ("k1", "k2", "k3")] == [True, True, False]
     assert [saved(player, key) for key in ("k1", "k2")] == [False, False]
 
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaign.people import tokens
 from tests.factories import Group
 from tests.live.test_forms import count, field, first_of, hold_posts, type_a_check
 
@@ -101,6 +102,18 @@ def test_other_dice_sent_while_in_doubt_make_no_second_check_and_stay_typed(grou
     expect(field(gm, "target")).to_have_value("")
     expect(field(gm, "dice")).to_have_value("1 1")
     assert count(group, "check") == 1
+
+
+def test_a_token_whose_reply_was_lost_is_shown_and_stays_in_view(group, visit):
+    page = visit("/accounts/", group.gm)
+    lose_a_reply(page)
+    page.fill("[name=label]", "Dice bot")
+    page.keyboard.press("Enter")
+    expect(page.locator("#new-token")).to_be_visible()
+    page.evaluate("sennight.refresh()")
+    assert tokens.user_for(page.inner_text("#new-token")) == group.gm
+    page.reload()
+    assert group.gm.tokens.count() == 1
 
 
 def fix_page(group, visit):
