@@ -60,8 +60,7 @@
 
   // The user's own save is no surprise to them, so it moves what their other forms expect.
   const holds = (live, fresh, sent) => {
-    const { form } = live;
-    if (!live.matches(EXPECTS) || sent?.has(live) || released.has(form) || !(form.matches("[data-begun]") || changed(form))) {
+    if (!live.matches(EXPECTS) || sent?.has(live) || released.has(live.form) || !changed(live.form)) {
       overtaken.delete(live);
       return false;
     }

@@ -158,6 +158,7 @@ def test_what_a_withdrawal_makes_illegal_can_be_dropped_from_a_phone(group, visi
     gm.get_by_label("Drop Dov: Swim").uncheck()
     expect(gm.locator("#in-the-way")).to_contain_text("Drop each of these")
     gm.get_by_label("Drop Dov: Swim").check()
+    expect(gm.locator("#in-the-way")).to_contain_text("Saving withdraws these too")
     gm.get_by_role("button", name="Save the correction").click()
     expect(gm.locator("#notices")).to_contain_text("Withdrew “Added Dov”")
     assert group.character("Dov") is None

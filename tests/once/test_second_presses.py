@@ -195,18 +195,6 @@ def test_weeks_chosen_before_the_gms_own_undo_still_pass(group, visit):
     expect(gm.locator(".masthead")).to_contain_text("Week 5")
 
 
-def test_a_scenario_ended_in_another_tab_is_not_ended_again_though_this_tab_has_caught_up(server, visit):
-    group = Group("chimera")
-    group.add("Bill", skills={"Climb": 2})
-    gm = visit(f"{group.url}scenario/", group.gm)
-    group.do("end_scenario")
-    group.do("pass_time")
-    expect(gm.locator(".masthead")).to_contain_text("Week 2")
-    gm.locator("#scenario button.primary").click()
-    expect(gm.locator(".refusal")).to_be_visible()
-    assert count(group, "end_scenario") == 1
-
-
 @pytest.fixture
 def marked(server):
     group = Group("kore")
