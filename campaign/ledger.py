@@ -17,11 +17,13 @@ from rules.entries import Played
 from rules.game import Game
 from rules.gauges import UNWATCHED, Gauge
 from rules.history import CORRECTIONS
-from rules.sheets import Calendar, Change, Record
+from rules.sheets import Calendar, Change, ChosenOptions, Record
 from rules.viewer import players_would_notice
 
 Fate = Action.Fate
-PLAIN_COLUMNS = [field.name for field in fields(entries.Entry) if field.name not in ("dice", "secret", "headline")]
+PLAIN_COLUMNS = [
+    field.name for field in fields(entries.Entry) if field.name not in ("dice", "facts", "secret", "headline")
+]
 _plain_values = attrgetter(*PLAIN_COLUMNS)
 
 
@@ -38,8 +40,11 @@ def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) 
     updated = ["revision", "public_revision"]
     for table, id, _, after in changes:
         if isinstance(after, Calendar):
-            campaign.week, campaign.options, campaign.scenario = after.week, after.options, after.scenario
-            updated += ["week", "options", "scenario"]
+            campaign.week, campaign.scenario = after.week, after.scenario
+            updated += ["week", "scenario"]
+        elif isinstance(after, ChosenOptions):
+            campaign.options = after.values
+            updated.append("options")
         elif after is None:
             deleted[table].append(id)
         else:
@@ -101,13 +106,14 @@ def write_lines(lines: Iterable[tuple[Action, entries.Entry]]) -> None:
             row.campaign_id,
             row.place,
             tables.json_text(each.dice),
+            tables.json_text(each.facts) if each.facts else None,
             int(each.secret),
             int(each.headline),
             *_plain_values(each),
         )
         for row, each in lines
     )
-    columns = ["action_id", "campaign_id", "place", "dice", "secret", "headline", *PLAIN_COLUMNS]
+    columns = ["action_id", "campaign_id", "place", "dice", "facts", "secret", "headline", *PLAIN_COLUMNS]
     tables.add_rows(Entry, columns, rows)
 
 

@@ -8,6 +8,7 @@ from campaign import models, selectors
 from campaign.access import Table
 from campaign.past import ENTRY_FIELDS, read_changes
 from campaign.selectors import Actions, Entries, Fate
+from rules.catalogue import catalogue
 from rules.entries import Entry
 from rules.spans import EVERY_WEEK, Deed, Span
 
@@ -36,8 +37,10 @@ def behind(table: Table, *sources: Entries, weeks: range = EVERY_WEEK) -> Span:
         actions = models.Action.objects.filter(pk__in=keys[start : start + ACTIONS_A_QUERY], fate=Fate.STANDING)
         rows += list(actions.values_list("place", "pk", "kind", "week", "changes"))
     span = Span(table.game.rules, weeks)
+    listings = catalogue(table.game.ruleset)
     for place, key, kind, week, stored in sorted(rows):
-        span.add(Deed(place, kind, week, read_changes(stored), lines[key]))
+        cause = listings[kind].model.gains_come_from if kind in listings else ""
+        span.add(Deed(place, kind, week, read_changes(stored), lines[key], cause))
     return span
 
 

@@ -49,7 +49,7 @@ def lock_and_load_game(campaign: models.Campaign) -> Game | None:
 
 
 def _game(campaign: models.Campaign, week: int, options: str, scenario: int, *tables: str | None) -> Game:
-    records: list[sheets.Record] = [sheets.Calendar(week, from_json(options), scenario)]
+    records: list[sheets.Record] = [sheets.Calendar(week, scenario), sheets.ChosenOptions(from_json(options))]
     for table, columns in zip(MODELS, tables, strict=True):
         if columns:
             records += map(sheets.RECORDS[table], *_reader(table).validate_json(columns))

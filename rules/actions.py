@@ -5,7 +5,7 @@ fields: see `rules.catalogue`.
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar, get_args
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
@@ -42,6 +42,8 @@ class Action(Model):
     kind: str
     # Players may ask for it, for their own characters.
     for_players: ClassVar[bool] = False
+    # What a recap says that a gain came from, if not from practice or training.
+    gains_come_from: ClassVar[str] = ""
 
     def with_dice(self, rolled: Rolled) -> Self:
         """The same action with these faces typed in."""
@@ -94,6 +96,7 @@ class AddCharacter(Sheet, Action):
 
 class EditCharacter(Sheet, Edit):
     kind: Literal["edit_character"] = "edit_character"
+    gains_come_from = "the GM’s edit"
     character: CharacterName
     name: Name | None = None
     reason: Reason = ""
@@ -103,6 +106,7 @@ class Award(Action):
     """Adds to a skill's `level` or tally, or, without a skill, to one of the character's own tallies."""
 
     kind: Literal["award"] = "award"
+    gains_come_from = "the GM’s award"
     character: CharacterName
     skill: SkillName | None = None
     attribute: GoverningAttribute = None
@@ -335,31 +339,34 @@ class PassTime(Action):
 
 
 class ClosingDice(Model):
-    """Faces for one of the rolls that close a scenario, and what is declared before it."""
+    """Faces for one of the rolls that close a scenario. A ruleset adds whatever is declared before it."""
 
     character: CharacterName
     skill: SkillName | None = None
-    clutch: Annotated[int, Field(ge=0, lt=limits.DICE_IN_A_ROLL), TYPED_NUMBER] = 0
-    flat: bool = False
-    chosen: bool = False
     faces: Faces = []
 
+    def declared(self) -> list[str]:
+        """The ruleset's own fields in which something has been declared."""
+        return [name for name, value in self if value and name not in ClosingDice.model_fields]
 
-class Closing(Action):
-    dice: Annotated[list[ClosingDice], Field(max_length=limits.LISTED_SKILLS)] = []
+
+D = TypeVar("D", bound=ClosingDice)
+
+
+class Closing(Action, Generic[D]):
+    dice: Annotated[list[D], Field(max_length=limits.LISTED_SKILLS)] = []
 
     def with_dice(self, rolled: Rolled) -> Self:
+        (line_model,) = get_args(type(self).model_fields["dice"].annotation)
         lines = {(key(each.character), key(each.skill or "")): each for each in self.dice}
         for (_, character, skill, purpose), faces in rolled.items():
             if purpose == "closing":
-                line = lines.get((character, skill)) or ClosingDice.model_construct(
-                    character=character, skill=skill or None
-                )
-                lines[character, skill] = line.model_copy(update={"faces": faces})
+                blank = line_model.model_construct(character=character, skill=skill or None)
+                lines[character, skill] = lines.get((character, skill), blank).model_copy(update={"faces": faces})
         return self.model_copy(update={"dice": list(lines.values())})
 
 
-class EndScenario(Closing):
+class EndScenario(Closing[D], Generic[D]):
     """Characters named in `wait` keep their rolls for later."""
 
     kind: Literal["end_scenario"] = "end_scenario"
@@ -369,7 +376,7 @@ class EndScenario(Closing):
     )
 
 
-class RollOwed(Closing):
+class RollOwed(Closing[D], Generic[D]):
     kind: Literal["roll_owed"] = "roll_owed"
     for_players = True
     pending: Id

@@ -1,7 +1,7 @@
 """Every action that a ruleset accepts: its model, with that ruleset's own fields, and the function that plays it."""
 
-from functools import cache
 from typing import Annotated, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from pydantic import Field, create_model
 
@@ -34,8 +34,17 @@ class Listing(NamedTuple):
     play: Handler | None
 
 
-@cache
-def catalogue(ruleset: type[AnyRuleset]) -> dict[str, Listing]:
+_catalogues: WeakKeyDictionary[AnyRuleset, dict[str, Listing]] = WeakKeyDictionary()
+
+
+def catalogue(ruleset: AnyRuleset) -> dict[str, Listing]:
+    """By kind. It is built once, and kept for as long as its ruleset is."""
+    if ruleset not in _catalogues:
+        _catalogues[ruleset] = _build(ruleset)
+    return _catalogues[ruleset]
+
+
+def _build(ruleset: AnyRuleset) -> dict[str, Listing]:
     sheet = {tally.name: _single(tally) for tally in ruleset.character_tallies}
     sheet |= {tally.name: _by_skill(tally) for tally in ruleset.pool_tallies}
     skill = {tally.name: _single(tally) for tally in ruleset.skill_tallies}
@@ -68,8 +77,8 @@ def catalogue(ruleset: type[AnyRuleset]) -> dict[str, Listing]:
         actions.Discard: held.discard,
         actions.Decide: downtime.decide,
         actions.PassTime: downtime.pass_time,
-        actions.EndScenario: scenario.end_scenario,
-        actions.RollOwed: scenario.roll_owed,
+        extended(actions.EndScenario.__class_getitem__(ruleset.ClosingDice), {}): scenario.end_scenario,
+        extended(actions.RollOwed.__class_getitem__(ruleset.ClosingDice), {}): scenario.roll_owed,
         actions.Undo: None,
         actions.Redo: None,
         actions.Correct: None,
@@ -91,7 +100,7 @@ def _by_skill(tally: Tally) -> tuple[Any, None]:
     return Annotated[by_skill, Field(max_length=limits.SKILLS_ON_A_SHEET)] | None, None
 
 
-def read_action(ruleset: type[AnyRuleset], values: object) -> actions.Action:
+def read_action(ruleset: AnyRuleset, values: object) -> actions.Action:
     listings = catalogue(ruleset)
     kind = values.get("kind") if isinstance(values, dict) else None
     if not isinstance(kind, str) or kind not in listings:

@@ -7,7 +7,7 @@ from rules.dice import Roll, Throw
 from rules.refusals import Refusal
 from rules.ruleset import AnyRuleset, Result, Side, Veil
 from rules.scene import Scene
-from rules.sheets import HELD, Pending, Skill
+from rules.sheets import HELD, Pending, Pool, Skill
 from rules.words import key, listing, spoken
 
 BY_THE_GM = "The GM gave the outcome"
@@ -93,6 +93,8 @@ def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open",
         _hand_over(scene, check, rival, check.rival.faces, f"{prefix}opponent:dice", ask_first)
     results = rules.roll(scene, check, side, rival)
     for result in results:
+        if rival:
+            result.facts["opposed"] = True
         if result.character:
             settle(scene, result)
     for each in (side, rival):
@@ -159,11 +161,16 @@ def learn_from(scene: Scene, result: Result, rules: AnyRuleset) -> None:
     character, skill = game.characters[result.character], game.skills[result.skill]
     was = game.pool(character.id, skill.id)
     text = "NPCs do not advance by themselves." if character.npc else rules.learn(scene, result, character, skill)
-    scene.note(
-        "check", text, character, skill, dice=result.dice, working=result.working, outcome=result.outcome, was=was
-    )
+    _note_result(scene, result, text, was=was)
     if not character.npc:
         rules.afterwards(scene, result, character, skill)
+
+
+def _note_result(scene: Scene, result: Result, text: str, *, was: Pool | None = None, secret: bool = False) -> None:
+    character, skill = scene.game.characters[result.character], scene.game.skills[result.skill]
+    entry = scene.note("check", text, character, skill, dice=result.dice, was=was, secret=secret)
+    entry.working, entry.outcome = result.working, result.outcome
+    entry.facts = scene.game.rules.facts_of(result)
 
 
 def _hold(scene: Scene, result: Result) -> None:
@@ -177,13 +184,11 @@ def _hold(scene: Scene, result: Result) -> None:
         "working": result.working,
         "facts": result.facts,
         "unused": scene.dice.take_unused(result.label),
-        "options": game.calendar.options,
+        "options": game.options,
     }
     game.put(Pending(scene.id_for_held(character.id), HELD, character.id, skill.id, game.week, hidden=hidden))
     text = "Its learning is held until it is revealed."
-    scene.note(
-        "check", text, character, skill, dice=result.dice, working=result.working, outcome=result.outcome, secret=True
-    )
+    _note_result(scene, result, text, secret=True)
     if result.veil == "hidden_target":
         kept = f", and kept the {face}" if (face := result.facts.get("kept")) else ""
         scene.note("roll", f"Rolled against a hidden target{kept}.", character, skill, dice=result.dice)

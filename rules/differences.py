@@ -6,7 +6,20 @@ from typing import Any
 from rules.entries import Entry
 from rules.game import Game
 from rules.scene import Scene
-from rules.sheets import HELD, Calendar, Change, Character, Pending, Plan, Pool, Skill, Source, Tallied, Tally
+from rules.sheets import (
+    HELD,
+    Calendar,
+    Change,
+    Character,
+    ChosenOptions,
+    Pending,
+    Plan,
+    Pool,
+    Skill,
+    Source,
+    Tallied,
+    Tally,
+)
 from rules.words import listing, number, sentence, spoken
 
 
@@ -37,6 +50,8 @@ def differences(game: Game, changes: list[Change], kind: str) -> Iterator[Entry]
                 entry.character, entry.who = about, character(about).name
             if skill:
                 entry.skill, entry.subject = skill.id, skill.name
+            if isinstance(before, Character) and isinstance(after, Character) and after["level"] > before["level"]:
+                entry.facts["own_level"] = after["level"]
             if isinstance(record, Pool):
                 base = skill.base if skill else 0
                 entry.level_before, entry.level_after = (getattr(each, "level", base) for each in (before, after))
@@ -49,7 +64,10 @@ def _in_words(game: Game, before: Any, after: Any) -> Iterator[tuple[str, bool]]
     """Each sentence, and whether it is for the GM alone."""
     match after or before:
         case Calendar():
-            yield from ((text, False) for text in _calendar(game, before, after))
+            if before.week != after.week:
+                yield f"Week {before.week} → {after.week}.", False
+        case ChosenOptions():
+            yield from ((text, False) for text in options_in_words(game, before.values, after.values))
         case Character():
             yield from _character(game, before, after)
         case Pool():
@@ -85,11 +103,9 @@ def _tallies(tallies: tuple[Tally, ...], before: Tallied, after: Tallied) -> lis
     return parts
 
 
-def _calendar(game: Game, before: Calendar, after: Calendar) -> Iterator[str]:
-    if before.week != after.week:
-        yield f"Week {before.week} → {after.week}."
+def options_in_words(game: Game, before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
     # Read as options, since one that came later than the campaign is not stored until the next change.
-    earlier, later = (game.rules_under(each.options).options for each in (before, after))
+    earlier, later = (game.ruleset.under(values).options for values in (before, after))
     for name, about in game.rules.Options.about().items():
         was, now = getattr(earlier, name), getattr(later, name)
         if was != now:

@@ -51,8 +51,7 @@ def pass_time(scene: Scene, action: PassTime) -> None:
     if passed < action.weeks:
         summary.kind = "stop"
         summary.text += f" Stopped{stopped_for}, with {count(action.weeks - passed, 'week')} to go."
-        # A stop has no outcome of its own, so this holds the weeks that a page offers to go on with.
-        summary.outcome = str(action.weeks - passed)
+        summary.facts["weeks_left"] = action.weeks - passed
 
 
 def _ask_about_spent_plans(game: Game) -> None:
@@ -83,7 +82,7 @@ def _weeks(scene: Scene) -> Iterator[bool]:
             game.rules.train(scene, plan, week)
         game.rules.close_week(scene, week)
         current = _still_going(scene, current)
-        game.put(Calendar(game.week + 1, game.calendar.options, game.calendar.scenario))
+        game.put(Calendar(game.week + 1, game.calendar.scenario))
         yield len(current) < planned
         planned = len(current)
 

@@ -31,6 +31,13 @@ class Entry:
     headline: bool = True
     # The teacher of a lesson, or the source studied.
     means: str = ""
+    # Values that pages and programs need, so that nothing has to read them out of the sentences:
+    #   weeks_left   of a run that stopped early
+    #   opposed      for a check against an opponent
+    #   grade        of a success, where the ruleset has grades
+    #   heading, sum for a roll that follows from a check and is shown apart from it
+    #   own_level    the level of their own that a character has just reached
+    facts: dict[str, int | str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(slots=True)

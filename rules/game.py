@@ -2,9 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from rules.sheets import RECORDS, Calendar, Change, Character, Pending, Plan, Pool, Record, Skill, Source, pair
+from rules.sheets import (
+    RECORDS,
+    Calendar,
+    Change,
+    Character,
+    ChosenOptions,
+    Pending,
+    Plan,
+    Pool,
+    Record,
+    Skill,
+    Source,
+    pair,
+)
 from rules.words import alphabetical, key
 
 if TYPE_CHECKING:
@@ -20,7 +33,7 @@ class Game:
     rules: "AnyRuleset"
     week: int
 
-    def __init__(self, ruleset: "type[AnyRuleset]", records: Iterable[Record] = ()) -> None:
+    def __init__(self, ruleset: "AnyRuleset", records: Iterable[Record] = ()) -> None:
         self.ruleset = ruleset
         self._tables: dict[str, dict[str, Any]] = {table: {} for table in RECORDS}
         self.characters: dict[str, Character] = self._tables["characters"]
@@ -40,8 +53,14 @@ class Game:
         calendar: Calendar = self._tables["calendar"][Calendar.id]
         return calendar
 
-    def rules_under(self, options: dict[str, Any]) -> "AnyRuleset":
-        return self.ruleset(self.ruleset.Options.model_validate(options))
+    @property
+    def options(self) -> dict[str, Any]:
+        chosen: ChosenOptions = self._tables[ChosenOptions.table][ChosenOptions.id]
+        return chosen.values
+
+    def with_only(self, records: Iterable[Record]) -> Self:
+        """Another game in the same week and under the same options, which holds just these."""
+        return type(self)(self.ruleset, [self.calendar, ChosenOptions(self.options), *records])
 
     def records(self) -> Iterator[Record]:
         for table in self._tables.values():
@@ -137,10 +156,10 @@ class Game:
                 del self._names[old]
             if record is not None:
                 self._names[table, key(record.name)] = record
-        elif table == "calendar" and record is not None:
+        elif table == Calendar.table and record is not None:
             self.week = record.week
-            if before is None or before.options is not record.options:
-                self.rules = self.rules_under(record.options)
+        elif table == ChosenOptions.table and record is not None:
+            self.rules = self.ruleset.under(record.values)
         found: Record | None = before
         return found
 

@@ -67,4 +67,4 @@ def _release(scene: Scene, held: Pending) -> None:
     dice = tuple((sides, face) for sides, face in facts["dice"])
     known = defaultdict(int, facts["facts"])
     result = Result(held.character, held.skill, facts["outcome"], dice, facts["working"], known, "open", label)
-    learn_from(scene, result, game.rules_under(facts.get("options") or game.calendar.options))
+    learn_from(scene, result, game.ruleset.under(facts.get("options") or game.options))

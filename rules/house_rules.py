@@ -1,6 +1,5 @@
 """Choosing and changing a campaign's options."""
 
-from dataclasses import replace
 from typing import Any
 
 from rules.actions import SetOptions
@@ -10,14 +9,16 @@ from rules.fields import read
 from rules.refusals import BadInput
 from rules.ruleset import AnyRuleset
 from rules.scene import Scene
+from rules.sheets import ChosenOptions
 
 
-def read_options(ruleset: type[AnyRuleset], options: dict[str, Any]) -> dict[str, Any]:
+def read_options(ruleset: AnyRuleset, options: dict[str, Any]) -> dict[str, Any]:
     """Every option is stored, so a later change of default never alters a campaign."""
     try:
-        return read(ruleset.Options, options).model_dump(mode="json")
+        values: dict[str, Any] = read(ruleset.Options, options).model_dump(mode="json")
     except BadInput as bad:
         raise BadInput({f"options:{field}": why for field, why in bad.errors.items()}) from None
+    return values
 
 
 def set_options(scene: Scene, action: SetOptions) -> None:
@@ -31,7 +32,7 @@ def set_options(scene: Scene, action: SetOptions) -> None:
 def change_options(scene: Scene, options: dict[str, Any]) -> None:
     game = scene.game
     mark, earlier = game.mark(), game.rules
-    game.put(replace(game.calendar, options=read_options(game.ruleset, game.calendar.options | options)))
+    game.put(ChosenOptions(read_options(game.ruleset, game.options | options)))
     tell_differences(scene, game.changes(mark), "option")
     for warning in game.rules.warnings(game, earlier):
         # They count hidden sheets too.

@@ -27,6 +27,7 @@ class Import(Action, Generic[C, S]):
     """Adds each character, source and skill, or changes the given fields of the one that has its name."""
 
     kind: Literal["import"] = "import"
+    gains_come_from = "an import"
     skills: Annotated[list[S], Field(max_length=limits.SKILLS)] | None = None
     characters: Annotated[list[C], Field(max_length=limits.CHARACTERS)] | None = None
     sources: Annotated[list[AddSource], Field(max_length=limits.SOURCES)] | None = None

@@ -16,8 +16,8 @@ from rules.scene import Scene
 from rules.sheets import OWED, Character, Pool, Skill, Tally
 from rules.words import key, signed, term
 
-MARKED = Tally("marked", "marked", tick=True)
-WEEKS = Tally("weeks", "weeks banked")
+MARKED = Tally("marked", "marked", tick=True, also_called=("mark", "marks", "tick", "ticked", "check", "checked"))
+WEEKS = Tally("weeks", "weeks banked", also_called=("banked weeks",))
 
 
 class Gain(NamedTuple):
@@ -119,10 +119,13 @@ class MarkingRuleset(Ruleset[O, C]):
     question_facts = {OWED: OwedMarks}
 
     @abstractmethod
-    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None: ...
+    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: Any) -> None: ...
 
     def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
         return marks
+
+    def chosen_marks(self, declared: dict[str, Any]) -> list[str]:
+        return list(declared)
 
     def why_untested(self, character: Character) -> str:
         """Why `marks_to_test` left some out."""
@@ -130,6 +133,9 @@ class MarkingRuleset(Ruleset[O, C]):
 
     def can_be_marked(self, skill: Skill) -> bool:
         return not skill.retired
+
+    def has_progress(self, skill: Skill) -> bool:
+        return self.can_be_marked(skill)
 
     def close_to_rising(self, pool: Pool) -> str:
         return "marked" if pool["marked"] else ""
@@ -149,7 +155,7 @@ class MarkingRuleset(Ruleset[O, C]):
         skills = sorted((pool.skill for pool in marked), key=lambda id: key(game.skills[id].name))
         return {"marks": skills} if skills else None
 
-    def declared_for(self, scene: Scene, marks: list[str], dice: Sequence[ClosingDice]) -> dict[str, ClosingDice]:
+    def declared_for(self, scene: Scene, marks: list[str], dice: Sequence[ClosingDice]) -> dict[str, Any]:
         named = ((scene.game.named(Skill, each.skill or ""), each) for each in dice)
         return {skill.id: each for skill, each in named if skill and skill.id in marks}
 
@@ -165,7 +171,7 @@ class MarkingRuleset(Ruleset[O, C]):
         game = scene.game
         marks = self.testable(game, character, owed["marks"])
         declared = self.declared_for(scene, marks, dice)
-        tested = self.marks_to_test(character, marks, chosen_marks(declared))
+        tested = self.marks_to_test(character, marks, self.chosen_marks(declared))
         for id in owed["marks"]:
             skill = game.skills[id]
             if id in tested:
@@ -178,9 +184,3 @@ class MarkingRuleset(Ruleset[O, C]):
 
     def testable(self, game: Game, character: Character, marks: list[str]) -> list[str]:
         return [id for id in marks if not self.why_no_test(game, character, game.skills[id])]
-
-
-def chosen_marks(declared: dict[str, ClosingDice]) -> list[str]:
-    """Those that are chosen outright, and then those that have dice, since typing a mark's dice chooses it."""
-    ticked = [id for id, each in declared.items() if each.chosen]
-    return ticked + [id for id, each in declared.items() if each.faces and not each.chosen]

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 from rules import actions, limits
 from rules.dice import Die, Label
@@ -30,6 +31,8 @@ class Words(NamedTuple):
     level: str = "level"
     attribute: str = "attribute"
     check: str = "check"
+    # What a check can earn.
+    gain: str = "XP"
 
 
 class Sample(NamedTuple):
@@ -107,43 +110,61 @@ class Week:
 
 
 class Ruleset(ABC, Generic[O, C]):
-    """A published system, bound to one campaign's options."""
+    """A game's rules. A subclass may give what is listed here as constants, or set it from data in `__init__`.
 
-    name: ClassVar[str]
-    title: ClassVar[str]
-    blurb: ClassVar[str]
-    words: ClassVar[Words] = Words()
-    Options: ClassVar[type[Options]]
-    Check: ClassVar[type[actions.Check]]
+    An instance plays with the usual options. `under` gives a copy that plays with a campaign's own.
+    """
+
+    name: str
+    title: str
+    blurb: str
+    words: Words = Words()
+    Options: type[O]
+    Check: type[actions.Check]
+    ClosingDice: type[actions.ClosingDice] = actions.ClosingDice
+    # The macros that draw its part of the pages. The plain ones work from its tallies and words.
+    template: str = "systems/plain.html"
+    credit: str = ""
     # The fields of a check that a player declares when asked to roll.
-    declared: ClassVar[tuple[str, ...]] = ()
-    own_actions: ClassVar[Mapping[type[actions.Action], Handler]] = {}
+    declared: tuple[str, ...] = ()
+    own_actions: Mapping[type[actions.Action], Handler] = {}
 
     # From worst to best, and those that the odds count as succeeding.
-    outcomes: ClassVar[tuple[str, ...]]
-    successes: ClassVar[frozenset[str]]
-    needs_an_opponent: ClassVar[frozenset[str]] = frozenset()
+    outcomes: tuple[str, ...]
+    successes: frozenset[str]
+    needs_an_opponent: frozenset[str] = frozenset()
 
-    attributes: ClassVar[tuple[str, ...]] = ()
+    attributes: tuple[str, ...] = ()
     # Governs a new skill. Empty where attributes do not govern skills.
-    usual_attribute: ClassVar[str] = ""
-    levels: ClassVar[range] = range(limits.NUMBER + 1)
-    pool_tallies: ClassVar[tuple[Tally, ...]] = ()
-    character_tallies: ClassVar[tuple[Tally, ...]] = ()
-    skill_tallies: ClassVar[tuple[Tally, ...]] = ()
+    usual_attribute: str = ""
+    levels: range = range(limits.NUMBER + 1)
+    pool_tallies: tuple[Tally, ...] = ()
+    character_tallies: tuple[Tally, ...] = ()
+    skill_tallies: tuple[Tally, ...] = ()
     # Tallies that are never shown or edited. Those that hold a week's number end in "_week".
-    bookkeeping: ClassVar[frozenset[str]] = frozenset()
+    bookkeeping: frozenset[str] = frozenset()
 
     # The kinds of open question that it leaves, owed rolls included, and what each keeps.
-    question_facts: ClassVar[Mapping[str, type[Facts]]] = {}
+    question_facts: Mapping[str, type[Facts]] = {}
+    # Those that only the GM can settle.
+    for_the_gm: frozenset[str] = frozenset()
 
-    has_scenarios: ClassVar[bool] = False
-    has_teachers: ClassVar[bool] = False
+    has_scenarios: bool = False
+    has_teachers: bool = False
     # Whether sources have a range of levels and an obscurity.
-    graded_sources: ClassVar[bool] = False
+    graded_sources: bool = False
 
-    def __init__(self, options: O) -> None:
-        self.options = options
+    def __init__(self) -> None:
+        self.options = self.Options()
+
+    def under(self, options: Mapping[str, Any]) -> Self:
+        rules = copy(self)
+        rules.options = self.Options.model_validate(options)
+        return rules
+
+    @property
+    def own_kinds(self) -> dict[str, type[actions.Action]]:
+        return {model.model_fields["kind"].default: model for model in self.own_actions}
 
     @property
     def has_sources(self) -> bool:
@@ -166,6 +187,10 @@ class Ruleset(ABC, Generic[O, C]):
 
     def awarded(self, pool: Pool, what: str, amount: int) -> Pool:
         return pool.but(**{what: pool[what] + amount})
+
+    def has_progress(self, skill: Skill) -> bool:
+        """Whether a printed sheet needs room for this skill's progress."""
+        return True
 
     def close_to_rising(self, pool: Pool) -> str:
         """Why this skill is about to rise, if it is."""
@@ -195,7 +220,7 @@ class Ruleset(ABC, Generic[O, C]):
 
     # Checks
 
-    why_further_dice: ClassVar[str] = ""
+    why_further_dice: str = ""
 
     @abstractmethod
     def roll(self, scene: Scene, check: C, side: Side, rival: Side | None) -> list[Result]:
@@ -207,6 +232,10 @@ class Ruleset(ABC, Generic[O, C]):
 
     def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
         """Learning that has an entry of its own, after the check's."""
+
+    def facts_of(self, result: Result) -> dict[str, int | str]:
+        """For the check's entry. Unlike a result's own facts, players may read these."""
+        return {"opposed": True} if result.facts.get("opposed") else {}
 
     def opposite(self, outcome: str) -> str:
         """What an outcome is for the other side."""
@@ -277,14 +306,19 @@ class Ruleset(ABC, Generic[O, C]):
     # Odds
 
     # Options that alter nothing that the lab measures.
-    not_in_lab: ClassVar[frozenset[str]] = frozenset()
+    not_in_lab: frozenset[str] = frozenset()
 
     # Whether a source adds anything to a week of lessons. If not, routes never try the two together.
-    studies_beside_lessons: ClassVar[bool] = True
+    studies_beside_lessons: bool = True
 
     @property
     def sample(self) -> Sample:
         return Sample(self.levels[1:11], self.levels[1])
+
+    @property
+    def forecasts_suppose(self) -> str:
+        """What a forecast takes for granted under these options, as a sentence."""
+        return ""
 
     @property
     def cycle(self) -> int:
@@ -301,15 +335,11 @@ class Ruleset(ABC, Generic[O, C]):
         """Take off the sheet what this scenario has earned a roll for, and return it. None if there is no roll."""
         return None
 
-    def must_choose(
-        self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[actions.ClosingDice]
-    ) -> str:
+    def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[Any]) -> str:
         """What the player has yet to choose before the roll can be made."""
         return ""
 
-    def close(
-        self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[actions.ClosingDice]
-    ) -> None:
+    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[Any]) -> None:
         """Make the rolls for what `set_aside` returned."""
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from rules.actions import ClosingDice, EndScenario, RollOwed
 from rules.dice import Label
@@ -13,7 +14,7 @@ from rules.sheets import OWED, Pending
 from rules.words import key
 
 
-def end_scenario(scene: Scene, action: EndScenario) -> None:
+def end_scenario(scene: Scene, action: EndScenario[Any]) -> None:
     game = scene.game
     if action.from_scenario not in (None, game.calendar.scenario):
         raise Stale("That scenario has already ended, so nothing more was rolled. The history has its report.")
@@ -43,12 +44,11 @@ def end_scenario(scene: Scene, action: EndScenario) -> None:
 def _refuse_half_a_choice(dice: Sequence[ClosingDice], declared: Sequence[ClosingDice], why: str) -> None:
     """Leaving the choice to the player would lose what has been typed for it."""
     for line in declared:
-        if line.faces or line.chosen:
-            field = "faces" if line.faces else "chosen"
-            raise Refusal(why, f"dice:{dice.index(line)}:{field}")
+        if fields := ["faces"] if line.faces else line.declared():
+            raise Refusal(why, f"dice:{dice.index(line)}:{fields[0]}")
 
 
-def roll_owed(scene: Scene, action: RollOwed) -> None:
+def roll_owed(scene: Scene, action: RollOwed[Any]) -> None:
     game = scene.game
     pending = scene.question(action.pending)
     if pending.kind != OWED:

@@ -14,18 +14,19 @@ from rules.patches import patch_of
 from rules.refusals import Forbidden, Refusal
 from rules.ruleset import AnyRuleset
 from rules.scene import Scene
-from rules.sheets import Calendar, Character, Skill
+from rules.sheets import Calendar, Character, ChosenOptions, Skill
 from rules.soundness import refuse_outgrown
 from rules.viewer import GM, Viewer
 
 BEGIN = "begin"
 
 
-def begin(ruleset: type[AnyRuleset], options: dict[str, Any], *, id: str) -> tuple[Game, Played]:
+def begin(ruleset: AnyRuleset, options: dict[str, Any], *, id: str) -> tuple[Game, Played]:
     game = Game(ruleset)
-    game.put(Calendar(1, read_options(ruleset, options)))
+    game.put(Calendar(1))
+    game.put(ChosenOptions(read_options(ruleset, options)))
     entry = Entry(BEGIN, 1, f"Played with {ruleset.title}.")
-    request = {"kind": BEGIN, "options": game.calendar.options}
+    request = {"kind": BEGIN, "options": game.options}
     patches = [patch_of(change) for change in game.changes()]
     return game, Played(id, BEGIN, 1, "The campaign begins", request, [entry], [], patches, secret=False)
 

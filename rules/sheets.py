@@ -16,6 +16,8 @@ class Tally(NamedTuple):
     low: int = 0
     high: int = limits.NUMBER
     tick: bool = False
+    # Other headings that a spreadsheet may give it.
+    also_called: tuple[str, ...] = ()
 
 
 class Tallied:
@@ -41,8 +43,17 @@ class Calendar:
     id: ClassVar[str] = "calendar"
 
     week: int
-    options: dict[str, Any]
     scenario: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenOptions:
+    """The value of each of the ruleset's options, as JSON."""
+
+    table: ClassVar[str] = "options"
+    id: ClassVar[str] = "options"
+
+    values: dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,15 +181,20 @@ class Pending:
 
     @property
     def skills(self) -> list[str]:
-        """The skill that it is about, or the marks that an owed roll will test."""
-        return list(self.facts.get("marks", ())) if self.kind == OWED else [self.skill]
+        """The skill that it is about. An owed roll can be about several."""
+        return skills_owed(self.facts) if self.kind == OWED else [self.skill]
+
+
+def skills_owed(facts: dict[str, Any]) -> list[str]:
+    """Any list among an owed roll's facts holds the ids of skills."""
+    return [id for fact in facts.values() if isinstance(fact, list) for id in fact]
 
 
 HELD, REQUEST, OWED = "held", "request", "owed"
 
-Record = Calendar | Character | Skill | Pool | Source | Plan | Pending
+Record = Calendar | ChosenOptions | Character | Skill | Pool | Source | Plan | Pending
 RECORDS: dict[str, type[Record]] = {
-    kind.table: kind for kind in (Calendar, Character, Skill, Pool, Source, Plan, Pending)
+    kind.table: kind for kind in (Calendar, ChosenOptions, Character, Skill, Pool, Source, Plan, Pending)
 }
 
 

@@ -12,7 +12,20 @@ from rules.fields import Name, Notes
 from rules.game import Game
 from rules.questions import COMMON_FACTS, RequestFacts
 from rules.refusals import Refusal
-from rules.sheets import Calendar, Change, Character, Pending, Plan, Pool, Record, Skill, Source, Tallied, Tally
+from rules.sheets import (
+    Calendar,
+    Change,
+    Character,
+    ChosenOptions,
+    Pending,
+    Plan,
+    Pool,
+    Record,
+    Skill,
+    Source,
+    Tallied,
+    Tally,
+)
 from rules.words import key, number
 
 ID = re.compile(r"[0-9A-Za-z]{1,16}")
@@ -64,6 +77,8 @@ def _refuse_long_sheet(game: Game, id: str) -> None:
 def _called(game: Game, record: Record) -> str:
     if isinstance(record, Calendar):
         return "The calendar"
+    if isinstance(record, ChosenOptions):
+        return "The options"
     parts: list[Any] = [record]
     if isinstance(record, Pool | Plan | Pending):
         parts = [game.characters.get(record.character), game.skills.get(record.skill)]
@@ -144,8 +159,8 @@ def _contents(game: Game, record: Record) -> Iterator[str]:
     if isinstance(record, Plan) and not (game.rules.has_teachers and (record.teacher or record.source)):
         yield "a plan needs a teacher or a source."
     try:
-        if isinstance(record, Calendar):
-            game.ruleset.Options.model_validate(record.options)
+        if isinstance(record, ChosenOptions):
+            game.ruleset.Options.model_validate(record.values)
         elif isinstance(record, Pending):
             shape = {**COMMON_FACTS, **game.rules.question_facts}[record.kind]
             facts = shape.model_validate_json(to_json(record.facts | record.hidden), strict=True, context=game.rules)
@@ -154,7 +169,7 @@ def _contents(game: Game, record: Record) -> Iterator[str]:
             if not shape.hidden_keys <= record.hidden.keys() or not shape.open_keys <= record.facts.keys():
                 raise KeyError
     except (KeyError, ValueError):
-        what = "options" if isinstance(record, Calendar) else "open question"
+        what = "options" if isinstance(record, ChosenOptions) else "open question"
         yield f"{game.rules.title} cannot read the {what}."
 
 

@@ -11,7 +11,7 @@ from rules import limits
 from rules.entries import Entry
 from rules.patches import Fields, Patch
 from rules.ruleset import AnyRuleset
-from rules.sheets import Calendar, Character, Plan, Pool, pair
+from rules.sheets import Calendar, Character, ChosenOptions, Plan, Pool, pair
 
 EVERY_WEEK = range(1, limits.LAST_WEEK + 1)
 LEVEL = "level"
@@ -28,6 +28,8 @@ class Deed(NamedTuple):
     week: int
     patches: list[Patch]
     lines: list[Entry]
+    # What a recap says that its gains came from, if its lines do not.
+    cause: str = ""
 
     @property
     def weeks(self) -> range:
@@ -132,7 +134,7 @@ class Span:
         steps, open_sheets = _steps_by_pool(deed.lines), _open_sheets(deed)
         about_plans = {pair(line.character, line.skill): line for line in deed.lines if line.kind == "plan"}
         for patch in deed.patches:
-            if patch.table == Calendar.table:
+            if patch.table == ChosenOptions.table:
                 self._add_options(patch)
             elif patch.table == Character.table and patch.id in open_sheets:
                 self._add_character(deed, patch)
@@ -142,9 +144,9 @@ class Span:
                 self.ended_plans.append(about_plans[patch.id])
 
     def _add_options(self, patch: Patch) -> None:
-        if patch.before and patch.after and "options" in patch.after:
-            first = self.options[0] if self.options else patch.before["options"]
-            self.options = first, patch.after["options"]
+        if patch.before and patch.after:
+            first = self.options[0] if self.options else patch.before["values"]
+            self.options = first, patch.after["values"]
 
     def _add_character(self, deed: Deed, patch: Patch) -> None:
         _, id, before, after = patch

@@ -38,11 +38,10 @@ GM = Viewer(gm=True)
 
 def seen_by(game: Game, viewer: Viewer) -> Game:
     """A game holding only what this viewer may know. Everything that a player reaches is made from it."""
-    return game if viewer.gm else Game(game.ruleset, _open_records(game, viewer))
+    return game if viewer.gm else game.with_only(_open_records(game, viewer))
 
 
 def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
-    yield game.calendar
     readable = {id: each for id, each in game.characters.items() if viewer.reads(game, each)}
     pools = [pool for id in readable for pool in game.sheet(id).values()]
     plans = [plan for plan in game.plans.values() if plan.character in readable and not readable[plan.character].npc]
@@ -82,7 +81,7 @@ def players_would_notice(game: Game, changes: list[Change]) -> bool:
 
     def as_seen() -> dict[tuple[str, str], Record]:
         everyone = Viewer(characters=frozenset(game.characters))
-        return {(record.table, record.id): record for record in _open_records(game, everyone)}
+        return {(record.table, record.id): record for record in seen_by(game, everyone).records()}
 
     after, mark = as_seen(), game.mark()
     game.apply(change.reversed() for change in changes)

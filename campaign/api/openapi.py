@@ -49,11 +49,11 @@ def _any_of(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
     return {"anyOf": [_ref(model) for model in models]}
 
 
-def own_name(ruleset: type[AnyRuleset], name: str) -> str:
+def own_name(ruleset: AnyRuleset, name: str) -> str:
     return ruleset.name.title() + name
 
 
-def _describe(ruleset: type[AnyRuleset], schemas: Schemas) -> None:
+def _describe(ruleset: AnyRuleset, schemas: Schemas) -> None:
     refs = {kind: _ref(listing.model) for kind, listing in catalogue(ruleset).items()}
     schemas[own_name(ruleset, "Action")] = {
         "title": f"An action in {ruleset.title}",
@@ -79,6 +79,6 @@ def _describe(ruleset: type[AnyRuleset], schemas: Schemas) -> None:
             schemas[shape]["properties"][tally.name] = described
 
 
-def _new_campaign(ruleset: type[AnyRuleset], general: dict[str, Any]) -> dict[str, Any]:
+def _new_campaign(ruleset: AnyRuleset, general: dict[str, Any]) -> dict[str, Any]:
     own = {"ruleset": {"type": "string", "const": ruleset.name}, "options": _ref(ruleset.Options)}
     return general | {"title": ruleset.title, "properties": general["properties"] | own}

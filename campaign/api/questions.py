@@ -67,8 +67,9 @@ def _question(game: Game, pending: Pending) -> Question:
         if check := requested_check(game, pending):
             question["check"] = write_action(check)
     elif pending.kind == OWED:
-        if "marks" in facts:
-            facts["marks"] = [game.skills[id].name for id in facts["marks"] if id in game.skills]
+        for name, fact in facts.items():
+            if isinstance(fact, list):
+                facts[name] = [game.skills[id].name for id in fact if id in game.skills]
         question.update({"settle_with": "roll_owed", "owed": facts})
     else:
         question["choices"] = [

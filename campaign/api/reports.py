@@ -60,7 +60,7 @@ def lines_of(entries: Iterable[Entry]) -> list[Line]:
             "text": entry.text,
             "working": entry.working,
             "dice": entry.dice,
-            "outcome": entry.outcome or None,
+            "outcome": entry.outcome or _weeks_left(entry),
             "level_before": entry.level_before,
             "level_after": entry.level_after,
             "secret": entry.secret,
@@ -68,6 +68,10 @@ def lines_of(entries: Iterable[Entry]) -> list[Line]:
         }
         for entry in entries
     ]
+
+
+def _weeks_left(entry: Entry) -> str | None:
+    return str(entry.facts["weeks_left"]) if "weeks_left" in entry.facts else None
 
 
 def receipt_of(told: Told) -> Receipt:

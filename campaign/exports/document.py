@@ -12,15 +12,15 @@ from campaign.batches import batches
 from campaign.exports.story import Chapter, Story
 from rules.entries import Entry
 from rules.gauges import Gauge
-from rules.sheets import RECORDS, Calendar
+from rules.sheets import RECORDS, Calendar, ChosenOptions
 
 FORMAT = "sennight-campaign"
 VERSION = 2
 WHOLE, PLAYERS = "whole", "player"
-LISTED_TABLES = [name for name in RECORDS if name != Calendar.table]
+LISTED_TABLES = [name for name in RECORDS if name not in (Calendar.table, ChosenOptions.table)]
 ITEMS_AT_A_TIME = 200
 LETTERS_AT_A_TIME = 2**17
-USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)}
+USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)} | {"facts": {}}
 _values = attrgetter(*USUAL)
 
 
@@ -64,7 +64,7 @@ def _campaign(table: Table) -> Iterator[bytes]:
         "view": WHOLE if table.gm else PLAYERS,
         "week": game.week,
         "scenario": game.calendar.scenario,
-        "options": game.calendar.options,
+        "options": game.options,
     }
     yield _opened(about)
     # Sorted, because the order of the database's rows could show that something secret had been written.

@@ -20,7 +20,7 @@ def history(story: Story, gauge: Gauge) -> list[Worksheet]:
     rows: Iterator[list[Cell]] = (
         [
             *(entry.week, date(entry.week), row.title, row.fate, entry.who, entry.subject, dice(entry.dice)),
-            *(entry.working, "" if entry.outcome.isdecimal() else spoken(entry.outcome), entry.text),
+            *(entry.working, spoken(entry.outcome), entry.text),
             *(entry.level_before, entry.level_after, row.actor_name, recorded),
             *[yes_or_no(entry.secret)] * gm,
         ]

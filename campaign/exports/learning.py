@@ -10,8 +10,6 @@ from rules.spans import ATTRIBUTE, LEVEL, Difference, Span
 from rules.words import count, key, listing, number
 
 TRAINING = {"lesson": "with", "study": "studying"}
-# By the kind of action.
-HOW = {"award": "the GM’s award", "edit_character": "the GM’s edit", "import": "an import", "spend": "points spent"}
 
 
 class Learning:
@@ -83,12 +81,12 @@ def _own_number(label: str, difference: Difference) -> str:
     gained = sum(move.by for move in difference.moves if move.earned and move.by > 0)
     used = -sum(move.by for move in difference.moves if move.earned and move.by < 0)
     if gained and used:
-        edits = [HOW[move.deed.kind] for move in difference.moves if move.by and not move.earned]
+        edits = [move.deed.cause for move in difference.moves if move.by and not move.earned]
         parts = [f"{gained:,} gained", f"{used:,} used", *dict.fromkeys(edits)]
         return f"{label}{_arrow(difference)}: {listing(parts)}"
     if difference.start == difference.end:
         return ""
-    ways = [HOW[move.deed.kind] for move in difference.moves if move.by and move.deed.kind in HOW]
+    ways = [move.deed.cause for move in difference.moves if move.by and move.deed.cause]
     return label + _arrow(difference) + _from(ways)
 
 
@@ -107,8 +105,8 @@ def _moved_level(level: Difference, lines: list[Entry]) -> str:
     split = moved_at[-1] + 1 if moved_at else 0
     ways = _training(lines[:split])
     for move in level.moves:
-        if move.by and move.deed.kind in HOW:
-            ways.append(HOW[move.deed.kind])
+        if move.by and move.deed.cause:
+            ways.append(move.deed.cause)
         elif move.by and any(step.kind not in (*TRAINING, "ruling") for step in move.steps):
             ways.append("practice")
     text = _arrow(level) + _from(ways)

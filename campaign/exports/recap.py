@@ -6,9 +6,9 @@ from campaign import spans
 from campaign.access import Table
 from campaign.exports.learning import Learning
 from campaign.exports.markdown import escaped
-from rules.differences import differences
+from rules.differences import options_in_words
 from rules.game import Game, by_name
-from rules.sheets import Calendar, Change, Character
+from rules.sheets import Character
 from rules.spans import Span
 from rules.viewer import Viewer
 from rules.words import key, listing
@@ -79,9 +79,7 @@ def _nothing_new(game: Game) -> str:
 def _changes_of_rules(game: Game, span: Span) -> list[str]:
     if not span.options:
         return []
-    before, after = (Calendar(game.week, options) for options in span.options)
-    change = Change(Calendar.table, Calendar.id, before, after)
-    return [escaped(entry.text) for entry in differences(game, [change], "option")]
+    return [escaped(text) for text in options_in_words(game, *span.options)]
 
 
 def _close(game: Game, character: Character) -> str:

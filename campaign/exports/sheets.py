@@ -46,7 +46,7 @@ def _characters(game: Game, characters: list[Character], *, gm: bool) -> Workshe
 def _levels(game: Game, characters: list[Character]) -> Worksheet:
     rules = game.rules
     # A campaign with none of these skills reads their names the most eagerly, so that is the one to be clear for.
-    bare = Game(game.ruleset, [game.calendar, *game.characters.values()])
+    bare = game.with_only(game.characters.values())
     vocabulary = Vocabulary(bare, [skill.name for skill in game.skills.values()])
     governing = {word(name) for name in game.attributes()}
     labels = {

@@ -46,13 +46,13 @@ class History:
         """It may be too long to hold, and its members may come in any order."""
         self.action_count += 1
         with within(f"action {self.action_count:,} of the history"):
-            account = _Account(self.game)
+            account = _Account(self.game, self.upgrade)
             for part in reader.parts(LISTS, LONG_VALUES):
                 self.lines.add(map(_entry_values, account.take(part)))
                 show_progress()
             told = account.told()
-            request = _request(told, self.game)
-            request, stored_changes, names = self.upgrade.action(told, request, account.changes, account.rolled)
+            request, stored_changes, names = self.upgrade.action(told, told.request, account.changes, account.rolled)
+            request = _request(told.kind, request, self.game)
             changes = past.read_changes(stored_changes)
             refuse_odd_changes(self.game, changes)
         stored = {"request": json_text(request), "tape": account.tape(), "changes": json_text(changes)}
@@ -67,8 +67,8 @@ class History:
 class _Account:
     """What is remembered of one action while its parts go by."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, upgrade: DocumentUpgrade) -> None:
+        self.game, self.upgrade = game, upgrade
         self.members: dict[str, Any] = {}
         self.changes: list[Any] = []
         self.throws = bytearray()
@@ -82,6 +82,7 @@ class _Account:
         """Returns the part's lines."""
         size = storable_size(part)
         lists = read(shapes.Lists, {name: part.pop(name) for name in LISTS if name in part})
+        lists.entries[:] = map(self.upgrade.line, lists.entries)
         self._refuse_foreign_outcomes(lists)
         self._note(lists.entries)
         self.members |= part
@@ -108,9 +109,7 @@ class _Account:
     def _refuse_foreign_outcomes(self, lists: shapes.Lists) -> None:
         rules = self.game.rules
         outcomes = {"", *rules.outcomes}
-        lines_fit = all(
-            line.outcome.isdecimal() if line.kind == "stop" else line.outcome in outcomes for line in lists.entries
-        )
+        lines_fit = all(line.outcome in outcomes for line in lists.entries)
         if not lines_fit or any(outcome not in outcomes for _, (_, outcome) in lists.tape):
             raise Refusal(f"It has an outcome that {rules.title} does not have.")
 
@@ -135,9 +134,9 @@ class _Account:
         return tape
 
 
-def _request(told: shapes.Told, game: Game) -> dict[str, Any]:
-    if told.request.get("kind") != told.kind:
+def _request(kind: str, request: dict[str, Any], game: Game) -> dict[str, Any]:
+    if request.get("kind") != kind:
         raise Refusal("Its request is of another kind.")
-    if told.kind == BEGIN:
-        return told.request
-    return write_action(read_action(game.ruleset, told.request))
+    if kind == BEGIN:
+        return request
+    return write_action(read_action(game.ruleset, request))

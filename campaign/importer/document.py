@@ -65,7 +65,7 @@ def _check(file: IO[bytes], gauge: Gauge) -> tuple[str, History]:
     with within("the campaign"):
         game = game_of(head)
     with closing(Steps()) as steps, reading(file) as reader:
-        history = History(game, DocumentUpgrade(version), steps)
+        history = History(game, DocumentUpgrade(version, head.ruleset), steps)
         for name in reader.names():
             if name != "history":
                 _skip(reader, name)

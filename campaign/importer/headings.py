@@ -51,16 +51,6 @@ SOURCE_FIELDS = {
     "retired": _words("retired"),
     GOVERNS: GOVERNS_WORDS,
 } | {flag: FLAGS[flag] for flag in ("known", "hidden", "notes")}
-ALSO_CALLED = {
-    "xp": _words("exp,experience,pool,xp pool"),
-    "marked": _words("mark,marks,tick,ticked,check,checked"),
-    "weeks": _words("banked weeks"),
-    "points": _words("improvement points"),
-    "clutch": _words("clutch situations,clutches"),
-    "bonus": _words("advancement bonus"),
-    "adcost": _words("ad cost,advancement cost"),
-    "level": _words("lvl,character level"),
-}
 # Where three of these stand together they are a percentile game's characteristics, not skills.
 CHARACTERISTICS = _words("str,con,siz,dex,app,int,pow,edu,cha,agl,wil")
 BRACKETED = re.compile(r"(.*\S) ?\(([^()]+)\)")
@@ -79,7 +69,7 @@ def word(heading: str) -> str:
 
 
 def _called(tally: Tally) -> frozenset[str]:
-    return ALSO_CALLED.get(tally.name, frozenset()) | {word(tally.name), word(tally.label)}
+    return frozenset(map(word, (tally.name, tally.label, *tally.also_called)))
 
 
 class Vocabulary:

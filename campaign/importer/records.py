@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
+from campaign.exports.document import LISTED_TABLES
 from campaign.hosting.bodies import holds_nul
 from campaign.importer import shapes
 from campaign.importer.cells import quoted
@@ -17,7 +18,7 @@ from rules.game import Game
 from rules.house_rules import read_options
 from rules.patches import FIELD_NAMES, Patch
 from rules.refusals import Refusal
-from rules.sheets import RECORDS, Calendar, Character, Record, Source
+from rules.sheets import RECORDS, Calendar, Character, ChosenOptions, Record, Source
 from rules.soundness import record_problem, refuse_unsound
 from rules.systems import RULESETS
 
@@ -60,9 +61,9 @@ def game_of(head: shapes.Head) -> Game:
     if head.ruleset not in RULESETS:
         raise Refusal(f"There is no ruleset called {quoted(head.ruleset)} here.")
     ruleset = RULESETS[head.ruleset]
-    records: list[Record] = [Calendar(head.week, read_options(ruleset, head.options), head.scenario)]
-    for table in RECORDS:
-        records += map(_reader(table).validate_python, getattr(head, table, None) or ())
+    records: list[Record] = [Calendar(head.week, head.scenario), ChosenOptions(read_options(ruleset, head.options))]
+    for table in LISTED_TABLES:
+        records += map(_reader(table).validate_python, getattr(head, table) or ())
     game = Game(ruleset, records)
     if len(records) != sum(1 for _ in game.records()):
         raise Refusal("Two records have one id.")
@@ -80,8 +81,8 @@ def refuse_odd_changes(game: Game, patches: list[Patch]) -> None:
         if before == after or sides[0].keys() != sides[-1].keys() or not sides[0].keys() <= set(FIELD_NAMES[table]):
             raise Refusal("One of its changes changes nothing, or names a field that the record does not have.")
         for side in sides:
-            if "options" in side:
-                side["options"] = read_options(game.ruleset, side["options"])
+            if table == ChosenOptions.table:
+                side["values"] = read_options(game.ruleset, side.get("values", {}))
 
 
 def patched(game: Game, patch: Patch, record: Record | None) -> Record | None:

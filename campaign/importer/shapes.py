@@ -65,6 +65,7 @@ class Line(Model):
     level_after: Level | None = None
     secret: bool = False
     headline: bool = True
+    facts: Annotated[dict[Called, bool | Level | Text], Field(max_length=20)] = Field(default_factory=dict)
 
 
 class Lists(Model):

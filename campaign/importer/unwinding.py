@@ -11,12 +11,13 @@ from rules.history import CORRECTIONS, REDO, REVERSALS, UNDO
 from rules.patches import Patch
 from rules.refusals import Refusal
 from rules.services import BEGIN
-from rules.sheets import Calendar, Change, Character, Record, Skill, Source
+from rules.sheets import Calendar, Change, Character, ChosenOptions, Record, Skill, Source
 from rules.soundness import references
 from rules.words import key
 
 # Applies a patch from a file to a record, and refuses a result that the rules could not have made.
 Apply = Callable[[Patch, Record | None], Record | None]
+FROM_THE_START = {(Calendar.table, Calendar.id), (ChosenOptions.table, ChosenOptions.id)}
 
 
 class State:
@@ -59,7 +60,7 @@ class State:
                 raise step.refusal("something there names a character, skill or source that is missing")
             if any(self.claimed[claim] > 1 for claim in _claims(after)):
                 raise step.refusal("two things there have one name")
-        if step.kind != BEGIN and (Calendar.table, Calendar.id) not in self.records:
+        if step.kind != BEGIN and not all(address in self.records for address in FROM_THE_START):
             raise step.refusal("it is before the campaign began")
 
 
@@ -90,7 +91,7 @@ def unwind(records: Iterable[Record], steps: Steps, apply: Apply) -> None:
         is_the_first = steps.latest() is None
         if latest.born_of is not None or (latest.kind == BEGIN) != is_the_first:
             raise latest.refusal("it is out of its place")
-        if is_the_first and (correction or [change.table for change in effects.changes] != [Calendar.table]):
+        if is_the_first and (correction or {change[:2] for change in effects.changes} != FROM_THE_START):
             raise latest.refusal("a campaign begins with its options and nothing else")
         state.move(latest, effects, back=True)
     if state.records:

@@ -30,6 +30,13 @@ class LongValues(models.JSONField):
         return "%s"
 
 
+class SparseValues(models.JSONField):
+    """A JSON object that is usually empty. That is stored as NULL, which costs nothing to write or to read."""
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
+        return {} if value is None else from_json(value)
+
+
 class Action(models.Model):
     class Fate(models.TextChoices):
         STANDING = "standing"
@@ -102,6 +109,7 @@ class Entry(models.Model):
     secret = models.BooleanField()
     headline = models.BooleanField()
     means = models.CharField(max_length=80)
+    facts = SparseValues(null=True)
 
     class Meta:
         indexes = [

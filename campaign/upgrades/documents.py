@@ -3,15 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
-from campaign.upgrades.version2 import HistoryUpgrade, Lifetime, Upgraded
+from campaign.upgrades.version2 import HistoryUpgrade, Lifetime, Upgraded, entry_upgrade
 from rules.game import Game
 
 
 class DocumentUpgrade:
     """Is given each action in the document's order, and then the game. It leaves today's version as it is."""
 
-    def __init__(self, version: int) -> None:
-        self._to_version_2 = HistoryUpgrade() if version < 2 else None
+    def __init__(self, version: int, ruleset: str) -> None:
+        self._to_version_2 = HistoryUpgrade(ruleset) if version < 2 else None
+
+    def line(self, line: Any) -> Any:
+        if self._to_version_2 and (changed := entry_upgrade(line.kind, line.working, line.outcome)):
+            return line.model_copy(update=changed)
+        return line
 
     def action(self, told: Any, request: dict[str, Any], changes: list[Any], rolled: set[str]) -> Upgraded:
         """`told` has the action's places, and in today's version its names."""

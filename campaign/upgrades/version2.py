@@ -1,9 +1,11 @@
 """From version 1 of the stored history to version 2, for the database's migration and for an imported export.
 
-Version 1 kept whole records in its changes, did not number scenarios, and knew only the names in a request. This works
+Version 1 kept whole records in its changes, did not number scenarios, knew only the names in a request, and
+had no facts on its lines. This works
 on plain JSON, so that later changes to the rules cannot alter what it does.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -12,6 +14,8 @@ from rules.words import key
 
 T = TypeVar("T")
 NAMED_TABLES = ("characters", "skills", "sources")
+CLOSING_FIELDS = {"chimera": "clutch", "marks": "flat", "kore": "chosen"}
+ENTRIES_WITH_FACTS = ("stop", "flash", "spend")
 
 
 class Lifetime(NamedTuple):
@@ -56,7 +60,8 @@ class Upgraded(NamedTuple):
 class HistoryUpgrade:
     """Takes one campaign's actions in the order of their places, and those with one place from the oldest."""
 
-    def __init__(self) -> None:
+    def __init__(self, ruleset: str) -> None:
+        self._ruleset = ruleset
         self._scenarios: Timeline[int] = Timeline()
         # The current scenario, once every action has been taken.
         self.scenario = 1
@@ -66,7 +71,8 @@ class HistoryUpgrade:
 
     def action(self, lifetime: Lifetime, request: dict[str, Any], stored: list[Any], rolled: Iterable[str]) -> Upgraded:
         """`rolled` are the names on its dice's labels."""
-        changes = [_only_what_changed(*change) for change in stored]
+        changes = [_only_what_changed(*part) for change in stored for part in _without_options(*change)]
+        request = _without_foreign_fields(self._ruleset, request)
         names = self._names_used(lifetime, {*_strings_in(request), *rolled})
         for table, id, before, after in changes:
             if table in NAMED_TABLES and after and isinstance(after.get("name"), str):
@@ -96,6 +102,40 @@ class HistoryUpgrade:
         if action.struck_by is None:
             self.scenario = ended + 1
         return ["calendar", "calendar", {"scenario": ended}, {"scenario": ended + 1}]
+
+
+def _without_options(table: str, id: str, before: Any, after: Any) -> Iterator[list[Any]]:
+    """The calendar used to hold the options too."""
+    if table != "calendar":
+        yield [table, id, before, after]
+        return
+    weeks = [side and {"week": side.get("week")} for side in (before, after)]
+    options = [side and {"values": side.get("options")} for side in (before, after)]
+    if weeks[0] != weeks[1]:
+        yield ["calendar", id, *weeks]
+    if options[0] != options[1]:
+        yield ["options", "options", *options]
+
+
+def _without_foreign_fields(ruleset: str, request: dict[str, Any]) -> dict[str, Any]:
+    """A closing roll used to take every ruleset's declarations, and ignore all but its own."""
+    if request.get("kind") not in ("end_scenario", "roll_owed") or not isinstance(request.get("dice"), list):
+        return request
+    foreign = {field for owner, field in CLOSING_FIELDS.items() if owner != ruleset}
+    lines = [{name: line[name] for name in line.keys() - foreign} for line in request["dice"] if isinstance(line, dict)]
+    return request | {"dice": lines}
+
+
+def entry_upgrade(kind: str, working: str, outcome: str) -> dict[str, Any]:
+    """The fields of a line that change. Version 1 had no facts, and pages found these in its words."""
+    if kind == "stop" and outcome.isdecimal():
+        return {"outcome": "", "facts": {"weeks_left": int(outcome)}}
+    if kind == "flash":
+        heading, _, rolled = working.partition(": ")
+        return {"facts": {"heading": heading, "sum": rolled}}
+    if kind == "spend" and (bought := re.match(r"Bought level (\d+)", working)):
+        return {"facts": {"own_level": int(bought[1])}}
+    return {}
 
 
 def _only_what_changed(table: str, id: str, before: Any, after: Any) -> list[Any]:

@@ -21,7 +21,7 @@ from rules.odds.states import Stage, Tallies, still_counting
 from rules.options import About, CapacityOptions
 from rules.ruleset import AnyRuleset, Sample
 from rules.scene import Scene
-from rules.sheets import Calendar, Character, Pool, Skill, Source
+from rules.sheets import Calendar, Character, ChosenOptions, Pool, Skill, Source
 
 MOST_CHECKS, MOST_SCENARIOS = 20, 50
 # In plays of a rule: for growth, and for each column of downtime.
@@ -58,23 +58,23 @@ class Findings(NamedTuple):
     growth: list[Growth]
 
 
-def lab_options(ruleset: type[AnyRuleset]) -> dict[str, About]:
+def lab_options(ruleset: AnyRuleset) -> dict[str, About]:
     """Those that can alter what the lab measures."""
     idle = {*CapacityOptions.model_fields, *ruleset.not_in_lab}
     return {name: about for name, about in ruleset.Options.about().items() if name not in idle}
 
 
 def try_options(
-    ruleset: type[AnyRuleset], options: Mapping[str, Any], changed: Mapping[str, Any], checks: int, scenarios: int
+    ruleset: AnyRuleset, options: Mapping[str, Any], changed: Mapping[str, Any], checks: int, scenarios: int
 ) -> Findings:
     """`changed` replaces parts of the ruleset's `Sample`."""
     return _try_options(ruleset, json.dumps([options, changed], sort_keys=True), checks, scenarios)
 
 
 @lru_cache(maxsize=64)
-def _try_options(ruleset: type[AnyRuleset], question: str, checks: int, scenarios: int) -> Findings:
+def _try_options(ruleset: AnyRuleset, question: str, checks: int, scenarios: int) -> Findings:
     options, changed = json.loads(question)
-    game = Game(ruleset, [Calendar(1, options)])
+    game = Game(ruleset, [Calendar(1), ChosenOptions(options)])
     subject = Subject(game, game.rules.sample._replace(**changed), checks)
     lessons = subject.weeks_to_rise(Stage(teacher="teacher")) if game.rules.has_teachers else {}
     study = subject.weeks_to_rise(Stage(source="source")) if game.rules.has_sources else {}

@@ -11,7 +11,7 @@ from rules.game import Game
 from rules.odds.branching import BranchingDice
 from rules.odds.states import NO_PLAN, Stage, State, cycle_began, still_counting
 from rules.scene import Scene
-from rules.sheets import Calendar, Character, Plan, Pool, Record, Skill
+from rules.sheets import Calendar, Character, ChosenOptions, Plan, Pool, Record, Skill
 
 
 class Setting:
@@ -19,8 +19,9 @@ class Setting:
 
     def __init__(self, game: Game, student: Character, skill: Skill, stage: Stage) -> None:
         self.student, self.skill, self.rules = replace(student, notes="", tallies={}), skill, game.rules
-        self._records = [Calendar(1, game.calendar.options), self.student, *_surroundings(game, skill, stage)]
-        self._key = f"{game.ruleset.name}{self._records}"
+        self._records = [Calendar(1), ChosenOptions(game.options), self.student, *_surroundings(game, skill, stage)]
+        self.ruleset = game.ruleset
+        self._key = game.ruleset, str(self._records)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Setting) and self._key == other._key
@@ -30,7 +31,7 @@ class Setting:
 
     @cached_property
     def game(self) -> Game:
-        return Game(type(self.rules), self._records)
+        return Game(self.ruleset, self._records)
 
     def pool(self, state: State) -> Pool:
         return state.pool(self.student.id, self.skill.id)
@@ -39,7 +40,7 @@ class Setting:
     def in_state(self, state: State, *, bank_ahead: bool = False) -> Iterator[Game]:
         game, mark = self.game, self.game.mark()
         banked, pool = self.rules.bank_ahead(self.pool(state)) if bank_ahead else (0, self.pool(state))
-        game.put(Calendar(state.week + banked, game.calendar.options))
+        game.put(Calendar(state.week + banked))
         game.put(pool)
         game.put(Plan(self.student.id, self.skill.id, *state.stage))
         if state.students_tallies:

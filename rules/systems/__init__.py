@@ -4,5 +4,5 @@ from rules.systems.kore import Kore
 from rules.systems.marks import MarkAndRoll
 from rules.systems.pools import SkillPools
 
-_ALL: tuple[type[AnyRuleset], ...] = (SkillPools, Kore, Chimera, MarkAndRoll)
+_ALL: tuple[AnyRuleset, ...] = (SkillPools(), Kore(), Chimera(), MarkAndRoll())
 RULESETS = {ruleset.name: ruleset for ruleset in _ALL}

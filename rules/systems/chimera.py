@@ -64,6 +64,10 @@ class ChimeraCheck(Check):
     after_the_dice = ("dice", "keep", "outcome")
 
 
+class AdvancementDice(ClosingDice):
+    clutch: Annotated[int, Field(ge=0, le=TOP_LEVEL), TYPED_NUMBER] = 0
+
+
 class OwedAdvancement(Facts):
     bonus: Count
     open_keys = frozenset({"bonus"})
@@ -87,6 +91,7 @@ class DiceToChooseFrom(Facts):
 class Spend(Action):
     kind: Literal["spend"] = "spend"
     for_players = True
+    gains_come_from = "points spent"
     character: CharacterName
     on: Literal["skill", "attribute", "level"]
     name: Name | None = None
@@ -189,11 +194,14 @@ def spend(scene: Scene, action: Spend) -> None:
 
 class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     name = "chimera"
+    template = "systems/chimera.html"
+    credit = "Chimera is The Welsh Piper’s. The mechanics are theirs, and the wording is ours."
     title = "Chimera"
     blurb = "d20 Action Rolls. Risks taken in the clutch bank a bonus towards the Advancement Roll."
     words = Words(skill="ability", skills="abilities", level="bonus", attribute="named number", check="roll")
     Options = ChimeraOptions
     Check = ChimeraCheck
+    ClosingDice = AdvancementDice
     declared = ("clutch",)
     own_actions = {Spend: spend}
     outcomes = ("critical_failure", "failure", "success", "critical_success")
@@ -201,11 +209,11 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     attributes = ("WL",)
     levels = range(-99, limits.NUMBER + 1)
     character_tallies = (
-        Tally("level", "level", high=TOP_LEVEL),
-        Tally("adcost", "AdCost"),
-        Tally("clutch", "Clutch"),
-        Tally("bonus", "banked bonus"),
-        Tally("points", "IP"),
+        Tally("level", "level", high=TOP_LEVEL, also_called=("lvl", "character level")),
+        Tally("adcost", "AdCost", also_called=("ad cost", "advancement cost")),
+        Tally("clutch", "Clutch", also_called=("clutch situations", "clutches")),
+        Tally("bonus", "banked bonus", also_called=("advancement bonus",)),
+        Tally("points", "IP", also_called=("improvement points",)),
     )
     question_facts = {OWED: OwedAdvancement, "keep_die": DiceToChooseFrom}
     has_scenarios = True
@@ -436,7 +444,7 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         made_of = f"{character['adcost']} AdCost + {character['level']} level{term(-bonus, 'bonus')}"
         return f"{number(advancement_target(character, bonus))} ({made_of})"
 
-    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> None:
+    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[AdvancementDice]) -> None:
         game = scene.game
         clutch = sum(each.clutch for each in dice)
         self._spend_clutch(scene, character, clutch, "dice")

@@ -11,7 +11,7 @@ from rules.dice import Between, Die, Label, Roll, Total
 from rules.entries import Entry
 from rules.fields import Positive
 from rules.game import Game
-from rules.marking import Gain, Improvement, MarkingRuleset, chosen_marks, roll_gain, try_to_improve
+from rules.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 from rules.options import About, CapacityOptions, Options
 from rules.places import name_for
 from rules.ruleset import Result, Rule, Sample, Side, Week, Words
@@ -76,6 +76,10 @@ class KoreCheck(OpposableCheck):
     pass
 
 
+class TrialDice(ClosingDice):
+    chosen: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class Unopposed(Roll):
     """A d10 at or under the score. A natural 1 always succeeds."""
@@ -122,11 +126,14 @@ def teachers_ceiling(score: int) -> int:
 
 class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     name = "kore"
+    template = "systems/kore.html"
+    credit = "KORE is Kevin’s (korpg.com). The mechanics are his, and the wording is ours."
     title = "KORE"
     blurb = "Roll a d10 under the score. Skills rise by flashes of brilliance, trial and error, and a buddy’s lessons."
-    words = Words(level="score")
+    words = Words(level="score", gain="a mark")
     Options = KoreOptions
     Check = KoreCheck
+    ClosingDice = TrialDice
     outcomes = ("failure", "tie", "success")
     successes = frozenset({"success"})
     attributes = ("IKE",)
@@ -268,8 +275,10 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
                 dice, outcome = dice + throw.dice, throw.outcome
                 steps.append(f"{throw.face}, needing {needing}")
         text = roll_gain(scene, result.label, pool, ONE_POINT)[1] if outcome == "success" else "The flash fades."
-        working = f"Flash of Brilliance: {'; then '.join(steps)}"
-        scene.note("flash", text, character, skill, dice=dice, working=working, outcome=outcome, was=pool)
+        rolled = "; then ".join(steps)
+        entry = scene.note("flash", text, character, skill, dice=dice, outcome=outcome, was=pool)
+        entry.working = f"Flash of Brilliance: {rolled}"
+        entry.facts = {"heading": "Flash of Brilliance", "sum": rolled}
 
     def good_play_is_open(self, game: Game, flash: Entry) -> bool:
         """The GM may award the point that a flash missed, once, unless the score can go no higher."""
@@ -286,12 +295,17 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
 
     # Trial and Error
 
-    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None:
+    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: TrialDice | None) -> None:
         how = Improvement(10, ONE_POINT, gated=self.options.trial == "gated", lowest=UNLISTED)
         try_to_improve(scene, "trial", label, pool, how)
 
     def mark_limit(self, character: Character) -> int | None:
         return max(0, character.attributes.get("IKE", 0)) if self.options.ike_cap else None
+
+    def chosen_marks(self, declared: dict[str, TrialDice]) -> list[str]:
+        """Those that are chosen outright, and then those that have dice, since typing a mark's dice chooses it."""
+        ticked = [id for id, each in declared.items() if each.chosen]
+        return ticked + [id for id, each in declared.items() if each.faces and not each.chosen]
 
     def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
         most = self.mark_limit(character)
@@ -303,13 +317,13 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         most = self.mark_limit(character) or 0
         return "Trial and Error is off" if self.options.trial == "off" else f"IKE allows {count(most, 'mark')}"
 
-    def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> str:
+    def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[TrialDice]) -> str:
         most, marks = self.mark_limit(character), self.testable(scene.game, character, owed["marks"])
         if not most or len(marks) <= most:
             return ""
         declared = self.declared_for(scene, marks, dice)
         ticked = sum(each.chosen for each in declared.values())
-        if most in (ticked, len(chosen_marks(declared))):
+        if most in (ticked, len(self.chosen_marks(declared))):
             return ""
         return f"IKE allows {count(most, 'mark')} to be tested. Choose {most} of the {len(marks)}."
 

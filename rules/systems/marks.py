@@ -117,6 +117,10 @@ class MarksCheck(OpposableCheck):
         return {"base": self.base}
 
 
+class ImprovementDice(ClosingDice):
+    flat: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class RollUnder(Roll):
     """At or under `needed`. `rival` is the grade and score to beat, when the roll is opposed."""
@@ -169,11 +173,17 @@ def needed_for(score: int, difficulty: str) -> int:
 
 class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     name = "marks"
+    template = "systems/marks.html"
+    credit = (
+        "The presets’ numbers come from open-source implementations and digests, not from the rulebooks, so "
+        "each is an option. They work with Call of Cthulhu, Basic Roleplaying and Dragonbane."
+    )
     title = "Mark and roll"
     blurb = "Roll under the score and mark the skill. Works with Call of Cthulhu, Basic Roleplaying and Dragonbane."
-    words = Words(level="score", attribute="characteristic")
+    words = Words(level="score", attribute="characteristic", gain="a mark")
     Options = MarksOptions
     Check = MarksCheck
+    ClosingDice = ImprovementDice
     outcomes = ("fumble", "failure", "tie", "success")
     successes = frozenset({"success"})
     attributes = ("INT",)
@@ -294,6 +304,12 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def shown_to_roller(self, check: MarksCheck) -> str:
         return "" if check.difficulty == "regular" else f"at {check.difficulty} difficulty"
 
+    def facts_of(self, result: Result) -> dict[str, int | str]:
+        facts, grade = super().facts_of(result), result.facts.get("grade", 0)
+        if result.outcome == "success" and grade > 1 and not result.facts["d20"]:
+            facts["grade"] = GRADES[grade]
+        return facts
+
     def opposite(self, outcome: str) -> str:
         return {"success": "failure", "tie": "tie"}.get(outcome, "success")
 
@@ -313,7 +329,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         roll = self.roll_under(side.level + side.modifier, check.difficulty)
         throw = scene.dice.throw(side.label, roll)
         working = _in_words(roll, throw.face, side, check.difficulty) + remark(roll, throw, check.outcome)
-        facts = self._facts(check, own=True, special=roll.special(throw.face))
+        facts = self._facts(check, own=True, special=roll.special(throw.face), grade=roll.grade(throw.face))
         return [side.result(check.outcome or throw.outcome, throw.dice, working, **facts)]
 
     def _opposed(self, scene: Scene, check: MarksCheck, side: Side, rival: Side) -> list[Result]:
@@ -332,19 +348,20 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         their_sum = _in_words(their_roll, theirs.face, rival, "regular")
         their_sum += _versus(side, roll, ours, their_roll, theirs, their_outcome)
         their_sum += remark(their_roll, theirs) or follows(roll, ours, outcome, side)
-        our_facts = self._facts(check, own=True, special=roll.special(ours.face))
-        their_facts = self._facts(check, special=their_roll.special(theirs.face))
+        our_facts = self._facts(check, own=True, special=roll.special(ours.face), grade=roll.grade(ours.face))
+        their_facts = self._facts(check, special=their_roll.special(theirs.face), grade=to_beat[0])
         return [
             side.result(outcome, ours.dice, our_sum, **our_facts),
             rival.result(their_outcome, theirs.dice, their_sum, **their_facts),
         ]
 
-    def _facts(self, check: MarksCheck, *, own: bool = False, special: bool = False) -> dict[str, int]:
+    def _facts(self, check: MarksCheck, *, own: bool = False, special: bool = False, grade: int = 0) -> dict[str, int]:
         """A held result is judged by the preset that it was rolled under."""
         preset = self.options.preset
         return {
             "meaningful": check.meaningful,
             "special": special,
+            "grade": grade,
             "d20": preset == "d20",
             "aided": own and preset == "d100" and check.aided,
             "easy": own and preset == "d100_int" and check.difficulty == "easy",
@@ -396,7 +413,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def can_be_marked(self, skill: Skill) -> bool:
         return super().can_be_marked(skill) and not skill["never_marked"]
 
-    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ClosingDice | None) -> None:
+    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ImprovementDice | None) -> None:
         game = scene.game
         flat = declared and declared.flat and self.options.preset == "d100_int"
         gain = Gain(plus=self.options.flat_gain, ceiling=self.ceiling) if flat else self.gain()

@@ -174,9 +174,14 @@ def study(source: Source, student: Character, level: int) -> Task:
     return Task(source.name, level + wit, term(level, "level") + term(wit, "Wit"), target, why)
 
 
-def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
+def added_up(dice: tuple[Die, ...], terms: str) -> str:
     (_, first), (_, second) = dice
-    return f"{first} + {second}{terms} = {number(first + second + bonus)}"
+    return f"{first} + {second}{terms}"
+
+
+def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
+    total = sum(face for _, face in dice) + bonus
+    return f"{added_up(dice, terms)} = {number(total)}"
 
 
 def _attempt(scene: Scene, label: Label, task: Task) -> tuple[Throw, bool, str]:
@@ -196,6 +201,11 @@ def _tie_id(scene: Scene, pool: Pool) -> str:
 
 class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     name = "pools"
+    template = "systems/pools.html"
+    credit = (
+        "Skill pools come from a game-design blog post whose author we have not "
+        "been able to identify. The mechanics are theirs, and the wording is ours."
+    )
     title = "Skill pools"
     blurb = "2d10 checks. Each skill fills its own pool of XP through use, lessons and books."
     Options = PoolsOptions
@@ -204,9 +214,10 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     successes = frozenset(OUTCOMES[OUTCOMES.index("tie") :])
     attributes = ("Agility", "Wit", "Sense")
     usual_attribute = "Wit"
-    pool_tallies = (Tally("xp", "XP"),)
+    pool_tallies = (Tally("xp", "XP", also_called=("exp", "experience", "pool", "xp pool")),)
     bookkeeping = frozenset({"gained", "gained_week", "resting_week"})
     question_facts = {"tie": TiedRolls}
+    for_the_gm = frozenset({"tie"})
     has_teachers = True
     graded_sources = True
     not_in_lab = frozenset({"teaching_earns_xp", "teaching_skill"})
@@ -325,7 +336,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         their_total, their_sum = theirs.total + bonus, in_words(theirs.dice, terms, bonus)
         roll, ours, total, our_sum = self._throw(scene, check, side, their_total)
         outcome = check.outcome or ours.outcome
-        our_sum += against(rival, number(their_total), f"({their_sum.partition(' = ')[0]})")
+        our_sum += against(rival, number(their_total), f"({added_up(theirs.dice, terms)})")
         our_sum += remark(roll, ours, check.outcome, rival)
         their_sum += against(side, number(total)) + follows(roll, ours, outcome, side)
         return [
@@ -467,6 +478,10 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             if tie and room == 1:
                 game.drop(tie)
                 scene.note("tie", "The tie needs no ruling: this week’s XP is earned.", teacher, skill)
+
+    @property
+    def forecasts_suppose(self) -> str:
+        return "A tie left to the GM counts as a success." if self.options.ties == "ask" else ""
 
     def choices(self, pending: Pending) -> list[Choice]:
         return [Choice("succeed", "success"), Choice("fail", "failure")]

@@ -34,7 +34,7 @@ def test_a_copy_has_the_same_sheets_and_history_and_undoes_alike_to_the_beginnin
     twin = copy_of(exported(group))
     assert exported(twin) == exported(group)
     twin.assert_verified()
-    while len(group.state()) > 1:
+    while len(group.state()) > 2:
         assert group.do("undo").entries == twin.do("undo").entries
         assert twin.state() == group.state()
         assert copy_of(exported(twin)).state() == group.state()

@@ -152,7 +152,7 @@ def test_a_spoiled_campaign_is_refused_or_else_plays_like_any_other(ruleset):
         ):
             with suppress(Refusal):
                 group.do(kind, **fields)
-        while len(group.state()) > 1:
+        while len(group.state()) > 2:
             group.do("undo")
         transaction.set_rollback(True)
 

@@ -62,7 +62,7 @@ def play_on(group, was):
     group.do("correct", action=first.ref, replacement=None, drop=list(later))
     group.assert_verified()
     passed_through = []
-    while len(group.state()) > 1:
+    while len(group.state()) > 2:
         group.do("undo")
         passed_through.append(group.state())
     assert start in passed_through

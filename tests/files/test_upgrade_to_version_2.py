@@ -12,7 +12,7 @@ def person(name, **fields):
 
 
 def test_a_name_means_whoever_had_it_when_the_action_was_played():
-    upgrade = HistoryUpgrade()
+    upgrade = HistoryUpgrade("kore")
     upgrade.action(standing(2), {}, [["characters", "a", None, person("Bill")]], ())
     upgrade.action(standing(3), {}, [["characters", "a", person("Bill"), person("William")]], ())
     upgrade.action(Lifetime(4, None, 5), {}, [["characters", "undone", None, person("Bill")]], ())
@@ -22,7 +22,7 @@ def test_a_name_means_whoever_had_it_when_the_action_was_played():
 
 
 def test_scenarios_are_numbered_in_each_telling_of_the_story():
-    upgrade = HistoryUpgrade()
+    upgrade = HistoryUpgrade("kore")
     # Two ends, played again by a correction at place 5, which is undone at place 6.
     lifetimes = [standing(3), Lifetime(3, 5, 6), standing(4), Lifetime(4, 5, 6), Lifetime(7, None, 8), standing(9)]
     ended = [upgrade.action(each, {"kind": "end_scenario"}, [], ()).changes[0][2]["scenario"] for each in lifetimes]
@@ -31,7 +31,7 @@ def test_scenarios_are_numbered_in_each_telling_of_the_story():
 
 def test_a_plan_that_made_its_teacher_known_does_so_again():
     change = ["characters", "cook", person("Cook"), person("Cook", known=True)]
-    plan = HistoryUpgrade().action(standing(2), {"kind": "plan"}, [change], ())
+    plan = HistoryUpgrade("kore").action(standing(2), {"kind": "plan"}, [change], ())
     assert (plan.request["make_known"], plan.changes) == (
         True,
         [["characters", "cook", {"known": False}, {"known": True}]],

@@ -150,7 +150,7 @@ def check_the_recap(story, steps, first, last):
         assert ("Has died" in lines) == (is_now.status == "dead" != was.status), text
         anything |= bool(those_that_differ(real)) | check_the_tallies(steps, id, lines, now)
     assert not (anything and "Nobody learned" in text)
-    assert ("The rules change" in text) == (steps[0][1].calendar.options != end.calendar.options)
+    assert ("The rules change" in text) == (steps[0][1].options != end.options)
 
 
 def check_the_tallies(steps, character, lines, now):

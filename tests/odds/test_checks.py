@@ -55,13 +55,13 @@ def test_kore_agrees_with_icepool(flash, trial):
         assert_agree(odds.outcomes, (d(10) + score - theirs).sign().map({1: "success", 0: "tie", -1: "failure"}))
         assert odds.rises == exactly(chance(theirs < 10 + score) * rises / 10)
         tested = {"standard": chance(beats), "gated": chance(repeats & beats), "off": 0}[trial]
-        assert Closing(table.game).rises(*table.subject[1:]) == exactly(tested)
+        assert rises_if_marked(table) == exactly(tested)
 
 
 @pytest.mark.parametrize(("ike", "rises"), [(0, 0), (1, 0.6)])
 def test_a_mark_cannot_rise_when_ike_allows_no_test(ike, rises):
     table = Table("kore", ike_cap=True).ann(4, attributes={"IKE": ike})
-    assert Closing(table.game).rises(*table.subject[1:]) == exactly(rises)
+    assert rises_if_marked(table) == exactly(rises)
 
 
 def test_an_opponents_die_stands_but_the_characters_own_are_left_out():
@@ -104,7 +104,7 @@ def test_a_hundred_clutches_on_a_d1000_are_no_trouble():
 def test_the_advancement_roll_agrees_with_icepool(bonus, clutch):
     table = Table("chimera")
     table.do("add_character", name="Ann", level=3, adcost=14, bonus=bonus)
-    assert Closing(table.game).advances(table.subject[1], clutch) == exactly(
+    assert Closing(table.game).advances(table.subject[1], clutch=clutch) == exactly(
         chance(best_of(clutch + 1, d(20)) >= 17 - bonus)
     )
 
@@ -152,7 +152,7 @@ def test_d20_checks_agree_with_icepool(score):
 def test_improvement_rolls_agree_with_icepool(options, as_judged):
     for score in (0, 17, 18, 60, 95, 96, 140, 999):
         table = Table("marks", **options).ann(score, attributes={"INT": 13})
-        assert Closing(table.game).rises(*table.subject[1:]) == exactly(chance(improved(score, **as_judged) > score))
+        assert rises_if_marked(table) == exactly(chance(improved(score, **as_judged) > score))
 
 
 def test_asking_changes_nothing_even_for_a_new_skill():
@@ -167,3 +167,8 @@ def test_what_the_rules_would_refuse_has_no_odds():
     for fields, why in (({"clutch": 2}, "1 Clutch Situation left"), ({"clutch": 1, "secret": True}, "secret roll")):
         with pytest.raises(Refusal, match=why):
             table.odds(target=12, **fields)
+
+
+def rises_if_marked(table):
+    game, character, skill = table.subject
+    return Closing(game).rises(character, game.pool(character.id, skill.id).but(marked=True))

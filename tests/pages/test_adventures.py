@@ -25,7 +25,7 @@ def test_a_kore_adventure(visit):
     expect(gm.locator(".ask")).to_contain_text("Flash of Brilliance")
     assert group.pool("Odie", "Occult Lore")["marked"] == 0
     keys(gm, "0⏎")
-    expect(gm.locator("#result .flash")).to_contain_text("Occult Lore rises to 5")
+    expect(gm.locator("#result .special")).to_contain_text("Occult Lore rises to 5")
     expect(phone.get_by_role("heading", name="Occult Lore rises to 5")).to_be_visible()
     assert_accessible(gm)
 

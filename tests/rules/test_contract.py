@@ -30,7 +30,7 @@ every_ruleset = pytest.mark.parametrize("name", RULESETS)
 def test_it_describes_itself_and_each_option_and_has_a_page(name):
     ruleset = RULESETS[name]
     assert ruleset.successes < set(ruleset.outcomes)
-    assert (ROOT / f"templates/systems/{name}.html").exists()
+    assert (ROOT / "templates" / ruleset.template).exists()
     manual = (ROOT / f"docs/rulesets/{name}.md").read_text(encoding="utf-8")
     assert [option for option in ruleset.Options.about() if f"`{option}`" not in manual] == []
 
@@ -148,3 +148,10 @@ def test_only_a_rulesets_own_module_and_its_demo_name_it():
     sources = [path for path in sources if path.parent.name not in ("systems", "demos")]
     found = [path.name for path in sources if any(map(names_one, ast.walk(ast.parse(path.read_bytes()))))]
     assert found == []
+
+
+def test_no_rulesets_own_word_is_in_the_core():
+    word = re.compile(r"""["'.](clutch|flat|flash|marks|spend|advancement|trial|keep_die)\b(?![.(])""")
+    core = [path for path in (ROOT / "rules").rglob("*.py") if "systems" not in path.parts and path.stem != "marking"]
+    core += [path for path in (ROOT / "templates").rglob("*.html") if "systems" not in path.parts]
+    assert [(path.name, found[0]) for path in core if (found := word.search(path.read_text(encoding="utf-8")))] == []

@@ -207,7 +207,7 @@ def test_how_it_plays_follows_every_option(name):
         usual = ruleset.Options(**start)
         for value in other_values(about, getattr(usual, option)) if option not in NOT_RULES_OF_PLAY else ():
             changed = ruleset.Options(**start | {option: value})
-            assert ruleset(changed).how_it_plays() != ruleset(usual).how_it_plays(), (option, value)
+            assert ruleset.under(changed).how_it_plays() != ruleset.under(usual).how_it_plays(), (option, value)
 
 
 def test_the_rules_in_words_are_those_in_force():

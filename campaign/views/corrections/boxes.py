@@ -20,6 +20,8 @@ FIXED = frozenset({"kind", "pending", "action", "governs"})
 YES_OR_NO = {"true": "Yes", "false": "No"}
 LABELS = {"npc": "NPC", "known": "Known to the players", "stop_early": "Stop when a plan ends", "faces": "Dice"}
 ROLLS_A_PAGE = 60
+# Any other field of a roll is something that was declared for it.
+USUAL_IN_A_ROLL = WeekDice.model_fields | ClosingDice.model_fields
 
 
 @dataclass
@@ -159,5 +161,5 @@ def _roll_boxes(game: Game, roll: WeekDice | ClosingDice, path: Path) -> Iterato
         label = f"{_spelt(game, Character, roll.character)}: {label}, {roll.roll}"
     yield Box((*path, "faces"), label, as_typed(roll.faces))
     for declared in _boxes(game, roll, path, f"{label}: " if roll.skill else ""):
-        if declared.path[-1] in ("clutch", "flat", "chosen") and not declared.spare:
+        if declared.path[-1] not in USUAL_IN_A_ROLL and not declared.spare:
             yield declared

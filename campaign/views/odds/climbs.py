@@ -9,7 +9,7 @@ from campaign.access import Table
 from rules.spans import EVERY_WEEK, LEVEL, WRITING_DOWN, Difference, Span
 
 # These can write a skill down at its base, or move a character's own level, with no line that shows a level moving.
-BY_HAND = ("spend", "award", *WRITING_DOWN)
+BY_HAND = ("award", *WRITING_DOWN)
 
 
 class Climb(NamedTuple):
@@ -70,7 +70,7 @@ class Climbs:
 def _span_since(table: Table, characters: list[str], since: int) -> Span:
     # The week before is read too, since a ruling's line is dated back to its tie.
     moved = selectors.changes_of_level(table).filter(character__in=characters, week__gte=since)
-    actions = table.campaign.actions.filter(kind__in=BY_HAND, week__gt=since)
+    actions = table.campaign.actions.filter(kind__in=(*BY_HAND, *table.game.rules.own_kinds), week__gt=since)
     by_hand = selectors.open_entries(table).filter(action__in=actions, character__in=characters)
     return spans.behind(table, moved, by_hand, weeks=EVERY_WEEK[since:])
 

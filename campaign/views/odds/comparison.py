@@ -25,12 +25,13 @@ class Experiment(Model):
 @dataclass
 class Comparison:
     rules: AnyRuleset
+    ruleset: AnyRuleset
     experiment: Experiment
     sides: dict[str, Findings] = field(default_factory=dict)
 
     def add(self, name: str, options: dict[str, Any]) -> None:
-        ruleset, asked = type(self.rules), self.experiment
-        sample = ruleset(ruleset.Options.model_validate(options)).sample
+        ruleset, asked = self.ruleset, self.experiment
+        sample = ruleset.under(options).sample
         changed: dict[str, Any] = {
             part: {key: getattr(asked, part).get(key, usual) for key, usual in getattr(sample, part).items()}
             for part in ("check", "attributes", "tallies")

@@ -46,7 +46,7 @@ def _controls(rules: AnyRuleset) -> list[Control]:
 def _options(game: Game, typed: Mapping[str, str], side: str) -> dict[str, Any]:
     changed = {name: typed[f"{side}:{name}"] or None for name in lab_options(game.ruleset)}
     try:
-        return read_options(game.ruleset, game.calendar.options | changed)
+        return read_options(game.ruleset, game.options | changed)
     except BadInput as bad:
         raise BadInput({name.replace("options", side, 1): why for name, why in bad.errors.items()}) from None
 
@@ -68,7 +68,7 @@ def lab(visit: Visit) -> HttpResponse:
         options = {side: _options(game, typed, side) for side in SIDES}
         values = form_values(visit)
         experiment = read(Experiment, {name: values[name] for name in Experiment.model_fields if name in values})
-        comparison = Comparison(game.rules, experiment)
+        comparison = Comparison(game.rules, game.ruleset, experiment)
         sides = {"A and B": options["a"]} if options["a"] == options["b"] else {"A": options["a"], "B": options["b"]}
         for name, tried in sides.items():
             comparison.add(name, tried)
@@ -91,7 +91,7 @@ def lab(visit: Visit) -> HttpResponse:
 def option_effect(visit: Visit) -> HttpResponse:
     """For the rules form: what it would do if it were saved as it stands."""
     game = visit.table.game
-    now = game.calendar.options
+    now = game.options
     try:
         changed = form_values(visit).get("options")
         after = read_options(game.ruleset, now | (changed if isinstance(changed, dict) else {}))
@@ -102,7 +102,7 @@ def option_effect(visit: Visit) -> HttpResponse:
     }
     if not moved:
         return HttpResponse()
-    comparison = Comparison(game.rules, Experiment(checks=3))
+    comparison = Comparison(game.rules, game.ruleset, Experiment(checks=3))
     comparison.add("Now", now)
     comparison.add("After", after)
     query = {f"b:{name}": "" if value is None else str(value).lower() for name, value in moved.items()}
@@ -110,5 +110,5 @@ def option_effect(visit: Visit) -> HttpResponse:
         "odds/option_effect.html",
         comparison=comparison,
         query=urlencode(query | {"checks": "3"}),
-        warnings=game.rules_under(after).warnings(game, game.rules),
+        warnings=game.ruleset.under(after).warnings(game, game.rules),
     )

@@ -5,8 +5,7 @@ from django.http import Http404, HttpResponse
 from campaign import selectors, spans
 from campaign.access import Table
 from campaign.views.table import sheets
-from campaign.views.table.page import Visit, table_page
-from rules.catalogue import catalogue
+from campaign.views.table.page import Visit, system_macros, table_page
 from rules.spans import Move
 
 LINES_READ = 40
@@ -69,7 +68,7 @@ def skill_history(visit: Visit, id: str, skill_id: str) -> HttpResponse:
 @table_page()
 def spend(visit: Visit, id: str) -> HttpResponse:
     game, character = visit.table.game, visit.own_character(id)
-    if "spend" not in catalogue(game.ruleset):
+    if not hasattr(system_macros(game.rules), "spending"):
         raise Http404
     lines = sheets.lines_of(game, character)
     return visit.render("table/spend.html", character=character, lines=lines, skills=sheets.skill_names(game))

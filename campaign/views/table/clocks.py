@@ -7,7 +7,7 @@ from campaign.views.table.page import Visit, table_page
 from rules import limits
 from rules.held import held_results
 from rules.rehearsal import coming_week, owed_at_the_end
-from rules.sheets import Pending
+from rules.sheets import Pending, skills_owed
 
 # Past this many rolls nobody types dice, and the form would be too large to send.
 ROLLS_TO_TYPE = 1_000
@@ -46,7 +46,7 @@ def scenario(visit: Visit) -> HttpResponse:
     return visit.render(
         "table/scenario.html",
         owed=[(game.characters[id], rolls) for id, rolls in owed.items()],
-        typeable=sum(len(rolls.get("marks", [None])) for rolls in owed.values()) <= ROLLS_TO_TYPE,
+        typeable=sum(len(skills_owed(rolls)) or 1 for rolls in owed.values()) <= ROLLS_TO_TYPE,
         held=held,
         questions=_blocking(visit),
     )

@@ -46,7 +46,7 @@ def _latest(log: list[Told]) -> Told | None:
     """What the result card shows. A roll stays there through the awards that it leads to."""
     shown = [told for told in log if told.kind not in (*CORRECTIONS, "request_roll")]
     before_awards = next((told for told in shown if told.kind != "award"), None)
-    if before_awards and any(entry.kind == "flash" for entry in before_awards.entries):
+    if before_awards and any("heading" in entry.facts for entry in before_awards.entries):
         return before_awards
     return shown[0] if shown else None
 

@@ -9,14 +9,14 @@ from campaign import selectors
 from campaign.selectors import Sieve
 from campaign.views.table.page import Visit, table_page
 from rules import limits
-from rules.game import by_name
+from rules.game import Game, by_name
 from rules.sheets import Character, Skill
 
 KINDS = {
     "checks": ("Checks", "check group_check answer request_roll reveal discard dismiss"),
     "time": ("Time passing", "pass_time"),
     "scenarios": ("Ends of scenarios", "end_scenario roll_owed"),
-    "decisions": ("Rulings and choices", "decide spend"),
+    "decisions": ("Rulings and choices", "decide"),
     "plans": ("Plans", "plan end_plan"),
     "edits": ("Awards and edits", "award edit_character edit_skill edit_source"),
     "additions": ("Additions", "add_character add_skill add_source import"),
@@ -35,9 +35,16 @@ def sieve_of(visit: Visit) -> tuple[Sieve, dict[str, str]]:
         character.id if character else NOTHING if "character" in asked else "",
         skill.id if skill else NOTHING if "skill" in asked else "",
         visit.number("week", limits.LAST_WEEK + 1, limits.LAST_WEEK + 1) if "week" in asked else None,
-        KINDS.get(asked["kind"], ("", NOTHING))[1] if "kind" in asked else "",
+        _kinds(game, asked["kind"]) if "kind" in asked else "",
     )
     return sieve, asked
+
+
+def _kinds(game: Game, group: str) -> str:
+    _, kinds = KINDS.get(group, ("", NOTHING))
+    if group == "decisions":
+        return " ".join([kinds, *game.rules.own_kinds])
+    return kinds
 
 
 @table_page()

@@ -31,6 +31,7 @@ from campaign.views.visitors import go_to
 from rules.gauges import UNWATCHED
 from rules.odds.scenario import Closing
 from rules.refusals import Forbidden, Refusal
+from rules.ruleset import AnyRuleset
 from rules.sheets import Character
 
 P = ParamSpec("P")
@@ -81,7 +82,7 @@ class Visit:
             "game": game,
             "rules": game.rules,
             "words": game.rules.words,
-            "system": system_macros(game.rules.name),
+            "system": system_macros(game.rules),
         }
         return render(self.request, template, shared | context)
 
@@ -154,9 +155,9 @@ def table_page(
     return decorate
 
 
-def system_macros(ruleset: str) -> Any:
+def system_macros(ruleset: AnyRuleset) -> Any:
     """Each ruleset draws its own part of a page: see templates/systems."""
-    return get_template(f"systems/{ruleset}.html").template.module  # type: ignore[attr-defined]
+    return get_template(ruleset.template).template.module  # type: ignore[attr-defined]
 
 
 def _arrive(request: HttpRequest, user: User, campaign_id: str) -> Visit:

@@ -45,7 +45,7 @@ def report(visit: Visit, id: str) -> HttpResponse:
         entries=entries if asked else _without_waiting(entries),
         settled=settled,
         risen=_risen(summary),
-        advanced=[line for line in summary.lines if line.kind == "advancement"],
+        advanced=[line for line in summary.lines if line.outcome == "success" and not line.skill],
         ended_plans=summary.ended_plans,
         more=len(told.entries) > LINES_A_REPORT,
         page=page,
@@ -71,7 +71,8 @@ def _summary(table: Table, told: Told, sieve: Sieve, *, settled: bool) -> Span:
     if told.kind not in SUMMED_UP or told.fate != selectors.Fate.STANDING:
         return Span(table.game.rules)
     actions = selectors.from_action_on(table, told.id) if settled else table.campaign.actions.filter(ref=told.id)
-    news = MOVED_A_LEVEL | Q(kind="plan") | Q(kind="advancement", outcome="success")
+    own_success = Q(skill="", outcome="success")
+    news = MOVED_A_LEVEL | Q(kind="plan") | own_success
     weeks = range(sieve.week, sieve.week + 1) if sieve.week else EVERY_WEEK
     return spans.of_actions(table, actions, news & Q(**sieve.on_entries()), weeks)
 
