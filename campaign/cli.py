@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility
@@ -36,6 +37,9 @@ def _print_in_utf_8() -> None:
 
 def main() -> None:
     _print_in_utf_8()
+    if sys.argv[1:] in (["--version"], ["version"]):
+        print("Sennight", version("sennight"))
+        return
     module = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
     try:
         # Django would put off a settings error until it could only show it as a traceback.

@@ -179,7 +179,8 @@ def as_rolled(game: Game, played: Played) -> Action:
 
 
 def regrading(game: Game, action: Regrade, played: Played) -> Correct:
-    rolled = [key(game.characters[entry.character].name) for entry in played.entries if entry.kind == "check"]
+    rollers = [entry.character for entry in played.entries if entry.kind == "check"]
+    rolled = [key(game.characters[id].name) for id in rollers if id in game.characters]
     if not (played.kind in ("check", "group_check", "answer") or (played.kind == "decide" and rolled)):
         raise Refusal("Only a check can be regraded.", "action")
     original = as_rolled(game, played)

@@ -114,7 +114,7 @@ class OwedMarks(Facts):
 class MarkingRuleset(Ruleset[O, C]):
     has_scenarios = True
     has_teachers = True
-    pool_tallies = (MARKED, WEEKS)
+    pool_tallies: tuple[Tally, ...] = (MARKED, WEEKS)
     needs_an_opponent = frozenset({"tie"})
     question_facts = {OWED: OwedMarks}
 

@@ -176,6 +176,11 @@ class Ruleset(ABC, Generic[O, C]):
 
     # Sheets
 
+    @property
+    def pool_tallies_in_use(self) -> tuple[Tally, ...]:
+        """Those that matter under these options. Forms offer only these, and the others keep their values."""
+        return self.pool_tallies
+
     def starting_tallies(self, given: dict[str, int]) -> dict[str, int]:
         return given
 

@@ -1,6 +1,7 @@
 import os
 import re
 import subprocess
+from importlib.metadata import version
 
 import pytest
 
@@ -50,3 +51,7 @@ def test_commands_print_any_text_whatever_the_systems_encoding(site, tmp_path):
     assert "−1" in site.run("importsheet", campaign, sheet, "--attribute", "Strength").stdout
     assert "राहुल.sqlite3" in site.run("backup", tmp_path / "राहुल.sqlite3").stdout
     assert "राहुल" in site.run("token", "राहुल", check=False).stderr
+
+
+def test_the_version_is_sennights_own(site):
+    assert site.run("--version").stdout == f"Sennight {version('sennight')}\n"

@@ -96,8 +96,7 @@ def template(game: Game) -> list[Worksheet]:
     """Headings, and one row under each to show how they are filled in."""
     rules = game.rules
     sample = min(rules.largest_die, 100) // 3 if rules.pool_tallies else 2
-    # What follows these is for one preset, and is no part of a first sheet.
-    tallies = rules.pool_tallies[:2]
+    tallies = rules.pool_tallies_in_use
     progress = [f"Climb {label}" for label in _labels(tallies)]
     climb = f"Climb ({rules.attributes[0]})" if rules.usual_attribute else "Climb"
     own = rules.starting_tallies({})

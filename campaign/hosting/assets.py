@@ -13,18 +13,31 @@ from servestatic.compress import Compressor
 # django-htmx also ships the next major version of htmx, which no page loads.
 UNUSED = [".*", "*-4.js", "*-4.min.js"]
 
+# What every page loads is joined, in this order. One file packs smaller than its parts do.
+STYLES = ("base", "components", "game", "pages")
+SCRIPTS = ("page", "fields", "morph", "refusals", "doubts", "act", "combobox", "keys", "lists", "live")
+BUNDLES = {
+    "css/every-page.css": [f"css/{name}.css" for name in STYLES],
+    "js/every-page.js": [f"js/{name}.js" for name in SCRIPTS],
+}
+
 
 @cache
-def _sources() -> dict[str, Path]:
-    found = [(name, storage) for finder in get_finders() for name, storage in finder.list(UNUSED)]
-    return {Path(name).as_posix(): Path(storage.path(name)) for name, storage in reversed(found)}
+def _files() -> dict[str, bytes]:
+    files: dict[str, bytes] = {}
+    for finder in get_finders():
+        for name, storage in finder.list(UNUSED):
+            files.setdefault(Path(name).as_posix(), Path(storage.path(name)).read_bytes())
+    for bundle, parts in BUNDLES.items():
+        files[bundle] = b"\n".join(files.pop(part) for part in parts)
+    return files
 
 
 @cache
 def _edition() -> str:
     digest = hashlib.sha256()
-    for name, source in sorted(_sources().items()):
-        digest.update(name.encode() + hashlib.sha256(source.read_bytes()).digest())
+    for name, content in sorted(_files().items()):
+        digest.update(name.encode() + hashlib.sha256(content).digest())
     return digest.hexdigest()[:12]
 
 
@@ -41,9 +54,9 @@ def collect() -> Path:
             shutil.rmtree(root, ignore_errors=True)
             draft = root / "draft"
             compressor = Compressor(quiet=True)
-            for name, source in _sources().items():
+            for name, content in _files().items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, draft / name)
+                (draft / name).write_bytes(content)
                 if compressor.should_compress(name):
                     compressor.compress(draft / name)
             draft.rename(edition)

@@ -11,7 +11,7 @@ from rules.checks import against, as_given, follows, remark
 from rules.dice import Label, Roll, Throw
 from rules.fields import Count, Name, Positive
 from rules.game import Game
-from rules.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
+from rules.marking import MARKED, WEEKS, Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 from rules.options import About, CapacityOptions
 from rules.refusals import Refusal
 from rules.ruleset import Result, Rule, Ruleset, Sample, Side, Week, Words
@@ -189,9 +189,15 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     attributes = ("INT",)
     levels = range(TOP_SCORE + 1)
     skill_tallies = (Tally("never_marked", "never marked", tick=True), Tally("base", "base chance", high=TOP_SCORE))
-    pool_tallies = (*MarkingRuleset.pool_tallies, TAUGHT)  # type: ignore[assignment]
+    pool_tallies = (MARKED, WEEKS, TAUGHT)
     studies_beside_lessons = False
     not_in_lab = frozenset({"flat_gain", "teaching_skill"})
+
+    @property
+    def pool_tallies_in_use(self) -> tuple[Tally, ...]:
+        if self.options.preset == "d20":
+            return self.pool_tallies
+        return (MARKED, WEEKS)
 
     @property
     def has_sources(self) -> bool:

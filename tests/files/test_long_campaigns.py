@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.db import OperationalError
 from django.utils import timezone
 
@@ -245,3 +246,16 @@ def test_what_a_dying_server_had_half_imported_is_purged_a_day_later(monkeypatch
     monkeypatch.setattr(saving, "finish", purge_now_and_tomorrow)
     with pytest.raises(SystemExit):
         bring_in(content)
+
+
+def test_verify_passes_over_a_campaign_that_is_still_being_imported(monkeypatch, capsys):
+    content = download(with_awards(3), "campaign.json")
+    finish = saving.finish
+
+    def verify_first(*args):
+        call_command("verify")
+        finish(*args)
+
+    monkeypatch.setattr(saving, "finish", verify_first)
+    bring_in(content)
+    assert "agrees with the ledger, in 1 campaign." in capsys.readouterr().out

@@ -1,5 +1,6 @@
 import pytest
 
+from rules.systems import RULESETS
 from tests.rules.tabletop import Tabletop, outcome, words
 
 
@@ -202,3 +203,9 @@ def test_a_held_mark_on_a_base_chance_is_not_told_as_a_rise():
     table.check("Ann", "Listen", 5, base=25, secret=True)
     (told,) = (entry for entry in table.do("pass_time").entries if entry.kind == "learning")
     assert (told.text, told.level_before, told.level_after) == ("Listed at score 25, marked.", 25, 25)
+
+
+@pytest.mark.parametrize(("preset", "offered"), [("d100", False), ("d100_int", False), ("d20", True)])
+def test_forms_offer_already_taught_only_where_it_matters(preset, offered):
+    rules = RULESETS["marks"].under({"preset": preset})
+    assert ("taught" in [tally.name for tally in rules.pool_tallies_in_use]) == offered

@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from campaign.management.gauges import TerminalGauge
-from campaign.models import Campaign
+from campaign.models import Campaign, Membership
 from campaign.past import discrepancies
 from rules.words import count
 
@@ -13,7 +13,9 @@ class Command(BaseCommand):
     help = "Check every sheet against the ledger."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        ids = list(Campaign.objects.order_by("created").values_list("pk", flat=True))
+        # A campaign that is still being imported has no seats, and only part of its history.
+        whole = Campaign.objects.filter(pk__in=Membership.objects.values("campaign"))
+        ids = list(whole.order_by("created").values_list("pk", flat=True))
         with TerminalGauge() as gauge:
             differing = list(filter(None, map(_differences, gauge.through("Checking the campaigns", ids, len(ids)))))
         if differing:
