@@ -12,10 +12,10 @@ from bench.wire import Person
 from campaign import services
 from campaign.access import seat_of
 from campaign.ids import new_id
+from campaign.ledger.state import load_game
 from campaign.models import Action, Campaign, Entry, Membership, Role, User
 from campaign.people import invites
-from campaign.tables import load_game
-from rules.sheets import Source
+from rules.state.records import Source
 
 
 class Stage:

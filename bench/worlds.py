@@ -10,13 +10,14 @@ from typing import Any
 
 from django.db import transaction
 
-from campaign import ledger, services
+from campaign import services
 from campaign.ids import new_id
+from campaign.ledger import write
+from campaign.ledger.state import load_game
 from campaign.models import Campaign, User
-from campaign.tables import load_game
+from rules.basics.dice import TableDice
 from rules.catalogue import read_action
-from rules.dice import TableDice
-from rules.entries import Played
+from rules.engine.entries import Played
 from rules.services import play
 
 SYLLABLES = ("al", "bren", "cor", "da", "el", "fi", "gar", "hal", "is", "jo", "ka", "lin", "mor", "ne", "os", "ru")
@@ -108,9 +109,9 @@ class Chronicle:
     def save(self) -> Campaign:
         campaign, by = self.campaign, {"actor": self.gm, "actor_name": self.gm.username}
         places = enumerate(self.unsaved, campaign.revision + 1)
-        ledger.write_history([(ledger.row_for(campaign, each, place=n, **by), each.entries) for n, each in places])
+        write.write_history([(write.row_for(campaign, each, place=n, **by), each.entries) for n, each in places])
         campaign.revision += len(self.unsaved)
-        ledger.write_state(campaign, self.game.changes(), public=True)
+        write.write_state(campaign, self.game.changes(), public=True)
         self.game, self.unsaved = load_game(campaign), []
         return campaign
 

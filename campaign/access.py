@@ -1,14 +1,14 @@
-"""Who has a seat where. What a seat may see and do is in `rules.viewer` and on each action."""
+"""Who has a seat where. What a seat may see and do is in `rules.state.visibility` and on each action."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 from django.http import Http404
 
+from campaign.ledger.state import load_game
 from campaign.models import Campaign, Membership, User
-from campaign.tables import load_game
-from rules.game import Game
-from rules.viewer import Viewer, seen_by
+from rules.state.game import Game
+from rules.state.visibility import Viewer, seen_by
 
 
 def seat_of(user: User, campaign_id: str) -> Membership:

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from campaign.hosting.assets import static
 from campaign.people.codes import new_code
-from rules import words
+from rules.basics import wording
 
 
 @lru_cache(maxsize=8192)
@@ -28,7 +28,9 @@ def day(when: date) -> str:
 def environment(**options: Any) -> Environment:
     options |= {"autoescape": True, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     jinja = Environment(**options)
-    jinja.globals.update(url=url, static=static, day=day, plain=words.number, signed=words.signed, count=words.count)
+    jinja.globals.update(
+        url=url, static=static, day=day, plain=wording.number, signed=wording.signed, count=wording.count
+    )
     jinja.globals.update(new_key=new_code)
-    jinja.filters.update(spoken=words.spoken)
+    jinja.filters.update(spoken=wording.spoken)
     return jinja

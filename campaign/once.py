@@ -17,7 +17,7 @@ from django.utils.crypto import salted_hmac
 
 from campaign.models import Action, Campaign, SavedRequest, User
 from campaign.people.codes import CODE_LENGTH
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 
 DAYS_A_KEY_IS_KEPT = 7
 

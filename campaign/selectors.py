@@ -12,11 +12,11 @@ from django.db.models.functions import RowNumber
 
 from campaign import models
 from campaign.access import Table
+from campaign.ledger.read import ENTRY_FIELDS, standing
 from campaign.models.ledger import MOVED_A_LEVEL
-from campaign.past import ENTRY_FIELDS, standing
-from rules import limits
-from rules.entries import Entry
-from rules.history import REVERSALS, UNCORRECTABLE
+from rules.basics import limits
+from rules.engine.entries import Entry
+from rules.history.undo import REVERSALS, UNCORRECTABLE
 
 Fate = models.Action.Fate
 Actions = QuerySet[models.Action]

@@ -9,24 +9,25 @@ from django.db import IntegrityError, transaction
 from django.http import Http404
 from django.utils import timezone
 
-from campaign import ledger, mending, once, selectors
+from campaign import once, selectors
 from campaign.access import Table, seat_of, viewer_of
 from campaign.ids import new_id
+from campaign.ledger import revise, write
+from campaign.ledger.state import load_game, lock_and_load_game
 from campaign.models import Action, Campaign, Membership, Role, User
 from campaign.selectors import Told
-from campaign.tables import load_game, lock_and_load_game
-from rules import actions
 from rules import services as rules
+from rules.basics.dice import TableDice
+from rules.basics.fields import Model, Name, read
+from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.refusals import BadInput, Refusal
+from rules.basics.wording import listing
 from rules.catalogue import read_action, write_action
-from rules.corrections import Correction
-from rules.dice import TableDice
-from rules.entries import Played
-from rules.fields import Model, Name, read
-from rules.game import Game
-from rules.gauges import UNWATCHED, Gauge
-from rules.refusals import BadInput, Refusal
+from rules.engine import actions
+from rules.engine.entries import Played
+from rules.history.corrections import Correction
+from rules.state.game import Game
 from rules.systems import RULESETS
-from rules.words import listing
 
 
 class NewCampaign(Model):
@@ -58,8 +59,8 @@ def start_campaign(*, user: User, values: object) -> Membership:
         raise BadInput({"ruleset": f"Choose {listing(RULESETS, 'or')}."})
     game, played = rules.begin(RULESETS[wanted.ruleset], wanted.options or {}, id=new_id())
     campaign = Campaign.objects.create(name=wanted.name, ruleset=wanted.ruleset)
-    ledger.write_state(campaign, game.changes(), public=True)
-    ledger.append(campaign, played, actor=user)
+    write.write_state(campaign, game.changes(), public=True)
+    write.append(campaign, played, actor=user)
     return Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
 
 
@@ -86,7 +87,7 @@ def act(
             if vet:
                 vet(Table.of(seat, game).game)
             played = _apply(seat, game, action, TableDice(random or Random(), ask=ask), gauge)
-            ledger.append(seat.campaign, played, actor=seat.user, key=once.stored_key(seat.user, key), gauge=gauge)
+            write.append(seat.campaign, played, actor=seat.user, key=once.stored_key(seat.user, key), gauge=gauge)
     except (Refusal, IntegrityError):
         # A repeat is either refused by the rules or caught by the key's index, so the usual case needs no look-up.
         if first := saved_under(seat, key):
@@ -122,13 +123,13 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
     rules.refuse_unless_allowed(viewer, action)
     match action:
         case actions.Undo():
-            return mending.undo(campaign, game, action)
+            return revise.undo(campaign, game, action)
         case actions.Redo():
-            return mending.redo(campaign, game, action)
+            return revise.redo(campaign, game, action)
         case actions.Correct() | actions.Regrade():
-            return mending.correct(campaign, game, action, gauge)
+            return revise.correct(campaign, game, action, gauge)
     played = rules.play(game, action, dice, id=new_id(), viewer=viewer, gauge=gauge)
-    ledger.save(campaign, game, played)
+    write.save(campaign, game, played)
     return played
 
 
@@ -138,8 +139,8 @@ def preview_correction(*, seat: Membership, values: object, gauge: Gauge = UNWAT
     with transaction.atomic():
         seat, game = _lock(seat)
         rules.refuse_unless_allowed(viewer_of(seat), action)
-        story = mending.story_to_retell(seat.campaign, action.kind, action.action)
-    return Rehearsal(mending.rehearse(seat.campaign, game, action, story, gauge), seat.campaign.revision, story)
+        story = revise.story_to_retell(seat.campaign, action.kind, action.action)
+    return Rehearsal(revise.rehearse(seat.campaign, game, action, story, gauge), seat.campaign.revision, story)
 
 
 def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:

@@ -6,11 +6,11 @@ from django.db.models import Q
 
 from campaign import models, selectors
 from campaign.access import Table
-from campaign.past import ENTRY_FIELDS, read_changes
+from campaign.ledger.read import ENTRY_FIELDS, read_changes
 from campaign.selectors import Actions, Entries, Fate
 from rules.catalogue import catalogue
-from rules.entries import Entry
-from rules.spans import EVERY_WEEK, Deed, Span
+from rules.engine.entries import Entry
+from rules.history.spans import EVERY_WEEK, Deed, Span
 
 # Well under the number of values that SQLite takes in one statement.
 ACTIONS_A_QUERY = 20_000

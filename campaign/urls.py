@@ -3,16 +3,16 @@ from django.urls import include, path
 from campaign.api.v1 import api
 from campaign.hosting.health import healthz
 from campaign.live.views import events
-from campaign.views import account, entrance, errors, gauges, join, repeats, seats
+from campaign.views import account, entrance, errors, join, meters, repeats, seats
 from campaign.views.corrections.views import correct
 
 urlpatterns = [
-    path("", include("campaign.views.table.urls")),
+    path("", include("campaign.views.play.urls")),
     path("c/<slug:campaign_id>/", include("campaign.views.odds.urls")),
     path("api/v1/", api.urls),
     path("", include("campaign.views.files.urls")),
     path("healthz", healthz, name="healthz"),
-    path("gauges/<slug:key>/", gauges.reading, name="gauge"),
+    path("gauges/<slug:key>/", meters.reading, name="gauge"),
     path("saved/<slug:key>/", repeats.saved, name="saved"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),

@@ -5,32 +5,22 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field, create_model
 
-from rules import (
-    actions,
-    awards,
-    checks,
-    downtime,
-    held,
-    house_rules,
-    importing,
-    library,
-    limits,
-    planning,
-    requests,
-    roster,
-    scenario,
-)
-from rules.fields import TYPED_NUMBER, read
-from rules.names import Rename, SkillName
-from rules.refusals import BadInput
-from rules.ruleset import AnyRuleset, Handler
-from rules.sheets import Tally
-from rules.words import listing
+from rules.basics import limits
+from rules.basics.fields import TYPED_NUMBER, read
+from rules.basics.refusals import BadInput
+from rules.basics.wording import listing
+from rules.checks import requested, resolve, secret
+from rules.downtime import end_scenario, make_plans, tick
+from rules.editing import awards, characters, imports, skills_and_sources
+from rules.engine import actions, change_options
+from rules.engine.names import Rename, SkillName
+from rules.engine.ruleset import AnyRuleset, Handler
+from rules.state.records import Tally
 
 
 class Listing(NamedTuple):
     model: type[actions.Action]
-    # None for the actions that work on the history: see `rules.history` and `rules.corrections`.
+    # None for the actions that work on the history: see `rules.history.undo` and `rules.history.corrections`.
     play: Handler | None
 
 
@@ -57,28 +47,28 @@ def _build(ruleset: AnyRuleset) -> dict[str, Listing]:
 
     add_character, edit_skill = extended(actions.AddCharacter, sheet), extended(actions.EditSkill, skill)
     handlers: dict[Any, Handler | None] = {
-        extended(actions.AddSkill, skill): library.add_skill,
-        edit_skill: library.edit_skill,
-        add_character: roster.add_character,
-        extended(actions.EditCharacter, sheet): roster.edit_character,
+        extended(actions.AddSkill, skill): skills_and_sources.add_skill,
+        edit_skill: skills_and_sources.edit_skill,
+        add_character: characters.add_character,
+        extended(actions.EditCharacter, sheet): characters.edit_character,
         actions.Award: awards.award,
-        actions.AddSource: library.add_source,
-        actions.EditSource: library.edit_source,
-        extended(importing.Import.__class_getitem__((add_character, edit_skill)), {}): importing.bring_in,
-        actions.SetOptions: house_rules.set_options,
-        actions.SetPlan: planning.set_plan,
-        actions.EndPlan: planning.end_plan,
-        ruleset.Check: checks.resolve_check,
-        extended(actions.GroupCheck.__class_getitem__(ruleset.Check), {}): checks.resolve_group_check,
-        extended(actions.AskForRolls.__class_getitem__(ruleset.Check), {}): requests.ask_for_rolls,
-        extended(actions.Answer, declared): requests.answer,
-        actions.Dismiss: requests.dismiss,
-        actions.Reveal: held.reveal,
-        actions.Discard: held.discard,
-        actions.Decide: downtime.decide,
-        actions.PassTime: downtime.pass_time,
-        extended(actions.EndScenario.__class_getitem__(ruleset.ClosingDice), {}): scenario.end_scenario,
-        extended(actions.RollOwed.__class_getitem__(ruleset.ClosingDice), {}): scenario.roll_owed,
+        actions.AddSource: skills_and_sources.add_source,
+        actions.EditSource: skills_and_sources.edit_source,
+        extended(imports.Import.__class_getitem__((add_character, edit_skill)), {}): imports.bring_in,
+        actions.SetOptions: change_options.set_options,
+        actions.SetPlan: make_plans.set_plan,
+        actions.EndPlan: make_plans.end_plan,
+        ruleset.Check: resolve.resolve_check,
+        extended(actions.GroupCheck.__class_getitem__(ruleset.Check), {}): resolve.resolve_group_check,
+        extended(actions.AskForRolls.__class_getitem__(ruleset.Check), {}): requested.ask_for_rolls,
+        extended(actions.Answer, declared): requested.answer,
+        actions.Dismiss: requested.dismiss,
+        actions.Reveal: secret.reveal,
+        actions.Discard: secret.discard,
+        actions.Decide: tick.decide,
+        actions.PassTime: tick.pass_time,
+        extended(actions.EndScenario.__class_getitem__(ruleset.ClosingDice), {}): end_scenario.end_scenario,
+        extended(actions.RollOwed.__class_getitem__(ruleset.ClosingDice), {}): end_scenario.roll_owed,
         actions.Undo: None,
         actions.Redo: None,
         actions.Correct: None,

@@ -2,21 +2,21 @@
 
 from typing import Any
 
-from rules.actions import Action
+from rules.basics.dice import TableDice, Tape
+from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.refusals import Forbidden, Refusal
 from rules.catalogue import catalogue, write_action
-from rules.dice import TableDice, Tape
-from rules.entries import Entry, Played, trim_headlines
-from rules.game import Game
-from rules.gauges import UNWATCHED, Gauge
-from rules.house_rules import read_options
-from rules.names import Ids, Legend, add_to_legend
-from rules.patches import patch_of
-from rules.refusals import Forbidden, Refusal
-from rules.ruleset import AnyRuleset
-from rules.scene import Scene
-from rules.sheets import Calendar, Character, ChosenOptions, Skill
-from rules.soundness import refuse_outgrown
-from rules.viewer import GM, Viewer
+from rules.engine.actions import Action
+from rules.engine.change_options import read_options
+from rules.engine.context import Scene
+from rules.engine.entries import Entry, Played, trim_headlines
+from rules.engine.names import Ids, Legend, add_to_legend
+from rules.engine.ruleset import AnyRuleset
+from rules.state.game import Game
+from rules.state.invariants import refuse_outgrown
+from rules.state.patches import patch_of
+from rules.state.records import Calendar, Character, ChosenOptions, Skill
+from rules.state.visibility import GM, Viewer
 
 BEGIN = "begin"
 

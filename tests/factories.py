@@ -6,10 +6,10 @@ import factory
 
 from campaign import services
 from campaign.access import Table, seat_of
+from campaign.ledger.read import discrepancies
+from campaign.ledger.state import load_game
 from campaign.models import Membership, Role, User
-from campaign.past import discrepancies
-from campaign.tables import load_game
-from rules.sheets import Character, Skill
+from rules.state.records import Character, Skill
 
 
 class UserFactory(factory.django.DjangoModelFactory):

@@ -19,7 +19,7 @@ from django.utils import timezone
 from campaign.hosting import backups, snapshots
 from campaign.models import Campaign, User
 from campaign.people import tokens
-from rules.gauges import Gauge
+from rules.basics.meters import Gauge
 from tests.factories import Group, UserFactory
 from tests.support.network import wait_until
 from tests.support.site import PASSWORD, submit

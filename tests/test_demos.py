@@ -2,10 +2,10 @@ import pytest
 
 from campaign import demos, selectors, services
 from campaign.access import Table, seat_of
+from campaign.ledger.read import discrepancies
 from campaign.models import Campaign, Role
-from campaign.past import discrepancies
-from rules.refusals import BadInput, Refusal
-from rules.sheets import HELD
+from rules.basics.refusals import BadInput, Refusal
+from rules.state.records import HELD
 from rules.systems import RULESETS
 from tests.factories import UserFactory
 

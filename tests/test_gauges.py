@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from campaign.exports import downloads
 from campaign.models import Campaign
-from campaign.views import gauges
+from campaign.views import meters
 from tests.factories import Group, UserFactory
 from tests.files.hands import browser_of, download
 from tests.files.stories import in_mid_play
@@ -22,13 +22,13 @@ KEY = {"Idempotency-Key": "k1"}
 @pytest.fixture
 def watch(monkeypatch):
     """`watch(user)` is a list of what that person's page would be told, if it asked after every step of the work."""
-    monkeypatch.setattr(gauges, "SECONDS_BETWEEN_READINGS", 0)
-    watchers, show = [], gauges.PageGauge.show
+    monkeypatch.setattr(meters, "SECONDS_BETWEEN_READINGS", 0)
+    watchers, show = [], meters.PageGauge.show
 
     def show_and_ask(*args):
         show(*args)
         for asking, told in watchers:
-            told.append(json.loads(gauges.reading(asking, "k1").content))
+            told.append(json.loads(meters.reading(asking, "k1").content))
 
     def watch(user):
         # Straight to the view: reading a session would wait for this thread's connection, which may be in a COPY.
@@ -37,7 +37,7 @@ def watch(monkeypatch):
         watchers.append((asking, []))
         return watchers[-1][1]
 
-    monkeypatch.setattr(gauges.PageGauge, "show", show_and_ask)
+    monkeypatch.setattr(meters.PageGauge, "show", show_and_ask)
     return watch
 
 
@@ -109,7 +109,7 @@ def test_the_dashboard_draws_and_announces_a_runs_gauge_until_the_run_ends(visit
         page.get_by_role("button", name="Pass", exact=True).click()
     asking = RequestFactory().post("/", headers={"Idempotency-Key": sent.value.headers["idempotency-key"]})
     asking.user = group.gm
-    gauges.gauge_for(asking).show("Passing time", 13, 52)
+    meters.gauge_for(asking).show("Passing time", 13, 52)
     expect(page.get_by_role("progressbar", name="Passing time")).to_have_js_property("value", 25)
     expect(page.locator("#announcer")).to_have_text("Passing time, 25%")
     assert_accessible(page)
@@ -126,7 +126,7 @@ def test_a_refused_file_leaves_no_reading():
 def test_a_gauge_that_cannot_be_written_does_not_stop_the_import(monkeypatch, tmp_path):
     file = SimpleUploadedFile("c.json", download(Group(), "campaign.json"))
     (tmp_path / "a file").touch()
-    monkeypatch.setattr(gauges._readings(), "_dir", str(tmp_path / "a file/gauges"))
+    monkeypatch.setattr(meters._readings(), "_dir", str(tmp_path / "a file/gauges"))
     browser_of(UserFactory()).post("/import/", {"file": file}, headers=KEY)
     assert Campaign.objects.count() == 2
 

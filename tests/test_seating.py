@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from campaign.hosting import housekeeping
 from campaign.models import Action, Campaign, Entry, Invite, Membership, Role, User
-from campaign.people import accounts, invites, seating, shelf
-from rules.refusals import BadInput, Forbidden, Refusal, Stale
+from campaign.people import accounts, invites, lifecycle, seating
+from rules.basics.refusals import BadInput, Forbidden, Refusal, Stale
 from tests.factories import Group, UserFactory
 
 pytestmark = pytest.mark.django_db
@@ -145,8 +145,8 @@ def deeds(group):
         (Role.GM, seating.unseat, {"seat_id": co_gm}),
         (Role.GM, seating.set_role, {"seat_id": player, "role": "co_gm"}),
         (Role.GM, seating.hand_over, {"seat_id": co_gm}),
-        (Role.GM, shelf.rename, {"name": "New Town"}),
-        (Role.GM, shelf.delete_campaign, {}),
+        (Role.GM, lifecycle.rename, {"name": "New Town"}),
+        (Role.GM, lifecycle.delete_campaign, {}),
     ]
 
 
@@ -217,21 +217,21 @@ def test_the_history_survives_a_deleted_account(group):
 
 
 def test_a_name_is_tidied_and_may_not_be_empty(group):
-    do(group, shelf.rename, name="  New   Town ")
+    do(group, lifecycle.rename, name="  New   Town ")
     with pytest.raises(BadInput):
-        do(group, shelf.rename, name=" ")
+        do(group, lifecycle.rename, name=" ")
     assert Campaign.objects.get().name == "New Town"
 
 
 def test_a_deleted_campaign_can_be_taken_back_by_its_gm_for_thirty_days(group):
     before, code, co_gm = group.state(), link(group), group.seat(role=Role.CO_GM)
-    do(group, shelf.delete_campaign)
+    do(group, lifecycle.delete_campaign)
     assert_dead(code)
     Campaign.objects.update(deleted=timezone.now() - timedelta(days=29, hours=23))
-    shelf.purge_deleted_campaigns()
+    lifecycle.purge_deleted_campaigns()
     with pytest.raises(Stale):
-        do(group, shelf.take_back, co_gm)
-    do(group, shelf.take_back)
+        do(group, lifecycle.take_back, co_gm)
+    do(group, lifecycle.take_back)
     assert group.table().game.characters
     assert group.state() == before
 
@@ -241,7 +241,7 @@ def test_after_thirty_days_the_server_erases_a_deleted_campaign_and_no_other(gro
     kept = Group()
     Campaign.objects.filter(pk=group.id).update(deleted=timezone.now() - timedelta(days=30))
     with pytest.raises(Stale):
-        do(group, shelf.take_back)
+        do(group, lifecycle.take_back)
     housekeeping.do_chores()
     assert not caplog.records
     assert {row.campaign_id for table in (Action, Entry, Membership) for row in table.objects.all()} == {kept.id}

@@ -14,10 +14,10 @@ from bench.timing import side_by_side
 from campaign import services
 from campaign.access import Table, seat_of
 from campaign.exports import downloads
-from campaign.importer.document import import_campaign
+from campaign.importer.document.bring_in import import_campaign
 from campaign.importer.limits import MB
-from campaign.importer.preview import preview, save
-from campaign.tables import load_game
+from campaign.importer.sheets.preview import preview, save
+from campaign.ledger.state import load_game
 
 TRIES = 5
 

@@ -7,16 +7,17 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from campaign import past, selectors, services
+from campaign import selectors, services
 from campaign.access import Table
 from campaign.api.exchange import Call, Key, answers, body_of, named, reply, table_for, takes
 from campaign.api.reports import Line, Receipt, Report, lines_of, receipt_of, report_of
+from campaign.ledger import read
 from campaign.selectors import LAST_PAGE
-from rules import limits
+from rules.basics import limits
+from rules.basics.refusals import Forbidden
 from rules.catalogue import write_action
-from rules.entries import Played
-from rules.refusals import Forbidden
-from rules.sheets import Character, Skill
+from rules.engine.entries import Played
+from rules.state.records import Character, Skill
 
 router = Router(tags=["Actions"])
 ACTIONS = "/campaigns/{campaign_id}/actions"
@@ -103,7 +104,7 @@ def read_as_rolled(request: Call, campaign_id: str, action_id: str) -> HttpRespo
     table = table_for(request, campaign_id)
     if not table.gm:
         raise Forbidden("Only the GM can do that.")
-    return reply(write_action(past.as_rolled(table.campaign, table.game, action_id)))
+    return reply(write_action(read.as_rolled(table.campaign, table.game, action_id)))
 
 
 @router.post(

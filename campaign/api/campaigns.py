@@ -14,9 +14,9 @@ from campaign.api.state import State, Summary, state_of, summary_of
 from campaign.once import Answer
 from campaign.people import invites
 from campaign.people.codes import full_link
-from rules.fields import Model, Name, read
-from rules.refusals import Forbidden
-from rules.sheets import Character
+from rules.basics.fields import Model, Name, read
+from rules.basics.refusals import Forbidden
+from rules.state.records import Character
 
 router = Router(tags=["Campaigns"])
 

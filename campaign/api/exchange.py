@@ -15,9 +15,9 @@ from campaign.hosting.bodies import holds_nul
 from campaign.models import User
 from campaign.once import Attempt
 from campaign.people import tokens
-from rules import limits
-from rules.game import Named
-from rules.refusals import Refusal
+from rules.basics import limits
+from rules.basics.refusals import Refusal
+from rules.state.game import Named
 
 Key = Annotated[str, Header(alias="Idempotency-Key", description="A repeat with the same key gets the first reply.")]
 

@@ -14,7 +14,7 @@ from campaign.api.exchange import Call, answers, reply, table_for
 from campaign.api.state import State, state_of
 from campaign.exports import downloads
 from campaign.hosting.bodies import CHUNK
-from campaign.importer import document
+from campaign.importer.document import bring_in
 
 router = Router(tags=["Import and export"])
 
@@ -41,7 +41,7 @@ def import_campaign(request: Call) -> HttpResponse:
     key = request.headers.get("Idempotency-Key", "")
     with SpooledTemporaryFile(CHUNK) as file:
         shutil.copyfileobj(request, file)
-        seat = document.import_campaign(user=request.auth, file=file, key=key)
+        seat = bring_in.import_campaign(user=request.auth, file=file, key=key)
     return reply(state_of(Table.of(seat)), 201)
 
 

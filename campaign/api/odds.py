@@ -8,12 +8,12 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign.api.exchange import Call, answers, body_of, named, reply, table_for, takes
-from rules import limits
-from rules.fields import read
+from rules.basics import limits
+from rules.basics.fields import read
+from rules.basics.refusals import Forbidden
 from rules.odds.checks import check_odds
 from rules.odds.forecast import levels_after
-from rules.refusals import Forbidden
-from rules.sheets import Character, Skill
+from rules.state.records import Character, Skill
 
 router = Router(tags=["Odds"])
 

@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from campaign.api.campaigns import NewInvite
 from campaign.services import NewCampaign
 from rules.catalogue import catalogue
-from rules.ruleset import AnyRuleset
+from rules.engine.ruleset import AnyRuleset
 from rules.systems import RULESETS
 
 Schemas = dict[str, dict[str, Any]]

@@ -6,7 +6,7 @@ from ninja.errors import AuthenticationError, ValidationError
 
 from campaign.api.exchange import Problem, reply
 from campaign.views.refusals import refused
-from rules.refusals import BadInput, Refusal
+from rules.basics.refusals import BadInput, Refusal
 
 
 def bad_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:

@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from rules.basics.wording import key
 from rules.catalogue import write_action
-from rules.game import Game
-from rules.held import held_results
-from rules.requests import requested_check
-from rules.sheets import HELD, OWED, REQUEST, Pending
-from rules.words import key
+from rules.checks.requested import requested_check
+from rules.checks.secret import held_results
+from rules.state.game import Game
+from rules.state.records import HELD, OWED, REQUEST, Pending
 
 Dice = Annotated[tuple[tuple[int, int], ...], Field(description="Each die as [sides, face].")]
 

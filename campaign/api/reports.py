@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from campaign.api.questions import Dice
 from campaign.selectors import Told
-from rules.entries import Entry
+from rules.engine.entries import Entry
 
 # These tell of many checks, or of other actions' checks, so no one outcome is theirs.
 WITHOUT_AN_OUTCOME = ("group_check", "pass_time", "end_scenario")

@@ -11,11 +11,11 @@ from campaign.access import Table
 from campaign.api.questions import Held, Question, held_of, questions_of
 from campaign.jinja import url
 from campaign.models import Membership
-from rules import plans
-from rules.edits import tally_values
-from rules.game import Game, by_name
-from rules.sheets import Character, Plan, Skill, Source, Status
-from rules.words import key
+from rules.basics.wording import key
+from rules.downtime import running_plans
+from rules.engine.stale_edits import tally_values
+from rules.state.game import Game, by_name
+from rules.state.records import Character, Plan, Skill, Source, Status
 
 Shape = TypeVar("Shape", bound=Mapping[str, object])
 GmNotes = Annotated[str, Field(description="Sent to GMs only.")]
@@ -112,7 +112,7 @@ def state_of(table: Table) -> State:
         "options": dict(game.rules.options),
         "pending": questions_of(game),
         "held": held_of(game),
-        "plans": [_plan(game, plan) for plan in plans.in_order(game, game.plans.values())],
+        "plans": [_plan(game, plan) for plan in running_plans.in_order(game, game.plans.values())],
         "characters": [_character(table, each) for each in by_name(game.characters.values())],
         "skills": [_skill(game, each) for each in by_name(game.skills.values())],
         "sources": [_source(table, each) for each in by_name(game.sources.values())],

@@ -9,8 +9,8 @@ from campaign.demos import chimera, kore, marks, pools
 from campaign.demos.script import Demo, Script
 from campaign.ids import new_id
 from campaign.models import Campaign, Membership, Role, User
-from rules.refusals import BadInput
-from rules.words import listing
+from rules.basics.refusals import BadInput
+from rules.basics.wording import listing
 
 DEMOS: dict[str, Demo] = {demo.ruleset: demo for demo in (pools.DEMO, kore.DEMO, chimera.DEMO, marks.DEMO)}
 

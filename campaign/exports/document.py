@@ -10,9 +10,9 @@ from pydantic_core import from_json, to_json
 from campaign.access import Table
 from campaign.batches import batches
 from campaign.exports.story import Chapter, Story
-from rules.entries import Entry
-from rules.gauges import Gauge
-from rules.sheets import RECORDS, Calendar, ChosenOptions
+from rules.basics.meters import Gauge
+from rules.engine.entries import Entry
+from rules.state.records import RECORDS, Calendar, ChosenOptions
 
 FORMAT = "sennight-campaign"
 VERSION = 2

@@ -12,7 +12,7 @@ from campaign.exports.document import write_document
 from campaign.exports.spreadsheets import Worksheet, write_csv, write_xlsx
 from campaign.exports.story import Story
 from campaign.hosting.downloads import Download
-from rules.gauges import UNWATCHED, Gauge
+from rules.basics.meters import UNWATCHED, Gauge
 
 SPREADSHEETS = {
     "csv": (write_csv, "text/csv; charset=utf-8"),

@@ -5,9 +5,9 @@ from functools import cache
 
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.exports.story import Story
-from campaign.importer.headings import titled
-from rules.gauges import Gauge
-from rules.words import spoken
+from campaign.importer.sheets.headings import titled
+from rules.basics.meters import Gauge
+from rules.basics.wording import spoken
 
 
 def history(story: Story, gauge: Gauge) -> list[Worksheet]:

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 
 from campaign.exports.markdown import escaped
-from rules.entries import Entry
-from rules.game import Game
-from rules.sheets import Tally
-from rules.spans import ATTRIBUTE, LEVEL, Difference, Span
-from rules.words import count, key, listing, number
+from rules.basics.wording import count, key, listing, number
+from rules.engine.entries import Entry
+from rules.history.spans import ATTRIBUTE, LEVEL, Difference, Span
+from rules.state.game import Game
+from rules.state.records import Tally
 
 TRAINING = {"lesson": "with", "study": "studying"}
 

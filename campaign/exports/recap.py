@@ -6,12 +6,12 @@ from campaign import spans
 from campaign.access import Table
 from campaign.exports.learning import Learning
 from campaign.exports.markdown import escaped
-from rules.differences import options_in_words
-from rules.game import Game, by_name
-from rules.sheets import Character
-from rules.spans import Span
-from rules.viewer import Viewer
-from rules.words import key, listing
+from rules.basics.wording import key, listing
+from rules.engine.describe_changes import options_in_words
+from rules.history.spans import Span
+from rules.state.game import Game, by_name
+from rules.state.records import Character
+from rules.state.visibility import Viewer
 
 FATES = {"active": "Is back in play", "retired": "Has retired", "dead": "Has died"}
 CUT_RUN = "A run of weeks goes beyond these dates. Of that run, only training and levels are told."

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from campaign.access import Table
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
-from campaign.importer.headings import ATTRIBUTE, SKILL, Meaning, Vocabulary, titled, word
-from rules.game import Game, by_name
-from rules.sheets import Character, Tallied, Tally
+from campaign.importer.sheets.headings import ATTRIBUTE, SKILL, Meaning, Vocabulary, titled, word
+from rules.state.game import Game, by_name
+from rules.state.records import Character, Tallied, Tally
 
 GRADES = ["Min level", "Max level", "Obscurity"]
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from xlsxwriter import Workbook
 
-from campaign.importer.cells import FORMULA, FORMULA_OPENERS, GUARDED
+from campaign.importer.sheets.cells import FORMULA, FORMULA_OPENERS, GUARDED
 
 Cell = str | int | None
 ROWS_AT_A_TIME = 500

@@ -13,13 +13,14 @@ from django.db import transaction
 from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Cast, Length
 
-from campaign import models, past
+from campaign import models
 from campaign.access import Table
 from campaign.batches import batches
+from campaign.ledger import read
 from campaign.selectors import fate_as_told, open_entries, unseen_fates
 from campaign.spool import Spool
-from rules.entries import Entry
-from rules.gauges import UNWATCHED, Gauge
+from rules.basics.meters import UNWATCHED, Gauge
+from rules.engine.entries import Entry
 
 ACTIONS_AT_A_TIME = 500
 LINES_AT_A_TIME = 5_000
@@ -132,7 +133,7 @@ class Story:
         keys = [each.key for each in batch]
         if is_long:
             return {key: self._long_account(key) for key in keys}
-        return dict(past.accounts(open_entries(self.table).filter(action__in=keys)))
+        return dict(read.accounts(open_entries(self.table).filter(action__in=keys)))
 
     def _long_account(self, key: int) -> Iterator[Entry]:
         """An action's lines are written together, so they are found by runs of their own keys."""
@@ -140,7 +141,7 @@ class Story:
         # The sum keeps the database off the action's index, where each run would cost as much as all of them.
         lines = open_entries(self.table).alias(owner=F("action") + 0).filter(owner=key)
         for start in range(ends["first"], ends["last"] + 1, LINES_AT_A_TIME):
-            yield from past.accounts(lines.filter(pk__gte=start, pk__lt=start + LINES_AT_A_TIME))[key]
+            yield from read.accounts(lines.filter(pk__gte=start, pk__lt=start + LINES_AT_A_TIME))[key]
 
 
 def _rows_of(standings: list[Standing]) -> QuerySet[models.Action]:

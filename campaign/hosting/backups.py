@@ -23,7 +23,7 @@ from campaign.hosting import copies, snapshots
 from campaign.hosting.copies import BackupError, Table
 from campaign.hosting.files import private_draft
 from campaign.models import Campaign, User
-from rules.gauges import UNWATCHED, Gauge
+from rules.basics.meters import UNWATCHED, Gauge
 
 DEADLOCK = "40P01"
 

@@ -14,8 +14,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.models.functions import Cast
 
 from campaign.hosting.sqlite.base import DatabaseWrapper as SQLite
-from campaign.tables import add_rows
-from rules.gauges import Gauge
+from campaign.ledger.state import add_rows
+from rules.basics.meters import Gauge
 
 BATCH = 200
 Table = type[models.Model]

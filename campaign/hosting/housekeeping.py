@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from campaign.hosting import snapshots
 from campaign.models import Invite, SetupCode
-from campaign.people import shelf, throttle
+from campaign.people import lifecycle, throttle
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ def _forget_expired() -> None:
     throttle.forget_old_tries()
 
 
-CHORES: list[Callable[[], None]] = [snapshots.take_daily, shelf.purge_deleted_campaigns, _forget_expired]
+CHORES: list[Callable[[], None]] = [snapshots.take_daily, lifecycle.purge_deleted_campaigns, _forget_expired]
 
 
 def do_chores() -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from campaign.hosting import copies
 from campaign.hosting.files import private_draft
-from rules.gauges import UNWATCHED, Gauge
+from rules.basics.meters import UNWATCHED, Gauge
 
 Occasion = Literal["daily", "before-migration", "before-restore"]
 KEPT: dict[Occasion, int] = {"daily": 14, "before-migration": 5, "before-restore": 5}

@@ -1,6 +1,6 @@
 """How much a file may hold. docs/import-export.md repeats these for users."""
 
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 
 MB = 2**20
 

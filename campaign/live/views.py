@@ -2,7 +2,7 @@ from django.http import HttpResponse
 
 from campaign.live.streams import LOOK, SCOPE_KEY
 from campaign.live.watch import Watch
-from campaign.views.table.page import Visit, table_page
+from campaign.views.play.page import Visit, table_page
 
 
 @table_page(acts=False)

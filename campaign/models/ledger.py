@@ -68,7 +68,7 @@ class Action(models.Model):
     request = models.JSONField()
     tape = LongValues(encoder=PlainValues)
     changes = LongValues(encoder=PlainValues)
-    # The id behind each name in the request and on the tape: see `rules.names`.
+    # The id behind each name in the request and on the tape: see `rules.engine.names`.
     names = models.JSONField(default=dict)
 
     class Meta:
@@ -86,7 +86,7 @@ MOVED_A_LEVEL = Q(level_after__gt=F("level_before")) | Q(level_after__lt=F("leve
 
 
 class Entry(models.Model):
-    """One line of an action's account, as `rules.entries.Entry` describes it."""
+    """One line of an action's account, as `rules.engine.entries.Entry` describes it."""
 
     # PostgreSQL would check each constraint with a query for every line, which took a fifth of a long run's time. Lines
     # are only ever written with their action, in one transaction, and removed with their campaign.

@@ -17,7 +17,7 @@ from campaign.people.seating import (
     needs_the_gm,
     refresh_open_pages,
 )
-from rules.refusals import Refusal, Stale
+from rules.basics.refusals import Refusal, Stale
 
 DAYS_A_LINK_LASTS = 7
 MOST_SEATS = 500

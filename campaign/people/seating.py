@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from campaign.models import Campaign, Character, Invite, Membership, Role, User
-from rules.refusals import Forbidden, Refusal, Stale
+from rules.basics.refusals import Forbidden, Refusal, Stale
 
 
 def lock(campaign_id: str) -> Campaign | None:

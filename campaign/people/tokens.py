@@ -2,7 +2,7 @@
 
 from campaign.models import ApiToken, User
 from campaign.people.codes import digest, new_code
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 
 MOST_TOKENS = 100
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from campaign.upgrades.version2 import HistoryUpgrade, Lifetime, Upgraded, entry_upgrade
-from rules.game import Game
+from rules.state.game import Game
 
 
 class DocumentUpgrade:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from rules.words import key
+from rules.basics.wording import key
 
 T = TypeVar("T")
 NAMED_TABLES = ("characters", "skills", "sources")

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST
 from campaign.jinja import url
 from campaign.models import Role
 from campaign.once import Answer
-from campaign.people import accounts, shelf, tokens
+from campaign.people import accounts, lifecycle, tokens
 from campaign.views.account_forms import ConfirmForm, PasswordForm, TokenForm, posted
 from campaign.views.entrance import form_page
 from campaign.views.repeats import attempt_of, changes_the_session, once_only, save_once, signing_in
 from campaign.views.visitors import signed_in
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 
 
 @once_only
@@ -37,8 +37,8 @@ def show(request: HttpRequest) -> HttpResponse:
         "form": form,
         "new_token": token,
         "tokens": user.tokens.order_by("created"),
-        "deleted": shelf.deleted_by(user).order_by("deleted"),
-        "grace": timedelta(days=shelf.DAYS_TO_TAKE_BACK),
+        "deleted": lifecycle.deleted_by(user).order_by("deleted"),
+        "grace": timedelta(days=lifecycle.DAYS_TO_TAKE_BACK),
     }
     return render(request, "accounts/account.html", context)
 
@@ -93,7 +93,7 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
 @require_POST
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
     def take() -> Answer:
-        shelf.take_back(campaign_id=campaign_id, actor=signed_in(request))
+        lifecycle.take_back(campaign_id=campaign_id, actor=signed_in(request))
         return Answer(address=url("dashboard", campaign_id), message="The campaign is back, just as it was.")
 
     try:
@@ -122,5 +122,5 @@ def delete(request: HttpRequest) -> HttpResponse:
         except Refusal as refusal:
             form.add_error(None, refusal.message)
     running = user.memberships.filter(role=Role.GM, campaign__deleted=None).select_related("campaign")
-    context = {"form": form, "running": [seat.campaign for seat in running], "deleted": shelf.deleted_by(user)}
+    context = {"form": form, "running": [seat.campaign for seat in running], "deleted": lifecycle.deleted_by(user)}
     return render(request, "accounts/delete.html", context)

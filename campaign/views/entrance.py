@@ -18,7 +18,7 @@ from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm, posted
 from campaign.views.repeats import changes_the_session, let_in, once_only, save_once, signing_in
 from campaign.views.visitors import go_to
-from rules.refusals import Stale
+from rules.basics.refusals import Stale
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 

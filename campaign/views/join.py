@@ -15,7 +15,7 @@ from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm
 from campaign.views.entrance import code_in_address, form_page
 from campaign.views.repeats import changes_the_session, let_in, once_only, save_once, signing_in
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 
 
 @changes_the_session

@@ -7,7 +7,7 @@ from django.http import JsonResponse
 
 from campaign.once import KeyReused
 from campaign.people.invites import DeadLink
-from rules.refusals import Forbidden, NeedsDie, Query, Refusal, Stale
+from rules.basics.refusals import Forbidden, NeedsDie, Query, Refusal, Stale
 
 STATUSES = {Forbidden: 403, DeadLink: 404, Stale: 409}
 

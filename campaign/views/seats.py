@@ -9,12 +9,12 @@ from django.urls import reverse
 from campaign.access import Table, seat_of
 from campaign.models import Role
 from campaign.once import Answer
-from campaign.people import invites, seating, shelf
+from campaign.people import invites, lifecycle, seating
+from campaign.views.play.page import Visit, table_page
 from campaign.views.repeats import attempt_of, once_only, respond
-from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to
-from rules.fields import Id, Model, read
-from rules.words import alphabetical
+from rules.basics.fields import Id, Model, read
+from rules.basics.wording import alphabetical
 
 
 class Deed(Model):
@@ -79,11 +79,11 @@ def _do(table: Table, asked: Deed) -> Answer:
             seating.hand_over(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat)
             return Answer(message="The campaign has a new GM, and you are a co-GM.")
         case "rename":
-            shelf.rename(campaign_id=campaign.pk, actor=actor, name=asked.name)
+            lifecycle.rename(campaign_id=campaign.pk, actor=actor, name=asked.name)
             return Answer(message="The campaign is renamed.")
         case "delete":
-            shelf.delete_campaign(campaign_id=campaign.pk, actor=actor)
-            grace = f"You can take it back from your account page for {shelf.DAYS_TO_TAKE_BACK} days."
+            lifecycle.delete_campaign(campaign_id=campaign.pk, actor=actor)
+            grace = f"You can take it back from your account page for {lifecycle.DAYS_TO_TAKE_BACK} days."
             return Answer(address=reverse("home"), message=f"{campaign.name} is deleted. {grace}")
         case "leave":
             seating.leave(campaign_id=campaign.pk, actor=actor)
@@ -110,5 +110,5 @@ def _show(visit: Visit) -> HttpResponse:
         playable=[(each.id, each.name) for each in playable],
         unplayed=[(each.id, each.name) for each in playable if each.id not in played],
         days_a_link_lasts=invites.DAYS_A_LINK_LASTS,
-        days_to_take_back=shelf.DAYS_TO_TAKE_BACK,
+        days_to_take_back=lifecycle.DAYS_TO_TAKE_BACK,
     )

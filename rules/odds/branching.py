@@ -7,9 +7,9 @@ from itertools import product
 from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from rules.dice import Dice, Label, Roll, Throw, read_face
-from rules.game import Game
-from rules.scene import Scene
+from rules.basics.dice import Dice, Label, Roll, Throw, read_face
+from rules.engine.context import Scene
+from rules.state.game import Game
 
 T = TypeVar("T", bound=Hashable)
 

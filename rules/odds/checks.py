@@ -2,16 +2,16 @@
 
 from typing import NamedTuple
 
-from rules import downtime
-from rules.actions import Check, Decide
-from rules.checks import run_check
-from rules.game import Game
+from rules.basics.refusals import Forbidden
+from rules.checks.resolve import run_check
+from rules.downtime import tick
+from rules.engine.actions import Check, Decide
+from rules.engine.context import Scene
 from rules.odds.branching import BranchingDice, every_way
 from rules.odds.chances import by, chance_that
-from rules.refusals import Forbidden
-from rules.scene import Scene
-from rules.sheets import Character, Skill
-from rules.viewer import GM, Viewer
+from rules.state.game import Game
+from rules.state.records import Character, Skill
+from rules.state.visibility import GM, Viewer
 
 
 class Ending(NamedTuple):
@@ -40,7 +40,7 @@ def play_check(scene: Scene, check: Check) -> None:
     earlier = set(scene.game.pending)
     run_check(scene, check)
     for id in scene.game.pending.keys() - earlier:
-        downtime.decide(scene, Decide(pending=id, choice=scene.entries[-1].dice[0][1]))
+        tick.decide(scene, Decide(pending=id, choice=scene.entries[-1].dice[0][1]))
 
 
 def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:

@@ -4,14 +4,14 @@ from collections import Counter
 from random import Random
 from typing import NamedTuple
 
-from rules.dice import TableDice
-from rules.game import Game
+from rules.basics.dice import TableDice
+from rules.engine.context import Scene
 from rules.odds.chances import Effort, TooLarge, after, by, tidy
-from rules.odds.course import Course
-from rules.odds.setting import Setting, set_out
+from rules.odds.plan_steps import Course
+from rules.odds.sandbox import Setting, set_out
 from rules.odds.states import Stage, State
-from rules.scene import Scene
-from rules.sheets import Character, Skill
+from rules.state.game import Game
+from rules.state.records import Character, Skill
 
 # In plays of a week. Ten years under any preset's own numbers need well under half of it.
 ALLOWANCE = 12_000

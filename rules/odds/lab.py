@@ -8,20 +8,20 @@ from functools import cache, lru_cache
 from math import inf
 from typing import Any, NamedTuple
 
-from rules.fields import read
-from rules.game import Game
+from rules.basics.fields import read
+from rules.engine.context import Scene
+from rules.engine.ruleset import AnyRuleset, Sample
 from rules.odds.branching import every_way
 from rules.odds.chances import Effort, TooLarge, advance, by, chance_that, mean, quantile
 from rules.odds.checks import play_check
-from rules.odds.course import Course
-from rules.odds.journeys import Map, Solved
+from rules.odds.plan_steps import Course
+from rules.odds.sandbox import set_out
 from rules.odds.scenario import close_scenario
-from rules.odds.setting import set_out
+from rules.odds.solver import Map, Solved
 from rules.odds.states import Stage, Tallies, still_counting
-from rules.options import About, CapacityOptions
-from rules.ruleset import AnyRuleset, Sample
-from rules.scene import Scene
-from rules.sheets import Calendar, Character, ChosenOptions, Pool, Skill, Source
+from rules.state.game import Game
+from rules.state.options import About, CapacityOptions
+from rules.state.records import Calendar, Character, ChosenOptions, Pool, Skill, Source
 
 MOST_CHECKS, MOST_SCENARIOS = 20, 50
 # In plays of a rule: for growth, and for each column of downtime.

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from rules import planning, plans
-from rules.actions import SetPlan
-from rules.game import Game, by_name
+from rules.basics.refusals import Refusal
+from rules.downtime import make_plans, running_plans
+from rules.downtime.capacity import NoPlace
+from rules.engine.actions import SetPlan
+from rules.engine.context import Scene
 from rules.odds.branching import BranchingDice
-from rules.odds.course import Attempt
 from rules.odds.outlook import next_attempt
+from rules.odds.plan_steps import Attempt
 from rules.odds.states import Stage
-from rules.places import NoPlace
-from rules.refusals import Refusal
-from rules.scene import Scene
-from rules.sheets import Character, Plan, Skill, Source
-from rules.viewer import Viewer
+from rules.state.game import Game, by_name
+from rules.state.records import Character, Plan, Skill, Source
+from rules.state.visibility import Viewer
 
 
 @dataclass
@@ -63,12 +63,12 @@ def offers_for(game: Game, viewer: Viewer, student: Character) -> list[Offer]:
             if not viewer.reads(game, teacher) and not (plan and plan.uses(teacher.id)):
                 # Only the GM can arrange other lessons with someone whose sheet is closed.
                 continue
-            if not (problem := plans.teacher_problem(game, teacher, pools[subject])):
+            if not (problem := running_plans.teacher_problem(game, teacher, pools[subject])):
                 offers[subject].teachers.append(teacher)
             elif teacher.npc or theirs.level > pools[subject].level:
                 offers[subject].unable.append((teacher, problem))
     for source in by_name(game.sources.values()):
-        if not plans.source_problem(game, source, pools[source.skill]):
+        if not running_plans.source_problem(game, source, pools[source.skill]):
             offers[source.skill].sources.append(source)
     for id, offer in offers.items():
         offer.teachers.sort(key=lambda each: (not each.npc, -promise[each.id], -game.pool(each.id, id).level))
@@ -92,7 +92,7 @@ def choices_in(game: Game, viewer: Viewer, student: Character, offer: Offer, mos
             chosen=means.id == getattr(stage, half),
             alone=alone,
             attempt=next_attempt(game, alone),
-            up_to=plans.teaches_up_to(game, means, pool) if isinstance(means, Character) else None,
+            up_to=running_plans.teaches_up_to(game, means, pool) if isinstance(means, Character) else None,
             refusal=would_refuse(game, viewer, as_it_is | {half: means.name}),
         )
 
@@ -114,7 +114,7 @@ def would_refuse(game: Game, viewer: Viewer, fields: dict[str, Any]) -> Refusal 
     """Sets the plan and takes it back. In a player's game, a place that is held in secret looks free."""
     mark = game.mark()
     try:
-        planning.set_plan(Scene(game, BranchingDice(), viewer=viewer), SetPlan.model_construct(**fields))
+        make_plans.set_plan(Scene(game, BranchingDice(), viewer=viewer), SetPlan.model_construct(**fields))
     except Refusal as refusal:
         return refusal
     finally:

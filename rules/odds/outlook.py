@@ -4,15 +4,15 @@ from contextlib import suppress
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from rules import plans
-from rules.game import Game
+from rules.downtime import running_plans
+from rules.engine.context import Scene
 from rules.odds.branching import BranchingDice
 from rules.odds.chances import Effort, TooLarge, Walk, by, chance_that, quantile
-from rules.odds.course import Attempt, Course
-from rules.odds.setting import Setting, set_out
+from rules.odds.plan_steps import Attempt, Course
+from rules.odds.sandbox import Setting, set_out
 from rules.odds.states import NO_PLAN, Stage, State
-from rules.scene import Scene
-from rules.sheets import Plan
+from rules.state.game import Game
+from rules.state.records import Plan
 
 # In plays of a week, for one plan.
 ALLOWANCE = 3_000
@@ -72,7 +72,7 @@ def _outlook(setting: Setting, start: State, planned: Stage, weeks: int) -> Outl
     course = Course(setting)
     attempt = course.attempt(start)
     game, pool = setting.game, setting.pool(start)
-    up_to = {id: plans.teaches_up_to(game, game.characters[id], pool) for id in start.stage.teachers}
+    up_to = {id: running_plans.teaches_up_to(game, game.characters[id], pool) for id in start.stage.teachers}
     found = Outlook(attempt, "" if attempt.week == 1 else _sits_out(setting, start), [], {}, {}, up_to)
     course.effort = Effort(ALLOWANCE)
     walk, spent = Walk(start, course.step, course.takes), dict.fromkeys(start.stage.teachers, 0.0)
@@ -106,7 +106,9 @@ def _outgrows(course: Course, teacher: str, state: State) -> float:
     game, pool = course.setting.game, course.setting.pool
 
     def leaves(after: State) -> bool:
-        return teacher not in after.stage and bool(plans.teacher_problem(game, game.characters[teacher], pool(after)))
+        return teacher not in after.stage and bool(
+            running_plans.teacher_problem(game, game.characters[teacher], pool(after))
+        )
 
     return chance_that(course.step(state), leaves) if teacher in state.stage else 0.0
 

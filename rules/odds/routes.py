@@ -4,14 +4,14 @@ from itertools import groupby
 from math import isclose
 from typing import NamedTuple
 
-from rules.game import Game
+from rules.odds.candidates import Library
 from rules.odds.chances import Effort
-from rules.odds.course import Course
-from rules.odds.journeys import Journey, Map, Solved
-from rules.odds.library import Library
-from rules.odds.setting import set_out
+from rules.odds.plan_steps import Course
+from rules.odds.sandbox import set_out
+from rules.odds.solver import Journey, Map, Solved
 from rules.odds.states import NO_PLAN, Stage, State
-from rules.sheets import Character, Skill
+from rules.state.game import Game
+from rules.state.records import Character, Skill
 
 # Allowances, in plays of a week: for trying every choice, and then for a shortlist.
 EVERY_CHOICE, SHORTLIST = 8_000, 12_000

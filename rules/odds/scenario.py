@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rules.game import Game
+from rules.engine.context import Scene
 from rules.odds.branching import every_way
 from rules.odds.chances import chance_that
-from rules.scene import Scene
-from rules.sheets import Character, Pool
+from rules.state.game import Game
+from rules.state.records import Character, Pool
 
 
 def close_scenario(scene: Scene, character: Character, owed: dict[str, Any] | None = None, **declared: Any) -> None:

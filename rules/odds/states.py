@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rules.differences import plan_in_words
-from rules.game import Game
-from rules.sheets import Plan, Pool
+from rules.engine.describe_changes import plan_in_words
+from rules.state.game import Game
+from rules.state.records import Plan, Pool
 
 Tallies = tuple[tuple[str, int], ...]
 

@@ -1,4 +1,4 @@
-from rules.ruleset import AnyRuleset
+from rules.engine.ruleset import AnyRuleset
 from rules.systems.chimera import Chimera
 from rules.systems.kore import Kore
 from rules.systems.marks import MarkAndRoll

@@ -6,20 +6,20 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, SerializationInfo, field_serializer, model_validator
 
-from rules import limits
-from rules.actions import Action, Check, ClosingDice, Decide
-from rules.checks import BY_THE_GM, regraded, remark, settle
-from rules.dice import Between, Die, Roll, Throw, read_face
-from rules.differences import tell_differences
-from rules.fields import TYPED_NUMBER, Count, Face, Name, Positive, Whole
-from rules.names import CharacterName, renamed
-from rules.options import About, Options
-from rules.questions import Facts, Numbers, Outcome, ShownDice, Text
-from rules.refusals import Refusal, Stale
-from rules.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Veil, Words
-from rules.scene import Scene
-from rules.sheets import OWED, Character, Pending, Skill, Tally
-from rules.words import count, listing, number, signed, term
+from rules.basics import limits
+from rules.basics.dice import Between, Die, Roll, Throw, read_face
+from rules.basics.fields import TYPED_NUMBER, Count, Face, Name, Positive, Whole
+from rules.basics.refusals import Refusal, Stale
+from rules.basics.wording import count, listing, number, signed, term
+from rules.checks.resolve import BY_THE_GM, regraded, remark, settle
+from rules.engine.actions import Action, Check, ClosingDice, Decide
+from rules.engine.context import Scene
+from rules.engine.describe_changes import tell_differences
+from rules.engine.names import CharacterName, renamed
+from rules.engine.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Veil, Words
+from rules.state.options import About, Options
+from rules.state.pending import Facts, Numbers, Outcome, ShownDice, Text
+from rules.state.records import OWED, Character, Pending, Skill, Tally
 
 UNTRAINED = -4
 RISKY = 12

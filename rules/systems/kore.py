@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Annotated, Any, Literal
 
-from rules.actions import ClosingDice, OpposableCheck
-from rules.checks import against, as_given, follows, remark
-from rules.dice import Between, Die, Label, Roll, Total
-from rules.entries import Entry
-from rules.fields import Positive
-from rules.game import Game
-from rules.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
-from rules.options import About, CapacityOptions, Options
-from rules.places import name_for
-from rules.ruleset import Result, Rule, Sample, Side, Week, Words
-from rules.scene import Scene
-from rules.sheets import Character, Plan, Pool, Skill
-from rules.words import count, number, term
+from rules.basics.dice import Between, Die, Label, Roll, Total
+from rules.basics.fields import Positive
+from rules.basics.wording import count, number, term
+from rules.checks.resolve import against, as_given, follows, remark
+from rules.downtime.capacity import name_for
+from rules.engine.actions import ClosingDice, OpposableCheck
+from rules.engine.context import Scene
+from rules.engine.entries import Entry
+from rules.engine.ruleset import Result, Rule, Sample, Side, Week, Words
+from rules.state.game import Game
+from rules.state.options import About, CapacityOptions, Options
+from rules.state.records import Character, Plan, Pool, Skill
+from rules.systems.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 
 TOP_SCORE = 10
 # What a skill that is not on the sheet counts as.

@@ -6,18 +6,18 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from rules.actions import ClosingDice, OpposableCheck
-from rules.checks import against, as_given, follows, remark
-from rules.dice import Label, Roll, Throw
-from rules.fields import Count, Name, Positive
-from rules.game import Game
-from rules.marking import MARKED, WEEKS, Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
-from rules.options import About, CapacityOptions
-from rules.refusals import Refusal
-from rules.ruleset import Result, Rule, Ruleset, Sample, Side, Week, Words
-from rules.scene import Scene
-from rules.sheets import Character, Plan, Pool, Skill, Tally
-from rules.words import count, number, term
+from rules.basics.dice import Label, Roll, Throw
+from rules.basics.fields import Count, Name, Positive
+from rules.basics.refusals import Refusal
+from rules.basics.wording import count, number, term
+from rules.checks.resolve import against, as_given, follows, remark
+from rules.engine.actions import ClosingDice, OpposableCheck
+from rules.engine.context import Scene
+from rules.engine.ruleset import Result, Rule, Ruleset, Sample, Side, Week, Words
+from rules.state.game import Game
+from rules.state.options import About, CapacityOptions
+from rules.state.records import Character, Plan, Pool, Skill, Tally
+from rules.systems.marking import MARKED, WEEKS, Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 
 PRESETS = {
     "d100": "d100 (works with Call of Cthulhu)",

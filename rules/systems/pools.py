@@ -6,20 +6,21 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from rules import limits, plans
-from rules.actions import Decide, OpposableCheck
-from rules.checks import against, as_given, follows, remark
-from rules.dice import Die, Label, Roll, Throw, Total
-from rules.fields import Name, Positive, Whole
-from rules.game import Game
-from rules.house_rules import change_options
-from rules.options import About, CapacityOptions
-from rules.questions import Facts, Text
-from rules.refusals import Forbidden, Refusal
-from rules.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Week
-from rules.scene import Scene
-from rules.sheets import Character, Pending, Plan, Pool, Skill, Source, Tally
-from rules.words import number, spoken, term
+from rules.basics import limits
+from rules.basics.dice import Die, Label, Roll, Throw, Total
+from rules.basics.fields import Name, Positive, Whole
+from rules.basics.refusals import Forbidden, Refusal
+from rules.basics.wording import number, spoken, term
+from rules.checks.resolve import against, as_given, follows, remark
+from rules.downtime import running_plans
+from rules.engine.actions import Decide, OpposableCheck
+from rules.engine.change_options import change_options
+from rules.engine.context import Scene
+from rules.engine.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Week
+from rules.state.game import Game
+from rules.state.options import About, CapacityOptions
+from rules.state.pending import Facts, Text
+from rules.state.records import Character, Pending, Plan, Pool, Skill, Source, Tally
 
 DEGREE = 5
 TWO_D10 = (10, 10)
@@ -501,6 +502,6 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             "ruling", text, student, skill, working="The GM’s ruling", outcome=outcome, was=pool
         ).week = pending.week
         if plan := game.plan(student.id, skill.id):
-            plans.review(scene, plan)
+            running_plans.review(scene, plan)
         if decision.remember:
             change_options(scene, {"ties": decision.choice})

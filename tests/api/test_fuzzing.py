@@ -17,8 +17,8 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from campaign import demos
+from campaign.ledger.read import discrepancies
 from campaign.models import Membership, Role
-from campaign.past import discrepancies
 from campaign.people import invites, tokens
 from rules.systems import RULESETS
 from tests.factories import UserFactory

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign.people import shelf
+from campaign.people import lifecycle
 from tests.api.caller import Caller, accepted, refused
 from tests.factories import Group, UserFactory
 
@@ -28,7 +28,7 @@ def test_a_campaign_with_a_wrong_option_is_not_made():
 def test_the_list_has_the_callers_campaigns_and_no_deleted_one(group, gm, ann):
     Group(name="Somebody else's")
     assert [(each["id"], each["role"]) for each in accepted(ann.get("/campaigns"))["items"]] == [(group.id, "player")]
-    shelf.delete_campaign(campaign_id=group.id, actor=group.gm)
+    lifecycle.delete_campaign(campaign_id=group.id, actor=group.gm)
     assert accepted(gm.get("/campaigns"))["items"] == []
     assert "no such campaign" in refused(gm.get(gm.campaign), 404)
 

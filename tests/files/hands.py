@@ -8,10 +8,10 @@ from xml.sax.saxutils import escape
 from django.test import Client
 from openpyxl import Workbook
 
-from campaign.importer.document import import_campaign
-from campaign.importer.preview import preview
+from campaign.importer.document.bring_in import import_campaign
+from campaign.importer.sheets.preview import preview
+from rules.basics.dice import TableDice
 from rules.catalogue import read_action
-from rules.dice import TableDice
 from rules.services import begin, play
 from rules.systems import RULESETS
 from tests.factories import Group, UserFactory

@@ -7,9 +7,9 @@ import json
 import pytest
 
 from campaign import demos
-from campaign.importer import pieces
+from campaign.importer.document import json_stream
 from campaign.models import Campaign
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 from tests.api.caller import Caller, accepted, refused
 from tests.factories import Group, UserFactory
 from tests.files.hands import bring_in, download, group_at
@@ -71,7 +71,7 @@ def test_the_api_takes_what_it_gave_plain_or_gzipped_and_once_for_each_key():
 
 
 def test_a_document_reads_the_same_however_another_program_has_laid_it_out(monkeypatch):
-    monkeypatch.setattr(pieces, "LOOK_AHEAD", 64)
+    monkeypatch.setattr(json_stream, "LOOK_AHEAD", 64)
     document = exported(in_mid_play("pools"))
     content = json.dumps(dict(reversed(document.items())), indent=2, ensure_ascii=False).encode("utf-8-sig")
     assert exported(copy_of(content)) == document

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from rules.refusals import Refusal
-from rules.sheets import Character, Skill
+from rules.basics.refusals import Refusal
+from rules.state.records import Character, Skill
 from tests.files.hands import imported, look, new_game, party
 
 

@@ -10,10 +10,10 @@ from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from campaign.importer.headings import Vocabulary
-from campaign.importer.tables import LAYOUTS
-from rules.refusals import Refusal
-from rules.soundness import refuse_unsound
+from campaign.importer.sheets.blocks import LAYOUTS
+from campaign.importer.sheets.headings import Vocabulary
+from rules.basics.refusals import Refusal
+from rules.state.invariants import refuse_unsound
 from tests.files.hands import bring_in, browser_of, download, imported, look, new_game, ods, xlsx
 from tests.files.stories import RULESETS, in_mid_play
 from tests.files.test_foundry import actor

@@ -10,8 +10,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign import selectors
-from campaign.importer.preview import save
-from rules.refusals import Stale
+from campaign.importer.sheets.preview import save
+from rules.basics.refusals import Stale
 from tests.factories import Group
 from tests.files.hands import browser_of, download, look, party
 from tests.files.stories import RULESETS, success

@@ -2,11 +2,11 @@
 
 import pytest
 
+from rules.basics.dice import TableDice
 from rules.catalogue import read_action
-from rules.dice import TableDice
 from rules.services import play
-from rules.sheets import Character
-from rules.viewer import Viewer, seen_by
+from rules.state.records import Character
+from rules.state.visibility import Viewer, seen_by
 from tests.files.hands import imported, look, new_game, xlsx
 
 PARTY = [["Name", "Sword"], ["Al", 1]]

@@ -5,7 +5,7 @@ from django.db import transaction
 from playwright.sync_api import expect
 
 from campaign.models import Campaign
-from rules.sheets import Skill
+from rules.state.records import Skill
 from tests.factories import Group, UserFactory
 from tests.files.hands import party, xlsx
 from tests.files.stories import RULESETS, SECRET, in_mid_play

@@ -16,14 +16,16 @@ from django.core.management import call_command
 from django.db import OperationalError
 from django.utils import timezone
 
-from campaign import ledger, spool
+from campaign import spool
 from campaign.exports import downloads, story
-from campaign.importer import limits, pieces, saving
-from campaign.importer.document import import_campaign
+from campaign.importer import limits
+from campaign.importer.document import json_stream, saving
+from campaign.importer.document.bring_in import import_campaign
+from campaign.ledger import write
 from campaign.models import Action, Campaign, Entry, Membership
-from campaign.people import shelf
-from rules import entries
-from rules.refusals import Refusal
+from campaign.people import lifecycle
+from rules.basics.refusals import Refusal
+from rules.engine import entries
 from tests.api.caller import Caller, accepted
 from tests.factories import Group, UserFactory
 from tests.files.hands import bring_in, browser_of, download, group_at
@@ -36,7 +38,7 @@ SOAK = bool(os.environ.get("TEST_SOAK"))
 @pytest.fixture
 def small_parts(monkeypatch):
     """Everything is done in parts so small that a short history has many."""
-    monkeypatch.setattr(pieces, "LOOK_AHEAD", 2**12)
+    monkeypatch.setattr(json_stream, "LOOK_AHEAD", 2**12)
     monkeypatch.setattr(spool, "BYTES_IN_MEMORY", 1)
     monkeypatch.setattr(saving, "BYTES_AT_A_TIME", 2**14)
     monkeypatch.setattr(story, "ACTIONS_AT_A_TIME", 20)
@@ -100,7 +102,7 @@ def test_the_size_of_the_parts_changes_nothing(ruleset, monkeypatch):
     group = in_mid_play(ruleset)
     player = group.seat("Ann")
     whole, players = download(group, "campaign.json"), download(group, "campaign.json", player)
-    monkeypatch.setattr(pieces, "LOOK_AHEAD", 64)
+    monkeypatch.setattr(json_stream, "LOOK_AHEAD", 64)
     monkeypatch.setattr(saving, "BYTES_AT_A_TIME", 1)
     monkeypatch.setattr(story, "LINES_AT_A_TIME", 1)
     assert download(group, "campaign.json", player) == players
@@ -141,7 +143,7 @@ def with_awards(count):
 def with_one_action_of(lines):
     group = with_awards(1)
     row = group.campaign.actions.get(kind="award")
-    ledger.write_lines([(row, entries.Entry("award", 1, "A line " * 20))] * lines)
+    write.write_lines([(row, entries.Entry("award", 1, "A line " * 20))] * lines)
     return group
 
 
@@ -182,8 +184,8 @@ def test_a_document_that_the_disk_has_no_room_for_is_refused_before_it_is_checke
 
 @pytest.mark.parametrize(("pack", "why"), [(bytes, "does not end as JSON does"), (gzip.compress, "damaged")])
 def test_a_file_that_was_cut_short_is_refused_before_its_history_is_read(pack, why, monkeypatch):
-    monkeypatch.setattr(pieces, "LOOK_AHEAD", 64)
-    monkeypatch.setattr("campaign.importer.document.History", None)
+    monkeypatch.setattr(json_stream, "LOOK_AHEAD", 64)
+    monkeypatch.setattr("campaign.importer.document.bring_in.History", None)
     content = pack(download(voyage(4, 100), "campaign.json"))
     with pytest.raises(Refusal, match=why):
         bring_in(content[:-2])
@@ -235,11 +237,11 @@ def test_what_a_dying_server_had_half_imported_is_purged_a_day_later(monkeypatch
     content = download(with_awards(3), "campaign.json")
 
     def purge_now_and_tomorrow(*_):
-        shelf.purge_deleted_campaigns()
+        lifecycle.purge_deleted_campaigns()
         assert Campaign.objects.count() == 2
         tomorrow = timezone.now() + timedelta(days=1)
         monkeypatch.setattr(timezone, "now", lambda: tomorrow)
-        shelf.purge_deleted_campaigns()
+        lifecycle.purge_deleted_campaigns()
         assert Campaign.objects.count() == 1
         raise SystemExit
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 from tests.files.hands import bring_in, download
 from tests.files.stories import RULESETS
 from tests.files.test_spreadsheet_exports import assert_round_trip

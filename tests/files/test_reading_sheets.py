@@ -5,8 +5,8 @@ import pytest
 from openpyxl import Workbook
 
 from campaign.importer import limits
-from rules.refusals import Refusal
-from rules.sheets import Character, Skill, Source
+from rules.basics.refusals import Refusal
+from rules.state.records import Character, Skill, Source
 from tests.files.hands import imported, look, new_game, ods, party, xlsx, zipped
 
 WIDE = [

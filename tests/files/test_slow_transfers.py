@@ -10,11 +10,11 @@ from contextlib import ExitStack, closing
 import pytest
 from django.db import connection, transaction
 
-from campaign import ledger
 from campaign.hosting import bodies
 from campaign.hosting.downloads import DOWNLOADS_A_PERSON
+from campaign.ledger import write
 from campaign.people import tokens
-from rules.entries import Entry
+from rules.engine.entries import Entry
 from tests.factories import Group
 from tests.support.network import wait_until
 
@@ -26,7 +26,7 @@ def group(server):
     """Its export is far longer than the buffers between the server and a reader."""
     group = Group()
     with transaction.atomic():
-        ledger.write_lines([(group.campaign.actions.get(), Entry("begin", 1, "word " * 100))] * 25_000)
+        write.write_lines([(group.campaign.actions.get(), Entry("begin", 1, "word " * 100))] * 25_000)
     return group
 
 

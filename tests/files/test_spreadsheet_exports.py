@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from openpyxl import load_workbook
 
-from rules.sheets import Character, Skill, Source
+from rules.state.records import Character, Skill, Source
 from tests.factories import Group
 from tests.files.hands import browser_of, download, imported, look, new_game, party
 from tests.files.stories import RULESETS, SECRET, in_mid_play

@@ -7,8 +7,8 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign import models, selectors, services
 from campaign.access import seat_of
-from rules import limits
-from rules.refusals import Refusal, Stale
+from rules.basics import limits
+from rules.basics.refusals import Refusal, Stale
 from tests.factories import Group
 
 CHECK = {"character": "Ann", "skill": "Law", "target": 15}

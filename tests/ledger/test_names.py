@@ -2,9 +2,9 @@
 
 import pytest
 
-from campaign import past
+from campaign.ledger import read
 from rules.catalogue import write_action
-from rules.sheets import Skill
+from rules.state.records import Skill
 from tests.factories import Group
 
 pytestmark = pytest.mark.django_db
@@ -16,7 +16,7 @@ def group():
 
 
 def as_rolled(group, told):
-    return write_action(past.as_rolled(group.campaign, group.game, told.id))
+    return write_action(read.as_rolled(group.campaign, group.game, told.id))
 
 
 def fix(group, told, **fields):
@@ -98,5 +98,5 @@ def test_a_revealed_flash_keeps_its_die_when_its_character_is_respelt():
     revealed = group.do("reveal", action=secret.id)
     for name in ("Odie", "Odo", "Otto"):
         fix(group, added, name=name)
-        (again,) = past.as_played([past.find(group.campaign, revealed.id)])
+        (again,) = read.as_played([read.find(group.campaign, revealed.id)])
         assert again.entries[-1].dice == revealed.entries[-1].dice

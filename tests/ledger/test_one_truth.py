@@ -11,12 +11,12 @@ from random import Random
 import pytest
 from django.test import Client
 
-from campaign import past
 from campaign.exports.recap import recap
+from campaign.ledger import read
 from campaign.views.odds.climbs import Climbs
-from campaign.views.table.report import LINES_A_REPORT
-from rules.history import CORRECTIONS, take_back
-from rules.refusals import Refusal
+from campaign.views.play.report import LINES_A_REPORT
+from rules.basics.refusals import Refusal
+from rules.history.undo import CORRECTIONS, take_back
 from rules.systems import RULESETS
 from tests.factories import Group
 from tests.rules.whims import Whims, set_the_scene
@@ -50,16 +50,16 @@ class Story:
         return Whims(self.group.game, self.random).action(self.random.choice(Whims.EVERYTHING))
 
     def mend(self):
-        ids = list(past.standing(self.group.campaign).values_list("ref", flat=True))
+        ids = list(read.standing(self.group.campaign).values_list("ref", flat=True))
         instead = self.whim() if self.random.random() < 0.6 else None
         correction = {"kind": "correct", "action": self.random.choice(ids[-8:]), "replacement": instead, "drop": ids}
         self.attempt(self.random.choice([correction, correction, {"kind": "undo"}]))
 
     def steps(self):
         """Each action with the game before and after it, found as undo would find them."""
-        rows = list(past.standing(self.group.campaign).exclude(kind__in=CORRECTIONS))[1:]
+        rows = list(read.standing(self.group.campaign).exclude(kind__in=CORRECTIONS))[1:]
         after, steps = self.group.game, []
-        for played in reversed(past.as_played(rows)):
+        for played in reversed(read.as_played(rows)):
             before = type(after)(after.ruleset, after.records())
             take_back(before, [played])
             steps.append((played.kind, before, after))

@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
-from campaign import past
+from campaign.ledger import read
 from campaign.models import Campaign
-from rules.history import REVERSALS
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
+from rules.history.undo import REVERSALS
 from rules.systems import RULESETS
 from tests.factories import Group
 from tests.rules.whims import Whims, set_the_scene
@@ -48,14 +48,14 @@ class RandomPlay(RuleBasedStateMachine):
 
     @rule(random=SEEDS, mode=st.sampled_from(["keep", "recompute"]))
     def correct(self, random, mode):
-        ids = list(past.standing(self.group.campaign).values_list("ref", flat=True))
+        ids = list(read.standing(self.group.campaign).values_list("ref", flat=True))
         instead = Whims(self.group.game, random).action(random.choice(Whims.KINDS)) if random.random() < 0.6 else None
         asked = {"action": random.choice(ids), "replacement": instead, "later_outcomes": mode, "drop": ids}
         self.attempt({"kind": "correct"} | asked)
 
     @rule(random=SEEDS)
     def regrade(self, random):
-        checks = past.standing(self.group.campaign).filter(entries__kind="check").values_list("ref", flat=True)
+        checks = read.standing(self.group.campaign).filter(entries__kind="check").values_list("ref", flat=True)
         outcome = random.choice(self.group.game.rules.outcomes)
         self.attempt({"kind": "regrade", "action": random.choice([*checks, "none"]), "outcome": outcome})
 

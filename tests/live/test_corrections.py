@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from campaign.views.corrections import boxes
-from rules.history import UNCORRECTABLE
+from rules.history.undo import UNCORRECTABLE
 from rules.systems import RULESETS
 from tests.factories import Group
 from tests.live.markup import Markup

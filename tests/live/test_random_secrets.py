@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from campaign import past
+from campaign.ledger import read
 from campaign.models import Campaign
+from rules.basics.refusals import Refusal
 from rules.catalogue import write_action
-from rules.held import held_results
-from rules.refusals import Refusal
+from rules.checks.secret import held_results
 from rules.systems import RULESETS
 from tests.factories import Group
 from tests.live.crawler import Crawler, readable
@@ -77,7 +77,7 @@ class Evening(Group):
 
     def fix_a_held_row(self):
         action, who, _ = self.held()
-        replacement = write_action(past.as_rolled(self.campaign, self.game, action))
+        replacement = write_action(read.as_rolled(self.campaign, self.game, action))
         rows = [row for row in replacement.get("checks", [replacement]) if row.get("character") == who]
         if not rows:
             raise Refusal("That is an answer, whose dice the player has seen.")

@@ -9,7 +9,7 @@ from campaign.access import seat_of
 from campaign.live import streams
 from campaign.live.watch import Watch, look
 from campaign.models import Campaign, Role, User
-from campaign.people import accounts, seating, shelf
+from campaign.people import accounts, lifecycle, seating
 from tests.factories import Group, UserFactory
 from tests.live.listener import END, LOOK
 
@@ -67,7 +67,7 @@ def demote(group, seat, cookies):
 
 
 def delete_the_campaign(group, seat, cookies):
-    shelf.delete_campaign(campaign_id=group.id, actor=group.gm)
+    lifecycle.delete_campaign(campaign_id=group.id, actor=group.gm)
 
 
 def sign_out(group, seat, cookies):

@@ -3,12 +3,12 @@
 from itertools import count
 from random import Random
 
+from rules.basics.dice import TableDice
 from rules.catalogue import read_action
-from rules.dice import TableDice
 from rules.odds.checks import check_odds
 from rules.odds.forecast import levels_after
 from rules.services import begin, play
-from rules.sheets import Character, Skill
+from rules.state.records import Character, Skill
 from rules.systems import RULESETS
 
 

@@ -6,8 +6,8 @@ import icepool
 import pytest
 from icepool import d
 
+from rules.basics.refusals import Refusal
 from rules.odds.scenario import Closing
-from rules.refusals import Refusal
 from tests.odds.judge import TWO_D10, assert_agree, band, best_of, chance, exactly, improved, percentile
 from tests.odds.tables import Table
 

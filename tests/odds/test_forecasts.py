@@ -6,7 +6,7 @@ from math import sqrt
 import pytest
 from icepool import Die, d
 
-from rules.odds import course, forecast
+from rules.odds import forecast, plan_steps
 from rules.odds.chances import mean
 from rules.odds.outlook import outlook
 from rules.odds.routes import fastest_route
@@ -166,17 +166,17 @@ def test_a_new_start_date_finds_nothing_remembered():
     table = Table("pools").ann(0).teacher("Ted", 4, 5).plan(teacher="Ted")
     table.forecast(3)
     table.do("set_options", options={"start_date": "1234-05-06"})
-    hits = course._step.cache_info().hits
+    hits = plan_steps._step.cache_info().hits
     table.forecast(3)
-    assert course._step.cache_info().hits == hits
+    assert plan_steps._step.cache_info().hits == hits
 
 
 def test_a_lesson_is_one_step_however_many_weeks_it_banks():
     table = Table("marks", study_weeks=51).ann(30, weeks={"Lore": 1}).book("Tome").plan(source="Tome")
-    before = course._step.cache_info().misses
+    before = plan_steps._step.cache_info().misses
     assert table.forecast(49) == {30: 1}
     assert table.forecast(50)[30] == exactly(0.3)
-    assert course._step.cache_info().misses - before == 1
+    assert plan_steps._step.cache_info().misses - before == 1
 
 
 def test_a_plan_whose_teacher_has_fallen_behind_moves_on_before_any_week_is_banked():
@@ -187,9 +187,9 @@ def test_a_plan_whose_teacher_has_fallen_behind_moves_on_before_any_week_is_bank
 
 def test_ten_years_play_each_state_once_and_lose_no_chance():
     table = Table("pools", ties="slow").ann(0).book("Tome", 0, 999, 12).plan(source="Tome")
-    before = course._step.cache_info().misses
+    before = plan_steps._step.cache_info().misses
     assert sum(table.forecast(520).values()) == exactly(1)
-    assert course._step.cache_info().misses - before < 1100
+    assert plan_steps._step.cache_info().misses - before < 1100
 
 
 def test_a_forecast_with_too_many_ways_is_a_labelled_estimate(monkeypatch):

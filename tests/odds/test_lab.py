@@ -3,7 +3,7 @@
 import pytest
 from icepool import Die, d
 
-from rules.house_rules import read_options
+from rules.engine.change_options import read_options
 from rules.odds.lab import lab_options, try_options
 from rules.systems import RULESETS
 from tests.odds.judge import TWO_D10, best_of, chance, exactly, improved

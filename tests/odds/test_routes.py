@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from icepool import d
 
-from rules.odds import course
+from rules.odds import plan_steps
 from rules.odds.chances import solve
 from rules.odds.routes import EVERY_CHOICE, SHORTLIST, fastest_route, follow_plan
 from rules.odds.states import Stage
@@ -165,9 +165,9 @@ def test_hundreds_of_teachers_and_books_get_a_labelled_shortlist_that_finds_the_
 
 
 def test_a_goal_too_far_to_follow_gets_the_answer_for_a_nearer_one():
-    table, before = Table("pools").ann(0).book("Tome", 0, 9999, -99), course._step.cache_info().misses
+    table, before = Table("pools").ann(0).book("Tome", 0, 9999, -99), plan_steps._step.cache_info().misses
     route = fastest_route(*table.subject, 9999)
     assert 100 < route.goal < 9999
     assert route.journey.weeks == pytest.approx(sum(range(route.goal + 1)))
     assert (route.journey.low, len(route.journey.by_week)) == (None, 521)
-    assert course._step.cache_info().misses - before <= EVERY_CHOICE + SHORTLIST
+    assert plan_steps._step.cache_info().misses - before <= EVERY_CHOICE + SHORTLIST

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from campaign.models import Role, User
-from campaign.people import accounts, invites, shelf, tokens
-from rules.sheets import Skill
+from campaign.people import accounts, invites, lifecycle, tokens
+from rules.state.records import Skill
 from tests.api.caller import Caller
 from tests.factories import Group
 from tests.support.site import PASSWORD, ROOT
@@ -170,7 +170,7 @@ def revoke_a_token(on):
 
 
 def take_back(on):
-    shelf.delete_campaign(campaign_id=on.pools.id, actor=on.gm)
+    lifecycle.delete_campaign(campaign_id=on.pools.id, actor=on.gm)
     return Ready("/accounts/", named("Take back"), says="The campaign is back")
 
 
@@ -194,34 +194,34 @@ AWARD = {"skill": "Climb", "reason": "A fine climb"}
 SOURCE = {"name": "Ropes", "skill": "Climb", "min_level": 1, "obscurity": 15}
 
 FORMS = {
-    "table/dashboard check": lambda on: on.at("", "#check button.primary", typed=CHECK | {"target": 12}),
-    "table/dashboard time": lambda on: on.at("", "#time", typed={"weeks": 6}),
-    "table/dashboard held": lambda on: on.checked(secret=True).at("", "[id^=held-]"),
-    "table/result regrade": lambda on: on.checked().at("", "[id^=regrade-] [value=success]"),
-    "table/entries undo": lambda on: on.checked().at("", "#undo"),
-    "table/entries redo": lambda on: on.checked().after("undo").at("", "#redo"),
-    "table/questions answer": lambda on: on.asked().at("", "[id^=answer-]", typed={"dice": "4 9"}),
-    "table/questions dismiss": lambda on: on.asked().at("", "[id^=dismiss-]"),
-    "table/questions owed": roll_owed,
-    "table/questions go-on": go_on,
-    "table/week week": lambda on: on.at("week/", "#week"),
-    "table/scenario scenario": lambda on: Ready(on.table("chimera").url + "scenario/", "#scenario"),
-    "table/characters add-character": lambda on: on.at("characters/", "#add-character", typed={"name": "Cora"}),
-    "table/edit_character": lambda on: on.bills("edit/", "#award", typed=AWARD),
-    "table/edit_character edit": lambda on: on.bills("edit/", "#edit", typed={"name": "William"}),
-    "table/skills add-skill": lambda on: on.at("skills/", "#add-skill", typed={"name": "Swim"}),
-    "table/edit_skill edit": lambda on: on.at(f"skills/{on.climb}/", "#edit", typed={"name": "Scaling"}),
-    "table/library add-teacher": lambda on: on.at(
+    "play/dashboard check": lambda on: on.at("", "#check button.primary", typed=CHECK | {"target": 12}),
+    "play/dashboard time": lambda on: on.at("", "#time", typed={"weeks": 6}),
+    "play/dashboard held": lambda on: on.checked(secret=True).at("", "[id^=held-]"),
+    "play/result regrade": lambda on: on.checked().at("", "[id^=regrade-] [value=success]"),
+    "play/entries undo": lambda on: on.checked().at("", "#undo"),
+    "play/entries redo": lambda on: on.checked().after("undo").at("", "#redo"),
+    "play/questions answer": lambda on: on.asked().at("", "[id^=answer-]", typed={"dice": "4 9"}),
+    "play/questions dismiss": lambda on: on.asked().at("", "[id^=dismiss-]"),
+    "play/questions owed": roll_owed,
+    "play/questions go-on": go_on,
+    "play/week week": lambda on: on.at("week/", "#week"),
+    "play/scenario scenario": lambda on: Ready(on.table("chimera").url + "scenario/", "#scenario"),
+    "play/characters add-character": lambda on: on.at("characters/", "#add-character", typed={"name": "Cora"}),
+    "play/edit_character": lambda on: on.bills("edit/", "#award", typed=AWARD),
+    "play/edit_character edit": lambda on: on.bills("edit/", "#edit", typed={"name": "William"}),
+    "play/skills add-skill": lambda on: on.at("skills/", "#add-skill", typed={"name": "Swim"}),
+    "play/edit_skill edit": lambda on: on.at(f"skills/{on.climb}/", "#edit", typed={"name": "Scaling"}),
+    "play/library add-teacher": lambda on: on.at(
         "teachers/", "#add-teacher", typed={"name": "Ida", "rows:0:name": "Climb", "rows:0:skills": 7}
     ),
-    "table/library add-source": lambda on: on.at("teachers/", "#add-source", typed=SOURCE),
-    "table/library known": lambda on: on.at("teachers/", "[id^=known-]"),
-    "table/edit_source edit": lambda on: on.at(
+    "play/library add-source": lambda on: on.at("teachers/", "#add-source", typed=SOURCE),
+    "play/library known": lambda on: on.at("teachers/", "[id^=known-]"),
+    "play/edit_source edit": lambda on: on.at(
         f"sources/{min(on.pools.game.sources)}/", "#edit", typed={"name": "Ties"}
     ),
-    "table/rules options": lambda on: on.at("rules/", "#options", typed={"options:weekly_cap": 3}),
-    "table/home demo": lambda on: Ready("/", "#demo [value=chimera]", says="Time passes"),
-    "table/home start": lambda on: Ready("/", "#start", {"name": "Harbour Town"}, says="An empty table"),
+    "play/rules options": lambda on: on.at("rules/", "#options", typed={"options:weekly_cap": 3}),
+    "play/home demo": lambda on: Ready("/", "#demo [value=chimera]", says="Time passes"),
+    "play/home start": lambda on: Ready("/", "#start", {"name": "Harbour Town"}, says="An empty table"),
     "systems/pools rule": lambda on: on.tied().at("", "[id^=rule-]"),
     "systems/kore good-play": good_play,
     "systems/chimera keep": keep_a_die,

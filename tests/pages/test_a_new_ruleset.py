@@ -8,11 +8,11 @@ from django.template import engines
 from jinja2 import ChoiceLoader, DictLoader
 
 from campaign.people import tokens
-from rules.actions import Check
-from rules.dice import Roll
-from rules.options import Options
-from rules.ruleset import Rule, Ruleset, Words
-from rules.sheets import Tally
+from rules.basics.dice import Roll
+from rules.engine.actions import Check
+from rules.engine.ruleset import Rule, Ruleset, Words
+from rules.state.options import Options
+from rules.state.records import Tally
 from rules.systems import RULESETS
 from tests.factories import Group
 from tests.support.site import ROOT

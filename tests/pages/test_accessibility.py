@@ -3,8 +3,8 @@
 import pytest
 
 from campaign import demos
+from campaign.ledger.state import load_game
 from campaign.models import Membership, Role
-from campaign.tables import load_game
 from rules.systems import RULESETS
 from tests.factories import UserFactory
 from tests.pages.addresses import ADDRESSES, address_of

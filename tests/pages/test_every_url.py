@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 
 from campaign import demos
+from campaign.ledger.state import load_game
 from campaign.models import Membership, Role
-from campaign.tables import load_game
 from tests.factories import UserFactory
 from tests.pages.addresses import ADDRESSES, ROLES, RULESET_FOR, address_of, url_names
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from campaign.models import Campaign
-from rules.edits import character_values, option_values
-from rules.sheets import Source
+from rules.engine.stale_edits import character_values, option_values
+from rules.state.records import Source
 from tests.factories import Group
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from campaign.selectors import LINES_AN_ACTION, LOG_LINES
-from campaign.views.table.report import LINES_A_REPORT
+from campaign.views.play.report import LINES_A_REPORT
 from tests.factories import Group
 from tests.pages.test_queries import queries
 from tests.pages.test_reports import read

@@ -4,14 +4,15 @@ from random import Random
 
 import pytest
 
-from rules import corrections, services
-from rules.actions import Correct, Regrade
+from rules import services
+from rules.basics.dice import TableDice
+from rules.basics.refusals import Refusal
 from rules.catalogue import read_action
-from rules.dice import TableDice
-from rules.refusals import Refusal
-from rules.sheets import Character, Skill
+from rules.engine.actions import Correct, Regrade
+from rules.history import corrections
+from rules.state.records import Character, Skill
+from rules.state.visibility import GM, Viewer
 from rules.systems import RULESETS
-from rules.viewer import GM, Viewer
 
 
 class Tabletop:

@@ -9,16 +9,16 @@ from random import Random
 
 import pytest
 
-from rules import history
+from rules.basics.dice import Roll, TableDice, Throw
+from rules.basics.refusals import Refusal
 from rules.catalogue import catalogue, read_action
-from rules.dice import Roll, TableDice, Throw
-from rules.game import Game
-from rules.history import take_back
-from rules.refusals import Refusal
+from rules.history import undo
+from rules.history.undo import take_back
 from rules.services import play
-from rules.soundness import references, refuse_unsound
+from rules.state.game import Game
+from rules.state.invariants import references, refuse_unsound
+from rules.state.visibility import Viewer, players_would_notice, seen_by
 from rules.systems import RULESETS
-from rules.viewer import Viewer, players_would_notice, seen_by
 from tests.rules.tabletop import Tabletop, words
 from tests.rules.whims import ramble
 
@@ -115,7 +115,7 @@ def test_a_rule_acts_only_on_a_rolls_gist(name):
             played = table.story[-1]
             if played.tape:
                 game = Game(table.game.ruleset, table.game.records())
-                history.take_back(game, [played])
+                undo.take_back(game, [played])
                 dice = LookAlikes(list(played.tape), Random(seed))
                 play(game, read_action(game.ruleset, played.request), dice, id=played.id)
                 assert (sheets(game), dice.recorded) == (sheets(table.game), [])

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from rules import corrections
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
+from rules.history import corrections
 from rules.systems import RULESETS
 from tests.rules.tabletop import Tabletop, outcome, words
 from tests.rules.whims import Whims, ramble, set_the_scene

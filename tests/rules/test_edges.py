@@ -2,8 +2,8 @@
 
 import pytest
 
-from rules.refusals import Query, Stale
-from rules.rehearsal import coming_week
+from rules.basics.refusals import Query, Stale
+from rules.downtime.upcoming_rolls import coming_week
 from rules.systems import RULESETS
 from tests.rules.tabletop import Tabletop, words
 

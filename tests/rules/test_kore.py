@@ -1,6 +1,6 @@
 import pytest
 
-from rules.refusals import NeedsDie
+from rules.basics.refusals import NeedsDie
 from tests.rules.tabletop import Tabletop, outcome, words
 
 

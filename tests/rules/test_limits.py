@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from rules import limits
-from rules.refusals import Refusal
-from rules.sheets import Pending, Plan, Pool
-from rules.soundness import refuse_unsound
+from rules.basics import limits
+from rules.basics.refusals import Refusal
+from rules.state.invariants import refuse_unsound
+from rules.state.records import Pending, Plan, Pool
 from tests.rules.tabletop import Tabletop, words
 
 CHECK = {"character": "Ann", "skill": "Law", "target": 9}

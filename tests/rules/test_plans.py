@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from rules.refusals import Stale
+from rules.basics.refusals import Stale
 from tests.rules.tabletop import Tabletop, words
 
 

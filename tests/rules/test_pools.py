@@ -1,7 +1,7 @@
 import pytest
 
-from rules.refusals import Forbidden
-from rules.sheets import Source
+from rules.basics.refusals import Forbidden
+from rules.state.records import Source
 from rules.systems.pools import study_target
 from tests.rules.tabletop import Tabletop, outcome, words
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from rules.state.visibility import seen_by
 from rules.systems import RULESETS
-from rules.viewer import seen_by
 from tests.rules.tabletop import Tabletop, outcome, words
 
 OPPOSABLE = [name for name, ruleset in RULESETS.items() if "opponent" in ruleset.Check.model_fields]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.refusals import NeedsDie
+from rules.basics.refusals import NeedsDie
 from tests.rules.tabletop import Tabletop, words
 
 

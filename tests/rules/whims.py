@@ -3,8 +3,8 @@
 from contextlib import suppress
 from random import Random
 
-from rules.refusals import Refusal
-from rules.sheets import HELD, OWED, REQUEST
+from rules.basics.refusals import Refusal
+from rules.state.records import HELD, OWED, REQUEST
 from tests.rules.tabletop import Tabletop
 
 PEOPLE, SUBJECTS = ["Ann", "Bo", "Cy", "Sage", "Spy"], ["Law", "Sword", "Teaching"]

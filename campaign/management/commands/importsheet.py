@@ -5,14 +5,14 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from campaign.importer import limits
-from campaign.importer.preview import Preview, preview, save
-from campaign.importer.tables import LONG, SIDEWAYS, WIDE
-from campaign.management.gauges import TerminalGauge
+from campaign.importer.sheets.blocks import LONG, SIDEWAYS, WIDE
+from campaign.importer.sheets.preview import Preview, preview, save
+from campaign.ledger.state import load_game
+from campaign.management.meters import TerminalGauge
 from campaign.models import Membership, Role
-from campaign.tables import load_game
-from rules.importing import NOTHING_NEW
-from rules.refusals import Refusal
-from rules.words import key
+from rules.basics.refusals import Refusal
+from rules.basics.wording import key
+from rules.editing.imports import NOTHING_NEW
 
 
 class Command(BaseCommand):

@@ -15,7 +15,7 @@ from filelock import FileLock
 from campaign.hosting import snapshots
 from campaign.hosting.copies import from_a_newer_version, has_tables
 from campaign.hosting.files import why_read_only
-from campaign.management.gauges import TerminalGauge
+from campaign.management.meters import TerminalGauge
 
 ADVISORY_LOCK = int.from_bytes(b"sennight")
 

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from campaign.hosting import backups
 from campaign.hosting.copies import BackupError
-from campaign.management.gauges import TerminalGauge
+from campaign.management.meters import TerminalGauge
 from campaign.models import Campaign, User
 
 

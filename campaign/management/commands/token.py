@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError
 
 from campaign.models import User
 from campaign.people import tokens
-from rules.refusals import Refusal
+from rules.basics.refusals import Refusal
 
 
 class Command(BaseCommand):

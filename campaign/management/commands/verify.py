@@ -3,10 +3,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
-from campaign.management.gauges import TerminalGauge
+from campaign.ledger.read import discrepancies
+from campaign.management.meters import TerminalGauge
 from campaign.models import Campaign, Membership
-from campaign.past import discrepancies
-from rules.words import count
+from rules.basics.wording import count
 
 
 class Command(BaseCommand):

@@ -7,12 +7,12 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from rules.actions import Action, Check, ClosingDice, Opponent, WeekDice
+from rules.basics.wording import spoken
 from rules.catalogue import write_action
-from rules.edits import as_typed
-from rules.game import Game
-from rules.sheets import Character, Skill
-from rules.words import spoken
+from rules.engine.actions import Action, Check, ClosingDice, Opponent, WeekDice
+from rules.engine.stale_edits import as_typed
+from rules.state.game import Game
+from rules.state.records import Character, Skill
 
 Path = tuple[str | int, ...]
 # These say what the action is or what it answers, so changing one would make it another action.

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from campaign import services
 from campaign.models import Action, Membership
-from rules.corrections import Correction
-from rules.entries import Entry, Played
-from rules.gauges import Gauge
+from rules.basics.meters import Gauge
+from rules.engine.entries import Entry, Played
+from rules.history.corrections import Correction
 
 # Enough to read through. The changes to sheets, which are the sum of it all, have this many of their own.
 LINES_SHOWN = 300

@@ -7,17 +7,18 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 
-from campaign import models, past, selectors, services
+from campaign import models, selectors, services
+from campaign.ledger import read
 from campaign.once import Answer
 from campaign.views.corrections import boxes
 from campaign.views.corrections.preview import preview
-from campaign.views.gauges import gauge_for
+from campaign.views.meters import gauge_for
+from campaign.views.play import sheets
+from campaign.views.play.page import Visit, table_page
 from campaign.views.repeats import once_only, save_once
-from campaign.views.table import sheets
-from campaign.views.table.page import Visit, table_page
-from rules.actions import Action, Decide
+from rules.basics.refusals import Refusal, Stale
 from rules.catalogue import read_action
-from rules.refusals import Refusal, Stale
+from rules.engine.actions import Action, Decide
 
 ORIGINAL_LINES = 60
 
@@ -36,7 +37,7 @@ class Draft:
     @classmethod
     def of(cls, visit: Visit, id: str) -> "Draft":
         game = visit.table.game
-        original = past.as_rolled(visit.table.campaign, game, id)
+        original = read.as_rolled(visit.table.campaign, game, id)
         pages = boxes.pages_of(game, original)
         page = visit.number("page", 1, most=len(pages) or 1)
         return cls(visit, id, original, pages, page, boxes.parts_of(game, original, page))
@@ -63,7 +64,7 @@ class Draft:
     def asker(self) -> models.Action | None:
         """A choice has no dice of its own to correct."""
         original = self.original
-        return past.asker_of(self.visit.table.campaign, original.pending) if isinstance(original, Decide) else None
+        return read.asker_of(self.visit.table.campaign, original.pending) if isinstance(original, Decide) else None
 
     def in_words(self, refusal: Refusal) -> str:
         labels = {box.name: f"{box.label}: " for part in self.parts for box in part.boxes}

@@ -6,9 +6,9 @@ from campaign.exports import downloads, sheets
 from campaign.exports.history import history
 from campaign.exports.story import Story
 from campaign.views.errors import problem
-from campaign.views.gauges import gauge_for
-from campaign.views.table.page import Visit, table_page
-from rules.gauges import Gauge
+from campaign.views.meters import gauge_for
+from campaign.views.play.page import Visit, table_page
+from rules.basics.meters import Gauge
 
 LINES_IN_A_WORKBOOK = 100_000
 

@@ -10,19 +10,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from campaign.importer import document, limits
-from campaign.importer.preview import preview, save
-from campaign.importer.tables import LAYOUTS
+from campaign.importer import limits
+from campaign.importer.document import bring_in
+from campaign.importer.sheets.blocks import LAYOUTS
+from campaign.importer.sheets.preview import preview, save
 from campaign.jinja import url
-from campaign.views.gauges import gauge_for
+from campaign.views.meters import gauge_for
+from campaign.views.play.page import Visit, table_page
 from campaign.views.refusals import refused
 from campaign.views.repeats import key_of
-from campaign.views.table.page import Visit, table_page
 from campaign.views.visitors import go_to, signed_in
-from rules.gauges import Gauge
-from rules.importing import NOTHING_NEW
-from rules.refusals import BadInput, Refusal
-from rules.words import key
+from rules.basics.meters import Gauge
+from rules.basics.refusals import BadInput, Refusal
+from rules.basics.wording import key
+from rules.editing.imports import NOTHING_NEW
 
 # Past these, a preview says how many more there are. They also keep its form within the limit on fields.
 LINES_SHOWN = 200
@@ -110,7 +111,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
         if not (upload := request.FILES.get("file")):
             raise Refusal("Choose the file that you exported.")
         with gauge_for(request) as gauge:
-            seat = document.import_campaign(user=signed_in(request), file=upload, key=key_of(request), gauge=gauge)
+            seat = bring_in.import_campaign(user=signed_in(request), file=upload, key=key_of(request), gauge=gauge)
     except Refusal as refusal:
         return refused(Refusal(refusal.message, "file"))
     messages.success(request, "The campaign is here, with its history. Invite the players again from Seats.")

@@ -3,8 +3,8 @@
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 
-from campaign.views.table.page import Visit, table_page
-from campaign.views.table.sheets import lines_of, plans_by_character
+from campaign.views.play.page import Visit, table_page
+from campaign.views.play.sheets import lines_of, plans_by_character
 
 CHARACTERS_A_PAGE = 12
 

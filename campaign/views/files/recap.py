@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from campaign.exports import recap as recaps
 from campaign.exports.markdown import as_html
 from campaign.selectors import start_of_run
-from campaign.views.table.page import Visit, table_page
+from campaign.views.play.page import Visit, table_page
 
 WEEKS_IN_A_RECAP = 6
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 
 from campaign.views.odds.drafts import form_values
-from campaign.views.table.page import Visit, table_page
-from rules.actions import Check
-from rules.fields import read
-from rules.game import Game
+from campaign.views.play.page import Visit, table_page
+from rules.basics.fields import read
+from rules.basics.refusals import Refusal
+from rules.checks.requested import requested_check
+from rules.engine.actions import Check
 from rules.odds.checks import CheckOdds, check_odds
-from rules.refusals import Refusal
-from rules.requests import requested_check
-from rules.sheets import REQUEST, Character
+from rules.state.game import Game
+from rules.state.records import REQUEST, Character
 
 GROUP_SHOWN = 12
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from campaign import selectors, spans
 from campaign.access import Table
-from rules.spans import EVERY_WEEK, LEVEL, WRITING_DOWN, Difference, Span
+from rules.history.spans import EVERY_WEEK, LEVEL, WRITING_DOWN, Difference, Span
 
 # These can write a skill down at its base, or move a character's own level, with no line that shows a level moving.
 BY_HAND = ("award", *WRITING_DOWN)

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from campaign.views.odds.charts import Chart, Line
-from rules.fields import TYPED_NUMBER, Count, Model, Whole
+from rules.basics.fields import TYPED_NUMBER, Count, Model, Whole
+from rules.basics.refusals import BadInput, Refusal
+from rules.engine.ruleset import AnyRuleset
 from rules.odds.lab import MOST_CHECKS, MOST_SCENARIOS, Findings, Row, try_options
-from rules.refusals import BadInput, Refusal
-from rules.ruleset import AnyRuleset
 
 
 class Experiment(Model):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from campaign.views.table.forms import Form
-from campaign.views.table.page import Visit
+from campaign.views.play.forms import Form
+from campaign.views.play.page import Visit
 
 
 def form_values(visit: Visit, kind: str = "") -> dict[str, Any]:

@@ -5,14 +5,14 @@ from typing import Any
 from django.http import HttpResponse
 
 from campaign.views.odds.charts import Chart, Line
-from campaign.views.table.page import Visit, table_page
-from rules.fields import Model, Whole, read
-from rules.game import Game, by_name
+from campaign.views.play.page import Visit, table_page
+from rules.basics.fields import Model, Whole, read
+from rules.basics.refusals import Refusal
 from rules.odds.offers import plan_fields, would_refuse
 from rules.odds.routes import Route, fastest_route, follow_plan
 from rules.odds.states import NO_PLAN, Stage
-from rules.refusals import Refusal
-from rules.sheets import Character, Skill
+from rules.state.game import Game, by_name
+from rules.state.records import Character, Skill
 
 
 class Goal(Model):

@@ -8,15 +8,15 @@ from django.http import HttpResponse
 
 from campaign.views.odds.comparison import Comparison, Experiment
 from campaign.views.odds.drafts import form_values
-from campaign.views.table.page import Visit, table_page
-from rules.edits import option_values
-from rules.fields import read
-from rules.game import Game
-from rules.house_rules import read_options
+from campaign.views.play.page import Visit, table_page
+from rules.basics.fields import read
+from rules.basics.refusals import BadInput, Refusal
+from rules.engine.change_options import read_options
+from rules.engine.ruleset import AnyRuleset
+from rules.engine.stale_edits import option_values
 from rules.odds.lab import lab_options
-from rules.options import About
-from rules.refusals import BadInput, Refusal
-from rules.ruleset import AnyRuleset
+from rules.state.game import Game
+from rules.state.options import About
 
 SIDES = ("a", "b")
 

@@ -7,18 +7,18 @@ from django.http import HttpResponse
 
 from campaign.views.odds.drafts import form_values
 from campaign.views.odds.planner import span_for
-from campaign.views.table.library import with_downtime
-from campaign.views.table.page import Visit, table_page
-from campaign.views.table.sheets import plans_by_character
-from rules.actions import SetPlan
-from rules.fields import read
-from rules.game import Game
+from campaign.views.play.page import Visit, table_page
+from campaign.views.play.sheets import plans_by_character
+from campaign.views.play.teachers import with_downtime
+from rules.basics.fields import read
+from rules.basics.refusals import Refusal
+from rules.downtime.capacity import NoPlace
+from rules.engine.actions import SetPlan
 from rules.odds.offers import Choice, Offer, choices_in, offers_for, plan_fields, would_refuse
 from rules.odds.outlook import next_attempt, outlook
 from rules.odds.states import Stage
-from rules.places import NoPlace
-from rules.refusals import Refusal
-from rules.sheets import Character, Plan, Skill, Source
+from rules.state.game import Game
+from rules.state.records import Character, Plan, Skill, Source
 
 # Each choice is played out for its odds, so a long list would be slow as well as hard to read.
 SKILLS_SHOWN = 10

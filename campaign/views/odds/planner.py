@@ -6,13 +6,13 @@ from math import ceil
 
 from django.http import HttpResponse
 
-from campaign.views.table.library import with_downtime
-from campaign.views.table.page import Visit, table_page
-from rules import plans
-from rules.differences import plan_in_words
-from rules.game import Game
+from campaign.views.play.page import Visit, table_page
+from campaign.views.play.teachers import with_downtime
+from rules.downtime import running_plans
+from rules.engine.describe_changes import plan_in_words
 from rules.odds.outlook import outlook
-from rules.sheets import Plan, Pool
+from rules.state.game import Game
+from rules.state.records import Plan, Pool
 
 SPANS = (4, 6, 12, 26, 52)
 USUAL_SPAN, COLUMNS, ROWS_A_PAGE = 12, 13, 20
@@ -22,7 +22,7 @@ USUAL_SPAN, COLUMNS, ROWS_A_PAGE = 12, 13, 20
 def planner(visit: Visit) -> HttpResponse:
     game, viewer, page = with_downtime(visit), visit.table.viewer, visit.number("page", 1)
     planned: dict[str, list[Plan | None]] = defaultdict(list)
-    for plan in plans.in_order(game, game.plans.values()):
+    for plan in running_plans.in_order(game, game.plans.values()):
         planned[plan.character].append(plan)
     party = sorted((each for each in game.party() if each.id in visit.table.readable), key=viewer.plays, reverse=True)
     lines = [(each, plan) for each in party for plan in planned.get(each.id, [None])]

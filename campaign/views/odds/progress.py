@@ -4,8 +4,8 @@ from django.http import HttpResponse
 
 from campaign.views.odds.charts import Chart, Line
 from campaign.views.odds.climbs import Climbs, gained_in_all
-from campaign.views.table.page import Visit, table_page
-from rules.game import by_name
+from campaign.views.play.page import Visit, table_page
+from rules.state.game import by_name
 
 LINES_A_CHART = 6
 USUAL_WEEKS = 104

@@ -1,0 +1,143 @@
+"""A document's actions, each checked as it is read, and then left on disk until the whole history has passed."""
+
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from pydantic_core import to_json
+
+from campaign.importer import limits
+from campaign.importer.document import schema
+from campaign.importer.document.json_stream import Reader
+from campaign.importer.document.records import refuse_odd_changes, storable_size, within
+from campaign.importer.document.scratch_history import Address, Effects, Step, Steps
+from campaign.ledger.read import ENTRY_FIELDS, read_changes
+from campaign.ledger.state import json_text
+from campaign.spool import Spool
+from campaign.upgrades.documents import DocumentUpgrade
+from rules.basics.fields import read
+from rules.basics.refusals import Refusal
+from rules.catalogue import read_action, write_action
+from rules.history.undo import CORRECTIONS, REVERSALS, UNCORRECTABLE
+from rules.services import BEGIN
+from rules.state.game import Game
+from rules.state.records import Character, Skill
+
+LISTS = tuple(schema.Lists.model_fields)
+LONG_VALUES = ("request", "names")
+_entry_values = attrgetter(*ENTRY_FIELDS)
+
+
+class Checked(NamedTuple):
+    """An action's row, with its JSON as text, and how many of the waiting lines are its own."""
+
+    columns: dict[str, Any]
+    lines: int
+
+
+class History:
+    def __init__(self, game: Game, upgrade: DocumentUpgrade, steps: Steps) -> None:
+        self.game, self.upgrade, self.steps = game, upgrade, steps
+        self.actions: Spool[Checked] = Spool()
+        # Plain values, which are several times quicker to put down and pick up than the rules' own.
+        self.lines: Spool[tuple[Any, ...]] = Spool()
+        self.action_count = self.line_count = self.last_place = 0
+
+    def read_action(self, reader: Reader, show_progress: Callable[[], None]) -> None:
+        """It may be too long to hold, and its members may come in any order."""
+        self.action_count += 1
+        with within(f"action {self.action_count:,} of the history"):
+            account = _Account(self.game, self.upgrade)
+            for part in reader.parts(LISTS, LONG_VALUES):
+                self.lines.add(map(_entry_values, account.take(part)))
+                show_progress()
+            told = account.told()
+            request, stored_changes, names = self.upgrade.action(told, told.request, account.changes, account.rolled)
+            request = _request(told.kind, request, self.game)
+            changes = read_changes(stored_changes)
+            refuse_odd_changes(self.game, changes)
+        stored = {"request": json_text(request), "tape": account.tape(), "changes": json_text(changes)}
+        stored["names"] = json_text(names)
+        self.actions.add([Checked(told.columns() | stored, account.line_count)])
+        step = Step(self.action_count, told.id, told.kind, told.place, told.struck_by, told.born_of)
+        self.steps.add(step, Effects(changes, account.mentions))
+        self.line_count += account.line_count
+        self.last_place = max(self.last_place, told.place)
+
+
+class _Account:
+    """What is remembered of one action while its parts go by."""
+
+    def __init__(self, game: Game, upgrade: DocumentUpgrade) -> None:
+        self.game, self.upgrade = game, upgrade
+        self.members: dict[str, Any] = {}
+        self.changes: list[Any] = []
+        self.throws = bytearray()
+        self.mentions: set[Address] = set()
+        # The names on its dice's labels.
+        self.rolled: set[str] = set()
+        self.line_count = self.kept_bytes = 0
+        self.has_a_headline, self.all_secret = False, True
+
+    def take(self, part: dict[str, Any]) -> list[schema.Line]:
+        """Returns the part's lines."""
+        size = storable_size(part)
+        lists = read(schema.Lists, {name: part.pop(name) for name in LISTS if name in part})
+        lists.entries[:] = map(self.upgrade.line, lists.entries)
+        self._refuse_foreign_outcomes(lists)
+        self._note(lists.entries)
+        self.members |= part
+        self.changes += lists.changes
+        for (_, character, skill, _), _ in lists.tape:
+            self.rolled.update((character, skill))
+        if lists.tape:
+            self.throws += b"," + to_json(lists.tape)[1:-1]
+        if not lists.entries:
+            self.kept_bytes += size
+        limits.refuse_outsized(self.kept_bytes, max(self.line_count, len(self.changes)))
+        return lists.entries
+
+    def _note(self, lines: Iterable[schema.Line]) -> None:
+        for line in lines:
+            self.line_count += 1
+            self.has_a_headline |= line.headline
+            self.all_secret &= line.secret
+            if line.character:
+                self.mentions.add((Character.table, line.character))
+            if line.skill:
+                self.mentions.add((Skill.table, line.skill))
+
+    def _refuse_foreign_outcomes(self, lists: schema.Lists) -> None:
+        rules = self.game.rules
+        outcomes = {"", *rules.outcomes}
+        lines_fit = all(line.outcome in outcomes for line in lists.entries)
+        if not lines_fit or any(outcome not in outcomes for _, (_, outcome) in lists.tape):
+            raise Refusal(f"It has an outcome that {rules.title} does not have.")
+
+    def told(self) -> schema.Told:
+        told = read(schema.Told, self.members)
+        if not self.has_a_headline:
+            raise Refusal("It has no line for the log.")
+        if told.secret != self.all_secret:
+            raise Refusal("An action is secret exactly when all of its lines are.")
+        if told.kind in UNCORRECTABLE and self.throws:
+            raise Refusal("It has dice, and rolled none.")
+        if told.kind in (*REVERSALS, *CORRECTIONS) and self.changes:
+            raise Refusal("An undo or a correction has no changes of its own.")
+        return told
+
+    def tape(self) -> str:
+        """As JSON, which is a fraction of its size as values. It can be taken once."""
+        self.throws[:1] = b"["
+        self.throws += b"]"
+        tape = self.throws.decode()
+        self.throws.clear()
+        return tape
+
+
+def _request(kind: str, request: dict[str, Any], game: Game) -> dict[str, Any]:
+    if request.get("kind") != kind:
+        raise Refusal("Its request is of another kind.")
+    if kind == BEGIN:
+        return request
+    return write_action(read_action(game.ruleset, request))

@@ -1,0 +1,137 @@
+"""An exported campaign, checked from end to end and then saved as a new one."""
+
+import os
+import shutil
+from collections import deque
+from contextlib import closing
+from functools import partial
+from tempfile import gettempdir
+from typing import IO, Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from campaign.exports.document import FORMAT, LISTED_TABLES, PLAYERS, VERSION
+from campaign.ids import new_id
+from campaign.importer import limits
+from campaign.importer.document import saving, schema
+from campaign.importer.document.actions import LISTS, LONG_VALUES, History
+from campaign.importer.document.check_history import unwind
+from campaign.importer.document.json_stream import NOT_A_DOCUMENT, Reader, reading, unpacked_size
+from campaign.importer.document.records import game_of, patched, storable_size, within
+from campaign.importer.document.scratch_history import Steps
+from campaign.models import Membership, Role, User
+from campaign.upgrades.documents import DocumentUpgrade
+from rules.basics.fields import read
+from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.refusals import Refusal
+
+HEAD = {"format", "version", "campaign"}
+CHECKING = "Step 1 of 2: checking the history"
+# How much of a copy's id follows from the key that it was sent with.
+KEYED_LETTERS = 10
+# What has passed waits on disk, and then takes about twice that room in the database.
+ROOM_FOR_A_BYTE = 3
+
+
+def import_campaign(*, user: User, file: IO[bytes], key: str = "", gauge: Gauge = UNWATCHED) -> Membership:
+    """The user is the copy's GM. A `key` that they have used before gets the first copy again."""
+    sent = file.seek(0, os.SEEK_END)
+    stem = salted_hmac("import", f"{user.pk} {key or new_id()} {sent}").hexdigest()[:KEYED_LETTERS]
+    if seat := _first_copy(user, stem):
+        return seat
+    gauge.show(CHECKING, 0, sent)
+    name, history = _check(file, gauge)
+    with saving.unfinished_campaign(stem + new_id()[KEYED_LETTERS:], name, history) as campaign:
+        saving.write_history(campaign, history, gauge)
+        with transaction.atomic():
+            # Of two sendings with one key, the first to get here is kept.
+            User.objects.select_for_update(no_key=True).get(pk=user.pk)
+            if seat := _first_copy(user, stem):
+                return seat
+            saving.finish(campaign, history)
+            return Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
+
+
+def _first_copy(user: User, stem: str) -> Membership | None:
+    return Membership.objects.filter(user=user, campaign__pk__startswith=stem, campaign__deleted=None).first()
+
+
+def _check(file: IO[bytes], gauge: Gauge) -> tuple[str, History]:
+    """Returns the campaign's name, and all that there is to save."""
+    with reading(file) as reader:
+        version, head = _head(reader)
+    size = _size_if_there_is_room(file)
+    with within("the campaign"):
+        game = game_of(head)
+    with closing(Steps()) as steps, reading(file) as reader:
+        history = History(game, DocumentUpgrade(version, head.ruleset), steps)
+        for name in reader.names():
+            if name != "history":
+                _skip(reader, name)
+                continue
+            for _ in reader.items():
+                history.read_action(reader, lambda: gauge.show(CHECKING, reader.place, size))
+        reader.finish()
+        if not history.action_count:
+            raise Refusal("That document has no history, so nothing accounts for its sheets.")
+        history.upgrade.finish(game)
+        unwind(game.records(), steps, partial(patched, game))
+    return head.name, history
+
+
+def _size_if_there_is_room(file: IO[bytes]) -> int:
+    room = min(shutil.disk_usage(folder).free for folder in (gettempdir(), settings.DATA_DIR)) // ROOM_FOR_A_BYTE
+    size = unpacked_size(file, room)
+    if size > room:
+        raise Refusal(f"That document unpacks to more than the {room // limits.MB:,} MB that this server has room for.")
+    return size
+
+
+def _skip(reader: Reader, name: str) -> None:
+    if name == "history":
+        for _ in reader.items():
+            deque(reader.parts(LISTS, LONG_VALUES), 0)
+    elif name == "campaign":
+        deque(reader.parts(LISTED_TABLES), 0)
+    else:
+        reader.value()
+
+
+def _head(reader: Reader) -> tuple[int, schema.Head]:
+    found: dict[str, Any] = {}
+    for name in reader.names():
+        if name == "campaign":
+            found[name] = _campaign(reader)
+        elif name in HEAD:
+            found[name] = reader.value()
+        else:
+            _skip(reader, name)
+        if found.keys() == HEAD:
+            break
+    if found.get("format") != FORMAT or "campaign" not in found:
+        raise Refusal(f"{NOT_A_DOCUMENT}. Sheets and Foundry actors are imported from inside a campaign.")
+    if type(found.get("version")) is not int or not 1 <= found["version"] <= VERSION:
+        raise Refusal(f"This Sennight reads documents up to version {VERSION}. For a later one, upgrade it first.")
+    if found["campaign"].get("view") == PLAYERS:
+        raise Refusal("That is a player’s export, which leaves too much out to be played on. Ask the GM for theirs.")
+    with within("the campaign"):
+        return found["version"], read(schema.Head, found["campaign"])
+
+
+def _campaign(reader: Reader) -> dict[str, Any]:
+    """The sheets are held whole, as they are for any action."""
+    members: dict[str, Any] = {}
+    size = 0
+    with within("the campaign"):
+        for part in reader.parts(LISTED_TABLES):
+            size += storable_size(part)
+            for name, value in part.items():
+                if name in members:
+                    members[name] += value
+                else:
+                    members[name] = value
+            lengths = [len(value) for value in members.values() if isinstance(value, list)]
+            limits.refuse_outsized(size, sum(lengths))
+    return members

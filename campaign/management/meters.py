@@ -1,0 +1,28 @@
+"""A command's gauge. It is drawn on a terminal, and never in a pipe or a log."""
+
+from typing import Any
+
+from tqdm import tqdm
+
+from rules.basics.meters import Gauge
+
+MEASURED = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
+
+
+class TerminalGauge(Gauge):
+    bar: "tqdm[Any] | None" = None
+    stage = ""
+
+    def show(self, stage: str, done: int = 0, total: int = 0) -> None:
+        if self.bar is None or stage != self.stage:
+            self.clear()
+            self.stage = stage
+            self.bar = tqdm(
+                desc=stage, total=total, bar_format=MEASURED if total else "{desc}...", leave=False, disable=None
+            )
+        self.bar.update(done - self.bar.n)
+
+    def clear(self) -> None:
+        if self.bar is not None:
+            self.bar.close()
+        self.bar = None

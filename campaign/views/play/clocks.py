@@ -1,0 +1,56 @@
+"""The two clocks' own screens: a week with real dice, and the end of a scenario."""
+
+from django.http import Http404, HttpResponse
+
+from campaign.views.play import sheets
+from campaign.views.play.page import Visit, table_page
+from rules.basics import limits
+from rules.checks.secret import held_results
+from rules.downtime.upcoming_rolls import coming_week, owed_at_the_end
+from rules.state.records import Pending, skills_owed
+
+# Past this many rolls nobody types dice, and the form would be too large to send.
+ROLLS_TO_TYPE = 1_000
+
+
+@table_page(gm_only=True)
+def week(visit: Visit) -> HttpResponse:
+    game = visit.table.game
+    if not game.rules.has_teachers:
+        raise Http404
+    if visit.done and visit.done.kind == "pass_time":
+        return visit.go("report", visit.done.id)
+    rolls, without_dice = coming_week(game)
+    return visit.render(
+        "play/week.html",
+        rolls=rolls[:ROLLS_TO_TYPE],
+        without_dice=without_dice[:ROLLS_TO_TYPE],
+        questions=_blocking(visit),
+    )
+
+
+@table_page(gm_only=True)
+def scenario(visit: Visit) -> HttpResponse:
+    game = visit.table.game
+    if not game.rules.has_scenarios:
+        raise Http404
+    if visit.done and visit.done.kind == "end_scenario":
+        return visit.go("report", visit.done.id)
+    # The address says which scenario, so that a second tab or the Back button cannot end the next one by mistake.
+    meant, current = visit.number("number", 0, limits.LAST_SCENARIO), game.calendar.scenario
+    if not 0 < meant <= current:
+        return visit.go("scenario", query=f"number={current}")
+    if meant < current:
+        return visit.render("play/scenario_over.html")
+    held, owed = len(held_results(game)), owed_at_the_end(game)
+    return visit.render(
+        "play/scenario.html",
+        owed=[(game.characters[id], rolls) for id, rolls in owed.items()],
+        typeable=sum(len(skills_owed(rolls)) or 1 for rolls in owed.values()) <= ROLLS_TO_TYPE,
+        held=held,
+        questions=_blocking(visit),
+    )
+
+
+def _blocking(visit: Visit) -> list[Pending]:
+    return [each for each in sheets.open_questions(visit) if each.blocks]

@@ -1,0 +1,109 @@
+"""Many sheets, sources and skills in one action. What is here already is brought up to date, and nothing is removed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from rules.basics import limits
+from rules.basics.refusals import BadInput, Refusal
+from rules.basics.wording import key
+from rules.editing import characters, skills_and_sources
+from rules.engine.actions import Action, AddCharacter, AddSource, EditSkill
+from rules.engine.context import Scene
+from rules.engine.describe_changes import tell_differences
+from rules.state.records import Character, Source
+
+IMPORT = "import"
+NOTHING_NEW = "Everything in the file is here already, so nothing changed."
+BECAUSE = "From an import"
+
+C = TypeVar("C", bound=AddCharacter)
+S = TypeVar("S", bound=EditSkill)
+
+
+class Import(Action, Generic[C, S]):
+    """Adds each character, source and skill, or changes the given fields of the one that has its name."""
+
+    kind: Literal["import"] = "import"
+    gains_come_from = "an import"
+    skills: Annotated[list[S], Field(max_length=limits.SKILLS)] | None = None
+    characters: Annotated[list[C], Field(max_length=limits.CHARACTERS)] | None = None
+    sources: Annotated[list[AddSource], Field(max_length=limits.SOURCES)] | None = None
+
+
+def bring_in(scene: Scene, action: Import[AddCharacter, EditSkill]) -> None:
+    mark = scene.game.mark()
+    for place, skill in enumerate(action.skills or ()):
+        with _blaming(f"skills:{place}"):
+            scene.skill(skill.skill, skill.attribute)
+            skills_and_sources.edit_skill(scene, skill)
+    for place, sheet in enumerate(action.characters or ()):
+        with _blaming(f"characters:{place}"):
+            _character(scene, sheet)
+    for place, source in enumerate(action.sources or ()):
+        with _blaming(f"sources:{place}"):
+            _source(scene, source)
+    # Players read the title, so it has no count that would tell of what is hidden.
+    scene.title = "Imported from a file"
+    if not scene.game.changes(mark):
+        scene.note(IMPORT, NOTHING_NEW, secret=True)
+    elif not scene.entries:
+        scene.note(IMPORT, f"New {scene.game.rules.words.skills} join the campaign.", secret=True)
+
+
+@contextmanager
+def _blaming(line: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        errors = refusal.errors or {"name": refusal.message}
+        raise BadInput({f"{line}:{field}": why for field, why in errors.items()}) from None
+
+
+def _character(scene: Scene, sheet: AddCharacter) -> None:
+    game = scene.game
+    before = game.named(Character, sheet.name)
+    sheet = _hidden_if_it_says_so(sheet, before)
+    if before is None:
+        # One line, as for a typed character: how the numbers were reached is not known.
+        joined = characters.create(scene, sheet)
+        scene.note(IMPORT, f"Joins the campaign{' as an NPC' if joined.npc else ''}.", joined)
+        return
+    mark = game.mark()
+    _empty_outgrown_pools(scene, before, sheet)
+    after = characters.fill_in(scene, before, sheet)
+    tell_differences(scene, game.changes(mark), IMPORT, because=BECAUSE)
+    characters.follow_through(scene, before, after)
+
+
+def _hidden_if_it_says_so(sheet: AddCharacter, before: Character | None) -> AddCharacter:
+    """Only an NPC can be hidden, so somebody new who is not known is one."""
+    if sheet.known is not False or sheet.npc:
+        return sheet
+    if sheet.npc is False or (before and not before.npc):
+        raise Refusal("A player character cannot be hidden. Make this one an NPC, or known.", "known")
+    return sheet.model_copy(update={"npc": True})
+
+
+def _empty_outgrown_pools(scene: Scene, character: Character, sheet: AddCharacter) -> None:
+    """XP was earned towards one level. When the file gives another, only the file can say what XP goes with it."""
+    game = scene.game
+    levels = {key(name): level for name, level in (sheet.skills or {}).items()}
+    for pool in list(game.sheet(character.id).values()):
+        if pool.xp and levels.get(key(game.skills[pool.skill].name), pool.level) != pool.level:
+            game.put(pool.but(xp=0))
+
+
+def _source(scene: Scene, fields: AddSource) -> None:
+    game = scene.game
+    before, mark = game.named(Source, fields.name), game.mark()
+    if before is None:
+        skills_and_sources.create_source(scene, fields)
+        tell_differences(scene, game.changes(mark), IMPORT)
+        return
+    after = skills_and_sources.fill_in_source(scene, replace(before, skill=scene.skill(fields.skill).id), fields)
+    tell_differences(scene, game.changes(mark), IMPORT, because=BECAUSE)
+    skills_and_sources.follow_through_source(scene, before, after)

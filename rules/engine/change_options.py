@@ -1,0 +1,39 @@
+"""Choosing and changing a campaign's options."""
+
+from typing import Any
+
+from rules.basics.fields import read
+from rules.basics.refusals import BadInput
+from rules.engine.actions import SetOptions
+from rules.engine.context import Scene
+from rules.engine.describe_changes import tell_differences
+from rules.engine.ruleset import AnyRuleset
+from rules.engine.stale_edits import option_values, refuse_if_stale
+from rules.state.records import ChosenOptions
+
+
+def read_options(ruleset: AnyRuleset, options: dict[str, Any]) -> dict[str, Any]:
+    """Every option is stored, so a later change of default never alters a campaign."""
+    try:
+        values: dict[str, Any] = read(ruleset.Options, options).model_dump(mode="json")
+    except BadInput as bad:
+        raise BadInput({f"options:{field}": why for field, why in bad.errors.items()}) from None
+    return values
+
+
+def set_options(scene: Scene, action: SetOptions) -> None:
+    refuse_if_stale(action, option_values(scene.game))
+    scene.title = "The rules change"
+    change_options(scene, action.options)
+    if not scene.entries:
+        scene.note("options", "The options are as they were.", secret=True)
+
+
+def change_options(scene: Scene, options: dict[str, Any]) -> None:
+    game = scene.game
+    mark, earlier = game.mark(), game.rules
+    game.put(ChosenOptions(read_options(game.ruleset, game.options | options)))
+    tell_differences(scene, game.changes(mark), "option")
+    for warning in game.rules.warnings(game, earlier):
+        # They count hidden sheets too.
+        scene.note("notice", warning, secret=True)

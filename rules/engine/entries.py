@@ -1,0 +1,65 @@
+"""What an action leaves behind: an account for people, and the changes and dice that undo and replay need."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from rules.basics.dice import Die, Tape
+from rules.engine.names import Legend
+from rules.state.patches import Patch
+
+HEADLINES = 24
+
+
+@dataclass(slots=True)
+class Entry:
+    """One line of the account. `who` and `subject` are the character's and the skill's names at the time."""
+
+    kind: str
+    week: int
+    text: str
+    character: str = ""
+    skill: str = ""
+    who: str = ""
+    subject: str = ""
+    dice: tuple[Die, ...] = ()
+    working: str = ""
+    outcome: str = ""
+    level_before: int | None = None
+    level_after: int | None = None
+    secret: bool = False
+    # The log shows headlines; the action's report shows everything.
+    headline: bool = True
+    # The teacher of a lesson, or the source studied.
+    means: str = ""
+    # Values that pages and programs need, so that nothing has to read them out of the sentences:
+    #   weeks_left   of a run that stopped early
+    #   opposed      for a check against an opponent
+    #   grade        of a success, where the ruleset has grades
+    #   heading, sum for a roll that follows from a check and is shown apart from it
+    #   own_level    the level of their own that a character has just reached
+    facts: dict[str, int | str] = field(default_factory=dict, compare=False)
+
+
+@dataclass(slots=True)
+class Played:
+    """An action as it was played. The title names nothing hidden unless every entry is secret."""
+
+    id: str
+    kind: str
+    week: int
+    title: str
+    request: dict[str, Any]
+    entries: list[Entry]
+    tape: Tape
+    changes: list[Patch]
+    secret: bool
+    names: Legend = field(default_factory=dict)
+
+
+def trim_headlines(entries: list[Entry]) -> None:
+    """Secret ones are counted apart, so that they never push out what a player would have seen."""
+    shown = {True: 0, False: 0}
+    for entry in entries:
+        if entry.headline:
+            shown[entry.secret] += 1
+            entry.headline = shown[entry.secret] <= HEADLINES

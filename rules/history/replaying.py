@@ -1,0 +1,137 @@
+"""A stored action, made ready to be shown or played again now that names may have changed."""
+
+from typing import Any
+
+from rules.basics.dice import Tape
+from rules.basics.wording import key
+from rules.catalogue import read_action, write_action
+from rules.engine.actions import Action
+from rules.engine.entries import Played
+from rules.engine.names import Ids, Rename, as_in, ids_in, misspelt
+from rules.state.game import Game
+from rules.state.records import HELD, Character, Pending, Skill, Source
+
+# The table of the one thing that each of these adds. Correcting its name renames it.
+ADDS = {"add_character": Character.table, "add_skill": Skill.table, "add_source": Source.table}
+
+
+def renaming(game: Game, action: Action, rename: Rename) -> Action:
+    return read_action(game.ruleset, write_action(action, rename))
+
+
+def in_todays_names(game: Game, played: Played, action: Action) -> Action:
+    """`action` is `played` as it was asked for. What it added keeps the name that it was added under."""
+    added = set(_added_by_name(played).values())
+    ids = {name: id for name, id in ids_in(played.names).items() if id not in added}
+    return renaming(game, action, as_in(game, ids))
+
+
+def names_to_ids(game: Game) -> Ids:
+    named: list[Character | Skill | Source] = [*game.characters.values(), *game.skills.values(), *game.sources.values()]
+    return {(record.table, key(record.name)): record.id for record in named}
+
+
+def as_a_replacement(game: Game, original: Played, action: Action, today: Ids) -> tuple[Action, Ids]:
+    """Puts an action that was typed with today's names into those of `game`, which has been taken back to then.
+
+    Also returns the ids for what it makes, so that later actions and players' seats still find them.
+    """
+    added = set(_added_by_name(original).values())
+    as_then = as_in(game, today)
+    mentioned: list[tuple[str, str]] = []
+
+    def rename(table: str, name: str) -> str:
+        id = today.get((table, key(name)), "")
+        first_used_here = id not in added and id in original.names.get(table, {})
+        name = original.names[table][id] if first_used_here else as_then(table, name)
+        mentioned.append((table, name))
+        return name
+
+    action = renaming(game, action, rename)
+    ids = ids_to_keep(original)
+    new = [(table, name) for table, name in mentioned if not game.named_in(table, name)]
+    ids |= _respelt(original, action.kind, new)
+    return action, ids
+
+
+def _respelt(original: Played, kind: str, new: list[tuple[str, str]]) -> Ids:
+    """What the original made under one name, and its replacement makes under another."""
+    made = _made(original)
+    named_again = {(table, key(name)) for table, name in new}
+    gone = {name: id for name, id in made.items() if name not in named_again}
+    ids = {}
+    for table, name in new:
+        if (table, key(name)) in made:
+            continue
+        candidates = [old for old_table, old in gone if old_table == table]
+        if kind == original.kind and ADDS.get(kind) == table:
+            old = next(iter(candidates), None)
+        else:
+            old = misspelt(name, candidates)
+        if old:
+            ids[table, key(name)] = gone.pop((table, old))
+    return ids
+
+
+def _made(played: Played) -> Ids:
+    made = {}
+    for table, id, before, after in played.changes:
+        if before is None and after and "name" in after:
+            made[table, key(after["name"])] = id
+    return made
+
+
+def _added_by_name(played: Played) -> Ids:
+    """What the action set out to add, rather than a skill that it happened to be the first to use."""
+    return {name: id for name, id in _made(played).items() if name[0] != Skill.table or played.kind == "add_skill"}
+
+
+def ids_to_keep(played: Played) -> Ids:
+    """A held result has no name, so it goes by its character and its number among theirs."""
+    ids = ids_in(played.names)
+    counts: dict[str, int] = {}
+    for table, id, before, after in played.changes:
+        if table == Pending.table and before is None and after and after["kind"] == HELD:
+            character = after["character"]
+            counts[character] = counts.get(character, 0) + 1
+            ids[HELD, f"{character} {counts[character]}"] = id
+    return ids
+
+
+def to_play_again(game: Game, played: Played) -> tuple[Action, Tape]:
+    """The action and its dice, in the names and the week that the game has now."""
+    rename, weeks_later = as_in(game, ids_in(played.names)), game.week - played.week
+    request = write_action(read_action(game.ruleset, played.request), rename)
+    action = read_action(game.ruleset, _without_the_absent(game, request)).moved(weeks_later)
+    return action, _tape_in(played.tape, rename, weeks_later)
+
+
+def _tape_in(tape: Tape, rename: Rename, weeks_later: int) -> Tape:
+    characters = {name: key(rename(Character.table, name)) for name in {label.character for label, _ in tape}}
+    skills = {name: key(rename(Skill.table, name)) for name in {label.skill for label, _ in tape}}
+    again = []
+    for label, throw in tape:
+        week = label.week + weeks_later
+        again.append(
+            (label._replace(week=week, character=characters[label.character], skill=skills[label.skill]), throw)
+        )
+    return again
+
+
+def _without_the_absent(game: Game, request: dict[str, Any]) -> dict[str, Any]:
+    """Somebody who is no longer in the story needs no dice and no waiting for, and the rest of a group still rolls."""
+
+    def is_here(line: Any) -> bool:
+        name = line["character"] if isinstance(line, dict) else line
+        return not isinstance(name, str) or game.named(Character, name) is not None
+
+    def is_in_play(check: dict[str, Any]) -> bool:
+        character = game.named(Character, check["character"])
+        return character is not None and character.active
+
+    for field in ("dice", "wait"):
+        if field in request:
+            request[field] = list(filter(is_here, request[field]))
+    if rolling := list(filter(is_in_play, request.get("checks", ()))):
+        request["checks"] = rolling
+    return request

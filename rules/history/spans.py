@@ -1,0 +1,213 @@
+"""The real difference that a span of actions made to the sheets. Every summary is drawn from it.
+
+The numbers come from what each action changed, and its lines say how and why.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from rules.basics import limits
+from rules.engine.entries import Entry
+from rules.engine.ruleset import AnyRuleset
+from rules.state.patches import Fields, Patch
+from rules.state.records import Calendar, Character, ChosenOptions, Plan, Pool, pair
+
+EVERY_WEEK = range(1, limits.LAST_WEEK + 1)
+LEVEL = "level"
+ATTRIBUTE = "attributes:"
+# These actions write a sheet down. What first appears in one was brought along, not learned.
+WRITING_DOWN = ("add_character", "edit_character", "import")
+
+
+class Deed(NamedTuple):
+    """An action, with those of its lines that the viewer may read."""
+
+    place: int
+    kind: str
+    week: int
+    patches: list[Patch]
+    lines: list[Entry]
+    # What a recap says that its gains came from, if its lines do not.
+    cause: str = ""
+
+    @property
+    def weeks(self) -> range:
+        """The weeks that a run passed, or the one in which anything else was played."""
+        for table, _, before, after in self.patches:
+            if table == Calendar.table and before and after and "week" in after:
+                return range(before["week"], after["week"])
+        return range(self.week, self.week + 1)
+
+
+class Move(NamedTuple):
+    """What one action did to one number. It has no `before` if it was written down, and no `after` if taken off."""
+
+    deed: Deed
+    before: int | None
+    after: int | None
+    # For a skill's level, the lines in which it moved.
+    steps: tuple[Entry, ...] = ()
+
+    @property
+    def by(self) -> int:
+        if self.before is None or self.after is None:
+            return 0
+        return self.after - self.before
+
+    @property
+    def earned(self) -> bool:
+        return self.deed.kind not in WRITING_DOWN
+
+
+@dataclass
+class Difference:
+    """One number over the span: each move in order."""
+
+    moves: list[Move] = field(default_factory=list)
+
+    @property
+    def written_down(self) -> bool:
+        return self.moves[0].before is None
+
+    @property
+    def start(self) -> int:
+        """Where it stood as the span began, or else where it was first written."""
+        first = self.moves[0]
+        if first.before is None:
+            return first.after or 0
+        return first.before
+
+    @property
+    def end(self) -> int | None:
+        return self.moves[-1].after
+
+    @property
+    def rose(self) -> bool:
+        return self.end is not None and self.end > self.start
+
+
+class Span:
+    """Give `add` each action in the order played. It takes in only the characters of whom a line tells."""
+
+    def __init__(self, rules: AnyRuleset, weeks: range = EVERY_WEEK) -> None:
+        self.rules, self.weeks = rules, weeks
+        self.lines: list[Entry] = []
+        # By character and skill, then by name. A character's own numbers have no skill.
+        self.numbers: dict[tuple[str, str], dict[str, Difference]] = {}
+        # The place of the action that added each new character.
+        self.joined: dict[str, int] = {}
+        # Each as it was at the start and at the end.
+        self.statuses: dict[str, tuple[str, str]] = {}
+        self.options: tuple[Fields, Fields] | None = None
+        # The line that told of each plan's end.
+        self.ended_plans: list[Entry] = []
+        # Whether a run goes beyond the weeks. The ledger knows only its levels week by week.
+        self.cuts_a_run = False
+
+    def level(self, character: str, skill: str = "") -> Difference | None:
+        """None if it never moved."""
+        return self.numbers.get((character, skill), {}).get(LEVEL)
+
+    def levels(self) -> list[Difference]:
+        """Of every skill that moved."""
+        return [each[LEVEL] for (_, skill), each in self.numbers.items() if skill and LEVEL in each]
+
+    def add(self, deed: Deed) -> None:
+        weeks = deed.weeks
+        if weeks and weeks[0] in self.weeks and weeks[-1] in self.weeks:
+            self._add_whole(deed)
+        elif len(weeks) > 1:
+            self._add_part(deed)
+
+    def _add_part(self, run: Deed) -> None:
+        lines = [line for line in run.lines if line.week in self.weeks]
+        self.lines += lines
+        self.cuts_a_run |= any(line.character for line in lines)
+        for id, steps in _steps_by_pool(lines).items():
+            character, _, skill = id.partition(":")
+            move = Move(run, steps[0].level_before, steps[-1].level_after, tuple(steps))
+            self._note(character, skill, LEVEL, move)
+
+    def _add_whole(self, deed: Deed) -> None:
+        self.lines += deed.lines
+        steps, open_sheets = _steps_by_pool(deed.lines), _open_sheets(deed)
+        about_plans = {pair(line.character, line.skill): line for line in deed.lines if line.kind == "plan"}
+        for patch in deed.patches:
+            if patch.table == ChosenOptions.table:
+                self._add_options(patch)
+            elif patch.table == Character.table and patch.id in open_sheets:
+                self._add_character(deed, patch)
+            elif patch.table == Pool.table and patch.id.partition(":")[0] in open_sheets:
+                self._add_pool(deed, patch, tuple(steps.get(patch.id, ())))
+            elif patch.table == Plan.table and patch.after is None and patch.id in about_plans:
+                self.ended_plans.append(about_plans[patch.id])
+
+    def _add_options(self, patch: Patch) -> None:
+        if patch.before and patch.after:
+            first = self.options[0] if self.options else patch.before["values"]
+            self.options = first, patch.after["values"]
+
+    def _add_character(self, deed: Deed, patch: Patch) -> None:
+        _, id, before, after = patch
+        if after is None:
+            return
+        if before is None:
+            self.joined[id] = deed.place
+        elif "status" in after:
+            first, _ = self.statuses.get(id, (before["status"], ""))
+            self.statuses[id] = first, after["status"]
+        was, now = self._own_numbers(before or {}), self._own_numbers(after)
+        for name in was | now:
+            start = None if before is None else was.get(name, 0)
+            self._note(id, "", name, Move(deed, start, now.get(name, 0)))
+
+    def _add_pool(self, deed: Deed, patch: Patch, steps: tuple[Entry, ...]) -> None:
+        character, _, skill = patch.id.partition(":")
+        was, now = self._pool_numbers(patch.before or {}), self._pool_numbers(patch.after or {})
+        if patch.before is None and deed.kind not in WRITING_DOWN:
+            # It was learned from the skill's base at the time, which only a line remembers.
+            was = dict.fromkeys(now, 0)
+            was[LEVEL] = steps[0].level_before if steps else now[LEVEL]
+        for name in was | now:
+            self._note(character, skill, name, Move(deed, was.get(name), now.get(name), steps))
+
+    def _own_numbers(self, fields: Fields) -> dict[str, Any]:
+        numbers = {ATTRIBUTE + name: value for name, value in fields.get("attributes", {}).items()}
+        if "tallies" in fields:
+            for tally in self.rules.character_tallies:
+                numbers[tally.name] = fields["tallies"].get(tally.name, 0)
+        return numbers
+
+    def _pool_numbers(self, fields: Fields) -> dict[str, Any]:
+        numbers = {}
+        for name in (LEVEL, *(tally.name for tally in self.rules.pool_tallies)):
+            if name in fields:
+                numbers[name] = fields[name]
+            elif name not in Pool.own_fields and "tallies" in fields:
+                numbers[name] = fields["tallies"].get(name, 0)
+        return numbers
+
+    def _note(self, character: str, skill: str, name: str, move: Move) -> None:
+        so_far = self.numbers.get((character, skill), {}).get(name)
+        back_on_the_sheet = so_far is not None and so_far.end is None
+        if move.before != move.after or back_on_the_sheet:
+            numbers = self.numbers.setdefault((character, skill), {})
+            numbers.setdefault(name, Difference()).moves.append(move)
+
+
+def _steps_by_pool(lines: list[Entry]) -> dict[str, list[Entry]]:
+    steps: dict[str, list[Entry]] = defaultdict(list)
+    for line in lines:
+        if line.level_before != line.level_after:
+            steps[pair(line.character, line.skill)].append(line)
+    return steps
+
+
+def _open_sheets(deed: Deed) -> set[str]:
+    """The characters of whom a line tells, but for any who were hidden until this action."""
+    told_of = {line.character for line in deed.lines}
+    for table, id, before, _ in deed.patches:
+        if table == Character.table and before and before.get("known") is False:
+            told_of.discard(id)
+    return told_of

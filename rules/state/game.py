@@ -1,0 +1,168 @@
+"""One campaign's state in memory, with a journal of what has changed since it was loaded."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from rules.basics.wording import alphabetical, key
+from rules.state.records import (
+    RECORDS,
+    Calendar,
+    Change,
+    Character,
+    ChosenOptions,
+    Pending,
+    Plan,
+    Pool,
+    Record,
+    Skill,
+    Source,
+    pair,
+)
+
+if TYPE_CHECKING:
+    from rules.engine.ruleset import AnyRuleset
+
+Named = TypeVar("Named", Character, Skill, Source)
+NO_SKILLS: dict[str, Pool] = {}
+
+
+class Game:
+    """Read through the attributes; write only through `put`, `drop` and `apply`."""
+
+    rules: "AnyRuleset"
+    week: int
+
+    def __init__(self, ruleset: "AnyRuleset", records: Iterable[Record] = ()) -> None:
+        self.ruleset = ruleset
+        self._tables: dict[str, dict[str, Any]] = {table: {} for table in RECORDS}
+        self.characters: dict[str, Character] = self._tables["characters"]
+        self.skills: dict[str, Skill] = self._tables["skills"]
+        self.pools: dict[str, Pool] = self._tables["pools"]
+        self.sources: dict[str, Source] = self._tables["sources"]
+        self.plans: dict[str, Plan] = self._tables["plans"]
+        self.pending: dict[str, Pending] = self._tables["pending"]
+        self._sheets: dict[str, dict[str, Pool]] = {}
+        self._names: dict[tuple[str, str], Any] = {}
+        self._journal: list[tuple[str, str, Record | None]] = []
+        for record in records:
+            self._store(record.table, record.id, record)
+
+    @property
+    def calendar(self) -> Calendar:
+        calendar: Calendar = self._tables["calendar"][Calendar.id]
+        return calendar
+
+    @property
+    def options(self) -> dict[str, Any]:
+        chosen: ChosenOptions = self._tables[ChosenOptions.table][ChosenOptions.id]
+        return chosen.values
+
+    def with_only(self, records: Iterable[Record]) -> Self:
+        """Another game in the same week and under the same options, which holds just these."""
+        return type(self)(self.ruleset, [self.calendar, ChosenOptions(self.options), *records])
+
+    def records(self) -> Iterator[Record]:
+        for table in self._tables.values():
+            yield from table.values()
+
+    def record(self, table: str, id: str) -> Record | None:
+        found: Record | None = self._tables[table].get(id)
+        return found
+
+    def named(self, kind: type[Named], name: str) -> Named | None:
+        found: Named | None = self._names.get((kind.table, key(name)))
+        return found
+
+    def named_in(self, table: str, name: str) -> Character | Skill | Source | None:
+        found: Character | Skill | Source | None = self._names.get((table, key(name)))
+        return found
+
+    def sheet(self, character: str) -> dict[str, Pool]:
+        """A character's listed skills, by skill id."""
+        return self._sheets.get(character, NO_SKILLS)
+
+    def pool(self, character: str, skill: str) -> Pool:
+        """An unlisted skill reads as an empty pool at the skill's base, which is usually 0."""
+        if listed := self.sheet(character).get(skill):
+            return listed
+        return Pool(character, skill, self.skills[skill].base if skill in self.skills else 0)
+
+    def plan(self, character: str, skill: str) -> Plan | None:
+        return self.plans.get(pair(character, skill))
+
+    def means(self, id: str) -> Character | Source:
+        """A plan's teacher or source."""
+        return self.characters.get(id) or self.sources[id]
+
+    def party(self) -> list[Character]:
+        """The player characters who are in play."""
+        return by_name(each for each in self.characters.values() if each.active and not each.npc)
+
+    def attributes(self) -> list[str]:
+        """The ruleset's attributes, then those that the campaign has added."""
+        used = {name for each in self.characters.values() for name in each.attributes}
+        used.update(skill.attribute for skill in self.skills.values() if skill.attribute)
+        return [*self.rules.attributes, *sorted(used.difference(self.rules.attributes), key=key)]
+
+    def date_of(self, week: int) -> date | None:
+        start: date | None = self.rules.options.start_date
+        return start + timedelta(weeks=week - 1) if start else None
+
+    def put(self, record: Record) -> None:
+        self._write(record.table, record.id, record)
+
+    def drop(self, record: Record) -> None:
+        self._write(record.table, record.id, None)
+
+    def apply(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            self._write(change.table, change.id, change.after)
+
+    def mark(self) -> int:
+        """A point in the journal, for `changes` and `rewind`."""
+        return len(self._journal)
+
+    def changes(self, since: int = 0) -> list[Change]:
+        """The net effect of everything written since a mark."""
+        first: dict[tuple[str, str], Record | None] = {}
+        for table, id, before in self._journal[since:]:
+            first.setdefault((table, id), before)
+        net = (Change(table, id, before, self._tables[table].get(id)) for (table, id), before in first.items())
+        return [change for change in net if change.before != change.after]
+
+    def rewind(self, to: int) -> None:
+        while len(self._journal) > to:
+            self._store(*self._journal.pop())
+
+    def _write(self, table: str, id: str, record: Record | None) -> None:
+        self._journal.append((table, id, self._store(table, id, record)))
+
+    def _store(self, table: str, id: str, record: Any) -> Record | None:
+        rows = self._tables[table]
+        before: Any = rows.get(id)
+        if record is None:
+            rows.pop(id, None)
+        else:
+            rows[id] = record
+        if table == "pools":
+            if record is not None:
+                self._sheets.setdefault(record.character, {})[record.skill] = record
+            elif before is not None:
+                del self._sheets[before.character][before.skill]
+        elif table in ("characters", "skills", "sources"):
+            # While two records swap names, the old name may already be the other's.
+            if before is not None and self._names.get(old := (table, key(before.name))) is before:
+                del self._names[old]
+            if record is not None:
+                self._names[table, key(record.name)] = record
+        elif table == Calendar.table and record is not None:
+            self.week = record.week
+        elif table == ChosenOptions.table and record is not None:
+            self.rules = self.ruleset.under(record.values)
+        found: Record | None = before
+        return found
+
+
+def by_name(records: Iterable[Named]) -> list[Named]:
+    return sorted(records, key=lambda record: alphabetical(record.name))

@@ -1,0 +1,61 @@
+"""What each kind of open question keeps in its `facts` and `hidden`. A ruleset declares its own kinds likewise."""
+
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import AfterValidator, Field, ValidationInfo
+
+from rules.basics import limits
+from rules.basics.fields import PRINTABLE, Id, Model
+from rules.state.records import HELD, REQUEST
+
+
+def _an_outcome(outcome: str, info: ValidationInfo) -> str:
+    rules: Any = info.context
+    if outcome not in ("", *rules.outcomes):
+        raise ValueError(outcome)
+    return outcome
+
+
+def _options(options: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+    rules: Any = info.context
+    rules.Options.model_validate(options)
+    return options
+
+
+Outcome = Annotated[str, AfterValidator(_an_outcome)]
+Text = Annotated[str, Field(max_length=1_000), PRINTABLE]
+Shown = Annotated[int, Field(ge=1, le=limits.LARGEST_DIE)]
+ShownDice = Annotated[list[tuple[Shown, Shown]], Field(max_length=limits.DICE_IN_A_ROLL)]
+Numbers = dict[Text, bool | Annotated[int, Field(ge=-10 * limits.NUMBER, le=10 * limits.NUMBER)]]
+
+
+class Facts(Model):
+    """`facts` and `hidden` together, and the keys that must be in each."""
+
+    open_keys: ClassVar[frozenset[str]] = frozenset()
+    hidden_keys: ClassVar[frozenset[str]] = frozenset()
+
+
+class HeldFacts(Facts):
+    action: Id
+    order: int
+    outcome: Outcome
+    dice: ShownDice
+    working: Text
+    facts: Numbers
+    unused: list[Annotated[int, Field(ge=0, le=limits.LARGEST_DIE)]]
+    # Those in force when it was rolled.
+    options: Annotated[dict[str, Any], AfterValidator(_options)] | None = None
+    hidden_keys = frozenset({"action", "order", "outcome", "dice", "working", "facts", "unused"})
+
+
+class RequestFacts(Facts):
+    hidden_target: bool
+    against: Text
+    check: dict[str, Any]
+    opponent: dict[Literal["character", "skill"], Id] = {}
+    open_keys = frozenset({"hidden_target", "against"})
+    hidden_keys = frozenset({"check"})
+
+
+COMMON_FACTS: dict[str, type[Facts]] = {HELD: HeldFacts, REQUEST: RequestFacts}
