@@ -10,7 +10,7 @@ from bench.harness import Bench
 from bench.rows import Row, duration
 from campaign import services
 from campaign.jinja import url
-from tests.odds.judge import assert_agree, pools_weeks
+from tests.rules.odds.judge import assert_agree, pools_weeks
 
 WEEKS, QUESTIONS = 52, 9
 

@@ -1,7 +1,7 @@
 """The working state of a campaign. Only `campaign.ledger` writes it.
 
-Each table mirrors a value in the rules. Rows name each other by `ref`, which is unique within a campaign, so
-that undo can remove a row and put it back, and a copied campaign keeps its history unchanged.
+Each table mirrors a record in `rules.state.records`. Rows name each other by `ref`, which is unique within a
+campaign, so that undo can remove a row and put it back, and a copied campaign keeps its history unchanged.
 """
 
 from typing import ClassVar

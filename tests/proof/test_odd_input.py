@@ -9,9 +9,9 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from rules.systems import RULESETS
-from tests.live.crawler import Crawler, addresses
-from tests.live.markup import Markup
-from tests.live.secret_table import SecretTable
+from tests.campaign.live.crawler import Crawler, addresses
+from tests.campaign.live.markup import Markup
+from tests.campaign.live.secret_table import SecretTable
 from tests.proof.load import SOAK
 
 pytestmark = pytest.mark.soak

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import pytest
 
-from tests.live.listener import LOOK, Listener
+from tests.campaign.live.listener import LOOK, Listener
 from tests.proof.load import SOAK, WORKERS, Writer, tally
 from tests.support.network import free_port, wait_until
 from tests.support.postgres import Postgres

@@ -1,0 +1,180 @@
+"""Random histories in which the GM makes, regrades, fixes and partly reveals secret checks, as one player sees them."""
+
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+import pytest
+
+from campaign.ledger import read
+from campaign.models import Campaign
+from rules.basics.refusals import Refusal
+from rules.catalogue import write_action
+from rules.checks.secret import held_results
+from rules.systems import RULESETS
+from tests.campaign.live.crawler import Crawler, readable
+from tests.campaign.live.secret_table import MARKER
+from tests.factories import Group
+from tests.rules.whims import Whims, set_the_scene
+
+pytestmark = [pytest.mark.django_db, pytest.mark.once]
+
+STEPS = 45
+OPEN_KINDS = ["check", "request_roll", "plan", "pass_time", "end_scenario", "award", "set_options"]
+SHADOW = f"{MARKER}Shadow"
+
+
+class Evening(Group):
+    """Ann's player watches. Each of the GM's moves says whether the player is meant to notice it."""
+
+    def __init__(self, ruleset, seed, **options):
+        super().__init__(ruleset, **options)
+        set_the_scene(self)
+        self.shadow = self.add(SHADOW, npc=True, skills={"Sword": 6})
+        self.player, self.whim = self.seat("Ann"), Random(seed)
+        self.crawler, self.numbers = Crawler(self.player), count()
+        self.fields = self.game.rules.Check.model_fields
+        # The skills of secret rows that the player has no right to know of yet.
+        self.unrevealed = set()
+
+    def as_the_player_sees_it(self):
+        api = f"/api/v1/campaigns/{self.id}"
+        pages = [self.url + path for path in ("party/", "history/", "files/campaign.json", "progress/", "recap/")]
+        return {
+            at: readable(self.crawler.client.get(at)) for at in (self.page_of("Ann"), *pages, api, f"{api}/actions")
+        }
+
+    def stream(self):
+        return Campaign.objects.get(pk=self.id).public_revision
+
+    def a_check(self, who, skill, **fields):
+        target = {"target": self.whim.randint(8, 18)} if "target" in self.fields and "opponent" not in fields else {}
+        return {"character": who, "skill": skill} | target | fields
+
+    def secret_row(self, who):
+        skill = f"{MARKER}{next(self.numbers)}x"
+        self.unrevealed.add(skill)
+        return self.a_check(who, skill, secret=True)
+
+    def held(self):
+        game = self.game
+        rows = [(each.hidden["action"], game.characters[each.character].name, each) for each in held_results(game)]
+        if not rows:
+            raise Refusal("Nothing is held.")
+        return self.whim.choice(rows)
+
+    # The player must notice none of these.
+
+    def check_in_secret(self):
+        self.do("check", **self.secret_row(self.whim.choice(["Ann", "Bo"])))
+
+    def check_the_group_in_secret(self):
+        self.do("group_check", checks=[self.secret_row(who) for who in ("Ann", "Bo", "Cy")])
+
+    def regrade_a_held_row(self):
+        action, who, _ = self.held()
+        self.do("regrade", action=action, character=who, outcome=self.whim.choice(self.game.rules.outcomes))
+
+    def fix_a_held_row(self):
+        action, who, _ = self.held()
+        replacement = write_action(read.as_rolled(self.campaign, self.game, action))
+        rows = [row for row in replacement.get("checks", [replacement]) if row.get("character") == who]
+        if not rows:
+            raise Refusal("That is an answer, whose dice the player has seen.")
+        rows[0]["modifier"] = self.whim.choice([-9, 9])
+        self.do("correct", action=action, replacement=replacement)
+
+    def discard_a_held_row(self):
+        action, who, _ = self.held()
+        self.do("discard", action=action, character=who)
+
+    def fix_the_hidden_opponent(self):
+        sheet = {"name": SHADOW, "npc": True, "skills": {"Sword": self.whim.choice([1, 10])}}
+        self.do("correct", action=self.shadow.id, replacement={"kind": "add_character"} | sheet)
+
+    SECRET_MOVES = [
+        check_in_secret,
+        check_the_group_in_secret,
+        regrade_a_held_row,
+        fix_a_held_row,
+        discard_a_held_row,
+        fix_the_hidden_opponent,
+    ]
+
+    # The player may notice these, and must be told to look if there is anything to see.
+
+    def reveal_a_held_row(self):
+        action, who, held = self.held()
+        self.do("reveal", action=action, character=who)
+        self.unrevealed.discard(self.game.skills[held.skill].name)
+
+    def regrade_what_was_revealed(self):
+        revealed = self.campaign.actions.filter(kind="reveal", fate="standing").order_by("place").last()
+        if revealed:
+            who = revealed.entries.first().who
+            self.do("regrade", action=revealed.ref, character=who, outcome=self.whim.choice(self.game.rules.outcomes))
+
+    def roll_against_a_hidden_target(self):
+        self.do("request_roll", checks=[self.a_check("Ann", "Law")], hidden_target=True)
+        request = next(
+            each for each in self.table(self.player).game.pending.values() if each.facts.get("hidden_target")
+        )
+        self.do("answer", by=self.player, pending=request.id)
+
+    def fight_the_hidden_opponent(self):
+        if "opponent" in self.fields:
+            self.do("check", **self.a_check("Ann", "Sword", opponent={"character": SHADOW}))
+
+    def play_on(self):
+        game = self.game
+        whims = Whims(game, self.whim)
+        whims.who, whims.people = self.whim.choice(["Ann", "Bo"]), ["Ann", "Bo", "Cy"]
+        blocked = any(each.blocks for each in game.pending.values())
+        values = whims.action("settle" if blocked else self.whim.choice(OPEN_KINDS))
+        if self.do(values.pop("kind"), **values).kind in ("pass_time", "end_scenario"):
+            # What was still held has been learned, and may now be on a sheet.
+            self.unrevealed -= {game.skills[each.skill].name for each in held_results(game)}
+
+    OPEN_MOVES = [
+        reveal_a_held_row,
+        regrade_what_was_revealed,
+        roll_against_a_hidden_target,
+        fight_the_hidden_opponent,
+        play_on,
+        play_on,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "seed", "options"),
+    [*((name, seed, {}) for seed, name in enumerate(RULESETS)), ("pools", 9, {"party_sheets": False, "ties": "ask"})],
+)
+def test_a_player_sees_nothing_of_a_secret_and_hears_of_everything_else(ruleset, seed, options):
+    table = Evening(ruleset, seed, **options)
+    before, heard = table.as_the_player_sees_it(), table.stream()
+    made = set()
+
+    def look(move, *, secret):
+        nonlocal before, heard
+        now = table.as_the_player_sees_it()
+        for address, text in now.items():
+            assert not [skill for skill in {SHADOW, *table.unrevealed} if skill in text], (move, address)
+            if secret:
+                assert text == before[address], (move, address)
+        if secret or now != before:
+            assert (table.stream() != heard) == (now != before), move
+        before, heard = now, table.stream()
+
+    for _ in range(STEPS):
+        move = table.whim.choice(Evening.SECRET_MOVES + Evening.OPEN_MOVES)
+        secret, revision = move in Evening.SECRET_MOVES, table.table().campaign.revision
+        with suppress(Refusal):
+            move(table)
+        look(move.__name__, secret=secret)
+        if table.table().campaign.revision > revision:
+            made.add(move.__name__)
+            for kind in ("undo", "redo") if table.whim.random() < 0.2 else ():
+                table.do(kind)
+                look(f"{kind} of {move.__name__}", secret=secret)
+    assert {"regrade_a_held_row", "reveal_a_held_row", "fix_the_hidden_opponent"} <= made
+    table.assert_verified()

@@ -1,0 +1,276 @@
+"""Every form that posts, and how to get it ready for the press.
+
+A form is listed under its template and its id. One that a macro draws goes by the first words that the macro is given.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from campaign.models import Role, User
+from campaign.people import accounts, invites, lifecycle, tokens
+from rules.state.records import Skill
+from tests.campaign.api.caller import Caller
+from tests.factories import Group
+from tests.support.site import PASSWORD, ROOT
+
+FORM = re.compile(r'<form\b(?=[^>]*\b(?:hx-post|method="post"))(?:[^>]*? id="([\w-]*\w))?')
+DRAWN_BY_MACRO = re.compile(r'\{\{ (?:page_form\(\w+, |post_button\((?:url\(.*?\)|[\w.]+), |button\()"([^"]+)"')
+MACROS = {"accounts/parts", "seats/seats"}
+
+CHECK = {"character": "Bill", "skill": "Climb"}
+NEW_PASSWORD = {"password": "seven nights of rain", "again": "seven nights of rain"}
+SHEET = "Name,Climb\nCora,3\n"
+
+
+def forms_in_the_templates():
+    for path in (ROOT / "templates").rglob("*.html"):
+        name, text = path.relative_to(ROOT / "templates").with_suffix("").as_posix(), path.read_text(encoding="utf-8")
+        for id in FORM.findall(text) + DRAWN_BY_MACRO.findall(text):
+            if id or name not in MACROS:
+                yield f"{name} {id}".strip()
+
+
+@dataclass
+class Ready:
+    path: str
+    # A selector for the button, or for the form whose first button it is.
+    button: str
+    typed: dict = field(default_factory=dict)
+    # Anything else to do on the page first.
+    first: object = None
+    writes: bool = True
+    # What the page says in the end, where that is not simply the campaign again.
+    says: str = ""
+
+
+class Stage:
+    """A new GM, and the tables that a form may need. `user` is whoever is to press it."""
+
+    def __init__(self, number):
+        self.name = f"Robin {number}"
+        self.gm = self.user = User.objects.create_user(f"Morgan {number}", password=PASSWORD)
+
+    def table(self, ruleset, **sheet):
+        group = Group(ruleset, gm=self.gm)
+        group.add("Bill", skills={"Climb": 2}, **sheet)
+        return group
+
+    @cached_property
+    def pools(self):
+        group = self.table("pools")
+        group.add("Pierre", npc=True, known=True, skills={"Climb": 8, "Teaching": 4})
+        group.do("add_source", name="Knots", skill="Climb", min_level=1, max_level=6, obscurity=15)
+        return group
+
+    @property
+    def climb(self):
+        return self.pools.game.named(Skill, "Climb").id
+
+    def at(self, page, button, **more):
+        return Ready(self.pools.url + page, button, **more)
+
+    def bills(self, page, button, **more):
+        return Ready(self.pools.page_of("Bill") + page, button, **more)
+
+    def after(self, kind, /, **fields):
+        self.pools.do(kind, **fields)
+        return self
+
+    def checked(self, **more):
+        return self.after("check", **CHECK, target=12, dice=[1, 2], **more)
+
+    def asked(self):
+        return self.after("request_roll", checks=[CHECK | {"target": 12}])
+
+    def tied(self):
+        self.after("set_options", options={"ties": "ask"}).after("plan", **CHECK, source="Knots")
+        return self.after("pass_time", weeks=3, dice=[CHECK | {"week": 1, "roll": "study", "faces": [6, 7]}])
+
+    def with_a_player(self):
+        self.player = self.pools.seat("Bill", role=Role.PLAYER)
+        return self
+
+    def invited(self, user=None):
+        self.user = user
+        return f"/join/{invites.invite(campaign_id=self.pools.id, actor=self.gm)}/"
+
+
+def named(label):
+    return f'button:has-text("{label}")'
+
+
+def preview_a_sheet(page):
+    page.fill("#upload [name=pasted]", SHEET)
+    page.locator("#upload button").click()
+    page.locator("[name=save]").wait_for()
+
+
+def import_a_sheet(page):
+    preview_a_sheet(page)
+    page.locator("[name=save]").click()
+    page.locator("#saved").wait_for()
+
+
+def import_a_campaign(on):
+    caller = Caller(on.gm, on.pools.id)
+    file = {"name": "a.json", "mimeType": "text/plain", "buffer": caller.get(f"{caller.campaign}/export").getvalue()}
+    return Ready("/import/", "#document", first=lambda page: page.set_input_files("[type=file]", file), says="Bill")
+
+
+def correct(on):
+    def withdraw(page):
+        page.get_by_label("Withdraw it").check()
+        page.get_by_text("The preview is ready").wait_for(state="attached")
+
+    check = on.pools.do("check", **CHECK, target=12, dice=[1, 2])
+    return on.at(f"history/{check.id}/correct/", "[name=revision]", first=withdraw, says="Undo takes that back")
+
+
+def go_on(on):
+    on.tied().after("decide", pending=next(iter(on.pools.game.pending)), choice="fail")
+    return on.at("", "#go-on")
+
+
+def roll_owed(on):
+    group = on.table("chimera")
+    group.do("end_scenario", wait=["Bill"])
+    return Ready(group.url, "form[id^=owed-]")
+
+
+def keep_a_die(on):
+    group = on.table("chimera")
+    group.do("check", **CHECK, target=16, clutch=1, dice=[3, 17])
+    return Ready(group.url, "[id^=keep-]")
+
+
+def spend(on, form, **more):
+    return Ready(on.table("chimera", points=9).page_of("Bill") + "spend/", form, **more)
+
+
+def good_play(on):
+    group = on.table("kore")
+    group.do("check", **CHECK, dice=[1, 2])
+    return Ready(group.url, "[id^=good-play-]")
+
+
+def leave(on):
+    on.user = on.with_a_player().player
+    return on.at("seats/", named("Leave Harbour Town"), says="You have left")
+
+
+def revoke_a_link(on):
+    invites.invite(campaign_id=on.pools.id, actor=on.gm)
+    return on.at("seats/", named("Revoke"))
+
+
+def revoke_a_token(on):
+    tokens.issue(user=on.gm, label="Dice bot")
+    return Ready("/accounts/", named("Revoke"), says="That token no longer works")
+
+
+def take_back(on):
+    lifecycle.delete_campaign(campaign_id=on.pools.id, actor=on.gm)
+    return Ready("/accounts/", named("Take back"), says="The campaign is back")
+
+
+def sign_in(on):
+    on.user, typed = None, {"username": on.gm.username, "password": PASSWORD}
+    return Ready("/accounts/login/", named("Sign in"), typed, writes=False, says="Your campaigns")
+
+
+def sign_in_and_join(on):
+    User.objects.create_user(on.name, password=PASSWORD)
+    return Ready(on.invited(), named("Sign in and join"), {"username": on.name, "password": PASSWORD}, says="Welcome")
+
+
+def set_up(on):
+    User.objects.filter(is_superuser=True).delete()
+    on.user, typed = None, NEW_PASSWORD | {"username": on.name}
+    return Ready(f"/setup/{accounts.offer_setup()}/", named("Make my account"), typed, says="Your campaigns")
+
+
+AWARD = {"skill": "Climb", "reason": "A fine climb"}
+SOURCE = {"name": "Ropes", "skill": "Climb", "min_level": 1, "obscurity": 15}
+
+FORMS = {
+    "play/dashboard check": lambda on: on.at("", "#check button.primary", typed=CHECK | {"target": 12}),
+    "play/dashboard time": lambda on: on.at("", "#time", typed={"weeks": 6}),
+    "play/dashboard held": lambda on: on.checked(secret=True).at("", "[id^=held-]"),
+    "play/result regrade": lambda on: on.checked().at("", "[id^=regrade-] [value=success]"),
+    "play/entries undo": lambda on: on.checked().at("", "#undo"),
+    "play/entries redo": lambda on: on.checked().after("undo").at("", "#redo"),
+    "play/questions answer": lambda on: on.asked().at("", "[id^=answer-]", typed={"dice": "4 9"}),
+    "play/questions dismiss": lambda on: on.asked().at("", "[id^=dismiss-]"),
+    "play/questions owed": roll_owed,
+    "play/questions go-on": go_on,
+    "play/week week": lambda on: on.at("week/", "#week"),
+    "play/scenario scenario": lambda on: Ready(on.table("chimera").url + "scenario/", "#scenario"),
+    "play/characters add-character": lambda on: on.at("characters/", "#add-character", typed={"name": "Cora"}),
+    "play/edit_character": lambda on: on.bills("edit/", "#award", typed=AWARD),
+    "play/edit_character edit": lambda on: on.bills("edit/", "#edit", typed={"name": "William"}),
+    "play/skills add-skill": lambda on: on.at("skills/", "#add-skill", typed={"name": "Swim"}),
+    "play/edit_skill edit": lambda on: on.at(f"skills/{on.climb}/", "#edit", typed={"name": "Scaling"}),
+    "play/library add-teacher": lambda on: on.at(
+        "teachers/", "#add-teacher", typed={"name": "Ida", "rows:0:name": "Climb", "rows:0:skills": 7}
+    ),
+    "play/library add-source": lambda on: on.at("teachers/", "#add-source", typed=SOURCE),
+    "play/library known": lambda on: on.at("teachers/", "[id^=known-]"),
+    "play/edit_source edit": lambda on: on.at(
+        f"sources/{min(on.pools.game.sources)}/", "#edit", typed={"name": "Ties"}
+    ),
+    "play/rules options": lambda on: on.at("rules/", "#options", typed={"options:weekly_cap": 3}),
+    "play/home demo": lambda on: Ready("/", "#demo [value=chimera]", says="Time passes"),
+    "play/home start": lambda on: Ready("/", "#start", {"name": "Harbour Town"}, says="An empty table"),
+    "systems/pools rule": lambda on: on.tied().at("", "[id^=rule-]"),
+    "systems/kore good-play": good_play,
+    "systems/chimera keep": keep_a_die,
+    "systems/chimera buy": lambda on: spend(on, "#buy-level"),
+    "systems/chimera buy-new": lambda on: spend(on, "#buy-new", typed={"name": "Swim"}),
+    "odds/plan offer": lambda on: on.bills("plan/", "form[id^=offer-]"),
+    "odds/plan plan": lambda on: on.after("plan", **CHECK, teacher="Pierre").bills("plan/", "form.current"),
+    "odds/plan whole-plan": lambda on: on.bills("plan/", "#whole-plan", typed={"skill": "Climb", "teacher": "Pierre"}),
+    "odds/forecast adopt": lambda on: on.bills(f"forecast/?skill={on.climb}&goal=4", "#adopt"),
+    "odds/lab adopt": lambda on: Ready(on.table("kore").url + "lab/?b:trial=gated", named("Adopt B")),
+    "corrections/correct correction": correct,
+    "files/files upload": lambda on: on.at("files/", "#upload", typed={"pasted": SHEET}, writes=False, says="Ready to"),
+    "files/preview preview": lambda on: on.at("files/", "[name=save]", first=preview_a_sheet),
+    "files/files undo": lambda on: on.at("files/", "#undo", first=import_a_sheet),
+    "files/import_campaign document": import_a_campaign,
+    "seats/seats invite": lambda on: on.at("seats/", "#invite", says="Copy the link"),
+    "seats/seats revoke": revoke_a_link,
+    "seats/seats give": lambda on: on.at("seats/", "#give", typed={"character": "Bill", "seat": "Yourself"}),
+    "seats/seats take": lambda on: on.with_a_player().at("seats/", named("Take back Bill")),
+    "seats/seats role": lambda on: on.with_a_player().at("seats/", named("Make a co-GM")),
+    "seats/seats unseat": lambda on: on.with_a_player().at("seats/", named("Remove from the table")),
+    "seats/seats hand-over": lambda on: on.with_a_player().at(
+        "seats/", "#hand-over", typed={"seat": on.player.username}
+    ),
+    "seats/seats rename": lambda on: on.at("seats/", "#rename", typed={"name": "Hill Town"}, says="Hill Town"),
+    "seats/seats delete": lambda on: on.at("seats/", named("Delete Harbour Town"), says="is deleted"),
+    "seats/seats leave": leave,
+    "seats/join Take my seat": lambda on: Ready(
+        on.invited(User.objects.create_user(on.name)), named("Take my seat"), says="Welcome"
+    ),
+    "seats/join Sign in and join": sign_in_and_join,
+    "seats/join Make my account and join": lambda on: Ready(
+        on.invited(), named("Make my account and join"), NEW_PASSWORD | {"username": on.name}, says="Welcome"
+    ),
+    "accounts/setup Make my account": set_up,
+    "accounts/sign_in Sign in": sign_in,
+    "accounts/account Make a token": lambda on: Ready(
+        "/accounts/", named("Make a token"), {"label": "Dice bot"}, says="Your new token"
+    ),
+    "accounts/account Revoke": revoke_a_token,
+    "accounts/account Take back": take_back,
+    "accounts/account Sign out everywhere": lambda on: Ready(
+        "/accounts/", named("Sign out everywhere"), says="You are signed out"
+    ),
+    "accounts/password Change it": lambda on: Ready(
+        "/accounts/password/", named("Change it"), NEW_PASSWORD | {"current": PASSWORD}, says="API tokens"
+    ),
+    "accounts/delete Delete my account": lambda on: Ready(
+        "/accounts/delete/", named("Delete my account"), {"current": PASSWORD}, says="Your account is deleted"
+    ),
+    "base": lambda on: Ready("/", named("Sign out"), writes=False, says="Forgotten your password?"),
+}

@@ -1,0 +1,43 @@
+"""Every page, as its GM on a laptop and its player on a phone, in light and in dark."""
+
+import pytest
+
+from campaign import demos
+from campaign.ledger.state import load_game
+from campaign.models import Membership, Role
+from rules.systems import RULESETS
+from tests.campaign.views.play.addresses import ADDRESSES, address_of
+from tests.factories import UserFactory
+from tests.support.browser import assert_accessible
+
+NOT_PAGES = {
+    "healthz",
+    "gauge",
+    "events",
+    "check_odds",
+    "plan_odds",
+    "option_effect",
+    "export_document",
+    "export_table",
+}
+# These look the same in every ruleset, so one is enough.
+DRAWN_BY_THE_RULESET = {"dashboard", "character", "edit_character", "scenario", "spend", "rules", "correct", "lab"}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_axe_finds_nothing_and_nothing_scrolls_sideways(visit, ruleset):
+    gm, player = UserFactory(), UserFactory()
+    campaign = demos.load(user=gm, ruleset=ruleset).campaign
+    game = load_game(campaign)
+    Membership.objects.create(campaign=campaign, user=player, role=Role.PLAYER, characters=[game.party()[0].id])
+    laptop, phone = visit("/", gm), visit("/", player, width=360, color_scheme="dark")
+    gms_phone = visit("/", gm, width=360, color_scheme="dark")
+    looked_at = 0
+    for name in ADDRESSES.keys() - NOT_PAGES if ruleset == "pools" else DRAWN_BY_THE_RULESET:
+        (for_gm, for_player, *_), address = ADDRESSES[name][0], address_of(name, campaign, game, gm)
+        for page in (laptop, phone if for_player == 200 else gms_phone) if for_gm == 200 else ():
+            if page.goto(address).ok:
+                assert_accessible(page)
+                looked_at += 1
+    assert looked_at >= 12
