@@ -139,7 +139,7 @@ AROUND_THE_SITE = [
     anywhere("Change the password, form", "change_password"),
     anywhere("Delete the account, form", "delete_account"),
     anywhere("Import a campaign, form", "import_campaign"),
-    Call("A gauge's reading", lambda on: on.gm.page(reverse("gauge", args=[new_id()]))),
+    Call("A progress bar's reading", lambda on: on.gm.page(reverse("progress_bar", args=[new_id()]))),
     anywhere("API reference", "api:openapi-view"),
     anywhere("OpenAPI document", "api:openapi-json"),
     Call("Health check", lambda on: Request(reverse("healthz"))),

@@ -75,7 +75,7 @@ class Stage:
 
     def latest(self, kind: str, back: int = 0) -> str:
         standing = self.campaign.actions.filter(kind=kind, fate=Action.Fate.STANDING, secret=False)
-        return standing.order_by("-place").values_list("ref", flat=True)[back]
+        return standing.order_by("-position").values_list("ref", flat=True)[back]
 
     def correction(self) -> dict[str, Any]:
         """A die typed wrongly three checks ago."""

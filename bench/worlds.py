@@ -15,7 +15,7 @@ from campaign.ids import new_id
 from campaign.ledger import write
 from campaign.ledger.state import load_game
 from campaign.models import Campaign, User
-from rules.basics.dice import TableDice
+from rules.basics.dice import RecordingDice
 from rules.catalogue import read_action
 from rules.engine.entries import Played
 from rules.services import play
@@ -46,7 +46,7 @@ class Chronicle:
     unsaved: list[Played] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        options = {"teacher_places": self.size * 2, "source_places": self.size * 2, "start_date": "1720-01-01"}
+        options = {"teacher_positions": self.size * 2, "source_positions": self.size * 2, "start_date": "1720-01-01"}
         values = {"name": self.name, "ruleset": "pools", "options": options}
         self.campaign = services.start_campaign(user=self.gm, values=values).campaign
         self.game, self.random = load_game(self.campaign), Random(self.seed)
@@ -66,7 +66,7 @@ class Chronicle:
 
     def do(self, kind: str, **fields: Any) -> None:
         action = read_action(self.game.ruleset, {"kind": kind, **fields})
-        self.unsaved.append(play(self.game, action, TableDice(self.random), id=new_id()))
+        self.unsaved.append(play(self.game, action, RecordingDice(self.random), id=new_id()))
 
     def sheet(self) -> dict[str, Any]:
         levels = {skill: self.random.randint(0, 5) for skill in self.skills}
@@ -108,8 +108,8 @@ class Chronicle:
     @transaction.atomic
     def save(self) -> Campaign:
         campaign, by = self.campaign, {"actor": self.gm, "actor_name": self.gm.username}
-        places = enumerate(self.unsaved, campaign.revision + 1)
-        write.write_history([(write.row_for(campaign, each, place=n, **by), each.entries) for n, each in places])
+        positions = enumerate(self.unsaved, campaign.revision + 1)
+        write.write_history([(write.row_for(campaign, each, position=n, **by), each.entries) for n, each in positions])
         campaign.revision += len(self.unsaved)
         write.write_state(campaign, self.game.changes(), public=True)
         self.game, self.unsaved = load_game(campaign), []

@@ -27,7 +27,7 @@ def viewer_of(seat: Membership) -> Viewer:
 
 
 @dataclass
-class Table:
+class CampaignView:
     """A campaign as one person sees it. Pages, the API and exports read the game through this and nothing else."""
 
     seat: Membership
@@ -36,7 +36,7 @@ class Table:
     _whole: Game | None = None
 
     @classmethod
-    def of(cls, seat: Membership, game: Game | None = None) -> "Table":
+    def of(cls, seat: Membership, game: Game | None = None) -> "CampaignView":
         return cls(seat, viewer_of(seat), game)
 
     @property
@@ -57,8 +57,8 @@ class Table:
         game = self.game
         return frozenset(id for id, each in game.characters.items() if self.viewer.reads(game, each))
 
-    def as_player_of(self, character: str) -> "Table":
+    def as_player_of(self, character: str) -> "CampaignView":
         """What a GM sees with "view as this player": that character's player's view, or a newcomer's."""
         seats = self.campaign.memberships.values_list("characters", flat=True)
         played = next((each for each in seats if character in each), [character])
-        return Table(self.seat, Viewer(characters=frozenset(played)), self._whole)
+        return CampaignView(self.seat, Viewer(characters=frozenset(played)), self._whole)

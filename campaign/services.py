@@ -10,16 +10,16 @@ from django.http import Http404
 from django.utils import timezone
 
 from campaign import once, selectors
-from campaign.access import Table, seat_of, viewer_of
+from campaign.access import CampaignView, seat_of, viewer_of
 from campaign.ids import new_id
 from campaign.ledger import revise, write
 from campaign.ledger.state import load_game, lock_and_load_game
 from campaign.models import Action, Campaign, Membership, Role, User
-from campaign.selectors import Told
+from campaign.selectors import ActionReport
 from rules import services as rules
-from rules.basics.dice import TableDice
+from rules.basics.dice import RecordingDice
 from rules.basics.fields import Model, Name, read
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import BadInput, Refusal
 from rules.basics.wording import listing
 from rules.catalogue import read_action, write_action
@@ -40,11 +40,11 @@ class NewCampaign(Model):
 class Receipt:
     """What an action did, and the table afterwards, both as the asker may see them."""
 
-    told: Told
-    table: Table
+    told: ActionReport
+    view: CampaignView
 
 
-class Rehearsal(NamedTuple):
+class CorrectionPreview(NamedTuple):
     """A correction, the revision to save it against, and the rows that it would replace."""
 
     correction: Correction
@@ -72,7 +72,7 @@ def act(
     ask: bool = False,
     random: Random | None = None,
     vet: Callable[[Game], None] | None = None,
-    gauge: Gauge = UNWATCHED,
+    progress_bar: ProgressBar = UNWATCHED,
 ) -> Receipt:
     """Apply one action, whole or not at all.
 
@@ -82,20 +82,24 @@ def act(
     action = read_action(RULESETS[seat.campaign.ruleset], values)
     rules.refuse_unless_allowed(viewer_of(seat), action)
     try:
-        with gauge, transaction.atomic():
+        with progress_bar, transaction.atomic():
             seat, game = _lock(seat)
             if vet:
-                vet(Table.of(seat, game).game)
-            played = _apply(seat, game, action, TableDice(random or Random(), ask=ask), gauge)
-            write.append(seat.campaign, played, actor=seat.user, key=once.stored_key(seat.user, key), gauge=gauge)
+                vet(CampaignView.of(seat, game).game)
+            played = _apply(seat, game, action, RecordingDice(random or Random(), ask=ask), progress_bar)
+            write.append(
+                seat.campaign, played, actor=seat.user, key=once.stored_key(seat.user, key), progress_bar=progress_bar
+            )
     except (Refusal, IntegrityError):
         # A repeat is either refused by the rules or caught by the key's index, so the usual case needs no look-up.
         if first := saved_under(seat, key):
             return _first_receipt(seat, first, action)
         raise
-    table = Table.of(seat, game)
+    view = CampaignView.of(seat, game)
     about = (played.id, played.kind, played.title, played.week, Action.Fate.STANDING, played.secret)
-    return Receipt(Told(*about, seat.user.username, timezone.now(), selectors.may_see(table, played.entries)), table)
+    return Receipt(
+        ActionReport(*about, seat.user.username, timezone.now(), selectors.may_see(view, played.entries)), view
+    )
 
 
 def saved_under(seat: Membership, key: str) -> Action | None:
@@ -118,7 +122,9 @@ def _lock(seat: Membership) -> tuple[Membership, Game]:
     return seat, load_game(campaign)
 
 
-def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice, gauge: Gauge) -> Played:
+def _apply(
+    seat: Membership, game: Game, action: actions.Action, dice: RecordingDice, progress_bar: ProgressBar
+) -> Played:
     campaign, viewer = seat.campaign, viewer_of(seat)
     rules.refuse_unless_allowed(viewer, action)
     match action:
@@ -127,25 +133,27 @@ def _apply(seat: Membership, game: Game, action: actions.Action, dice: TableDice
         case actions.Redo():
             return revise.redo(campaign, game, action)
         case actions.Correct() | actions.Regrade():
-            return revise.correct(campaign, game, action, gauge)
-    played = rules.play(game, action, dice, id=new_id(), viewer=viewer, gauge=gauge)
+            return revise.correct(campaign, game, action, progress_bar)
+    played = rules.play(game, action, dice, id=new_id(), viewer=viewer, progress_bar=progress_bar)
     write.save(campaign, game, played)
     return played
 
 
-def preview_correction(*, seat: Membership, values: object, gauge: Gauge = UNWATCHED) -> Rehearsal:
+def preview_correction(*, seat: Membership, values: object, progress_bar: ProgressBar = UNWATCHED) -> CorrectionPreview:
     """What a `correct` action would do. Nothing is written, and play goes on during a long replay."""
     action = read(actions.Correct, values)
     with transaction.atomic():
         seat, game = _lock(seat)
         rules.refuse_unless_allowed(viewer_of(seat), action)
         story = revise.story_to_retell(seat.campaign, action.kind, action.action)
-    return Rehearsal(revise.rehearse(seat.campaign, game, action, story, gauge), seat.campaign.revision, story)
+    return CorrectionPreview(
+        revise.work_out_correction(seat.campaign, game, action, story, progress_bar), seat.campaign.revision, story
+    )
 
 
 def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:
-    table = Table.of(seat_of(seat.user, seat.campaign_id))
-    told = selectors.report_of_row(table, first.pk)
+    view = CampaignView.of(seat_of(seat.user, seat.campaign_id))
+    told = selectors.report_of_row(view, first.pk)
     if first.request != write_action(action) or told is None:
         raise once.KeyReused("That Idempotency-Key has been used for a different action.")
-    return Receipt(told, table)
+    return Receipt(told, view)

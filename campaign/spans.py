@@ -5,7 +5,7 @@ from collections import defaultdict
 from django.db.models import Q
 
 from campaign import models, selectors
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.ledger.read import ENTRY_FIELDS, read_changes
 from campaign.selectors import Actions, Entries, Fate
 from rules.catalogue import catalogue
@@ -16,40 +16,40 @@ from rules.history.spans import EVERY_WEEK, Deed, Span
 ACTIONS_A_QUERY = 20_000
 
 
-def of_actions(table: Table, actions: Actions, lines: Q = Q(), weeks: range = EVERY_WEEK) -> Span:  # noqa: B008
+def of_actions(view: CampaignView, actions: Actions, lines: Q = Q(), weeks: range = EVERY_WEEK) -> Span:  # noqa: B008
     """`lines` narrows what is read, for a summary that needs only some of it."""
-    return behind(table, selectors.open_entries(table).filter(lines, action__in=actions), weeks=weeks)
+    return behind(view, selectors.open_entries(view).filter(lines, action__in=actions), weeks=weeks)
 
 
-def of_weeks(table: Table, first: int, last: int) -> Span:
-    began = selectors.start_of_run(table, first)
-    actions = table.campaign.actions.filter(week__range=(began, last))
+def of_weeks(view: CampaignView, first: int, last: int) -> Span:
+    began = selectors.start_of_run(view, first)
+    actions = view.campaign.actions.filter(week__range=(began, last))
     # A ruling's line is dated back to its tie, but the sheet changed when it was made.
     wanted = Q(week__range=(first, last)) | Q(kind="ruling")
-    return of_actions(table, actions, wanted, range(first, last + 1))
+    return of_actions(view, actions, wanted, range(first, last + 1))
 
 
-def behind(table: Table, *sources: Entries, weeks: range = EVERY_WEEK) -> Span:
+def behind(view: CampaignView, *sources: Entries, weeks: range = EVERY_WEEK) -> Span:
     """What the standing actions behind these lines did to the characters of whom the lines tell."""
-    lines = _by_action(table, sources)
+    lines = _by_action(view, sources)
     keys, rows = list(lines), []
     for start in range(0, len(keys), ACTIONS_A_QUERY):
         actions = models.Action.objects.filter(pk__in=keys[start : start + ACTIONS_A_QUERY], fate=Fate.STANDING)
-        rows += list(actions.values_list("place", "pk", "kind", "week", "changes"))
-    span = Span(table.game.rules, weeks)
-    listings = catalogue(table.game.ruleset)
-    for place, key, kind, week, stored in sorted(rows):
+        rows += list(actions.values_list("position", "pk", "kind", "week", "changes"))
+    span = Span(view.game.rules, weeks)
+    listings = catalogue(view.game.ruleset)
+    for position, key, kind, week, stored in sorted(rows):
         cause = listings[kind].model.gains_come_from if kind in listings else ""
-        span.add(Deed(place, kind, week, read_changes(stored), lines[key], cause))
+        span.add(Deed(position, kind, week, read_changes(stored), lines[key], cause))
     return span
 
 
-def _by_action(table: Table, sources: tuple[Entries, ...]) -> dict[int, list[Entry]]:
+def _by_action(view: CampaignView, sources: tuple[Entries, ...]) -> dict[int, list[Entry]]:
     # Sorted here: given the order, the database would walk every entry to keep it.
     rows = {row[0]: row for source in sources for row in source.values_list("pk", "action", *ENTRY_FIELDS)}
     lines: dict[int, list[Entry]] = defaultdict(list)
     for key in sorted(rows):
         _, action, *fields = rows[key]
-        for line in selectors.may_see(table, [Entry(*fields)]):
+        for line in selectors.may_see(view, [Entry(*fields)]):
             lines[action].append(line)
     return lines

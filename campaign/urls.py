@@ -3,7 +3,7 @@ from django.urls import include, path
 from campaign.api.v1 import api
 from campaign.hosting.health import healthz
 from campaign.live.views import events
-from campaign.views import account, entrance, errors, join, meters, repeats, seats
+from campaign.views import account, entrance, errors, join, progress_bars, repeats, seats
 from campaign.views.corrections.views import correct
 
 urlpatterns = [
@@ -12,7 +12,7 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("campaign.views.files.urls")),
     path("healthz", healthz, name="healthz"),
-    path("gauges/<slug:key>/", meters.reading, name="gauge"),
+    path("progress-bars/<slug:key>/", progress_bars.reading, name="progress_bar"),
     path("saved/<slug:key>/", repeats.saved, name="saved"),
     path("setup/<slug:code>/", entrance.setup, name="setup"),
     path("accounts/login/", entrance.sign_in, name="login"),

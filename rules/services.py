@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from rules.basics.dice import TableDice, Tape
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.dice import RecordingDice, Tape
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Forbidden, Refusal
 from rules.catalogue import catalogue, write_action
 from rules.engine.actions import Action
 from rules.engine.change_options import read_options
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.entries import Entry, Played, trim_headlines
 from rules.engine.names import Ids, Legend, add_to_legend
 from rules.engine.ruleset import AnyRuleset
@@ -39,12 +39,12 @@ def refuse_unless_allowed(viewer: Viewer, action: Action) -> None:
 def play(
     game: Game,
     action: Action,
-    dice: TableDice,
+    dice: RecordingDice,
     *,
     id: str,
     viewer: Viewer = GM,
     weeks_narrated: int | None = None,
-    gauge: Gauge = UNWATCHED,
+    progress_bar: ProgressBar = UNWATCHED,
     ids: Ids | None = None,
 ) -> Played:
     """Change the game as the action asks, or raise a `Refusal` and leave it as it was."""
@@ -52,27 +52,27 @@ def play(
     handler = catalogue(game.ruleset)[action.kind].play
     if handler is None:
         raise Refusal("An undo, a redo or a correction cannot stand in for another action.", "replacement")
-    scene = Scene(game, dice, id, viewer, weeks_narrated, gauge, ids or {})
+    context = ActionContext(game, dice, id, viewer, weeks_narrated, progress_bar, ids or {})
     request, mentioned = _written_down(action)
     names: Legend = {}
     add_to_legend(names, game, mentioned)
-    mark = game.mark()
+    savepoint = game.savepoint()
     try:
-        handler(scene, action)
+        handler(context, action)
         dice.refuse_leftovers()
-        if not scene.entries:
+        if not context.entries:
             raise Refusal("Nothing has changed, so there is nothing to save.")
-        changes = game.changes(mark)
+        changes = game.changes(savepoint)
         refuse_outgrown(game, changes)
     except Refusal:
-        game.rewind(mark)
+        game.rewind(savepoint)
         raise
-    trim_headlines(scene.entries)
-    secret = all(entry.secret for entry in scene.entries)
+    trim_headlines(context.entries)
+    secret = all(entry.secret for entry in context.entries)
     add_to_legend(names, game, [*mentioned, *_on_labels(dice.tape)])
     patches = [patch_of(change) for change in changes]
     return Played(
-        id, action.kind, scene.first_week, scene.title, request, scene.entries, dice.tape, patches, secret, names
+        id, action.kind, context.first_week, context.title, request, context.entries, dice.tape, patches, secret, names
     )
 
 
@@ -80,8 +80,8 @@ def _written_down(action: Action) -> tuple[dict[str, Any], dict[tuple[str, str],
     """The action as it is stored, and the table and name of each thing that it mentions."""
     mentioned: dict[tuple[str, str], None] = {}
 
-    def note(table: str, name: str) -> str:
-        mentioned[table, name] = None
+    def note(record_type: str, name: str) -> str:
+        mentioned[record_type, name] = None
         return name
 
     return write_action(action, note), mentioned
@@ -90,4 +90,4 @@ def _written_down(action: Action) -> tuple[dict[str, Any], dict[tuple[str, str],
 def _on_labels(tape: Tape) -> list[tuple[str, str]]:
     characters = sorted({label.character for label, _ in tape})
     skills = sorted({label.skill for label, _ in tape})
-    return [(Character.table, name) for name in characters] + [(Skill.table, name) for name in skills]
+    return [(Character.record_type, name) for name in characters] + [(Skill.record_type, name) for name in skills]

@@ -5,7 +5,7 @@ from random import Random
 import factory
 
 from campaign import services
-from campaign.access import Table, seat_of
+from campaign.access import CampaignView, seat_of
 from campaign.ledger.read import discrepancies
 from campaign.ledger.state import load_game
 from campaign.models import Membership, Role, User
@@ -42,15 +42,15 @@ class Group:
         Membership.objects.create(campaign_id=self.id, user=user, role=role, characters=characters)
         return user
 
-    def table(self, user=None):
-        return Table.of(seat_of(user or self.gm, self.id))
+    def view(self, user=None):
+        return CampaignView.of(seat_of(user or self.gm, self.id))
 
     @property
     def game(self):
         return load_game(self.campaign)
 
     def state(self):
-        return {(record.table, record.id): record for record in self.game.records()}
+        return {(record.record_type, record.id): record for record in self.game.records()}
 
     def character(self, name):
         return self.game.named(Character, name)

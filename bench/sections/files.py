@@ -12,7 +12,7 @@ from bench.harness import Bench
 from bench.rows import Row, duration
 from bench.timing import side_by_side
 from campaign import services
-from campaign.access import Table, seat_of
+from campaign.access import CampaignView, seat_of
 from campaign.exports import downloads
 from campaign.importer.document.bring_in import import_campaign
 from campaign.importer.limits import MB
@@ -46,18 +46,18 @@ def _import_sheets(bench: Bench, size: int) -> float:
     receipt = save(seat=seat, seen=preview(load_game(seat.campaign), content, {}))
     seconds = time.perf_counter() - began
     assert receipt
-    assert len(receipt.table.game.pools) == size * worlds.SKILLS
+    assert len(receipt.view.game.pools) == size * worlds.SKILLS
     return seconds
 
 
 def _move_the_club(bench: Bench) -> Iterator[Row]:
-    table = Table.of(seat_of(bench.gm, bench.club.pk))
+    view = CampaignView.of(seat_of(bench.gm, bench.club.pk))
     began = time.perf_counter()
-    content = downloads.document(table, packed=True).getvalue()
+    content = downloads.document(view, packed=True).getvalue()
     exported = time.perf_counter()
     copy = import_campaign(user=bench.gm, file=BytesIO(content)).campaign
     imported = time.perf_counter()
-    assert load_game(copy).pools == table.game.pools
+    assert load_game(copy).pools == view.game.pools
     sizes = f"{len(gzip.decompress(content)) / MB:.0f} MB, or {len(content) / MB:.1f} MB gzipped"
     yield Row("Exporting a club of 200 with ten years of history", exported - began, "s", detail=sizes)
     yield Row("Importing that club as a new campaign", imported - exported, "s")

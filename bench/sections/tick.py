@@ -37,7 +37,7 @@ class Clock:
         action = {"kind": "pass_time", "weeks": weeks, "stop_early": False}
         reply = self.wire.send(self.gm.api(actions, action) if api else self.gm.form(dashboard, **action))
         self.peak = peak_megabytes(self.pid)
-        assert self.campaign.actions.latest("place").entries.count() > weeks * CHARACTERS
+        assert self.campaign.actions.latest("position").entries.count() > weeks * CHARACTERS
         self.wire.send(self.gm.api(actions, {"kind": "undo"}))
         return reply.seconds
 

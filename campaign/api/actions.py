@@ -8,7 +8,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign import selectors, services
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.api.exchange import Call, Key, answers, body_of, named, reply, table_for, takes
 from campaign.api.reports import Line, Receipt, Report, lines_of, receipt_of, report_of
 from campaign.ledger import read
@@ -28,9 +28,9 @@ class Narrowing(Schema):
     skill: str = Field("", description="Only entries about this skill.")
     week: int | None = Field(None, ge=1, le=limits.LAST_WEEK, description="Only entries from this week.")
 
-    def sieve(self, table: Table, kind: str = "") -> selectors.Sieve:
-        return selectors.Sieve(
-            named(table, Character, self.character), named(table, Skill, self.skill), self.week, kind
+    def narrowing(self, view: CampaignView, kind: str = "") -> selectors.HistoryFilter:
+        return selectors.HistoryFilter(
+            named(view, Character, self.character), named(view, Skill, self.skill), self.week, kind
         )
 
 
@@ -78,8 +78,8 @@ def take_action(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
 @router.get(ACTIONS, response=answers(200, History, 404, 422), url_name="actions")
 def read_history(request: Call, campaign_id: str, asked: Query[Paging]) -> HttpResponse:
     """Newest first, 30 actions a page: each with its headlines or, when narrowed, up to 50 matching entries."""
-    table = table_for(request, campaign_id)
-    page = selectors.history(table, asked.sieve(table, asked.kind), asked.page)
+    view = table_for(request, campaign_id)
+    page = selectors.history(view, asked.narrowing(view, asked.kind), asked.page)
     onward = request.GET.copy()
     onward["page"] = str(asked.page + 1)
     next = f"{request.path}?{onward.urlencode()}" if page.more else None
@@ -89,8 +89,8 @@ def read_history(request: Call, campaign_id: str, asked: Query[Paging]) -> HttpR
 @router.get(ACTIONS + "/{action_id}", response=answers(200, Report, 404, 422), url_name="report")
 def read_report(request: Call, campaign_id: str, action_id: str, asked: Query[Narrowing]) -> HttpResponse:
     """One action with every entry that the caller may see, such as each roll in a run of weeks."""
-    table = table_for(request, campaign_id)
-    told = selectors.report(table, action_id, asked.sieve(table))
+    view = table_for(request, campaign_id)
+    told = selectors.report(view, action_id, asked.narrowing(view))
     if told is None:
         raise Http404("There is no such action here, or none of its entries match.")
     return reply(report_of(told))
@@ -101,10 +101,10 @@ def read_report(request: Call, campaign_id: str, action_id: str, asked: Query[Na
 )
 def read_as_rolled(request: Call, campaign_id: str, action_id: str) -> HttpResponse:
     """The action as it was asked for, with the dice that it had. Change it, and send it as a `replacement`."""
-    table = table_for(request, campaign_id)
-    if not table.gm:
+    view = table_for(request, campaign_id)
+    if not view.gm:
         raise Forbidden("Only the GM can do that.")
-    return reply(write_action(read.as_rolled(table.campaign, table.game, action_id)))
+    return reply(write_action(read.as_rolled(view.campaign, view.game, action_id)))
 
 
 @router.post(

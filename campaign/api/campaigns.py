@@ -68,13 +68,13 @@ def read_state(request: Call, campaign_id: str) -> HttpResponse:
 )
 def invite_someone(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
     """A single-use link that seats whoever uses it, playing `character` if one is named."""
-    table = table_for(request, campaign_id)
-    if not table.gm:
+    view = table_for(request, campaign_id)
+    if not view.gm:
         raise Forbidden("Only a GM can invite someone.")
 
     def invite(code: str) -> None:
         wanted = read(NewInvite, body_of(request))
-        character = named(table, Character, wanted.character)
+        character = named(view, Character, wanted.character)
         invites.invite(campaign_id=campaign_id, actor=request.auth, role=wanted.role, character=character, code=code)
 
     code = attempt_of(request, key).secret_once(invite)

@@ -10,7 +10,7 @@ from pydantic import Field
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
-from campaign.access import Table, seat_of
+from campaign.access import CampaignView, seat_of
 from campaign.hosting.bodies import holds_nul
 from campaign.models import User
 from campaign.once import Attempt
@@ -52,16 +52,16 @@ def attempt_of(request: Call, key: str) -> Attempt:
     return Attempt(request.auth, key, request.body)
 
 
-def table_for(request: Call, campaign_id: str) -> Table:
+def table_for(request: Call, campaign_id: str) -> CampaignView:
     """The campaign as the caller may see it, or a 404."""
-    return Table.of(seat_of(request.auth, campaign_id))
+    return CampaignView.of(seat_of(request.auth, campaign_id))
 
 
-def named(table: Table, kind: type[Named], name: str | None) -> str:
+def named(view: CampaignView, kind: type[Named], name: str | None) -> str:
     """The id behind a name, or "" for no name. To a player, a hidden thing is the same as none."""
     if not name:
         return ""
-    if found := table.game.named(kind, name):
+    if found := view.game.named(kind, name):
         return found.id
     field = kind.__name__.lower()
     raise Refusal(f"There is no {field} called “{name[: limits.NAME_LENGTH]}” here.", field)

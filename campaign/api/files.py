@@ -9,7 +9,7 @@ from ninja import Router
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.api.exchange import Call, answers, reply, table_for
 from campaign.api.state import State, state_of
 from campaign.exports import downloads
@@ -42,7 +42,7 @@ def import_campaign(request: Call) -> HttpResponse:
     with SpooledTemporaryFile(CHUNK) as file:
         shutil.copyfileobj(request, file)
         seat = bring_in.import_campaign(user=request.auth, file=file, key=key)
-    return reply(state_of(Table.of(seat)), 201)
+    return reply(state_of(CampaignView.of(seat)), 201)
 
 
 @router.get(

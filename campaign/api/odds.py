@@ -38,8 +38,8 @@ class Forecast(TypedDict):
 )
 def read_odds(request: Call, campaign_id: str) -> HttpResponse:
     """Exact odds before the roll, so the check's own dice are ignored. Players may ask about their own characters."""
-    table = table_for(request, campaign_id)
-    odds = check_odds(table.game, read(table.game.rules.Check, body_of(request)), table.viewer)
+    view = table_for(request, campaign_id)
+    odds = check_odds(view.game, read(view.game.rules.Check, body_of(request)), view.viewer)
     return reply(Odds(success=odds.success, rises=odds.rises, learns=odds.learns, outcomes=odds.outcomes))
 
 
@@ -52,10 +52,10 @@ def read_forecast(
     weeks: Annotated[int, Query(ge=0, le=limits.WEEKS_IN_A_RUN)],
 ) -> HttpResponse:
     """After so many weeks of the current plan: no checks, teachers as they are now, and an `ask` tie as a success."""
-    table = table_for(request, campaign_id)
-    game = table.game
-    student = game.characters[named(table, Character, character)]
-    if student.id not in table.readable:
+    view = table_for(request, campaign_id)
+    game = view.game
+    student = game.characters[named(view, Character, character)]
+    if student.id not in view.readable:
         raise Forbidden(f"{student.name}’s sheet is closed to you.")
-    levels, estimated = levels_after(game, student, game.skills[named(table, Skill, skill)], weeks)
+    levels, estimated = levels_after(game, student, game.skills[named(view, Skill, skill)], weeks)
     return reply(Forecast(levels={str(level): chance for level, chance in levels.items()}, estimated=estimated))

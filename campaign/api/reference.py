@@ -123,7 +123,7 @@ class Reference:
 def with_code(text: str) -> Markup:
     """Descriptions are Markdown, of which only backticks are used."""
     parts = enumerate(text.split("`"))
-    return Markup().join(Markup("<code>{}</code>").format(part) if place % 2 else part for place, part in parts)
+    return Markup().join(Markup("<code>{}</code>").format(part) if index % 2 else part for index, part in parts)
 
 
 class Docs(DocsBase):

@@ -8,7 +8,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign.api.questions import Dice
-from campaign.selectors import Told
+from campaign.selectors import ActionReport
 from rules.engine.entries import Entry
 
 # These tell of many checks, or of other actions' checks, so no one outcome is theirs.
@@ -74,7 +74,7 @@ def _weeks_left(entry: Entry) -> str | None:
     return str(entry.facts["weeks_left"]) if "weeks_left" in entry.facts else None
 
 
-def receipt_of(told: Told) -> Receipt:
+def receipt_of(told: ActionReport) -> Receipt:
     """Holds nothing that changes later, so that a repeated request gets the same bytes."""
     outcome = None if told.kind in WITHOUT_AN_OUTCOME else told.outcome
     return Receipt(
@@ -82,5 +82,5 @@ def receipt_of(told: Told) -> Receipt:
     )
 
 
-def report_of(told: Told) -> Report:
+def report_of(told: ActionReport) -> Report:
     return {**receipt_of(told), "fate": told.fate, "secret": told.secret, "actor": told.actor, "created": told.created}

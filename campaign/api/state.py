@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NotRequired, TypeVar, cast
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.api.questions import Held, Question, held_of, questions_of
 from campaign.jinja import url
 from campaign.models import Membership
@@ -101,10 +101,10 @@ def summary_of(seat: Membership) -> Summary:
     )
 
 
-def state_of(table: Table) -> State:
-    game = table.game
+def state_of(view: CampaignView) -> State:
+    game = view.game
     return {
-        **summary_of(table.seat),
+        **summary_of(view.seat),
         # Read with the sheets, so the two always agree.
         "week": game.week,
         "date": game.date_of(game.week),
@@ -113,9 +113,9 @@ def state_of(table: Table) -> State:
         "pending": questions_of(game),
         "held": held_of(game),
         "plans": [_plan(game, plan) for plan in running_plans.in_order(game, game.plans.values())],
-        "characters": [_character(table, each) for each in by_name(game.characters.values())],
+        "characters": [_character(view, each) for each in by_name(game.characters.values())],
         "skills": [_skill(game, each) for each in by_name(game.skills.values())],
-        "sources": [_source(table, each) for each in by_name(game.sources.values())],
+        "sources": [_source(view, each) for each in by_name(game.sources.values())],
     }
 
 
@@ -124,19 +124,19 @@ def _with(shape: Shape, tallies: dict[str, int | bool]) -> Shape:
     return cast(Shape, {**shape, **tallies})
 
 
-def _character(table: Table, character: Character) -> CharacterState:
-    game, rules = table.game, table.game.rules
-    readable = character.id in table.readable
+def _character(view: CampaignView, character: Character) -> CharacterState:
+    game, rules = view.game, view.game.rules
+    readable = character.id in view.readable
     tallies = rules.pool_tallies if readable else ()
     pools = {game.skills[id].name: pool for id, pool in game.sheet(character.id).items()}
     state = CharacterState(
         id=character.id,
         name=character.name,
-        url=url("character", table.campaign.pk, character.id) if readable else None,
+        url=url("character", view.campaign.pk, character.id) if readable else None,
         npc=character.npc,
         known=character.known,
         status=character.status,
-        yours=table.viewer.plays(character),
+        yours=view.viewer.plays(character),
         students=character.students,
         attributes=dict(sorted(character.attributes.items())),
         skills={
@@ -144,7 +144,7 @@ def _character(table: Table, character: Character) -> CharacterState:
             for name in sorted(pools, key=key)
         },
     )
-    if table.gm:
+    if view.gm:
         state["notes"] = character.notes
     return _with(state, tally_values(rules.character_tallies if readable else (), character))
 
@@ -154,15 +154,15 @@ def _skill(game: Game, skill: Skill) -> SkillState:
     return _with(state, tally_values(game.rules.skill_tallies, skill))
 
 
-def _source(table: Table, source: Source) -> SourceState:
-    game = table.game
+def _source(view: CampaignView, source: Source) -> SourceState:
+    game = view.game
     skill = game.skills[source.skill].name
     state = SourceState(
         name=source.name, skill=skill, readers=source.readers, known=source.known, retired=source.retired
     )
     if game.rules.graded_sources:
         state.update({"min_level": source.min_level, "max_level": source.max_level, "obscurity": source.obscurity})
-    if table.gm:
+    if view.gm:
         state["notes"] = source.notes
     return state
 

@@ -17,7 +17,7 @@ class Script:
     random: Random
 
     def do(self, kind: str, /, **fields: Any) -> None:
-        self.seat = services.act(seat=self.seat, values={"kind": kind, **fields}, random=self.random).table.seat
+        self.seat = services.act(seat=self.seat, values={"kind": kind, **fields}, random=self.random).view.seat
 
     def character(self, name: str, **sheet: Any) -> None:
         self.do("add_character", name=name, **sheet)

@@ -7,29 +7,29 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.batches import batches
 from campaign.exports.story import Chapter, Story
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 from rules.engine.entries import Entry
 from rules.state.records import RECORDS, Calendar, ChosenOptions
 
 FORMAT = "sennight-campaign"
 VERSION = 2
 WHOLE, PLAYERS = "whole", "player"
-LISTED_TABLES = [name for name in RECORDS if name not in (Calendar.table, ChosenOptions.table)]
+LISTED_TABLES = [name for name in RECORDS if name not in (Calendar.record_type, ChosenOptions.record_type)]
 ITEMS_AT_A_TIME = 200
 LETTERS_AT_A_TIME = 2**17
 USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)} | {"facts": {}}
 _values = attrgetter(*USUAL)
 
 
-def write_document(story: Story, gauge: Gauge) -> Iterator[bytes]:
+def write_document(story: Story, progress_bar: ProgressBar) -> Iterator[bytes]:
     yield _opened({"format": FORMAT, "version": VERSION}) + b',"campaign":'
-    yield from _campaign(story.table)
+    yield from _campaign(story.view)
     yield b',"history":['
     separator = b"\n"
-    for chapter in story.chapters(gauge):
+    for chapter in story.chapters(progress_bar):
         yield separator
         yield from _action(chapter, whole=story.whole)
         separator = b",\n"
@@ -56,12 +56,12 @@ def _stored_member(name: str, stored: str) -> Iterator[bytes]:
         yield stored[start : start + LETTERS_AT_A_TIME].encode()
 
 
-def _campaign(table: Table) -> Iterator[bytes]:
-    game = table.game
+def _campaign(view: CampaignView) -> Iterator[bytes]:
+    game = view.game
     about = {
-        "name": table.campaign.name,
-        "ruleset": table.campaign.ruleset,
-        "view": WHOLE if table.gm else PLAYERS,
+        "name": view.campaign.name,
+        "ruleset": view.campaign.ruleset,
+        "view": WHOLE if view.gm else PLAYERS,
         "week": game.week,
         "scenario": game.calendar.scenario,
         "options": game.options,
@@ -70,12 +70,12 @@ def _campaign(table: Table) -> Iterator[bytes]:
     # Sorted, because the order of the database's rows could show that something secret had been written.
     records = sorted(game.records(), key=attrgetter("id"))
     for name in LISTED_TABLES:
-        yield from _list_member(name, [each for each in records if each.table == name])
+        yield from _list_member(name, [each for each in records if each.record_type == name])
     yield b"}"
 
 
 def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
-    """Places count secret actions too, so a player gets none, nor anything else that undo works from."""
+    """Positions count secret actions too, so a player gets none, nor anything else that undo works from."""
     about = {
         "id": chapter.ref,
         "kind": chapter.kind,
@@ -86,7 +86,7 @@ def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
         "fate": chapter.fate,
     }
     if whole:
-        about |= {name: getattr(chapter, name) for name in ("place", "secret", "struck_by", "born_of")}
+        about |= {name: getattr(chapter, name) for name in ("position", "secret", "struck_by", "born_of")}
         # SQLite keeps these with their accents escaped, at up to six times the length.
         about |= {"request": from_json(chapter.request), "names": from_json(chapter.names)}
     yield _opened(about)

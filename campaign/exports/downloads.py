@@ -7,12 +7,12 @@ from itertools import chain
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.exports.document import write_document
 from campaign.exports.spreadsheets import Worksheet, write_csv, write_xlsx
 from campaign.exports.story import Story
 from campaign.hosting.downloads import Download
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 
 SPREADSHEETS = {
     "csv": (write_csv, "text/csv; charset=utf-8"),
@@ -22,21 +22,23 @@ BYTES_LEFT_UNPACKED = 8 * 2**20
 BYTES_AT_A_TIME = 2**17
 
 
-def spreadsheet(table: Table, tables: Sequence[Worksheet], what: str, format: str, gauge: Gauge) -> Download:
+def spreadsheet(
+    view: CampaignView, tables: Sequence[Worksheet], what: str, format: str, progress_bar: ProgressBar
+) -> Download:
     write, content_type = SPREADSHEETS[format]
-    return _reply(table, write(tables), f"-{what}.{format}", content_type, gauge)
+    return _reply(view, write(tables), f"-{what}.{format}", content_type, progress_bar)
 
 
-def document(table: Table, *, packed: bool | None, gauge: Gauge = UNWATCHED) -> Download:
+def document(view: CampaignView, *, packed: bool | None, progress_bar: ProgressBar = UNWATCHED) -> Download:
     """With `packed` left open, a long document is gzipped."""
-    pieces = write_document(Story.of(table, whole=table.gm), gauge)
+    pieces = write_document(Story.of(view, whole=view.gm), progress_bar)
     if packed is None:
         start = _start_of(pieces)
         packed = len(start) > BYTES_LEFT_UNPACKED
         pieces = chain([start], pieces)
     if packed:
-        return _reply(table, _gzipped(pieces), ".json.gz", "application/gzip", gauge)
-    return _reply(table, pieces, ".json", "application/json", gauge)
+        return _reply(view, _gzipped(pieces), ".json.gz", "application/gzip", progress_bar)
+    return _reply(view, pieces, ".json", "application/json", progress_bar)
 
 
 def _start_of(pieces: Iterator[bytes]) -> bytes:
@@ -55,15 +57,15 @@ def _gzipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
     yield packer.flush()
 
 
-def _reply(table: Table, pieces: Iterator[bytes], ending: str, kind: str, gauge: Gauge) -> Download:
-    name = slugify(table.campaign.name, allow_unicode=True) or "campaign"
+def _reply(view: CampaignView, pieces: Iterator[bytes], ending: str, kind: str, progress_bar: ProgressBar) -> Download:
+    name = slugify(view.campaign.name, allow_unicode=True) or "campaign"
     headers = {"Content-Disposition": content_disposition_header(True, name + ending), "X-Accel-Buffering": "no"}
-    return Download(_gathered(pieces, gauge), person=table.seat.user_id, content_type=kind, headers=headers)
+    return Download(_gathered(pieces, progress_bar), person=view.seat.user_id, content_type=kind, headers=headers)
 
 
-def _gathered(pieces: Iterator[bytes], gauge: Gauge) -> Iterator[bytes]:
+def _gathered(pieces: Iterator[bytes], progress_bar: ProgressBar) -> Iterator[bytes]:
     """Each piece that is sent costs a change of thread. An empty one asks for that change."""
-    with gauge:
+    with progress_bar:
         waiting = bytearray()
         for piece in pieces:
             waiting += piece

@@ -6,13 +6,13 @@ from functools import cache
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.exports.story import Story
 from campaign.importer.sheets.headings import titled
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 from rules.basics.wording import spoken
 
 
-def history(story: Story, gauge: Gauge) -> list[Worksheet]:
-    game = story.table.game
-    words, gm = game.rules.words, story.table.gm
+def history(story: Story, progress_bar: ProgressBar) -> list[Worksheet]:
+    game = story.view.game
+    words, gm = game.rules.words, story.view.gm
     headings = ["Week", "Date", "Action", "Standing", "Character", titled(words.skill), "Dice", "Working", "Outcome"]
     headings += ["What happened", f"{titled(words.level)} before", f"{titled(words.level)} after", "By", "Recorded"]
     date = cache(lambda week: str(game.date_of(week) or ""))
@@ -24,7 +24,7 @@ def history(story: Story, gauge: Gauge) -> list[Worksheet]:
             *(entry.level_before, entry.level_after, row.actor_name, recorded),
             *[yes_or_no(entry.secret)] * gm,
         ]
-        for row in story.chapters(gauge)
+        for row in story.chapters(progress_bar)
         for recorded in [row.created.isoformat(timespec="seconds")]
         for entry in row.entries
     )

@@ -29,7 +29,7 @@ class Learning:
         """Their own numbers as they first moved, so that a gain comes before what it bought. Then their skills."""
         own = self.span.numbers.get((character, ""), {})
         moved = [name for name in own if any(move.by for move in own[name].moves)]
-        moved.sort(key=lambda name: next(move.deed.place for move in own[name].moves if move.by))
+        moved.sort(key=lambda name: next(move.deed.position for move in own[name].moves if move.by))
         told = [_own_number(self._label(name), own[name]) for name in moved]
         names = {id: self._name(character, id) for id in self.skills[character] | self.lines[character].keys()}
         for id in sorted(names, key=lambda id: key(names[id])):
@@ -70,7 +70,7 @@ class Learning:
         return f"{written_at}: {'; '.join(notes)}"
 
     def _came_with_it(self, character: str, level: Difference) -> bool:
-        return self.span.joined.get(character) == level.moves[0].deed.place
+        return self.span.joined.get(character) == level.moves[0].deed.position
 
 
 def _arrow(difference: Difference) -> str:
@@ -101,7 +101,7 @@ def _tally(tally: Tally, difference: Difference) -> list[str]:
 
 def _moved_level(level: Difference, lines: list[Entry]) -> str:
     """Training is counted up to the last change of level, and after it."""
-    moved_at = [place for place, line in enumerate(lines) if line.level_before != line.level_after]
+    moved_at = [index for index, line in enumerate(lines) if line.level_before != line.level_after]
     split = moved_at[-1] + 1 if moved_at else 0
     ways = _training(lines[:split])
     for move in level.moves:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from campaign import spans
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.exports.learning import Learning
 from campaign.exports.markdown import escaped
 from rules.basics.wording import key, listing
@@ -17,21 +17,21 @@ FATES = {"active": "Is back in play", "retired": "Has retired", "dead": "Has die
 CUT_RUN = "A run of weeks goes beyond these dates. Of that run, only training and levels are told."
 
 
-def audience(table: Table) -> Table:
+def audience(view: CampaignView) -> CampaignView:
     """The GM's recap is for everybody, so it is made from what a player with no character of their own could see."""
-    return Table(table.seat, Viewer()) if table.gm else table
+    return CampaignView(view.seat, Viewer()) if view.gm else view
 
 
-def recap(table: Table, first: int, last: int) -> str:
-    table = audience(table)
-    heading = f"## {escaped(table.campaign.name)}: {_dates(table.game, first, last)}"
-    return "\n\n".join([heading, *paragraphs(table, spans.of_weeks(table, first, last))]) + "\n"
+def recap(view: CampaignView, first: int, last: int) -> str:
+    view = audience(view)
+    heading = f"## {escaped(view.campaign.name)}: {_dates(view.game, first, last)}"
+    return "\n\n".join([heading, *paragraphs(view, spans.of_weeks(view, first, last))]) + "\n"
 
 
-def paragraphs(table: Table, span: Span) -> list[str]:
+def paragraphs(view: CampaignView, span: Span) -> list[str]:
     """All that follows the heading, for any span that was read for this table."""
-    game, learning = table.game, Learning(table.game, span)
-    people = by_name(game.characters[id] for id in table.readable)
+    game, learning = view.game, Learning(view.game, span)
+    people = by_name(game.characters[id] for id in view.readable)
     told, anybody_learned = [], False
     for character in people:
         learned = [] if character.npc else learning.of(character.id)

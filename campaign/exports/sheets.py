@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.importer.sheets.headings import ATTRIBUTE, SKILL, Meaning, Vocabulary, titled, word
 from rules.state.game import Game, by_name
@@ -19,11 +19,11 @@ def _values(tallies: tuple[Tally, ...], record: Tallied) -> list[Cell]:
     return [yes_or_no(record[tally.name]) if tally.tick else record[tally.name] for tally in tallies]
 
 
-def sheets(table: Table) -> list[Worksheet]:
-    game = table.game
-    characters = [each for each in by_name(game.characters.values()) if each.id in table.readable]
-    tables = [_characters(game, characters, gm=table.gm), _levels(game, characters), _skills(game)]
-    return [*tables, _sources(game, gm=table.gm)] if game.sources else tables
+def sheets(view: CampaignView) -> list[Worksheet]:
+    game = view.game
+    characters = [each for each in by_name(game.characters.values()) if each.id in view.readable]
+    tables = [_characters(game, characters, gm=view.gm), _levels(game, characters), _skills(game)]
+    return [*tables, _sources(game, gm=view.gm)] if game.sources else tables
 
 
 def _characters(game: Game, characters: list[Character], *, gm: bool) -> Worksheet:

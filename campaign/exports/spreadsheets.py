@@ -31,8 +31,8 @@ def yes_or_no(flag: object) -> str:
 
 def write_csv(tables: Sequence[Worksheet]) -> Iterator[bytes]:
     """One table under another. Excel needs the byte-order mark to read it as UTF-8."""
-    for place, table in enumerate(tables):
-        yield b"\r\n" if place else BOM_UTF8
+    for index, table in enumerate(tables):
+        yield b"\r\n" if index else BOM_UTF8
         rows = chain([_guarded(table.headings)], map(_guarded, table.rows))
         while batch := list(islice(rows, ROWS_AT_A_TIME)):
             csv.writer(text := StringIO()).writerows(batch)

@@ -14,12 +14,12 @@ from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast, Length
 
 from campaign import models
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.batches import batches
 from campaign.ledger import read
 from campaign.selectors import fate_as_told, open_entries, unseen_fates
 from campaign.spool import Spool
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.engine.entries import Entry
 
 ACTIONS_AT_A_TIME = 500
@@ -46,7 +46,7 @@ class Chapter(NamedTuple):
     week: int
     actor_name: str
     created: datetime
-    place: int
+    position: int
     secret: bool
     born_of: int | None
     request: str
@@ -63,21 +63,21 @@ SHORT_COLUMNS = Chapter._fields[: Chapter._fields.index(LONG_COLUMNS[0])]
 
 @dataclass
 class Story:
-    table: Table
+    view: CampaignView
     # With what only undo and corrections need: the changes, the dice, and rows that were replayed.
     whole: bool
     standings: Spool[Standing]
 
     @classmethod
     @transaction.atomic
-    def of(cls, table: Table, *, whole: bool = False) -> "Story":
+    def of(cls, view: CampaignView, *, whole: bool = False) -> "Story":
         """The lock is held only while what can change is read, so play goes on during a long export."""
-        models.Campaign.objects.select_for_update().get(pk=table.campaign.pk)
-        story = cls(Table(table.seat, table.viewer), whole, Spool())
-        assert story.table.game
-        actions = table.campaign.actions.order_by("place", "pk")
+        models.Campaign.objects.select_for_update().get(pk=view.campaign.pk)
+        story = cls(CampaignView(view.seat, view.viewer), whole, Spool())
+        assert story.view.game
+        actions = view.campaign.actions.order_by("position", "pk")
         if not whole:
-            actions = actions.exclude(fate__in=unseen_fates(table))
+            actions = actions.exclude(fate__in=unseen_fates(view))
         standings = actions.values_list("pk", "fate", "struck_by").iterator(ACTIONS_AT_A_TIME)
         for batch in batches(standings, ACTIONS_AT_A_TIME):
             story.standings.add(map(Standing._make, batch))
@@ -86,10 +86,10 @@ class Story:
     @cached_property
     def length(self) -> int:
         """How many lines this person may read. A count of actions would tell a player of the secret ones."""
-        told = Q() if self.whole else ~Q(action__fate__in=unseen_fates(self.table))
-        return open_entries(self.table).filter(told, campaign=self.table.campaign).count()
+        told = Q() if self.whole else ~Q(action__fate__in=unseen_fates(self.view))
+        return open_entries(self.view).filter(told, campaign=self.view.campaign).count()
 
-    def chapters(self, gauge: Gauge = UNWATCHED) -> Iterator[Chapter]:
+    def chapters(self, progress_bar: ProgressBar = UNWATCHED) -> Iterator[Chapter]:
         """In the order played. They can be gone through once, and each one's entries before the next is asked for."""
         done = 0
 
@@ -97,7 +97,7 @@ class Story:
             nonlocal done
             for entry in entries:
                 if done % LINES_AT_A_TIME == 0:
-                    gauge.show("Writing the history", done, self.length)
+                    progress_bar.show("Writing the history", done, self.length)
                 done += 1
                 yield entry
 
@@ -110,7 +110,7 @@ class Story:
 
     def _by_size(self, page: list[Standing]) -> Iterator[tuple[list[Standing], bool]]:
         """The actions that have lines for this person, as many together as can be read at once, or one long one."""
-        lines = open_entries(self.table).filter(action=OuterRef("pk")).values("action")
+        lines = open_entries(self.view).filter(action=OuterRef("pk")).values("action")
         line_count = Subquery(lines.annotate(count=Count("*")).values("count"))
         letters = sum((Length(self._stored(name)) for name in LONG_COLUMNS), start=Value(0))
         line_counts, weights = {}, {}
@@ -133,13 +133,13 @@ class Story:
         keys = [each.key for each in batch]
         if is_long:
             return {key: self._long_account(key) for key in keys}
-        return dict(read.accounts(open_entries(self.table).filter(action__in=keys)))
+        return dict(read.accounts(open_entries(self.view).filter(action__in=keys)))
 
     def _long_account(self, key: int) -> Iterator[Entry]:
         """An action's lines are written together, so they are found by runs of their own keys."""
         ends = models.Entry.objects.filter(action=key).aggregate(first=Min("pk"), last=Max("pk"))
         # The sum keeps the database off the action's index, where each run would cost as much as all of them.
-        lines = open_entries(self.table).alias(owner=F("action") + 0).filter(owner=key)
+        lines = open_entries(self.view).alias(owner=F("action") + 0).filter(owner=key)
         for start in range(ends["first"], ends["last"] + 1, LINES_AT_A_TIME):
             yield from read.accounts(lines.filter(pk__gte=start, pk__lt=start + LINES_AT_A_TIME))[key]
 

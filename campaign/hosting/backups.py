@@ -23,25 +23,25 @@ from campaign.hosting import copies, snapshots
 from campaign.hosting.copies import BackupError, Table
 from campaign.hosting.files import private_draft
 from campaign.models import Campaign, User
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 
 DEADLOCK = "40P01"
 
 
-def save(path: Path, gauge: Gauge = UNWATCHED) -> None:
+def save(path: Path, progress_bar: ProgressBar = UNWATCHED) -> None:
     if path.exists() and path.stat().st_size and not _is_a_backup(path):
         raise BackupError(f"{path} is already there and is not a backup, so it was left alone. Pick another name.")
     if not copies.has_tables(MigrationExecutor(connection)):
         raise BackupError("This site has never been started, so there is nothing to back up. Check SENNIGHT_DATA_DIR.")
     with private_draft(path) as draft:
-        copies.write_site(draft, gauge)
+        copies.write_site(draft, progress_bar)
 
 
-def restore(path: Path, *, replace: bool, gauge: Gauge = UNWATCHED) -> Path | None:
+def restore(path: Path, *, replace: bool, progress_bar: ProgressBar = UNWATCHED) -> Path | None:
     """Returns where the data that was replaced has been kept, if there was any."""
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restoring-") as scratch:
         copy = Path(scratch) / "backup.sqlite3"
-        gauge.show("Checking the backup")
+        progress_bar.show("Checking the backup")
         _check_and_copy(path, copy)
         with copies.opened(copy) as backup:
             executor = MigrationExecutor(backup)
@@ -50,7 +50,7 @@ def restore(path: Path, *, replace: bool, gauge: Gauge = UNWATCHED) -> Path | No
             executor.migrate(executor.loader.graph.leaf_nodes())
             call_command("migrate", verbosity=0, interactive=False)
             try:
-                return _keep_and_replace(backup, replace, gauge)
+                return _keep_and_replace(backup, replace, progress_bar)
             except (DataError, IntegrityError) as error:
                 raise BackupError(f"{path} holds a row that does not fit, so nothing was changed: {error}") from None
 
@@ -83,15 +83,15 @@ def _check_and_copy(path: Path, copy: Path) -> None:
 
 
 @transaction.atomic
-def _keep_and_replace(backup: BaseDatabaseWrapper, replace: bool, gauge: Gauge) -> Path | None:
+def _keep_and_replace(backup: BaseDatabaseWrapper, replace: bool, progress_bar: ProgressBar) -> Path | None:
     """Under one lock, so that each write is either in the copy that is kept or made on the restored site."""
     _stop_writers()
     kept = None
     if User.objects.exists() or Campaign.objects.exists():
         if not replace:
             raise BackupError("This site already has accounts or campaigns. Add --replace to overwrite them.")
-        kept = snapshots.take("before-restore", gauge)
-    _replace_everything(backup, gauge)
+        kept = snapshots.take("before-restore", progress_bar)
+    _replace_everything(backup, progress_bar)
     return kept
 
 
@@ -117,14 +117,14 @@ def _stop_writers() -> None:
                 raise
 
 
-def _replace_everything(backup: BaseDatabaseWrapper, gauge: Gauge) -> None:
+def _replace_everything(backup: BaseDatabaseWrapper, progress_bar: ProgressBar) -> None:
     tables = list(apps.get_app_config("campaign").get_models())
     revisions = list(Campaign.objects.values_list("pk", "revision", "public_revision"))
     with connection.cursor() as cursor:
         # TRUNCATE would need a stronger lock, and could deadlock with the writers that are waiting.
         for name in copies.names(_replaced_tables()):
             cursor.execute(f"DELETE FROM {name}")
-        copies.copy_tables(tables, backup, connections["default"], gauge, "Restoring")
+        copies.copy_tables(tables, backup, connections["default"], progress_bar, "Restoring")
         # Now, because a rollback does not put PostgreSQL's sequences back.
         connection.check_constraints()
         for sql in connection.ops.sequence_reset_sql(no_style(), tables):

@@ -15,7 +15,7 @@ from django.db.models.functions import Cast
 
 from campaign.hosting.sqlite.base import DatabaseWrapper as SQLite
 from campaign.ledger.state import add_rows
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 
 BATCH = 200
 Table = type[models.Model]
@@ -54,14 +54,14 @@ def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
         del connections[path.name]
 
 
-def write_site(path: Path, gauge: Gauge) -> None:
+def write_site(path: Path, progress_bar: ProgressBar) -> None:
     """One moment of the site, less its sessions: whoever read a session's key out of a copy could sign in with it."""
-    gauge.show("Copying the database")
+    progress_bar.show("Copying the database")
     database = connections["default"]
     if isinstance(database, SQLite):
         _write_from_sqlite(database, path)
     else:
-        _write_from_postgresql(path, gauge)
+        _write_from_postgresql(path, progress_bar)
 
 
 def _write_from_sqlite(database: SQLite, path: Path) -> None:
@@ -73,7 +73,7 @@ def _write_from_sqlite(database: SQLite, path: Path) -> None:
             copy.executescript("DELETE FROM django_session; VACUUM")
 
 
-def _write_from_postgresql(path: Path, gauge: Gauge) -> None:
+def _write_from_postgresql(path: Path, progress_bar: ProgressBar) -> None:
     # The site may be a migration or two behind the code, as it is between an upgrade and the next start.
     live = MigrationExecutor(connection)
     if from_a_newer_version(live):
@@ -83,7 +83,7 @@ def _write_from_postgresql(path: Path, gauge: Gauge) -> None:
         state = MigrationExecutor(backup).migrate(list(latest.items()))
         tables = list(state.apps.get_app_config("campaign").get_models())
         with _one_moment(tables), transaction.atomic(backup.alias):
-            copy_tables(tables, connections["default"], backup, gauge, "Backing up")
+            copy_tables(tables, connections["default"], backup, progress_bar, "Backing up")
 
 
 @contextmanager
@@ -104,7 +104,7 @@ def names(tables: Iterable[Table]) -> list[str]:
 
 
 def copy_tables(
-    tables: list[Table], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper, gauge: Gauge, stage: str
+    tables: list[Table], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper, progress_bar: ProgressBar, stage: str
 ) -> None:
     """By plain SQL, since bulk_create would stamp every `created` column with the time of the copy."""
     done, total = 0, sum(table._base_manager.using(source.alias).count() for table in tables)
@@ -113,7 +113,7 @@ def copy_tables(
         # In batches, because Django's cursor keeps hold of every row of an iterator.
         while batch := list(islice(rows, BATCH)):
             add_rows(table, columns, batch, target.alias)
-            gauge.show(stage, done := done + len(batch), total)
+            progress_bar.show(stage, done := done + len(batch), total)
 
 
 def _rows(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> Iterator[list[Any]]:
@@ -121,8 +121,8 @@ def _rows(table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
     # JSON travels as text: it is quicker, and keeps a JSON null apart from an SQL one.
     columns = [Cast(f.attname, models.TextField()) if isinstance(f, models.JSONField) else f.attname for f in fields]
     # The two databases take everything else alike.
-    times = [place for place, field in enumerate(fields) if isinstance(field, models.DateTimeField)]
+    times = [index for index, field in enumerate(fields) if isinstance(field, models.DateTimeField)]
     for row in map(list, table._base_manager.using(source.alias).order_by("pk").values_list(*columns).iterator(BATCH)):
-        for place in times:
-            row[place] = target.ops.adapt_datetimefield_value(row[place])
+        for index in times:
+            row[index] = target.ops.adapt_datetimefield_value(row[index])
         yield row

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from campaign.hosting import copies
 from campaign.hosting.files import private_draft
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 
 Occasion = Literal["daily", "before-migration", "before-restore"]
 KEPT: dict[Occasion, int] = {"daily": 14, "before-migration": 5, "before-restore": 5}
@@ -32,10 +32,10 @@ def _taken(occasion: Occasion) -> list[Path]:
     return sorted(_folder().glob(f"{occasion}-*.sqlite3"))
 
 
-def take(occasion: Occasion, gauge: Gauge = UNWATCHED) -> Path:
+def take(occasion: Occasion, progress_bar: ProgressBar = UNWATCHED) -> Path:
     path = _folder() / f"{_name(occasion, timezone.now())}.sqlite3"
     with private_draft(path) as draft:
-        copies.write_site(draft, gauge)
+        copies.write_site(draft, progress_bar)
     _prune(occasion, newest=path)
     return path
 

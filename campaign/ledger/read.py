@@ -30,17 +30,17 @@ ENTRY_FIELDS = [field.name for field in fields(entries.Entry)]
 
 def standing(campaign: Campaign) -> QuerySet[Action]:
     """What undo can take back, in the order played."""
-    return campaign.actions.filter(fate=Action.Fate.STANDING).exclude(kind__in=REVERSALS).order_by("place")
+    return campaign.actions.filter(fate=Action.Fate.STANDING).exclude(kind__in=REVERSALS).order_by("position")
 
 
 def last_undone(campaign: Campaign) -> Action | None:
     """What redo would put back: nothing, once anything has been played after the latest undo that stands."""
-    newest_first = campaign.actions.order_by("-place").only("campaign", "place", "kind", "actor", "ref", "title")
+    newest_first = campaign.actions.order_by("-position").only("campaign", "position", "kind", "actor", "ref", "title")
     latest = newest_first.exclude(kind=REDO).exclude(kind=UNDO, fate=Action.Fate.UNDONE).first()
     # An imported undo has no actor. What it took back was never checked against the sheets.
     if latest is None or latest.kind != UNDO or latest.actor_id is None:
         return None
-    return newest_first.filter(struck_by=latest.place, fate=Action.Fate.UNDONE).first()
+    return newest_first.filter(struck_by=latest.position, fate=Action.Fate.UNDONE).first()
 
 
 def find(campaign: Campaign, id: str) -> Action:
@@ -57,7 +57,7 @@ def asker_of(campaign: Campaign, question: str) -> Action | None:
 
 def story_from(campaign: Campaign, first: Action) -> list[Action]:
     """An action and everything that a correction of it would replay."""
-    later = standing(campaign).filter(place__gt=first.place).exclude(kind__in=CORRECTIONS)
+    later = standing(campaign).filter(position__gt=first.position).exclude(kind__in=CORRECTIONS)
     if later.count() >= limits.CORRECTION_REACH:
         raise Refusal(
             f"A correction reaches back {limits.CORRECTION_REACH:,} actions. Use an award or an edit instead."
@@ -122,17 +122,17 @@ def discrepancies(campaign: Campaign) -> Iterator[str]:
     expected: dict[tuple[str, str], Record | None] = {}
     for title, stored in standing(campaign).values_list("title", "changes").iterator(chunk_size=200):
         for patch in read_changes(stored):
-            record = expected.get((patch.table, patch.id))
+            record = expected.get((patch.record_type, patch.id))
             if not patch.fits(record):
                 yield f"“{title}” found {patch.before}, where the ledger had left {record}."
             if record or patch.before is None:
-                expected[patch.table, patch.id] = patch.applied_to(record)
+                expected[patch.record_type, patch.id] = patch.applied_to(record)
     try:
         game = load_game(campaign)
     except ValidationError as unreadable:
         yield f"The sheets cannot be read: {unreadable}"
         return
-    held = {(record.table, record.id): record for record in game.records()}
+    held = {(record.record_type, record.id): record for record in game.records()}
     for address in sorted(expected.keys() | held.keys()):
         if expected.get(address) != held.get(address):
             yield f"The sheets hold {held.get(address)}, where the ledger gives {expected.get(address)}."

@@ -5,7 +5,7 @@ from django.utils.crypto import salted_hmac
 from campaign.ids import new_id
 from campaign.ledger import read, write
 from campaign.models import Action, Campaign
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Refusal, Stale
 from rules.catalogue import write_action
 from rules.engine.actions import Correct, Redo, Regrade, Undo
@@ -23,8 +23,8 @@ def undo(campaign: Campaign, game: Game, action: Undo) -> Played:
         raise Stale(f"Nothing was undone: the latest action is now “{latest.title}”.")
     out, back = [latest], []
     if latest.kind in CORRECTIONS:
-        out = list(rows.filter(born_of=latest.place))
-        back = list(campaign.actions.filter(struck_by=latest.place).defer("tape").order_by("place"))
+        out = list(rows.filter(born_of=latest.position))
+        back = list(campaign.actions.filter(struck_by=latest.position).defer("tape").order_by("position"))
     played, _ = _reverse(campaign, game, action, latest, out, back)
     write.undo(campaign, latest)
     return played
@@ -36,12 +36,12 @@ def redo(campaign: Campaign, game: Game, action: Redo) -> Played:
         raise (Stale if action.action else Refusal)("There is nothing to redo. A new action ends the chance.")
     if action.action not in (None, undone.ref):
         raise Stale(f"Nothing was put back: the latest undo is now of “{undone.title}”.")
-    rows = campaign.actions.defer("tape").order_by("place")
+    rows = campaign.actions.defer("tape").order_by("position")
     subject = rows.get(pk=undone.pk)
     out, back = [], [subject]
     if subject.kind in CORRECTIONS:
         out = story_to_retell(campaign, subject.kind, subject.request["action"])
-        back = list(rows.filter(born_of=subject.place))
+        back = list(rows.filter(born_of=subject.position))
     played, redone = _reverse(campaign, game, action, subject, out, back)
     write.redo(campaign, subject, out, back, quiet=corrections.is_quiet(redone))
     return played
@@ -60,17 +60,17 @@ def _reverse(
     return played, told[subject]
 
 
-def correct(campaign: Campaign, game: Game, action: Correct | Regrade, gauge: Gauge) -> Played:
+def correct(campaign: Campaign, game: Game, action: Correct | Regrade, progress_bar: ProgressBar) -> Played:
     story = story_to_retell(campaign, action.kind, action.action)
-    correction = rehearse(campaign, game, action, story, gauge)
+    correction = work_out_correction(campaign, game, action, story, progress_bar)
     corrections.refuse_if_illegal(correction)
     write.save(campaign, game, correction.summary)
-    write.retell(campaign, story, correction, gauge)
+    write.retell(campaign, story, correction, progress_bar)
     return correction.summary
 
 
-def rehearse(
-    campaign: Campaign, game: Game, asked: Correct | Regrade, rows: list[Action], gauge: Gauge = UNWATCHED
+def work_out_correction(
+    campaign: Campaign, game: Game, asked: Correct | Regrade, rows: list[Action], progress_bar: ProgressBar = UNWATCHED
 ) -> Correction:
     """What a correction would put in the place of these rows. It changes only `game`, and needs no lock."""
     story = read.as_played(rows, every_line=True)
@@ -80,7 +80,9 @@ def rehearse(
     # Fixed until the campaign next changes, so that saving rolls the dice that the preview showed.
     seed = salted_hmac("correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256").hexdigest()
     regrade = asked.kind == "regrade"
-    correction = corrections.correct(game, action, story, id=new_id(), seed=seed, regrade=regrade, gauge=gauge)
+    correction = corrections.correct(
+        game, action, story, id=new_id(), seed=seed, regrade=regrade, progress_bar=progress_bar
+    )
     correction.summary.kind, correction.summary.request = asked.kind, write_action(asked)
     return correction
 

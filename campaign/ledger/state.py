@@ -21,12 +21,12 @@ from rules.state.records import RECORDS, Calendar, Character, ChosenOptions, Pen
 from rules.systems import RULESETS
 
 MODELS: dict[str, type[Model]] = {
-    Character.table: models.Character,
-    Skill.table: models.Skill,
-    Pool.table: models.SkillPool,
-    Source.table: models.StudySource,
-    Plan.table: models.Plan,
-    Pending.table: models.Pending,
+    Character.record_type: models.Character,
+    Skill.record_type: models.Skill,
+    Pool.record_type: models.SkillPool,
+    Source.record_type: models.StudySource,
+    Plan.record_type: models.Plan,
+    Pending.record_type: models.Pending,
 }
 
 
@@ -50,15 +50,15 @@ def lock_and_load_game(campaign: models.Campaign) -> Game | None:
 
 def _game(campaign: models.Campaign, week: int, options: str, scenario: int, *tables: str | None) -> Game:
     records: list[Record] = [Calendar(week, scenario), ChosenOptions(from_json(options))]
-    for table, columns in zip(MODELS, tables, strict=True):
+    for record_type, columns in zip(MODELS, tables, strict=True):
         if columns:
-            records += map(RECORDS[table], *_reader(table).validate_json(columns))
+            records += map(RECORDS[record_type], *_reader(record_type).validate_json(columns))
     return Game(RULESETS[campaign.ruleset], records)
 
 
 @cache
-def _reader(table: str) -> TypeAdapter[tuple[list[Any], ...]]:
-    columns = tuple(list.__class_getitem__(field.type) for field in fields(RECORDS[table]))
+def _reader(record_type: str) -> TypeAdapter[tuple[list[Any], ...]]:
+    columns = tuple(list.__class_getitem__(field.type) for field in fields(RECORDS[record_type]))
     shape: Any = tuple.__class_getitem__(columns)
     return TypeAdapter(shape)
 
@@ -72,8 +72,8 @@ def _state_query(vendor: str) -> str:
             return f'json_agg(t."{column}")::text'
         return f"""json_group_array({"json" if _holds_json(model, column) else ""}(t."{column}"))"""
 
-    def as_json(table: str) -> str:
-        model, names = MODELS[table], [field.name for field in fields(RECORDS[table])]
+    def as_json(record_type: str) -> str:
+        model, names = MODELS[record_type], [field.name for field in fields(RECORDS[record_type])]
         lists = " || ',' || ".join(as_list(model, "ref" if name == "id" else name) for name in names)
         return f"(SELECT '[' || {lists} || ']' FROM {model._meta.db_table} t WHERE t.campaign_id = c.id)"
 
@@ -109,10 +109,10 @@ def _values(columns: Sequence[str]) -> str:
     return f"VALUES ({', '.join(['%s'] * len(columns))})"
 
 
-def save_records(campaign_id: str, table: str, records: Sequence[Record]) -> None:
-    """Each takes the place of the row with its id, if there is one."""
-    model = MODELS[table]
-    own = [field.name for field in fields(RECORDS[table]) if field.name != "id"]
+def save_records(campaign_id: str, record_type: str, records: Sequence[Record]) -> None:
+    """Each replaces the row with its id, if there is one."""
+    model = MODELS[record_type]
+    own = [field.name for field in fields(RECORDS[record_type]) if field.name != "id"]
     columns, read = ["campaign_id", "ref", *own], attrgetter("id", *own)
     rows = [(campaign_id, *read(record)) for record in records]
     insert = f"INSERT INTO {model._meta.db_table} ({_quoted(columns)})"
@@ -129,8 +129,8 @@ def save_records(campaign_id: str, table: str, records: Sequence[Record]) -> Non
             cursor.execute(f"{insert} {given} {replacing}", [json_text(named)])
 
 
-def delete_records(campaign_id: str, table: str, ids: Sequence[str]) -> None:
-    statement = f"DELETE FROM {MODELS[table]._meta.db_table} WHERE campaign_id = %s AND ref = %s"
+def delete_records(campaign_id: str, record_type: str, ids: Sequence[str]) -> None:
+    statement = f"DELETE FROM {MODELS[record_type]._meta.db_table} WHERE campaign_id = %s AND ref = %s"
     with connection.cursor() as cursor:
         cursor.executemany(statement, [(campaign_id, id) for id in ids])
 

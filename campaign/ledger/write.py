@@ -11,7 +11,7 @@ from django.db.models import Max
 
 from campaign.ledger import state
 from campaign.models import Action, Campaign, Entry, User
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.engine import entries
 from rules.engine.entries import Played
 from rules.history.corrections import Correction, is_quiet
@@ -34,11 +34,11 @@ def save(campaign: Campaign, game: Game, played: Played) -> None:
 
 
 def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) -> None:
-    """Save the changes and move to the next revision, which is the place of the action that made them."""
+    """Save the changes and move to the next revision, which is the position of the action that made them."""
     saved: dict[str, list[Record]] = defaultdict(list)
     deleted: dict[str, list[str]] = defaultdict(list)
     updated = ["revision", "public_revision"]
-    for table, id, _, after in changes:
+    for record_type, id, _, after in changes:
         if isinstance(after, Calendar):
             campaign.week, campaign.scenario = after.week, after.scenario
             updated += ["week", "scenario"]
@@ -46,13 +46,13 @@ def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) 
             campaign.options = after.values
             updated.append("options")
         elif after is None:
-            deleted[table].append(id)
+            deleted[record_type].append(id)
         else:
-            saved[table].append(after)
-    for table, ids in deleted.items():
-        state.delete_records(campaign.pk, table, ids)
-    for table, records in saved.items():
-        state.save_records(campaign.pk, table, records)
+            saved[record_type].append(after)
+    for record_type, ids in deleted.items():
+        state.delete_records(campaign.pk, record_type, ids)
+    for record_type, records in saved.items():
+        state.save_records(campaign.pk, record_type, records)
     campaign.revision += 1
     campaign.public_revision += public
     campaign.save(update_fields=updated)
@@ -74,16 +74,20 @@ def row_for(campaign: Campaign, played: Played, **columns: Any) -> Action:
     )
 
 
-def append(campaign: Campaign, played: Played, *, actor: User, key: str = "", gauge: Gauge = UNWATCHED) -> None:
-    row = row_for(campaign, played, place=campaign.revision, actor=actor, actor_name=actor.username, key=key)
-    write_history([(row, played.entries)], gauge)
+def append(
+    campaign: Campaign, played: Played, *, actor: User, key: str = "", progress_bar: ProgressBar = UNWATCHED
+) -> None:
+    row = row_for(campaign, played, position=campaign.revision, actor=actor, actor_name=actor.username, key=key)
+    write_history([(row, played.entries)], progress_bar)
 
 
-def write_history(told: Sequence[tuple[Action, Sequence[entries.Entry]]], gauge: Gauge = UNWATCHED) -> None:
+def write_history(
+    told: Sequence[tuple[Action, Sequence[entries.Entry]]], progress_bar: ProgressBar = UNWATCHED
+) -> None:
     # In batches, so that a whole campaign is never one statement in memory.
     Action.objects.bulk_create([row for row, _ in told], batch_size=1_000)
     lines = ((row, entry) for row, account in told for entry in account)
-    write_lines(gauge.through("Saving", lines, sum(len(account) for _, account in told)))
+    write_lines(progress_bar.through("Saving", lines, sum(len(account) for _, account in told)))
 
 
 def copy_actions(campaign: Campaign, rows: Sequence[Action]) -> None:
@@ -104,7 +108,7 @@ def write_lines(lines: Iterable[tuple[Action, entries.Entry]]) -> None:
         (
             row.pk,
             row.campaign_id,
-            row.place,
+            row.position,
             state.json_text(each.dice),
             state.json_text(each.facts) if each.facts else None,
             int(each.secret),
@@ -113,7 +117,7 @@ def write_lines(lines: Iterable[tuple[Action, entries.Entry]]) -> None:
         )
         for row, each in lines
     )
-    columns = ["action_id", "campaign_id", "place", "dice", "facts", "secret", "headline", *PLAIN_COLUMNS]
+    columns = ["action_id", "campaign_id", "position", "dice", "facts", "secret", "headline", *PLAIN_COLUMNS]
     state.add_rows(Entry, columns, rows)
 
 
@@ -122,8 +126,8 @@ def undo(campaign: Campaign, latest: Action) -> None:
     history = campaign.actions
     history.filter(pk=latest.pk).update(fate=Fate.UNDONE, struck_by=campaign.revision)
     if latest.kind in CORRECTIONS:
-        history.filter(born_of=latest.place).update(fate=Fate.REPLAYED, struck_by=campaign.revision)
-        history.filter(struck_by=latest.place).update(fate=Fate.STANDING, struck_by=None)
+        history.filter(born_of=latest.position).update(fate=Fate.REPLAYED, struck_by=campaign.revision)
+        history.filter(struck_by=latest.position).update(fate=Fate.STANDING, struck_by=None)
 
 
 def redo(
@@ -131,22 +135,27 @@ def redo(
 ) -> None:
     """Strike the undo, and leave every other row as it was before that."""
     assert undone.struck_by
-    campaign.actions.filter(place=undone.struck_by).update(fate=Fate.UNDONE, struck_by=campaign.revision)
-    _strike(replaced, {row.ref for row in back}, by=undone.place, quiet=quiet)
+    campaign.actions.filter(position=undone.struck_by).update(fate=Fate.UNDONE, struck_by=campaign.revision)
+    _strike(replaced, {row.ref for row in back}, by=undone.position, quiet=quiet)
     Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(fate=Fate.STANDING, struck_by=None)
 
 
-def retell(campaign: Campaign, story: Sequence[Action], correction: Correction, gauge: Gauge) -> None:
-    """Put a correction's replayed actions in the places of those that they were, the corrected one first."""
+def retell(campaign: Campaign, story: Sequence[Action], correction: Correction, progress_bar: ProgressBar) -> None:
+    """Put a correction's replayed actions in the positions of those that they were, the corrected one first."""
     again = {played.id: played for played in correction.replayed}
     _strike(story, again, by=campaign.revision, quiet=is_quiet(correction.summary))
     told = []
     for was in story:
         if played := again.get(was.ref):
-            same = {"place": was.place, "actor_id": was.actor_id, "actor_name": was.actor_name, "created": was.created}
+            same = {
+                "position": was.position,
+                "actor_id": was.actor_id,
+                "actor_name": was.actor_name,
+                "created": was.created,
+            }
             told.append((row_for(campaign, played, born_of=campaign.revision, **same), played.entries))
     if told:
-        write_history(told, gauge)
+        write_history(told, progress_bar)
 
 
 def _strike(story: Sequence[Action], retold: Container[str], *, by: int, quiet: bool) -> None:

@@ -49,9 +49,9 @@ class Action(models.Model):
         REPLAYED = "replayed"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="actions", db_index=False)
-    # A replayed action keeps its public id and its place in the story.
+    # A replayed action keeps its public id and its position in the story.
     ref = models.CharField(max_length=16)
-    place = models.PositiveIntegerField()
+    position = models.PositiveIntegerField()
     kind = models.CharField(max_length=30)
     title = models.TextField()
     week = models.PositiveIntegerField()
@@ -61,7 +61,7 @@ class Action(models.Model):
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True)
     fate = models.CharField(max_length=10, choices=Fate, default=Fate.STANDING)
-    # The places of the undo or correction that struck this row, and of the correction that made it.
+    # The positions of the undo or correction that struck this row, and of the correction that made it.
     struck_by = models.PositiveIntegerField(null=True)
     born_of = models.PositiveIntegerField(null=True)
     # These can run to megabytes, and SQLite reads through a column to reach the next, so they come last.
@@ -73,10 +73,10 @@ class Action(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["campaign", "place"]),
+            models.Index(fields=["campaign", "position"]),
             models.Index(fields=["campaign", "ref"]),
             models.Index(fields=["campaign", "week"]),
-            models.Index(fields=["campaign", "kind", "place"]),
+            models.Index(fields=["campaign", "kind", "position"]),
             models.Index(fields=["campaign", "kind", "week"], name="weeks_of_a_kind"),
         ]
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], condition=~Q(key=""), name="applied_once")]
@@ -93,7 +93,7 @@ class Entry(models.Model):
     action = models.ForeignKey(Action, models.DO_NOTHING, related_name="entries", db_index=False, db_constraint=False)
     # Copied from the action, so that a character's or a skill's history is read straight off one index.
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
-    place = models.PositiveIntegerField()
+    position = models.PositiveIntegerField()
     kind = models.CharField(max_length=20)
     week = models.PositiveIntegerField()
     character = models.CharField(max_length=16)
@@ -114,8 +114,8 @@ class Entry(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["action", "headline"]),
-            models.Index(fields=["campaign", "character", "place"]),
+            models.Index(fields=["campaign", "character", "position"]),
             # In the order read, so that it is chosen for one character's skill too.
-            models.Index(fields=["campaign", "skill", "place", "id", "character"], name="story_of_a_skill"),
+            models.Index(fields=["campaign", "skill", "position", "id", "character"], name="story_of_a_skill"),
             models.Index(fields=["campaign", "character", "week"], condition=MOVED_A_LEVEL, name="changes_of_level"),
         ]

@@ -18,11 +18,19 @@ class DocumentUpgrade:
             return line.model_copy(update=changed)
         return line
 
+    def members(self, members: dict[str, Any]) -> dict[str, Any]:
+        """What an action holds besides its lists, under today's names."""
+        if self._to_version_2 and "place" in members:
+            members["position"] = members.pop("place")
+        return members
+
     def action(self, told: Any, request: dict[str, Any], changes: list[Any], rolled: set[str]) -> Upgraded:
-        """`told` has the action's places, and in today's version its names."""
+        """`told` has the action's positions, and in today's version its names."""
         if not self._to_version_2:
             return Upgraded(request, changes, told.names)
-        return self._to_version_2.action(Lifetime(told.place, told.born_of, told.struck_by), request, changes, rolled)
+        return self._to_version_2.action(
+            Lifetime(told.position, told.born_of, told.struck_by), request, changes, rolled
+        )
 
     def finish(self, game: Game) -> None:
         if self._to_version_2:

@@ -19,24 +19,24 @@ ENTRIES_WITH_FACTS = ("stop", "flash", "spend")
 
 
 class Lifetime(NamedTuple):
-    """An action's place in the story, and the places of the actions that made it and struck it."""
+    """An action's position in the story, and the positions of the actions that made it and struck it."""
 
-    place: int
+    position: int
     born_of: int | None
     struck_by: int | None
 
     @property
     def began(self) -> int:
-        return self.born_of or self.place
+        return self.born_of or self.position
 
     def stood_before(self, later: "Lifetime") -> bool:
         """Whether this action was part of the story that the later one was played on."""
         struck = self.struck_by is not None and self.struck_by <= later.began
-        return self.place < later.place and self.began <= later.began and not struck
+        return self.position < later.position and self.began <= later.began and not struck
 
 
 class Timeline(Generic[T]):
-    """The values that actions gave to one thing, in the order of their places."""
+    """The values that actions gave to one thing, in the order of their positions."""
 
     def __init__(self) -> None:
         self._values: list[tuple[Lifetime, T]] = []
@@ -58,7 +58,7 @@ class Upgraded(NamedTuple):
 
 
 class HistoryUpgrade:
-    """Takes one campaign's actions in the order of their places, and those with one place from the oldest."""
+    """Takes one campaign's actions in the order of their positions, and those with one position from the oldest."""
 
     def __init__(self, ruleset: str) -> None:
         self._ruleset = ruleset
@@ -74,12 +74,12 @@ class HistoryUpgrade:
         changes = [_only_what_changed(*part) for change in stored for part in _without_options(*change)]
         request = _without_foreign_fields(self._ruleset, request)
         names = self._names_used(lifetime, {*_strings_in(request), *rolled})
-        for table, id, before, after in changes:
-            if table in NAMED_TABLES and after and isinstance(after.get("name"), str):
-                self._names[table, id].add(lifetime, after["name"])
-                self._holders[key(after["name"])].add((table, id))
+        for record_type, id, before, after in changes:
+            if record_type in NAMED_TABLES and after and isinstance(after.get("name"), str):
+                self._names[record_type, id].add(lifetime, after["name"])
+                self._holders[key(after["name"])].add((record_type, id))
                 if before is None:
-                    names.setdefault(table, {})[id] = after["name"]
+                    names.setdefault(record_type, {})[id] = after["name"]
         if request.get("kind") == "end_scenario":
             changes.append(self._next_scenario(lifetime))
         if request.get("kind") == "plan" and any(map(_makes_a_character_known, changes)):
@@ -90,10 +90,10 @@ class HistoryUpgrade:
     def _names_used(self, action: Lifetime, strings: Iterable[str]) -> dict[str, dict[str, str]]:
         names: dict[str, dict[str, str]] = {}
         for wanted in sorted(set(map(key, strings))):
-            for table, id in sorted(self._holders.get(wanted, ())):
-                name = self._names[table, id].seen_by(action)
+            for record_type, id in sorted(self._holders.get(wanted, ())):
+                name = self._names[record_type, id].seen_by(action)
                 if name and key(name) == wanted:
-                    names.setdefault(table, {})[id] = name
+                    names.setdefault(record_type, {})[id] = name
         return names
 
     def _next_scenario(self, action: Lifetime) -> list[Any]:
@@ -104,10 +104,10 @@ class HistoryUpgrade:
         return ["calendar", "calendar", {"scenario": ended}, {"scenario": ended + 1}]
 
 
-def _without_options(table: str, id: str, before: Any, after: Any) -> Iterator[list[Any]]:
+def _without_options(record_type: str, id: str, before: Any, after: Any) -> Iterator[list[Any]]:
     """The calendar used to hold the options too."""
-    if table != "calendar":
-        yield [table, id, before, after]
+    if record_type != "calendar":
+        yield [record_type, id, before, after]
         return
     weeks = [side and {"week": side.get("week")} for side in (before, after)]
     options = [side and {"values": side.get("options")} for side in (before, after)]
@@ -138,16 +138,16 @@ def entry_upgrade(kind: str, working: str, outcome: str) -> dict[str, Any]:
     return {}
 
 
-def _only_what_changed(table: str, id: str, before: Any, after: Any) -> list[Any]:
+def _only_what_changed(record_type: str, id: str, before: Any, after: Any) -> list[Any]:
     if before is None or after is None:
-        return [table, id, before, after]
+        return [record_type, id, before, after]
     changed = [name for name in before if name in after and before[name] != after[name]]
-    return [table, id, {name: before[name] for name in changed}, {name: after[name] for name in changed}]
+    return [record_type, id, {name: before[name] for name in changed}, {name: after[name] for name in changed}]
 
 
 def _makes_a_character_known(change: list[Any]) -> bool:
-    table, _, before, after = change
-    return table == "characters" and bool(before) and after is not None and after.get("known") is True
+    record_type, _, before, after = change
+    return record_type == "characters" and bool(before) and after is not None and after.get("known") is True
 
 
 def _strings_in(value: Any) -> Iterator[str]:

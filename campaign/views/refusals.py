@@ -7,22 +7,22 @@ from django.http import JsonResponse
 
 from campaign.once import KeyReused
 from campaign.people.invites import DeadLink
-from rules.basics.refusals import Forbidden, NeedsDie, Query, Refusal, Stale
+from rules.basics.refusals import Forbidden, NeedsDie, NeedsInput, Refusal, Stale
 
 STATUSES = {Forbidden: 403, DeadLink: 404, Stale: 409}
 
 
-def refused(refusal: Refusal, places: Mapping[str, str] = {}) -> JsonResponse:
+def refused(refusal: Refusal, box_names: Mapping[str, str] = {}) -> JsonResponse:
     """`places` says where a field of the action is in the form, when it goes by another name there."""
     body: dict[str, Any] = {
         "detail": refusal.message,
-        "errors": {places.get(field, field): why for field, why in refusal.errors.items()},
+        "errors": {box_names.get(field, field): why for field, why in refusal.errors.items()},
         "ways": [way._asdict() for way in refusal.ways],
     }
-    if isinstance(refusal, Query):
+    if isinstance(refusal, NeedsInput):
         body["ask"] = True
     if isinstance(refusal, KeyReused):
         body["reused"] = True
     if isinstance(refusal, NeedsDie):
-        body["fill"] = {places.get(field, field): faces for field, faces in refusal.fill.items()}
+        body["fill"] = {box_names.get(field, field): faces for field, faces in refusal.fill.items()}
     return JsonResponse(body, status=STATUSES.get(type(refusal), 422))

@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.urls import reverse
 
-from campaign.access import Table, seat_of
+from campaign.access import CampaignView, seat_of
 from campaign.models import Role
 from campaign.once import Answer
 from campaign.people import invites, lifecycle, seating
@@ -37,16 +37,16 @@ def seats(visit: Visit) -> HttpResponse:
     asked = read(Deed, typed)
     if asked.deed == "invite":
         return _invite(visit, asked)
-    answer = attempt_of(request).once(lambda: _do(visit.table, asked))
+    answer = attempt_of(request).once(lambda: _do(visit.view, asked))
     if answer.address:
         return respond(request, answer)
     messages.success(request, answer.message)
-    visit.table = Table.of(seat_of(visit.table.seat.user, visit.table.campaign.pk))
+    visit.view = CampaignView.of(seat_of(visit.view.seat.user, visit.view.campaign.pk))
     return _show(visit)
 
 
 def _invite(visit: Visit, asked: Deed) -> HttpResponse:
-    seat = visit.table.seat
+    seat = visit.view.seat
     code = attempt_of(visit.request).secret_once(
         lambda code: invites.invite(
             campaign_id=seat.campaign_id, actor=seat.user, role=asked.role, character=asked.character, code=code
@@ -56,9 +56,9 @@ def _invite(visit: Visit, asked: Deed) -> HttpResponse:
     return go_to(visit.request, reverse("join", args=[code]))
 
 
-def _do(table: Table, asked: Deed) -> Answer:
+def _do(view: CampaignView, asked: Deed) -> Answer:
     """The answer has an address if the deed leads away from this page."""
-    campaign, actor = table.campaign, table.seat.user
+    campaign, actor = view.campaign, view.seat.user
     match asked.deed:
         case "revoke":
             invites.revoke_invite(campaign_id=campaign.pk, actor=actor, invite_id=asked.invite)
@@ -92,20 +92,20 @@ def _do(table: Table, asked: Deed) -> Answer:
 
 
 def _show(visit: Visit) -> HttpResponse:
-    table, own = visit.table, visit.table.seat
-    everyone = table.campaign.memberships.select_related("user")
+    view, own = visit.view, visit.view.seat
+    everyone = view.campaign.memberships.select_related("user")
     seats = sorted(everyone, key=lambda seat: (Role.values.index(seat.role), seat.user.folded))
-    characters = sorted(table.game.characters.values(), key=lambda each: alphabetical(each.name))
+    characters = sorted(view.game.characters.values(), key=lambda each: alphabetical(each.name))
     playable = [each for each in characters if each.active and not each.npc]
     played = {ref for seat in seats for ref in seat.characters}
-    links = invites.open_invites().filter(campaign=table.campaign).select_related("made_by").order_by("expires")
+    links = invites.open_invites().filter(campaign=view.campaign).select_related("made_by").order_by("expires")
     return visit.render(
         "seats/seats.html",
         own=own,
-        the_gm=table.gm and own.role == Role.GM,
+        the_gm=view.gm and own.role == Role.GM,
         seats=seats,
         others=[(seat.pk, seat.user.username) for seat in seats if seat != own],
-        links=links if table.gm else [],
+        links=links if view.gm else [],
         names={each.id: each.name for each in characters},
         playable=[(each.id, each.name) for each in playable],
         unplayed=[(each.id, each.name) for each in playable if each.id not in played],

@@ -1,6 +1,6 @@
 """Rolled, typed-in and replayed dice behind one interface.
 
-A rule describes a `Roll` and asks the dice to throw it under a `Label`. It may then act only on the roll's `gist`:
+A rule describes a `Roll` and asks the dice to throw it under a `Label`. It may then act only on the roll's `branch_key`:
 that is what lets the odds branch once for each thing that can happen, not once for each face.
 """
 
@@ -69,7 +69,7 @@ class Roll(ABC):
         """Whatever the table should know before rolling, beyond what succeeds."""
         return ""
 
-    def gist(self, faces: Sequence[int]) -> Hashable:
+    def branch_key(self, faces: Sequence[int]) -> Hashable:
         """Everything about the faces that a rule goes on to use."""
         return self.outcome(faces)
 
@@ -87,7 +87,7 @@ class Total(Roll):
     def outcome(self, faces: Sequence[int]) -> str:
         return ""
 
-    def gist(self, faces: Sequence[int]) -> Hashable:
+    def branch_key(self, faces: Sequence[int]) -> Hashable:
         return sum(faces)
 
 
@@ -133,7 +133,7 @@ class Dice(ABC):
         """At the table, require a face for each of these dice now, and ask for none later."""
 
 
-class TableDice(Dice):
+class RecordingDice(Dice):
     """Typed faces first, then those of an earlier playing, then fresh ones. Everything thrown goes on the tape.
 
     With `ask`, whoever types a roll's first die types all of them: a missing one is asked for, and an extra one is
@@ -229,13 +229,13 @@ class TableDice(Dice):
         earlier = self._earlier[label].popleft() if self._earlier.get(label) else None
         same_dice = earlier if earlier and tuple(die for die, _ in earlier.dice) == roll.sides else None
         faces = []
-        for place, die in enumerate(roll.sides):
+        for index, die in enumerate(roll.sides):
             if typed:
                 faces.append(read_face(typed.popleft(), die, self._fields[label]))
             elif label in self._real:
                 raise self._needs_die(label, roll.prompt, die)
             else:
-                faces.append(same_dice.dice[place][1] if same_dice else self._random.randrange(die) + 1)
+                faces.append(same_dice.dice[index][1] if same_dice else self._random.randrange(die) + 1)
         kept = same_dice.outcome if same_dice and self._keep_outcomes and roll.narrated else ""
         return Throw(tuple(zip(roll.sides, faces, strict=True)), kept or roll.outcome(faces))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 
-class Way(NamedTuple):
+class Remedy(NamedTuple):
     """A way out of a refusal: the same action again, with these fields added."""
 
     label: str
@@ -12,7 +12,7 @@ class Way(NamedTuple):
 
 
 class Refusal(Exception):
-    def __init__(self, message: str, field: str = "", *, ways: Sequence[Way] = ()) -> None:
+    def __init__(self, message: str, field: str = "", *, ways: Sequence[Remedy] = ()) -> None:
         super().__init__(message)
         self.message = message
         self.errors = {field: message} if field else {}
@@ -35,11 +35,11 @@ class Stale(Refusal):
     """The game has moved on since the asker last looked."""
 
 
-class Query(Refusal):
+class NeedsInput(Refusal):
     """Nothing is wrong, but something more must be said."""
 
 
-class NeedsDie(Query):
+class NeedsDie(NeedsInput):
     """The table is using real dice, and the rule wants another. `fill` keeps the dice that the app has rolled."""
 
     def __init__(self, message: str, field: str, fill: dict[str, str]) -> None:

@@ -6,7 +6,7 @@ from rules.basics.dice import Roll, Throw
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, listing, spoken
 from rules.engine.actions import Check, GroupCheck, Opponent
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.ruleset import AnyRuleset, Result, Side, Veil
 from rules.state.records import HELD, Pending, Pool, Skill
 
@@ -46,30 +46,30 @@ def as_given(side: Side, outcome: str, rival: Side | None, theirs: str, **facts:
     return [each.result(given, (), BY_THE_GM, **facts) for each, given in ((side, outcome), (rival, theirs)) if each]
 
 
-def refuse_unknown_outcome(scene: Scene, outcome: str | None) -> None:
-    outcomes = scene.game.rules.outcomes
+def refuse_unknown_outcome(context: ActionContext, outcome: str | None) -> None:
+    outcomes = context.game.rules.outcomes
     if outcome and outcome not in outcomes:
         raise Refusal(f"The outcome is one of {listing(outcomes, 'or')}.", "outcome")
 
 
-def resolve_check(scene: Scene, check: Check) -> None:
-    run_check(scene, check)
-    scene.title = title_of(scene)
+def resolve_check(context: ActionContext, check: Check) -> None:
+    run_check(context, check)
+    context.title = title_of(context)
 
 
-def resolve_group_check(scene: Scene, group: GroupCheck[Any]) -> None:
+def resolve_group_check(context: ActionContext, group: GroupCheck[Any]) -> None:
     refuse_repeats(group.checks)
-    for place, check in enumerate(group.checks):
-        run_check(scene, check, f"checks:{place}:")
-    scene.title = title_of(scene)
+    for index, check in enumerate(group.checks):
+        run_check(context, check, f"checks:{index}:")
+    context.title = title_of(context)
 
 
-def title_of(scene: Scene) -> str:
+def title_of(context: ActionContext) -> str:
     """Who rolled what. A title is public unless everything is secret, so it is made from what the table heard."""
-    rolled = [entry for entry in scene.entries if entry.subject]
+    rolled = [entry for entry in context.entries if entry.subject]
     told = [entry for entry in rolled if not entry.secret] or rolled
     who, what = list(dict.fromkeys(each.who for each in told)), list(dict.fromkeys(each.subject for each in told))
-    most = 2 if scene.game.rules.options.party_sheets else 1
+    most = 2 if context.game.rules.options.party_sheets else 1
     rollers = listing(who) if len(who) <= most else "The group"
     return f"{rollers}: {listing(what) if len(what) <= most else 'several rolls'}"
 
@@ -79,58 +79,60 @@ def refuse_repeats(checks: list[Check]) -> None:
         raise Refusal("Each character rolls once in a group check.", "checks")
 
 
-def run_check(scene: Scene, check: Check, prefix: str = "", veil: Veil = "open", *, requested: bool = False) -> None:
+def run_check(
+    context: ActionContext, check: Check, prefix: str = "", veil: Veil = "open", *, requested: bool = False
+) -> None:
     """`prefix` is where this check's fields sit in the action."""
-    rules = scene.game.rules
-    refuse_unknown_outcome(scene, check.outcome)
-    side = _own_side(scene, check, "secret" if check.secret else veil, prefix)
+    rules = context.game.rules
+    refuse_unknown_outcome(context, check.outcome)
+    side = _own_side(context, check, "secret" if check.secret else veil, prefix)
     # A die asked for afterwards would tell how a hidden roll went, or give the opponent a second roll.
     ask_first = side.veil != "open" or (requested and check.rival is not None)
-    _hand_over(scene, check, side, check.dice, f"{prefix}dice", ask_first)
+    _hand_over(context, check, side, check.dice, f"{prefix}dice", ask_first)
     rival = None
     if check.rival:
-        rival = _rival_side(scene, check.rival, side)
-        _hand_over(scene, check, rival, check.rival.faces, f"{prefix}opponent:dice", ask_first)
-    results = rules.roll(scene, check, side, rival)
+        rival = _rival_side(context, check.rival, side)
+        _hand_over(context, check, rival, check.rival.faces, f"{prefix}opponent:dice", ask_first)
+    results = rules.roll(context, check, side, rival)
     for result in results:
         if rival:
             result.facts["opposed"] = True
         if result.character:
-            settle(scene, result)
+            settle(context, result)
     for each in (side, rival):
-        if each and each.character and (notice := rules.notice(scene.game, each.character)):
-            scene.note("notice", notice, each.character, secret=each.veil == "secret")
+        if each and each.character and (notice := rules.notice(context.game, each.character)):
+            context.note("notice", notice, each.character, secret=each.veil == "secret")
 
 
-def skill_of(scene: Scene, check: Check) -> Skill:
+def skill_of(context: ActionContext, check: Check) -> Skill:
     """A check that is a skill's first use also says what the campaign should know of it."""
-    new = scene.game.named(Skill, check.skill) is None
-    skill = scene.usable_skill(check.skill, check.attribute)
+    new = context.game.named(Skill, check.skill) is None
+    skill = context.usable_skill(check.skill, check.attribute)
     if new and check.about_the_skill:
-        scene.game.put(skill := skill.but(**check.about_the_skill))
+        context.game.put(skill := skill.but(**check.about_the_skill))
     return skill
 
 
-def _hand_over(scene: Scene, check: Check, side: Side, faces: list[int], field: str, ask_first: bool) -> None:
-    rules = scene.game.rules
-    scene.dice.give(side.label, faces, largest=rules.largest_die, field=field)
+def _hand_over(context: ActionContext, check: Check, side: Side, faces: list[int], field: str, ask_first: bool) -> None:
+    rules = context.game.rules
+    context.dice.give(side.label, faces, largest=rules.largest_die, field=field)
     if not faces:
         return
-    scene.dice.refuse_beyond(side.label, rules.dice_for(check) + rules.further_dice(check))
+    context.dice.refuse_beyond(side.label, rules.dice_for(check) + rules.further_dice(check))
     if ask_first:
         learns = side.character is not None and not side.character.npc
         further = rules.further_dice(check, faces) if learns else ()
-        scene.dice.ask_ahead(side.label, rules.dice_for(check) + further, rules.why_further_dice if further else "")
+        context.dice.ask_ahead(side.label, rules.dice_for(check) + further, rules.why_further_dice if further else "")
 
 
-def _own_side(scene: Scene, check: Check, veil: Veil, prefix: str) -> Side:
-    character = scene.in_play(check.character, f"{prefix}character")
-    skill = skill_of(scene, check)
-    level = scene.game.pool(character.id, skill.id).level
-    return Side(character, skill, level, check.modifier, scene.label(character, None, "check"), veil)
+def _own_side(context: ActionContext, check: Check, veil: Veil, prefix: str) -> Side:
+    character = context.in_play(check.character, f"{prefix}character")
+    skill = skill_of(context, check)
+    level = context.game.pool(character.id, skill.id).level
+    return Side(character, skill, level, check.modifier, context.label(character, None, "check"), veil)
 
 
-def _rival_side(scene: Scene, opponent: Opponent, side: Side) -> Side:
+def _rival_side(context: ActionContext, opponent: Opponent, side: Side) -> Side:
     label = side.label._replace(purpose="opponent")
     veil: Veil = "open" if side.veil == "open" else "secret"
     if opponent.character is None:
@@ -138,57 +140,59 @@ def _rival_side(scene: Scene, opponent: Opponent, side: Side) -> Side:
             raise Refusal("Name the opponent, or give their score.", "opponent:character")
         return Side(None, None, opponent.score, opponent.modifier, label, veil)
     # The GM chose the opponent, so a player who answers for this check need not know them.
-    character = Scene(scene.game, scene.dice).in_play(opponent.character, "opponent:character")
+    character = ActionContext(context.game, context.dice).in_play(opponent.character, "opponent:character")
     if character is side.character:
         raise Refusal(f"{character.name} cannot be their own opponent.", "opponent:character")
-    skill = scene.usable_skill(opponent.skill, opponent.attribute, "opponent:skill") if opponent.skill else side.skill
+    skill = context.usable_skill(opponent.skill, opponent.attribute, "opponent:skill") if opponent.skill else side.skill
     assert skill
-    level = scene.game.pool(character.id, skill.id).level if opponent.score is None else opponent.score
+    level = context.game.pool(character.id, skill.id).level if opponent.score is None else opponent.score
     return Side(character, skill, level, opponent.modifier, label, veil)
 
 
-def settle(scene: Scene, result: Result) -> None:
+def settle(context: ActionContext, result: Result) -> None:
     """Learn from a result now, or hold it if the table may not hear it yet."""
     if result.veil == "open":
-        learn_from(scene, result, scene.game.rules)
+        learn_from(context, result, context.game.rules)
     else:
-        _hold(scene, result)
+        _hold(context, result)
 
 
-def learn_from(scene: Scene, result: Result, rules: AnyRuleset) -> None:
+def learn_from(context: ActionContext, result: Result, rules: AnyRuleset) -> None:
     """`rules` are those that were in force when the dice were rolled."""
-    game = scene.game
+    game = context.game
     character, skill = game.characters[result.character], game.skills[result.skill]
     was = game.pool(character.id, skill.id)
-    text = "NPCs do not advance by themselves." if character.npc else rules.learn(scene, result, character, skill)
-    _note_result(scene, result, text, was=was)
+    text = "NPCs do not advance by themselves." if character.npc else rules.learn(context, result, character, skill)
+    _note_result(context, result, text, was=was)
     if not character.npc:
-        rules.afterwards(scene, result, character, skill)
+        rules.afterwards(context, result, character, skill)
 
 
-def _note_result(scene: Scene, result: Result, text: str, *, was: Pool | None = None, secret: bool = False) -> None:
-    character, skill = scene.game.characters[result.character], scene.game.skills[result.skill]
-    entry = scene.note("check", text, character, skill, dice=result.dice, was=was, secret=secret)
+def _note_result(
+    context: ActionContext, result: Result, text: str, *, was: Pool | None = None, secret: bool = False
+) -> None:
+    character, skill = context.game.characters[result.character], context.game.skills[result.skill]
+    entry = context.note("check", text, character, skill, dice=result.dice, was=was, secret=secret)
     entry.working, entry.outcome = result.working, result.outcome
-    entry.facts = scene.game.rules.facts_of(result)
+    entry.facts = context.game.rules.facts_of(result)
 
 
-def _hold(scene: Scene, result: Result) -> None:
-    game = scene.game
+def _hold(context: ActionContext, result: Result) -> None:
+    game = context.game
     character, skill = game.characters[result.character], game.skills[result.skill]
     hidden = {
-        "action": scene.id,
-        "order": scene.next_held(),
+        "action": context.id,
+        "order": context.next_held(),
         "outcome": result.outcome,
         "dice": [list(die) for die in result.dice],
         "working": result.working,
         "facts": result.facts,
-        "unused": scene.dice.take_unused(result.label),
+        "unused": context.dice.take_unused(result.label),
         "options": game.options,
     }
-    game.put(Pending(scene.id_for_held(character.id), HELD, character.id, skill.id, game.week, hidden=hidden))
+    game.put(Pending(context.id_for_held(character.id), HELD, character.id, skill.id, game.week, hidden=hidden))
     text = "Its learning is held until it is revealed."
-    _note_result(scene, result, text, secret=True)
+    _note_result(context, result, text, secret=True)
     if result.veil == "hidden_target":
         kept = f", and kept the {face}" if (face := result.facts.get("kept")) else ""
-        scene.note("roll", f"Rolled against a hidden target{kept}.", character, skill, dice=result.dice)
+        context.note("roll", f"Rolled against a hidden target{kept}.", character, skill, dice=result.dice)

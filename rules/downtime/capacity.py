@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rules.basics.refusals import Refusal, Way
+from rules.basics.refusals import Refusal, Remedy
 from rules.basics.wording import count, key, listing
 from rules.engine.actions import SetPlan
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Source
 
@@ -14,7 +14,7 @@ from rules.state.records import Character, Plan, Source
 class NoPlace(Refusal):
     """A teacher or a source is full. `holders` are named as the asker may know them."""
 
-    def __init__(self, message: str, field: str, holders: list[str], ways: Sequence[Way] = ()) -> None:
+    def __init__(self, message: str, field: str, holders: list[str], ways: Sequence[Remedy] = ()) -> None:
         super().__init__(message, field, ways=ways)
         self.holders = holders
 
@@ -25,8 +25,8 @@ def places(game: Game, means: Character | Source) -> int:
     return usual if own is None else own
 
 
-def keep_to_own_capacity(scene: Scene, student: Character, plan: Plan) -> None:
-    game = scene.game
+def keep_to_own_capacity(context: ActionContext, student: Character, plan: Plan) -> None:
+    game = context.game
     if plan.id in game.plans:
         # Changing a plan takes no more time, even if the limit has been lowered since.
         return
@@ -43,31 +43,35 @@ def displaced(game: Game, action: SetPlan, means: Character | Source, holders: l
     return [each for each in holders if key(game.characters[each.character].name) in named][:too_many]
 
 
-def find_room(scene: Scene, action: SetPlan, field: str, means: Character | Source, holders: list[Plan]) -> None:
-    game = scene.game
+def find_room(
+    context: ActionContext, action: SetPlan, field: str, means: Character | Source, holders: list[Plan]
+) -> None:
+    game = context.game
     if len(holders) < places(game, means):
         return
     if action.add_place:
         more = len(holders) + 1
         game.put(replace(means, students=more) if isinstance(means, Character) else replace(means, readers=more))
-        scene.note("edit", f"{means.name} now has {count(more, 'place')}.", secret=not means.known)
+        context.note("edit", f"{means.name} now has {count(more, 'place')}.", secret=not means.known)
         return
-    raise _clash(scene, action, field, means, [game.characters[each.character] for each in holders])
+    raise _clash(context, action, field, means, [game.characters[each.character] for each in holders])
 
 
-def _clash(scene: Scene, action: SetPlan, field: str, means: Character | Source, holders: list[Character]) -> NoPlace:
-    names = list(dict.fromkeys(name_for(scene, holder) for holder in holders))
-    student = scene.character(action.character).name
+def _clash(
+    context: ActionContext, action: SetPlan, field: str, means: Character | Source, holders: list[Character]
+) -> NoPlace:
+    names = list(dict.fromkeys(name_for(context, holder) for holder in holders))
+    student = context.character(action.character).name
     held = f"held by {listing(names)}" if names else "and none to spare"
-    message = f"{means.name} has no place for {student}: {count(places(scene.game, means), 'place')}, {held}."
-    if not scene.viewer.gm:
+    message = f"{means.name} has no place for {student}: {count(places(context.game, means), 'place')}, {held}."
+    if not context.viewer.gm:
         return NoPlace(f"{message} Choose another, or ask the GM to make room.", field, names)
-    ways = [Way(f"Take {name}’s place", {"displace": "\n".join([*action.displace, name])}) for name in names]
-    ways.append(Way("Add a place", {"add_place": "true", "displace": "\n".join(action.displace)}))
+    ways = [Remedy(f"Take {name}’s place", {"displace": "\n".join([*action.displace, name])}) for name in names]
+    ways.append(Remedy("Add a place", {"add_place": "true", "displace": "\n".join(action.displace)}))
     return NoPlace(message, field, names, ways)
 
 
-def name_for(scene: Scene, student: Character) -> str:
+def name_for(context: ActionContext, student: Character) -> str:
     """A student's name, if the asker may know of their plans."""
-    known = scene.viewer.gm or (not student.npc and scene.viewer.reads(scene.game, student))
+    known = context.viewer.gm or (not student.npc and context.viewer.reads(context.game, student))
     return student.name if known else "someone else"

@@ -10,35 +10,35 @@ from rules.basics.wording import key
 from rules.checks.secret import release_quietly
 from rules.downtime.tick import refuse_while_undecided
 from rules.engine.actions import ClosingDice, EndScenario, RollOwed
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.state.records import OWED, Pending
 
 
-def end_scenario(scene: Scene, action: EndScenario[Any]) -> None:
-    game = scene.game
+def end_scenario(context: ActionContext, action: EndScenario[Any]) -> None:
+    game = context.game
     if action.from_scenario not in (None, game.calendar.scenario):
         raise Stale("That scenario has already ended, so nothing more was rolled. The history has its report.")
-    if scene.weeks_narrated is None:
+    if context.weeks_narrated is None:
         refuse_while_undecided(game)
-    waiting = {scene.character(name, "wait").id for name in action.wait}
-    dice = _hand_over(scene, action.dice)
-    scene.title = "The scenario ends"
-    scene.note("scenario", "The scenario is over.")
-    release_quietly(scene)
+    waiting = {context.character(name, "wait").id for name in action.wait}
+    dice = _hand_over(context, action.dice)
+    context.title = "The scenario ends"
+    context.note("scenario", "The scenario is over.")
+    release_quietly(context)
     game.put(replace(game.calendar, scenario=game.calendar.scenario + 1))
     for character in game.party():
-        owed = game.rules.set_aside(scene, character)
+        owed = game.rules.set_aside(context, character)
         if owed is None:
             continue
         character, declared = game.characters[character.id], dice.get(character.id, [])
-        choice = game.rules.must_choose(scene, character, owed, declared)
-        if choice and not scene.dice.replaying:
+        choice = game.rules.must_choose(context, character, owed, declared)
+        if choice and not context.dice.replaying:
             _refuse_half_a_choice(action.dice, declared, f"{character.name}: {choice}")
         if choice or character.id in waiting:
-            game.put(Pending(scene.new_id(OWED, character.id), OWED, character.id, "", game.week, owed))
-            scene.note("owed", choice or "Will make the scenario’s rolls later.", character)
+            game.put(Pending(context.new_id(OWED, character.id), OWED, character.id, "", game.week, owed))
+            context.note("owed", choice or "Will make the scenario’s rolls later.", character)
         else:
-            game.rules.close(scene, character, owed, declared)
+            game.rules.close(context, character, owed, declared)
 
 
 def _refuse_half_a_choice(dice: Sequence[ClosingDice], declared: Sequence[ClosingDice], why: str) -> None:
@@ -48,27 +48,27 @@ def _refuse_half_a_choice(dice: Sequence[ClosingDice], declared: Sequence[Closin
             raise Refusal(why, f"dice:{dice.index(line)}:{fields[0]}")
 
 
-def roll_owed(scene: Scene, action: RollOwed[Any]) -> None:
-    game = scene.game
-    pending = scene.question(action.pending)
+def roll_owed(context: ActionContext, action: RollOwed[Any]) -> None:
+    game = context.game
+    pending = context.question(action.pending)
     if pending.kind != OWED:
         raise Refusal("That is not a roll left from a scenario.", "pending")
     character = game.characters[pending.character]
-    scene.refuse_players_dice(any(each.faces for each in action.dice))
-    declared = _hand_over(scene, action.dice).get(character.id, [])
-    if choice := game.rules.must_choose(scene, character, pending.facts, declared):
+    context.refuse_players_dice(any(each.faces for each in action.dice))
+    declared = _hand_over(context, action.dice).get(character.id, [])
+    if choice := game.rules.must_choose(context, character, pending.facts, declared):
         raise Refusal(choice, "dice")
     game.drop(pending)
-    scene.title = f"{character.name} makes the rolls from week {pending.week}’s scenario"
-    game.rules.close(scene, character, pending.facts, declared)
+    context.title = f"{character.name} makes the rolls from week {pending.week}’s scenario"
+    game.rules.close(context, character, pending.facts, declared)
 
 
-def _hand_over(scene: Scene, dice: Sequence[ClosingDice]) -> dict[str, list[ClosingDice]]:
+def _hand_over(context: ActionContext, dice: Sequence[ClosingDice]) -> dict[str, list[ClosingDice]]:
     by_character: dict[str, list[ClosingDice]] = {}
-    for place, typed in enumerate(dice):
-        character = scene.character(typed.character, f"dice:{place}:character")
-        label = Label(scene.game.week, key(character.name), key(typed.skill or ""), "closing")
-        largest = scene.game.rules.largest_die
-        scene.dice.give(label, typed.faces, largest=largest, field=f"dice:{place}:faces")
+    for index, typed in enumerate(dice):
+        character = context.character(typed.character, f"dice:{index}:character")
+        label = Label(context.game.week, key(character.name), key(typed.skill or ""), "closing")
+        largest = context.game.rules.largest_die
+        context.dice.give(label, typed.faces, largest=largest, field=f"dice:{index}:faces")
         by_character.setdefault(character.id, []).append(typed)
     return by_character

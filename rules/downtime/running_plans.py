@@ -6,9 +6,9 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from rules.basics.dice import TableDice
+from rules.basics.dice import RecordingDice
 from rules.basics.wording import key
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.describe_changes import plan_in_words
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Pool, Source
@@ -46,10 +46,10 @@ def in_order(game: Game, plans: Iterable[Plan]) -> list[Plan]:
     )
 
 
-def review(scene: Scene, plan: Plan) -> bool:
+def review(context: ActionContext, plan: Plan) -> bool:
     """Let go of what can teach no more, and start the follow-up when it is due. True if the plan ended."""
-    spent = _spent(scene.game, plan)
-    return spent is not None and _move_on(scene, *spent)
+    spent = _spent(context.game, plan)
+    return spent is not None and _move_on(context, *spent)
 
 
 def _spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
@@ -80,43 +80,43 @@ def lapses(game: Game, plans: Iterable[Plan]) -> dict[str, Lapse]:
     found = {}
     for plan in list(plans):
         if not game.characters[plan.character].npc and (spent := _spent(game, plan)):
-            mark = game.mark()
-            review(Scene(game, TableDice(Random(0))), plan)
+            savepoint = game.savepoint()
+            review(ActionContext(game, RecordingDice(Random(0))), plan)
             found[plan.id] = Lapse(spent[1], game.plans.get(plan.id))
-            game.rewind(mark)
+            game.rewind(savepoint)
     return found
 
 
-def withdraw(scene: Scene, id: str, why: str) -> None:
+def withdraw(context: ActionContext, id: str, why: str) -> None:
     """A character, skill or source leaves play, and with it every plan that needs it."""
-    game = scene.game
+    game = context.game
     needing = (plan for plan in game.plans.values() if id in (plan.character, plan.skill) or plan.uses(id))
     for plan in in_order(game, needing):
         if id in (plan.character, plan.skill):
             game.drop(plan)
-            tell(scene, plan, f"{why} The plan ends.")
+            tell(context, plan, f"{why} The plan ends.")
         else:
-            lose(scene, plan, id, why)
+            lose(context, plan, id, why)
 
 
-def lose(scene: Scene, plan: Plan, lost: str, why: str) -> None:
+def lose(context: ActionContext, plan: Plan, lost: str, why: str) -> None:
     teacher, source, then_teacher, then_source = ("" if id == lost else id for id in plan.means)
-    _move_on(scene, Plan(plan.character, plan.skill, teacher, source, plan.until, then_teacher, then_source), why)
+    _move_on(context, Plan(plan.character, plan.skill, teacher, source, plan.until, then_teacher, then_source), why)
 
 
-def _move_on(scene: Scene, plan: Plan, why: str) -> bool:
-    game = scene.game
+def _move_on(context: ActionContext, plan: Plan, why: str) -> bool:
+    game = context.game
     if not (plan.teacher or plan.source):
         plan = Plan(plan.character, plan.skill, plan.then_teacher, plan.then_source)
     if not (plan.teacher or plan.source):
         game.drop(plan)
-        tell(scene, plan, f"{why} The plan ends.")
+        tell(context, plan, f"{why} The plan ends.")
         return True
     game.put(plan)
-    tell(scene, plan, f"{why} The plan is now {plan_in_words(game, plan)}.")
-    return review(scene, plan)
+    tell(context, plan, f"{why} The plan is now {plan_in_words(game, plan)}.")
+    return review(context, plan)
 
 
-def tell(scene: Scene, plan: Plan, text: str) -> None:
-    student = scene.game.characters[plan.character]
-    scene.note("plan", text, student, scene.game.skills[plan.skill], secret=student.npc)
+def tell(context: ActionContext, plan: Plan, text: str) -> None:
+    student = context.game.characters[plan.character]
+    context.note("plan", text, student, context.game.skills[plan.skill], secret=student.npc)

@@ -5,17 +5,17 @@ from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
-from rules.basics.dice import Label, Roll, TableDice, Throw
+from rules.basics.dice import Label, RecordingDice, Roll, Throw
 from rules.basics.wording import key
 from rules.checks.secret import release_quietly
 from rules.downtime.tick import pass_week
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
 from rules.state.game import Game
 from rules.state.records import Character, Skill
 
 
-class LoadedDice(TableDice):
+class LoadedDice(RecordingDice):
     """Always the lowest face, or always the highest, but for faces that were typed with a held check."""
 
     def __init__(self, *, high: bool) -> None:
@@ -52,14 +52,14 @@ def coming_week(game: Game) -> ComingWeek:
     asked: dict[Label, Roll] = {}
     means: dict[Label, str] = {}
     for high in (False, True):
-        mark, dice = game.mark(), LoadedDice(high=high)
-        scene = Scene(game, dice)
-        release_quietly(scene)
-        scene.entries.clear()
-        pass_week(scene)
-        game.rewind(mark)
+        savepoint, dice = game.savepoint(), LoadedDice(high=high)
+        context = ActionContext(game, dice)
+        release_quietly(context)
+        context.entries.clear()
+        pass_week(context)
+        game.rewind(savepoint)
         asked |= dice.asked
-        means |= {Label(each.week, key(each.who), key(each.subject), each.kind): each.means for each in scene.entries}
+        means |= {Label(each.week, key(each.who), key(each.subject), each.kind): each.means for each in context.entries}
     rolls = []
     for label, roll in sorted(asked.items()):
         student, skill = game.named(Character, label.character), game.named(Skill, label.skill)
@@ -67,7 +67,7 @@ def coming_week(game: Game) -> ComingWeek:
             second_chance = label.purpose == "study" and label._replace(purpose="lesson") in asked
             rolls.append(WeeksRoll(student, skill, label.purpose, means[label], second_chance, roll, _successes(roll)))
     rolling = {(each.student.id, each.skill.id) for each in rolls}
-    planned = (entry for entry in scene.entries if game.plan(entry.character, entry.skill))
+    planned = (entry for entry in context.entries if game.plan(entry.character, entry.skill))
     return ComingWeek(rolls, [entry for entry in planned if (entry.character, entry.skill) not in rolling])
 
 
@@ -79,9 +79,9 @@ def _successes(roll: Roll) -> list[int]:
 
 def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:
     """By character, what each would roll for if the scenario ended now. Held learning is left applied to `game`."""
-    scene = Scene(game, LoadedDice(high=False))
-    release_quietly(scene)
-    mark = game.mark()
-    owed = {character.id: game.rules.set_aside(scene, character) for character in game.party()}
-    game.rewind(mark)
+    context = ActionContext(game, LoadedDice(high=False))
+    release_quietly(context)
+    savepoint = game.savepoint()
+    owed = {character.id: game.rules.set_aside(context, character) for character in game.party()}
+    game.rewind(savepoint)
     return {id: rolls for id, rolls in owed.items() if rolls is not None}

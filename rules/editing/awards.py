@@ -3,15 +3,15 @@
 from rules.basics.refusals import Refusal
 from rules.basics.wording import number, signed
 from rules.engine.actions import Award
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.state.records import Tallied, Tally
 
 
-def award(scene: Scene, action: Award) -> None:
-    game, rules = scene.game, scene.game.rules
-    character = scene.in_play(action.character)
-    skill = scene.usable_skill(action.skill, action.attribute) if action.skill else None
+def award(context: ActionContext, action: Award) -> None:
+    game, rules = context.game, context.game.rules
+    character = context.in_play(action.character)
+    skill = context.usable_skill(action.skill, action.attribute) if action.skill else None
     level = Tally("level", rules.words.level, rules.levels[0], rules.levels[-1])
     tallies = {tally.name: tally for tally in ((level, *rules.pool_tallies) if skill else rules.character_tallies)}
     if not (tally := tallies.get(action.what)):
@@ -20,7 +20,7 @@ def award(scene: Scene, action: Award) -> None:
         raise Refusal(f"There is no “{action.what}” to award here.", "what")
     if not action.amount:
         raise Refusal("Give an amount other than 0.", "amount")
-    mark = game.mark()
+    savepoint = game.savepoint()
     if skill:
         pool = game.pool(character.id, skill.id)
         if tally.tick:
@@ -33,13 +33,13 @@ def award(scene: Scene, action: Award) -> None:
     else:
         character = rules.awarded_to(character, tally.name, action.amount)
         _refuse_out_of_range(tally, character)
-        if (problem := rules.character_problem(character)) and problem[0] == tally.name and not scene.dice.replaying:
+        if (problem := rules.character_problem(character)) and problem[0] == tally.name and not context.dice.replaying:
             raise Refusal(problem[1], "amount")
         game.put(character)
-    scene.title = (
+    context.title = (
         f"Award to {character.name}: {signed(action.amount)} {tally.label}{f' in {skill.name}' if skill else ''}"
     )
-    tell_differences(scene, game.changes(mark), "award", because=action.reason)
+    tell_differences(context, game.changes(savepoint), "award", because=action.reason)
 
 
 def _refuse_second_tick(tally: Tally, ticked: int, amount: int, what: str) -> None:

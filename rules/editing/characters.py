@@ -10,95 +10,97 @@ from rules.basics.wording import key
 from rules.checks.requested import drop_questions
 from rules.downtime import make_plans, running_plans
 from rules.engine.actions import AddCharacter, EditCharacter, Sheet
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.stale_edits import character_values, refuse_if_stale
 from rules.state.game import Game, Named
 from rules.state.records import Character, Pool, Skill, Tally
 
 
-def add_character(scene: Scene, action: AddCharacter) -> None:
-    _refuse_retired_skills(scene, action, {})
-    character = create(scene, action)
-    skills = len(scene.game.sheet(character.id))
-    words = scene.game.rules.words
+def add_character(context: ActionContext, action: AddCharacter) -> None:
+    _refuse_retired_skills(context, action, {})
+    character = create(context, action)
+    skills = len(context.game.sheet(character.id))
+    words = context.game.rules.words
     with_skills = f", with {skills} {words.skill if skills == 1 else words.skills}" if skills else ""
-    scene.title = f"Added {character.name}"
-    scene.note("character", f"Joins the campaign{' as an NPC' if character.npc else ''}{with_skills}.", character)
+    context.title = f"Added {character.name}"
+    context.note("character", f"Joins the campaign{' as an NPC' if character.npc else ''}{with_skills}.", character)
 
 
-def create(scene: Scene, action: AddCharacter) -> Character:
-    game = scene.game
+def create(context: ActionContext, action: AddCharacter) -> Character:
+    game = context.game
     refuse_taken(game, Character, action.name)
     limits.keep_within(len(game.characters) + 1, limits.CHARACTERS, "characters in one campaign", "name")
     tallies = game.rules.starting_tallies(given(game.rules.character_tallies, action))
-    blank = Character(scene.id_for(Character.table, action.name), action.name, known=not action.npc).but(**tallies)
-    return fill_in(scene, blank, action)
+    blank = Character(context.id_for(Character.record_type, action.name), action.name, known=not action.npc).but(
+        **tallies
+    )
+    return fill_in(context, blank, action)
 
 
-def edit_character(scene: Scene, action: EditCharacter) -> None:
-    game = scene.game
-    before = scene.character(action.character)
+def edit_character(context: ActionContext, action: EditCharacter) -> None:
+    game = context.game
+    before = context.character(action.character)
     refuse_if_stale(action, character_values(game, before))
     if action.name:
         refuse_taken(game, Character, action.name, but=before.id)
-    _refuse_retired_skills(scene, action, game.sheet(before.id))
-    mark = game.mark()
-    after = fill_in(scene, replace(before, name=action.name or before.name), action)
-    changes = game.changes(mark)
+    _refuse_retired_skills(context, action, game.sheet(before.id))
+    savepoint = game.savepoint()
+    after = fill_in(context, replace(before, name=action.name or before.name), action)
+    changes = game.changes(savepoint)
     numbers = (before.attributes, before.tallies) != (after.attributes, after.tallies)
-    if not action.reason and (numbers or any(change.table == Pool.table for change in changes)):
+    if not action.reason and (numbers or any(change.record_type == Pool.record_type for change in changes)):
         raise Refusal("Say why the numbers change. It goes in the history, where players can read it.", "reason")
     fate = {"active": "comes back", "retired": "retires", "dead": "dies"}[after.status]
-    scene.title = f"Edited {after.name}" if after.status == before.status else f"{after.name} {fate}"
-    tell_differences(scene, changes, "edit", because=action.reason)
-    follow_through(scene, before, after)
+    context.title = f"Edited {after.name}" if after.status == before.status else f"{after.name} {fate}"
+    tell_differences(context, changes, "edit", because=action.reason)
+    follow_through(context, before, after)
 
 
-def follow_through(scene: Scene, before: Character, after: Character) -> None:
+def follow_through(context: ActionContext, before: Character, after: Character) -> None:
     """What an edit means for plans and open questions."""
-    game = scene.game
+    game = context.game
     if before.active and not after.active:
-        running_plans.withdraw(scene, after.id, f"{after.name} is {after.status}.")
-        drop_questions(scene, after.id, f"{after.name} is {after.status}.")
+        running_plans.withdraw(context, after.id, f"{after.name} is {after.status}.")
+        drop_questions(context, after.id, f"{after.name} is {after.status}.")
     if after.npc and not before.npc:
-        drop_questions(scene, after.id, f"{after.name} is now an NPC.")
+        drop_questions(context, after.id, f"{after.name} is now an NPC.")
     if before.npc and not after.npc:
         for plan in [each for each in game.plans.values() if each.character == after.id]:
-            make_plans.make_sources_known(scene, plan)
+            make_plans.make_sources_known(context, plan)
 
 
-def fill_in(scene: Scene, character: Character, sheet: Sheet) -> Character:
+def fill_in(context: ActionContext, character: Character, sheet: Sheet) -> Character:
     """Write the fields that were given onto a character, and into the game."""
-    game = scene.game
+    game = context.game
     fields: dict[str, Any] = sheet.model_dump(include={"npc", "known", "status", "notes"}, exclude_none=True)
     if "students" in sheet.model_fields_set:
         fields["students"] = sheet.students
     attributes = character.attributes | {
-        scene.attribute(name): value for name, value in (sheet.attributes or {}).items()
+        context.attribute(name): value for name, value in (sheet.attributes or {}).items()
     }
     fields["attributes"] = {name: value for name, value in attributes.items() if value is not None}
     limits.keep_within(len(fields["attributes"]), limits.ATTRIBUTES_ON_A_SHEET, "attributes on one sheet", "attributes")
     character = replace(character, **fields).but(**given(game.rules.character_tallies, sheet))
     character = replace(character, known=character.known or not character.npc)
     problem = game.rules.character_problem(character)
-    if problem and getattr(sheet, problem[0]) is not None and not scene.dice.replaying:
+    if problem and getattr(sheet, problem[0]) is not None and not context.dice.replaying:
         raise Refusal(problem[1], problem[0])
     game.put(character)
-    _fill_in_skills(scene, character, sheet)
+    _fill_in_skills(context, character, sheet)
     return character
 
 
-def _refuse_retired_skills(scene: Scene, sheet: Sheet, listed: Container[str]) -> None:
+def _refuse_retired_skills(context: ActionContext, sheet: Sheet, listed: Container[str]) -> None:
     """One would be saved, and then be missing from the sheet."""
     for name, level in (sheet.skills or {}).items():
-        skill = scene.game.named(Skill, name)
-        if skill and level is not None and (skill.id not in listed or scene.dice.asks):
-            scene.refuse_if_retired(skill, f"skills:{name}")
+        skill = context.game.named(Skill, name)
+        if skill and level is not None and (skill.id not in listed or context.dice.asks):
+            context.refuse_if_retired(skill, f"skills:{name}")
 
 
-def _fill_in_skills(scene: Scene, character: Character, sheet: Sheet) -> None:
-    game = scene.game
+def _fill_in_skills(context: ActionContext, character: Character, sheet: Sheet) -> None:
+    game = context.game
     columns = {"level": sheet.skills} | {tally.name: getattr(sheet, tally.name) for tally in game.rules.pool_tallies}
     lines: dict[str, tuple[str, dict[str, Any]]] = {}
     for column, values in columns.items():
@@ -108,7 +110,7 @@ def _fill_in_skills(scene: Scene, character: Character, sheet: Sheet) -> None:
                 raise Refusal(f"{name} is given twice.", f"{'skills' if column == 'level' else column}:{name}")
             line[column] = value
     for name, line in lines.values():
-        pool = game.pool(character.id, scene.skill(name, sheet.governs.get(name)).id)
+        pool = game.pool(character.id, context.skill(name, sheet.governs.get(name)).id)
         if line.get("level", 0) is None:
             game.drop(pool)
         elif "level" in line or any(line.values()) or pool.id in game.pools:

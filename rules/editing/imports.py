@@ -12,7 +12,7 @@ from rules.basics.refusals import BadInput, Refusal
 from rules.basics.wording import key
 from rules.editing import characters, skills_and_sources
 from rules.engine.actions import Action, AddCharacter, AddSource, EditSkill
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.state.records import Character, Source
 
@@ -34,24 +34,24 @@ class Import(Action, Generic[C, S]):
     sources: Annotated[list[AddSource], Field(max_length=limits.SOURCES)] | None = None
 
 
-def bring_in(scene: Scene, action: Import[AddCharacter, EditSkill]) -> None:
-    mark = scene.game.mark()
-    for place, skill in enumerate(action.skills or ()):
-        with _blaming(f"skills:{place}"):
-            scene.skill(skill.skill, skill.attribute)
-            skills_and_sources.edit_skill(scene, skill)
-    for place, sheet in enumerate(action.characters or ()):
-        with _blaming(f"characters:{place}"):
-            _character(scene, sheet)
-    for place, source in enumerate(action.sources or ()):
-        with _blaming(f"sources:{place}"):
-            _source(scene, source)
+def bring_in(context: ActionContext, action: Import[AddCharacter, EditSkill]) -> None:
+    savepoint = context.game.savepoint()
+    for index, skill in enumerate(action.skills or ()):
+        with _blaming(f"skills:{index}"):
+            context.skill(skill.skill, skill.attribute)
+            skills_and_sources.edit_skill(context, skill)
+    for index, sheet in enumerate(action.characters or ()):
+        with _blaming(f"characters:{index}"):
+            _character(context, sheet)
+    for index, source in enumerate(action.sources or ()):
+        with _blaming(f"sources:{index}"):
+            _source(context, source)
     # Players read the title, so it has no count that would tell of what is hidden.
-    scene.title = "Imported from a file"
-    if not scene.game.changes(mark):
-        scene.note(IMPORT, NOTHING_NEW, secret=True)
-    elif not scene.entries:
-        scene.note(IMPORT, f"New {scene.game.rules.words.skills} join the campaign.", secret=True)
+    context.title = "Imported from a file"
+    if not context.game.changes(savepoint):
+        context.note(IMPORT, NOTHING_NEW, secret=True)
+    elif not context.entries:
+        context.note(IMPORT, f"New {context.game.rules.words.skills} join the campaign.", secret=True)
 
 
 @contextmanager
@@ -63,20 +63,20 @@ def _blaming(line: str) -> Iterator[None]:
         raise BadInput({f"{line}:{field}": why for field, why in errors.items()}) from None
 
 
-def _character(scene: Scene, sheet: AddCharacter) -> None:
-    game = scene.game
+def _character(context: ActionContext, sheet: AddCharacter) -> None:
+    game = context.game
     before = game.named(Character, sheet.name)
     sheet = _hidden_if_it_says_so(sheet, before)
     if before is None:
         # One line, as for a typed character: how the numbers were reached is not known.
-        joined = characters.create(scene, sheet)
-        scene.note(IMPORT, f"Joins the campaign{' as an NPC' if joined.npc else ''}.", joined)
+        joined = characters.create(context, sheet)
+        context.note(IMPORT, f"Joins the campaign{' as an NPC' if joined.npc else ''}.", joined)
         return
-    mark = game.mark()
-    _empty_outgrown_pools(scene, before, sheet)
-    after = characters.fill_in(scene, before, sheet)
-    tell_differences(scene, game.changes(mark), IMPORT, because=BECAUSE)
-    characters.follow_through(scene, before, after)
+    savepoint = game.savepoint()
+    _empty_outgrown_pools(context, before, sheet)
+    after = characters.fill_in(context, before, sheet)
+    tell_differences(context, game.changes(savepoint), IMPORT, because=BECAUSE)
+    characters.follow_through(context, before, after)
 
 
 def _hidden_if_it_says_so(sheet: AddCharacter, before: Character | None) -> AddCharacter:
@@ -88,22 +88,22 @@ def _hidden_if_it_says_so(sheet: AddCharacter, before: Character | None) -> AddC
     return sheet.model_copy(update={"npc": True})
 
 
-def _empty_outgrown_pools(scene: Scene, character: Character, sheet: AddCharacter) -> None:
+def _empty_outgrown_pools(context: ActionContext, character: Character, sheet: AddCharacter) -> None:
     """XP was earned towards one level. When the file gives another, only the file can say what XP goes with it."""
-    game = scene.game
+    game = context.game
     levels = {key(name): level for name, level in (sheet.skills or {}).items()}
     for pool in list(game.sheet(character.id).values()):
         if pool.xp and levels.get(key(game.skills[pool.skill].name), pool.level) != pool.level:
             game.put(pool.but(xp=0))
 
 
-def _source(scene: Scene, fields: AddSource) -> None:
-    game = scene.game
-    before, mark = game.named(Source, fields.name), game.mark()
+def _source(context: ActionContext, fields: AddSource) -> None:
+    game = context.game
+    before, savepoint = game.named(Source, fields.name), game.savepoint()
     if before is None:
-        skills_and_sources.create_source(scene, fields)
-        tell_differences(scene, game.changes(mark), IMPORT)
+        skills_and_sources.create_source(context, fields)
+        tell_differences(context, game.changes(savepoint), IMPORT)
         return
-    after = skills_and_sources.fill_in_source(scene, replace(before, skill=scene.skill(fields.skill).id), fields)
-    tell_differences(scene, game.changes(mark), IMPORT, because=BECAUSE)
-    skills_and_sources.follow_through_source(scene, before, after)
+    after = skills_and_sources.fill_in_source(context, replace(before, skill=context.skill(fields.skill).id), fields)
+    tell_differences(context, game.changes(savepoint), IMPORT, because=BECAUSE)
+    skills_and_sources.follow_through_source(context, before, after)

@@ -11,26 +11,26 @@ from rules.downtime import running_plans
 from rules.editing.characters import given, refuse_taken
 from rules.engine.actions import AddSkill, AddSource, EditSkill, EditSource, SourceFields
 from rules.engine.change_options import change_options
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.stale_edits import refuse_if_stale, skill_values, source_values
 from rules.state.game import Game
 from rules.state.records import Skill, Source
 
 
-def add_skill(scene: Scene, action: AddSkill) -> None:
-    game = scene.game
+def add_skill(context: ActionContext, action: AddSkill) -> None:
+    game = context.game
     refuse_taken(game, Skill, action.name)
-    skill = scene.skill(action.name, action.attribute).but(**given(game.rules.skill_tallies, action))
+    skill = context.skill(action.name, action.attribute).but(**given(game.rules.skill_tallies, action))
     game.put(skill)
-    scene.title = f"Added {skill.name}"
+    context.title = f"Added {skill.name}"
     # Players meet a skill on a sheet or a source; until then its name may be a spoiler.
     governed = f", governed by {skill.attribute}" if skill.attribute else ""
-    scene.note("skill", f"Joins the campaign{governed}.", skill=skill, secret=True)
+    context.note("skill", f"Joins the campaign{governed}.", skill=skill, secret=True)
 
 
-def edit_skill(scene: Scene, action: EditSkill) -> None:
-    game = scene.game
+def edit_skill(context: ActionContext, action: EditSkill) -> None:
+    game = context.game
     before = game.named(Skill, action.skill)
     if before is None:
         raise Refusal(f"There is no {game.rules.words.skill} called “{action.skill}” here.", "skill")
@@ -39,40 +39,40 @@ def edit_skill(scene: Scene, action: EditSkill) -> None:
         refuse_taken(game, Skill, action.name, but=before.id)
     fields: dict[str, Any] = action.model_dump(include={"name", "retired"}, exclude_none=True)
     if action.attribute and game.rules.usual_attribute:
-        fields["attribute"] = scene.attribute(action.attribute)
-    mark = game.mark()
+        fields["attribute"] = context.attribute(action.attribute)
+    savepoint = game.savepoint()
     after = replace(before, **fields).but(**given(game.rules.skill_tallies, action))
     game.put(after)
-    scene.title = f"Edited {after.name}"
-    tell_differences(scene, game.changes(mark), "edit")
-    _follow_the_teaching_skill(scene, before, after)
+    context.title = f"Edited {after.name}"
+    tell_differences(context, game.changes(savepoint), "edit")
+    _follow_the_teaching_skill(context, before, after)
     if after.retired and not before.retired:
-        running_plans.withdraw(scene, after.id, f"{after.name} is retired.")
-        drop_questions(scene, after.id, f"{after.name} is retired.")
+        running_plans.withdraw(context, after.id, f"{after.name} is retired.")
+        drop_questions(context, after.id, f"{after.name} is retired.")
 
 
-def _follow_the_teaching_skill(scene: Scene, before: Skill, after: Skill) -> None:
+def _follow_the_teaching_skill(context: ActionContext, before: Skill, after: Skill) -> None:
     """Teachers go on rolling it under a new name, and stop while it is retired."""
-    rules = scene.game.rules
+    rules = context.game.rules
     if key(getattr(rules.options, "teaching_skill", "")) != key(before.name):
         return
     if after.name != before.name:
-        change_options(scene, {"teaching_skill": after.name})
+        change_options(context, {"teaching_skill": after.name})
     if after.retired != before.retired and rules.teaching_skill:
         text = "Teachers now roll without it." if after.retired else "Teachers roll with it again."
-        scene.note("notice", text, skill=after)
+        context.note("notice", text, skill=after)
 
 
-def add_source(scene: Scene, action: AddSource) -> None:
-    mark = scene.game.mark()
-    source = create_source(scene, action)
-    scene.refuse_if_retired(scene.game.skills[source.skill], "skill")
-    scene.title = f"Added {source.name}"
-    tell_differences(scene, scene.game.changes(mark), "source")
+def add_source(context: ActionContext, action: AddSource) -> None:
+    savepoint = context.game.savepoint()
+    source = create_source(context, action)
+    context.refuse_if_retired(context.game.skills[source.skill], "skill")
+    context.title = f"Added {source.name}"
+    tell_differences(context, context.game.changes(savepoint), "source")
 
 
-def create_source(scene: Scene, action: AddSource) -> Source:
-    game = scene.game
+def create_source(context: ActionContext, action: AddSource) -> Source:
+    game = context.game
     if not game.rules.has_sources:
         raise Refusal("This campaign’s rules have no study sources.")
     refuse_taken(game, Source, action.name)
@@ -84,34 +84,34 @@ def create_source(scene: Scene, action: AddSource) -> Source:
         if action.obscurity is None:
             raise Refusal("Give its obscurity: the target for reading it.", "obscurity")
     only = levels[0] if levels else 0
-    skill = scene.skill(action.skill, action.attribute)
-    blank = Source(scene.id_for(Source.table, action.name), action.name, skill.id, only, only)
-    return fill_in_source(scene, blank, action)
+    skill = context.skill(action.skill, action.attribute)
+    blank = Source(context.id_for(Source.record_type, action.name), action.name, skill.id, only, only)
+    return fill_in_source(context, blank, action)
 
 
-def edit_source(scene: Scene, action: EditSource) -> None:
-    game = scene.game
-    before = scene.source(action.source)
+def edit_source(context: ActionContext, action: EditSource) -> None:
+    game = context.game
+    before = context.source(action.source)
     refuse_if_stale(action, source_values(game, before))
     if action.name:
         refuse_taken(game, Source, action.name, but=before.id)
-    mark = game.mark()
-    skill = scene.skill(action.skill, action.attribute).id if action.skill else before.skill
+    savepoint = game.savepoint()
+    skill = context.skill(action.skill, action.attribute).id if action.skill else before.skill
     if skill != before.skill:
-        scene.refuse_if_retired(game.skills[skill], "skill")
-    after = fill_in_source(scene, replace(before, name=action.name or before.name, skill=skill), action)
-    scene.title = f"Edited {after.name}"
-    tell_differences(scene, game.changes(mark), "edit")
-    follow_through_source(scene, before, after)
+        context.refuse_if_retired(game.skills[skill], "skill")
+    after = fill_in_source(context, replace(before, name=action.name or before.name, skill=skill), action)
+    context.title = f"Edited {after.name}"
+    tell_differences(context, game.changes(savepoint), "edit")
+    follow_through_source(context, before, after)
 
 
-def follow_through_source(scene: Scene, before: Source, after: Source) -> None:
+def follow_through_source(context: ActionContext, before: Source, after: Source) -> None:
     if before.known and not after.known:
-        _refuse_hiding_what_is_used(scene.game, after)
+        _refuse_hiding_what_is_used(context.game, after)
     if after.retired and not before.retired:
-        running_plans.withdraw(scene, after.id, f"{after.name} is retired.")
+        running_plans.withdraw(context, after.id, f"{after.name} is retired.")
     elif after.skill != before.skill:
-        running_plans.withdraw(scene, after.id, f"{after.name} is now about something else.")
+        running_plans.withdraw(context, after.id, f"{after.name} is now about something else.")
 
 
 def _refuse_hiding_what_is_used(game: Game, source: Source) -> None:
@@ -120,7 +120,7 @@ def _refuse_hiding_what_is_used(game: Game, source: Source) -> None:
         raise Refusal(f"{source.name} cannot be hidden while in a plan of {listing(names)}’s.", "known")
 
 
-def fill_in_source(scene: Scene, source: Source, fields: SourceFields) -> Source:
+def fill_in_source(context: ActionContext, source: Source, fields: SourceFields) -> Source:
     values: dict[str, Any] = fields.model_dump(include=set(SourceFields.model_fields), exclude_none=True)
     if "readers" in fields.model_fields_set:
         values["readers"] = fields.readers
@@ -130,5 +130,5 @@ def fill_in_source(scene: Scene, source: Source, fields: SourceFields) -> Source
         source = replace(source, max_level=source.min_level)
     if source.min_level > source.max_level:
         raise Refusal(f"The highest level cannot be below the lowest, {source.min_level}.", "max_level")
-    scene.game.put(source)
+    context.game.put(source)
     return source

@@ -5,7 +5,7 @@ from typing import Any
 from rules.basics.fields import read
 from rules.basics.refusals import BadInput
 from rules.engine.actions import SetOptions
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.ruleset import AnyRuleset
 from rules.engine.stale_edits import option_values, refuse_if_stale
@@ -21,19 +21,19 @@ def read_options(ruleset: AnyRuleset, options: dict[str, Any]) -> dict[str, Any]
     return values
 
 
-def set_options(scene: Scene, action: SetOptions) -> None:
-    refuse_if_stale(action, option_values(scene.game))
-    scene.title = "The rules change"
-    change_options(scene, action.options)
-    if not scene.entries:
-        scene.note("options", "The options are as they were.", secret=True)
+def set_options(context: ActionContext, action: SetOptions) -> None:
+    refuse_if_stale(action, option_values(context.game))
+    context.title = "The rules change"
+    change_options(context, action.options)
+    if not context.entries:
+        context.note("options", "The options are as they were.", secret=True)
 
 
-def change_options(scene: Scene, options: dict[str, Any]) -> None:
-    game = scene.game
-    mark, earlier = game.mark(), game.rules
+def change_options(context: ActionContext, options: dict[str, Any]) -> None:
+    game = context.game
+    savepoint, earlier = game.savepoint(), game.rules
     game.put(ChosenOptions(read_options(game.ruleset, game.options | options)))
-    tell_differences(scene, game.changes(mark), "option")
+    tell_differences(context, game.changes(savepoint), "option")
     for warning in game.rules.warnings(game, earlier):
         # They count hidden sheets too.
-        scene.note("notice", warning, secret=True)
+        context.note("notice", warning, secret=True)

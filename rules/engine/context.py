@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 from rules.basics import limits
 from rules.basics.dice import Dice, Die, Label
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Forbidden, Refusal
 from rules.basics.wording import key
 from rules.engine.entries import Entry
@@ -17,14 +17,14 @@ from rules.state.visibility import GM, Viewer
 
 
 @dataclass
-class Scene:
+class ActionContext:
     game: Game
     dice: Dice
     id: str = ""
     viewer: Viewer = GM
     # Set while a correction replays a run, which then passes the weeks that it really passed.
     weeks_narrated: int | None = None
-    gauge: Gauge = UNWATCHED
+    progress_bar: ProgressBar = UNWATCHED
     # While it is played again, the ids that it gave to what it made.
     ids: Ids = field(default_factory=dict)
     title: str = ""
@@ -40,12 +40,14 @@ class Scene:
         """Opaque, yet the same each time that this action is replayed, so later actions still find the thing."""
         return derive_id(self.id, *parts)
 
-    def id_for(self, table: str, name: str) -> str:
+    def id_for(self, record_type: str, name: str) -> str:
         """For a new character, skill or source."""
         # A skill's follows from its name alone, so it cannot tell that a secret check used the skill first.
-        fresh = derive_id("skill", key(name)) if table == Skill.table else self.new_id(table, key(name))
-        id = self.ids.get((table, key(name)), fresh)
-        while self.game.record(table, id):
+        fresh = (
+            derive_id("skill", key(name)) if record_type == Skill.record_type else self.new_id(record_type, key(name))
+        )
+        id = self.ids.get((record_type, key(name)), fresh)
+        while self.game.record(record_type, id):
             id = derive_id(id)
         return id
 
@@ -96,7 +98,7 @@ class Scene:
             return found
         limits.keep_within(len(game.skills) + 1, limits.SKILLS, "skills in one campaign", "skill")
         governing = game.rules.usual_attribute and self.attribute(attribute or game.rules.usual_attribute)
-        skill = Skill(self.id_for(Skill.table, name), name, governing)
+        skill = Skill(self.id_for(Skill.record_type, name), name, governing)
         game.put(skill)
         return skill
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.basics.wording import listing, number, sentence, spoken
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
 from rules.state.game import Game
 from rules.state.records import (
@@ -23,10 +23,10 @@ from rules.state.records import (
 )
 
 
-def tell_differences(scene: Scene, changes: list[Change], kind: str, *, because: str = "") -> None:
-    for entry in differences(scene.game, changes, kind):
+def tell_differences(context: ActionContext, changes: list[Change], kind: str, *, because: str = "") -> None:
+    for entry in differences(context.game, changes, kind):
         entry.working = because
-        scene.entries.append(entry)
+        context.entries.append(entry)
 
 
 def differences(game: Game, changes: list[Change], kind: str) -> Iterator[Entry]:

@@ -22,40 +22,40 @@ Ids = dict[tuple[str, str], str]
 ALIKE = 0.8
 
 
-def renamed(table: str, name: str, info: SerializationInfo) -> str:
+def renamed(record_type: str, name: str, info: SerializationInfo) -> str:
     rename: Rename | None = info.context
-    return rename(table, name) if rename else name
+    return rename(record_type, name) if rename else name
 
 
-def _naming(table: str) -> PlainSerializer:
+def _naming(record_type: str) -> PlainSerializer:
     """Marks a field, so that `write_action` can find every name in an action."""
 
     def write(name: str, info: SerializationInfo) -> str:
-        return renamed(table, name, info)
+        return renamed(record_type, name, info)
 
     return PlainSerializer(write, return_type=str)
 
 
-CharacterName = Annotated[Name, _naming(Character.table)]
-SkillName = Annotated[Name, _naming(Skill.table)]
-SourceName = Annotated[Name, _naming(Source.table)]
+CharacterName = Annotated[Name, _naming(Character.record_type)]
+SkillName = Annotated[Name, _naming(Skill.record_type)]
+SourceName = Annotated[Name, _naming(Source.record_type)]
 
 
 def add_to_legend(legend: Legend, game: Game, names: Iterable[tuple[str, str]]) -> None:
-    for table, name in names:
-        if record := game.named_in(table, name):
-            legend.setdefault(table, {}).setdefault(record.id, record.name)
+    for record_type, name in names:
+        if record := game.named_in(record_type, name):
+            legend.setdefault(record_type, {}).setdefault(record.id, record.name)
 
 
 def ids_in(legend: Legend) -> Ids:
-    return {(table, key(name)): id for table, names in legend.items() for id, name in names.items()}
+    return {(record_type, key(name)): id for record_type, names in legend.items() for id, name in names.items()}
 
 
 def as_in(game: Game, ids: Ids) -> Rename:
     """Gives each name as its record has it in this game. One that has no record there stays as it is."""
 
-    def rename(table: str, name: str) -> str:
-        record = game.record(table, ids.get((table, key(name)), ""))
+    def rename(record_type: str, name: str) -> str:
+        record = game.record(record_type, ids.get((record_type, key(name)), ""))
         if isinstance(record, Character | Skill | Source) and key(record.name) != key(name):
             return record.name
         return name

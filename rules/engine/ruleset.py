@@ -12,7 +12,7 @@ from rules.basics.dice import Die, Label
 from rules.basics.refusals import Refusal
 from rules.basics.wording import number
 from rules.engine import actions
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.state.game import Game
 from rules.state.options import CapacityOptions, Options
 from rules.state.pending import Facts
@@ -20,7 +20,7 @@ from rules.state.records import Character, Pending, Plan, Pool, Skill, Tally
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 C = TypeVar("C", bound=actions.Check)
-Handler = Callable[[Scene, Any], None]
+Handler = Callable[[ActionContext, Any], None]
 
 # Who hears of a check: everyone, everyone but only its dice, or the GM alone.
 Veil = Literal["open", "hidden_target", "secret"]
@@ -229,14 +229,14 @@ class Ruleset(ABC, Generic[O, C]):
     why_further_dice: str = ""
 
     @abstractmethod
-    def roll(self, scene: Scene, check: C, side: Side, rival: Side | None) -> list[Result]:
+    def roll(self, context: ActionContext, check: C, side: Side, rival: Side | None) -> list[Result]:
         """Find the outcome for each side, the asker's first. Changes no skill."""
 
     @abstractmethod
-    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
+    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
         """Apply what a player character learns from an outcome, and say what that was or why it was nothing."""
 
-    def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
+    def afterwards(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> None:
         """Learning that has an entry of its own, after the check's."""
 
     def facts_of(self, result: Result) -> dict[str, int | str]:
@@ -267,7 +267,7 @@ class Ruleset(ABC, Generic[O, C]):
         """What `decide` would accept for a question that holds up the clocks."""
         return []
 
-    def decide(self, scene: Scene, pending: Pending, decision: actions.Decide) -> None:
+    def decide(self, context: ActionContext, pending: Pending, decision: actions.Decide) -> None:
         raise Refusal("That is not a choice to make.", "pending")
 
     # Downtime
@@ -299,14 +299,14 @@ class Ruleset(ABC, Generic[O, C]):
         """Why no source can take the student any further."""
         return ""
 
-    def plan_problem(self, scene: Scene, student: Character, teacher: Character) -> str:
+    def plan_problem(self, context: ActionContext, student: Character, teacher: Character) -> str:
         """Why these two cannot start lessons, given everybody's other plans."""
         return ""
 
-    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
+    def train(self, context: ActionContext, plan: Plan, week: Week) -> None:
         """Resolve one week of one plan."""
 
-    def close_week(self, scene: Scene, week: Week) -> None:
+    def close_week(self, context: ActionContext, week: Week) -> None:
         """Whatever follows once all of a week's plans are resolved."""
 
     # Odds
@@ -337,15 +337,17 @@ class Ruleset(ABC, Generic[O, C]):
 
     # End scenario
 
-    def set_aside(self, scene: Scene, character: Character) -> dict[str, Any] | None:
+    def set_aside(self, context: ActionContext, character: Character) -> dict[str, Any] | None:
         """Take off the sheet what this scenario has earned a roll for, and return it. None if there is no roll."""
         return None
 
-    def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[Any]) -> str:
+    def must_choose(
+        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[Any]
+    ) -> str:
         """What the player has yet to choose before the roll can be made."""
         return ""
 
-    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[Any]) -> None:
+    def close(self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[Any]) -> None:
         """Make the rolls for what `set_aside` returned."""
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rules.basics import limits
-from rules.basics.dice import TableDice, faces_by_label
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.dice import RecordingDice, faces_by_label
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Refusal
 from rules.basics.wording import count, key
 from rules.catalogue import read_action, write_action
@@ -46,27 +46,31 @@ def correct(
     id: str,
     seed: str,
     regrade: bool = False,
-    gauge: Gauge = UNWATCHED,
+    progress_bar: ProgressBar = UNWATCHED,
 ) -> Correction:
     """`story` is the action to correct and those played after it. One seed always rolls the same new dice."""
     original, *later = story
     refuse_uncorrectable(original)
-    start = game.mark()
+    start = game.savepoint()
     summary = Played(id, action.kind, 0, "Correction", write_action(action), [], [], [], secret=False)
     correction = Correction(summary, story)
     try:
         today = names_to_ids(game)
         take_back(game, story)
         if action.replacement is not None:
-            dice = TableDice(Random(seed + original.id), earlier=original.tape, ask=action.real_dice, replaying=regrade)
+            dice = RecordingDice(
+                Random(seed + original.id), earlier=original.tape, ask=action.real_dice, replaying=regrade
+            )
             replacement = read_action(game.ruleset, action.replacement)
             replacement, ids = as_a_replacement(game, original, replacement, today)
             if isinstance(replacement, PassTime):
                 # It is too late to make anybody a new plan.
                 replacement = replacement.model_copy(update={"anyway": True})
-            correction.replayed.append(play(game, replacement, dice, id=original.id, gauge=gauge, ids=ids))
+            correction.replayed.append(
+                play(game, replacement, dice, id=original.id, progress_bar=progress_bar, ids=ids)
+            )
         lines = 0
-        for played in gauge.through("Replaying what followed", later, len(later)):
+        for played in progress_bar.through("Replaying what followed", later, len(later)):
             lines += _replay(game, played, correction, action, seed)
             limits.keep_within(lines, limits.REPLAYED_ENTRIES, "lines of history to replay")
     except Refusal:
@@ -87,7 +91,7 @@ def _replay(game: Game, played: Played, correction: Correction, action: Correct,
     keep = action.later_outcomes == "keep"
     try:
         again, earlier = to_play_again(game, played)
-        dice = TableDice(Random(seed + played.id), earlier=earlier, keep_outcomes=keep, replaying=True)
+        dice = RecordingDice(Random(seed + played.id), earlier=earlier, keep_outcomes=keep, replaying=True)
         if isinstance(again, Decide):
             again = _same_choice(game, again, played)
         weeks = weeks_passed(played) if keep else None
@@ -115,8 +119,8 @@ def _same_choice(game: Game, decision: Decide, played: Played) -> Decide:
 
 
 def weeks_passed(played: Played) -> int:
-    for table, _, before, after in played.changes:
-        if table == Calendar.table and before and after and "week" in after:
+    for record_type, _, before, after in played.changes:
+        if record_type == Calendar.record_type and before and after and "week" in after:
             weeks: int = after["week"] - before["week"]
             return weeks
     return 0

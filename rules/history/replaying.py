@@ -12,7 +12,7 @@ from rules.state.game import Game
 from rules.state.records import HELD, Character, Pending, Skill, Source
 
 # The table of the one thing that each of these adds. Correcting its name renames it.
-ADDS = {"add_character": Character.table, "add_skill": Skill.table, "add_source": Source.table}
+ADDS = {"add_character": Character.record_type, "add_skill": Skill.record_type, "add_source": Source.record_type}
 
 
 def renaming(game: Game, action: Action, rename: Rename) -> Action:
@@ -28,7 +28,7 @@ def in_todays_names(game: Game, played: Played, action: Action) -> Action:
 
 def names_to_ids(game: Game) -> Ids:
     named: list[Character | Skill | Source] = [*game.characters.values(), *game.skills.values(), *game.sources.values()]
-    return {(record.table, key(record.name)): record.id for record in named}
+    return {(record.record_type, key(record.name)): record.id for record in named}
 
 
 def as_a_replacement(game: Game, original: Played, action: Action, today: Ids) -> tuple[Action, Ids]:
@@ -40,16 +40,16 @@ def as_a_replacement(game: Game, original: Played, action: Action, today: Ids) -
     as_then = as_in(game, today)
     mentioned: list[tuple[str, str]] = []
 
-    def rename(table: str, name: str) -> str:
-        id = today.get((table, key(name)), "")
-        first_used_here = id not in added and id in original.names.get(table, {})
-        name = original.names[table][id] if first_used_here else as_then(table, name)
-        mentioned.append((table, name))
+    def rename(record_type: str, name: str) -> str:
+        id = today.get((record_type, key(name)), "")
+        first_used_here = id not in added and id in original.names.get(record_type, {})
+        name = original.names[record_type][id] if first_used_here else as_then(record_type, name)
+        mentioned.append((record_type, name))
         return name
 
     action = renaming(game, action, rename)
     ids = ids_to_keep(original)
-    new = [(table, name) for table, name in mentioned if not game.named_in(table, name)]
+    new = [(record_type, name) for record_type, name in mentioned if not game.named_in(record_type, name)]
     ids |= _respelt(original, action.kind, new)
     return action, ids
 
@@ -57,41 +57,43 @@ def as_a_replacement(game: Game, original: Played, action: Action, today: Ids) -
 def _respelt(original: Played, kind: str, new: list[tuple[str, str]]) -> Ids:
     """What the original made under one name, and its replacement makes under another."""
     made = _made(original)
-    named_again = {(table, key(name)) for table, name in new}
+    named_again = {(record_type, key(name)) for record_type, name in new}
     gone = {name: id for name, id in made.items() if name not in named_again}
     ids = {}
-    for table, name in new:
-        if (table, key(name)) in made:
+    for record_type, name in new:
+        if (record_type, key(name)) in made:
             continue
-        candidates = [old for old_table, old in gone if old_table == table]
-        if kind == original.kind and ADDS.get(kind) == table:
+        candidates = [old for old_table, old in gone if old_table == record_type]
+        if kind == original.kind and ADDS.get(kind) == record_type:
             old = next(iter(candidates), None)
         else:
             old = misspelt(name, candidates)
         if old:
-            ids[table, key(name)] = gone.pop((table, old))
+            ids[record_type, key(name)] = gone.pop((record_type, old))
     return ids
 
 
 def _made(played: Played) -> Ids:
     made = {}
-    for table, id, before, after in played.changes:
+    for record_type, id, before, after in played.changes:
         if before is None and after and "name" in after:
-            made[table, key(after["name"])] = id
+            made[record_type, key(after["name"])] = id
     return made
 
 
 def _added_by_name(played: Played) -> Ids:
     """What the action set out to add, rather than a skill that it happened to be the first to use."""
-    return {name: id for name, id in _made(played).items() if name[0] != Skill.table or played.kind == "add_skill"}
+    return {
+        name: id for name, id in _made(played).items() if name[0] != Skill.record_type or played.kind == "add_skill"
+    }
 
 
 def ids_to_keep(played: Played) -> Ids:
     """A held result has no name, so it goes by its character and its number among theirs."""
     ids = ids_in(played.names)
     counts: dict[str, int] = {}
-    for table, id, before, after in played.changes:
-        if table == Pending.table and before is None and after and after["kind"] == HELD:
+    for record_type, id, before, after in played.changes:
+        if record_type == Pending.record_type and before is None and after and after["kind"] == HELD:
             character = after["character"]
             counts[character] = counts.get(character, 0) + 1
             ids[HELD, f"{character} {counts[character]}"] = id
@@ -107,8 +109,8 @@ def to_play_again(game: Game, played: Played) -> tuple[Action, Tape]:
 
 
 def _tape_in(tape: Tape, rename: Rename, weeks_later: int) -> Tape:
-    characters = {name: key(rename(Character.table, name)) for name in {label.character for label, _ in tape}}
-    skills = {name: key(rename(Skill.table, name)) for name in {label.skill for label, _ in tape}}
+    characters = {name: key(rename(Character.record_type, name)) for name in {label.character for label, _ in tape}}
+    skills = {name: key(rename(Skill.record_type, name)) for name in {label.skill for label, _ in tape}}
     again = []
     for label, throw in tape:
         week = label.week + weeks_later

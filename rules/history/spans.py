@@ -23,7 +23,7 @@ WRITING_DOWN = ("add_character", "edit_character", "import")
 class Deed(NamedTuple):
     """An action, with those of its lines that the viewer may read."""
 
-    place: int
+    position: int
     kind: str
     week: int
     patches: list[Patch]
@@ -34,8 +34,8 @@ class Deed(NamedTuple):
     @property
     def weeks(self) -> range:
         """The weeks that a run passed, or the one in which anything else was played."""
-        for table, _, before, after in self.patches:
-            if table == Calendar.table and before and after and "week" in after:
+        for record_type, _, before, after in self.patches:
+            if record_type == Calendar.record_type and before and after and "week" in after:
                 return range(before["week"], after["week"])
         return range(self.week, self.week + 1)
 
@@ -95,7 +95,7 @@ class Span:
         self.lines: list[Entry] = []
         # By character and skill, then by name. A character's own numbers have no skill.
         self.numbers: dict[tuple[str, str], dict[str, Difference]] = {}
-        # The place of the action that added each new character.
+        # The position of the action that added each new character.
         self.joined: dict[str, int] = {}
         # Each as it was at the start and at the end.
         self.statuses: dict[str, tuple[str, str]] = {}
@@ -134,13 +134,13 @@ class Span:
         steps, open_sheets = _steps_by_pool(deed.lines), _open_sheets(deed)
         about_plans = {pair(line.character, line.skill): line for line in deed.lines if line.kind == "plan"}
         for patch in deed.patches:
-            if patch.table == ChosenOptions.table:
+            if patch.record_type == ChosenOptions.record_type:
                 self._add_options(patch)
-            elif patch.table == Character.table and patch.id in open_sheets:
+            elif patch.record_type == Character.record_type and patch.id in open_sheets:
                 self._add_character(deed, patch)
-            elif patch.table == Pool.table and patch.id.partition(":")[0] in open_sheets:
+            elif patch.record_type == Pool.record_type and patch.id.partition(":")[0] in open_sheets:
                 self._add_pool(deed, patch, tuple(steps.get(patch.id, ())))
-            elif patch.table == Plan.table and patch.after is None and patch.id in about_plans:
+            elif patch.record_type == Plan.record_type and patch.after is None and patch.id in about_plans:
                 self.ended_plans.append(about_plans[patch.id])
 
     def _add_options(self, patch: Patch) -> None:
@@ -153,7 +153,7 @@ class Span:
         if after is None:
             return
         if before is None:
-            self.joined[id] = deed.place
+            self.joined[id] = deed.position
         elif "status" in after:
             first, _ = self.statuses.get(id, (before["status"], ""))
             self.statuses[id] = first, after["status"]
@@ -207,7 +207,7 @@ def _steps_by_pool(lines: list[Entry]) -> dict[str, list[Entry]]:
 def _open_sheets(deed: Deed) -> set[str]:
     """The characters of whom a line tells, but for any who were hidden until this action."""
     told_of = {line.character for line in deed.lines}
-    for table, id, before, _ in deed.patches:
-        if table == Character.table and before and before.get("known") is False:
+    for record_type, id, before, _ in deed.patches:
+        if record_type == Character.record_type and before and before.get("known") is False:
             told_of.discard(id)
     return told_of

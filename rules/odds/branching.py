@@ -8,7 +8,7 @@ from math import prod
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rules.basics.dice import Dice, Label, Roll, Throw, read_face
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.state.game import Game
 
 T = TypeVar("T", bound=Hashable)
@@ -16,11 +16,11 @@ T = TypeVar("T", bound=Hashable)
 
 @lru_cache(maxsize=8192)
 def gists(roll: Roll, shown: tuple[int, ...] = ()) -> tuple[tuple[Throw, float], ...]:
-    """One throw for each gist that the roll can have, with its chance. `shown` are dice already on the table."""
+    """One throw for each branch_key that the roll can have, with its chance. `shown` are dice already on the table."""
     sides = roll.sides
     found: dict[Hashable, list[tuple[int, ...]]] = {}
     for rest in product(*(range(1, die + 1) for die in sides[len(shown) :])):
-        found.setdefault(roll.gist(shown + rest), []).append(shown + rest)
+        found.setdefault(roll.branch_key(shown + rest), []).append(shown + rest)
     total = prod(sides[len(shown) :])
     return tuple(
         (Throw(tuple(zip(sides, ways[0], strict=True)), roll.outcome(ways[0])), len(ways) / total)
@@ -91,15 +91,15 @@ class Ways(NamedTuple, Generic[T]):
         return kept
 
 
-def every_way(game: Game, play: Callable[[Scene], T]) -> Ways[T]:
+def every_way(game: Game, play: Callable[[ActionContext], T]) -> Ways[T]:
     """`play` runs a rule and says how it ended. The game is left as it was."""
-    dice, mark, paths = BranchingDice(), game.mark(), 0
+    dice, savepoint, paths = BranchingDice(), game.savepoint(), 0
     chances: dict[T, float] = {}
     while True:
         try:
-            ending = play(Scene(game, dice))
+            ending = play(ActionContext(game, dice))
         finally:
-            game.rewind(mark)
+            game.rewind(savepoint)
         chances[ending] = chances.get(ending, 0.0) + dice.chance
         paths += 1
         if not dice.next_path():

@@ -7,15 +7,15 @@ from functools import cache
 from rules.downtime import running_plans
 from rules.downtime.capacity import places
 from rules.odds.chances import Effort, by
-from rules.odds.plan_steps import Course
-from rules.odds.sandbox import Setting, starting_state
+from rules.odds.plan_steps import PlanSteps
+from rules.odds.sandbox import Sandbox, starting_state
 from rules.odds.solver import Map
 from rules.odds.states import NO_PLAN, Stage, State
 from rules.state.game import Game, by_name
 from rules.state.records import Character, Skill
 
 
-class Library:
+class Candidates:
     """The teachers and sources that might help one student with one skill."""
 
     def __init__(self, game: Game, student: Character, skill: Skill) -> None:
@@ -31,7 +31,7 @@ class Library:
 
     def map(self, goal: int, choices: Callable[[State], Iterable[Stage]], allowance: int) -> Map:
         self._effort = Effort(allowance)
-        self._courses: dict[Stage, Course] = {}
+        self._courses: dict[Stage, PlanSteps] = {}
         self._shortlists: dict[int, list[Stage]] = {}
         start = starting_state(self.game, self.student, self.skill, self.teachers).on(NO_PLAN)
 
@@ -46,9 +46,9 @@ class Library:
         taken = Counter(id for plan in game.plans.values() if plan is not own for id in set(plan.means))
         return {id for id in self.teachers + self.sources if taken[id] >= places(game, game.means(id))}
 
-    def _course(self, stage: Stage) -> Course:
+    def _course(self, stage: Stage) -> PlanSteps:
         if stage not in self._courses:
-            self._courses[stage] = Course(Setting(self.game, self.student, self.skill, stage), self._effort)
+            self._courses[stage] = PlanSteps(Sandbox(self.game, self.student, self.skill, stage), self._effort)
         return self._courses[stage]
 
     def _able(self, state: State) -> list[str]:

@@ -74,7 +74,7 @@ def after(weeks: int, start: T, step: Callable[[T], Mapping[T, float]], takes: C
             states.append(state)
         return numbers[state]
 
-    walk = Walk(0, cache(lambda place: by(step(states[place]), number)), lambda place: takes(states[place]))
+    walk = Walk(0, cache(lambda index: by(step(states[index]), number)), lambda index: takes(states[index]))
     for _ in range(weeks):
         walk.pass_week()
     return by(walk.standing(), states.__getitem__)
@@ -111,7 +111,7 @@ def mean(chances: Mapping[int, float]) -> float:
 
 
 def first_to_reach(running: Iterable[float], share: float) -> int | None:
-    return next((place for place, chance in enumerate(running) if chance >= share - ROUNDING), None)
+    return next((index for index, chance in enumerate(running) if chance >= share - ROUNDING), None)
 
 
 def solve(rows: Sequence[Mapping[int, float]], costs: Sequence[float]) -> list[float]:
@@ -120,23 +120,23 @@ def solve(rows: Sequence[Mapping[int, float]], costs: Sequence[float]) -> list[f
     This is Gaussian elimination from the last row up. It never subtracts, so a way out as rare as 1e-50 is not lost.
     """
     reduced: dict[int, tuple[dict[int, float], float]] = {}
-    for place in reversed(range(len(rows))):
-        row, cost = dict(rows[place]), costs[place]
-        later = [-other for other in row if other > place]
+    for index in reversed(range(len(rows))):
+        row, cost = dict(rows[index]), costs[index]
+        later = [-other for other in row if other > index]
         heapify(later)
         while later:
             other = -heappop(later)
             share, (its_row, its_cost) = row.pop(other), reduced[other]
             cost += share * its_cost
             for next_one, chance in its_row.items():
-                if next_one > place and next_one not in row:
+                if next_one > index and next_one not in row:
                     heappush(later, -next_one)
                 row[next_one] = row.get(next_one, 0.0) + share * chance
-        row.pop(place, None)
+        row.pop(index, None)
         leaves = sum(row.values()) or float_info.min
-        reduced[place] = {other: chance / leaves for other, chance in row.items()}, cost / leaves
+        reduced[index] = {other: chance / leaves for other, chance in row.items()}, cost / leaves
     values: list[float] = []
-    for place in range(len(rows)):
-        row, cost = reduced[place]
+    for index in range(len(rows)):
+        row, cost = reduced[index]
         values.append(cost + sum(chance * values[other] for other, chance in row.items() if other >= 0))
     return values

@@ -6,7 +6,7 @@ from rules.basics.refusals import Forbidden
 from rules.checks.resolve import run_check
 from rules.downtime import tick
 from rules.engine.actions import Check, Decide
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.odds.branching import BranchingDice, every_way
 from rules.odds.chances import by, chance_that
 from rules.state.game import Game
@@ -35,31 +35,31 @@ class CheckOdds(NamedTuple):
     why_not: str
 
 
-def play_check(scene: Scene, check: Check) -> None:
+def play_check(context: ActionContext, check: Check) -> None:
     """Make a check, and keep a die if that is left open: branching dice offer only copies of one."""
-    earlier = set(scene.game.pending)
-    run_check(scene, check)
-    for id in scene.game.pending.keys() - earlier:
-        tick.decide(scene, Decide(pending=id, choice=scene.entries[-1].dice[0][1]))
+    earlier = set(context.game.pending)
+    run_check(context, check)
+    for id in context.game.pending.keys() - earlier:
+        tick.decide(context, Decide(pending=id, choice=context.entries[-1].dice[0][1]))
 
 
 def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
     """`game` is as the viewer sees it. A secret check's learning is counted as it will be once revealed."""
     rules = game.rules
-    _refuse_what_is_not_theirs(Scene(game, BranchingDice(), viewer=viewer), check)
+    _refuse_what_is_not_theirs(ActionContext(game, BranchingDice(), viewer=viewer), check)
     # An outcome that the GM gives stands, and so does an opponent's die.
     rolled = set(check.after_the_dice) - {"outcome"}
     asked = rules.Check.model_validate(check.model_dump(exclude=rolled, exclude_unset=True))
     if asked.secret:
         # Played as it stands too, for whatever the rules refuse in secret.
-        every_way(game, lambda scene: run_check(scene, asked))
+        every_way(game, lambda context: run_check(context, asked))
     told = asked.model_copy(update={"secret": False})
 
-    def play(scene: Scene) -> Ending:
-        character, skill = scene.in_play(told.character), game.named(Skill, told.skill)
+    def play(context: ActionContext) -> Ending:
+        character, skill = context.in_play(told.character), game.named(Skill, told.skill)
         was = game.pool(character.id, skill.id if skill else "")
-        play_check(scene, told)
-        entry = next(each for each in scene.entries if each.kind == "check")
+        play_check(context, told)
+        entry = next(each for each in context.entries if each.kind == "check")
         pool, banks = game.pool(character.id, entry.skill), _added(character, game.characters[character.id])
         rises = pool.level > (entry.level_before or 0)
         learns = rises or bool(banks) or any(pool[tally.name] > was[tally.name] for tally in rules.pool_tallies)
@@ -81,11 +81,11 @@ def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
     )
 
 
-def _refuse_what_is_not_theirs(scene: Scene, check: Check) -> None:
-    scene.own(check.character)
+def _refuse_what_is_not_theirs(context: ActionContext, check: Check) -> None:
+    context.own(check.character)
     if check.rival and check.rival.character:
-        opponent = scene.character(check.rival.character, "opponent:character")
-        if not scene.viewer.reads(scene.game, opponent):
+        opponent = context.character(check.rival.character, "opponent:character")
+        if not context.viewer.reads(context.game, opponent):
             raise Forbidden(f"{opponent.name}’s sheet is closed to you.")
 
 

@@ -9,12 +9,12 @@ from math import inf
 from typing import Any, NamedTuple
 
 from rules.basics.fields import read
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.ruleset import AnyRuleset, Sample
 from rules.odds.branching import every_way
 from rules.odds.chances import Effort, TooLarge, advance, by, chance_that, mean, quantile
 from rules.odds.checks import play_check
-from rules.odds.plan_steps import Course
+from rules.odds.plan_steps import PlanSteps
 from rules.odds.sandbox import set_out
 from rules.odds.scenario import close_scenario
 from rules.odds.solver import Map, Solved
@@ -97,29 +97,29 @@ class Subject:
         game.put(self.skill)
         self.check = read(rules.Check, {"character": self.character.name, "skill": self.skill.name, **sample.check})
         self.after_check = self._step(self._make_check)
-        self.after_closing = self._step(lambda scene: close_scenario(scene, game.characters[self.character.id]))
+        self.after_closing = self._step(lambda context: close_scenario(context, game.characters[self.character.id]))
 
-    def _make_check(self, scene: Scene) -> None:
+    def _make_check(self, context: ActionContext) -> None:
         """What is declared, such as a Clutch, is spent for as long as there is any."""
-        left = scene.game.characters[self.character.id]
-        declared = {name: min(getattr(self.check, name), left[name]) for name in scene.game.rules.declared}
-        play_check(scene, self.check.model_copy(update=declared) if declared else self.check)
+        left = context.game.characters[self.character.id]
+        declared = {name: min(getattr(self.check, name), left[name]) for name in context.game.rules.declared}
+        play_check(context, self.check.model_copy(update=declared) if declared else self.check)
 
-    def _step(self, rule: Callable[[Scene], None]) -> Callable[[Sheet], dict[Sheet, float]]:
+    def _step(self, rule: Callable[[ActionContext], None]) -> Callable[[Sheet], dict[Sheet, float]]:
         game, who, what = self.game, self.character.id, self.skill.id
 
-        def play(scene: Scene) -> Sheet:
-            rule(scene)
+        def play(context: ActionContext) -> Sheet:
+            rule(context)
             pool = game.pool(who, what)
             return Sheet(pool.level, pool.xp, _frozen(pool.tallies), _frozen(game.characters[who].tallies))
 
         @cache
         def step(sheet: Sheet) -> dict[Sheet, float]:
-            mark = game.mark()
+            savepoint = game.savepoint()
             game.put(Pool(who, what, sheet.level, sheet.xp, dict(sheet.tallies)))
             game.put(replace(self.character, tallies=dict(sheet.characters_tallies)))
             ways = every_way(game, play)
-            game.rewind(mark)
+            game.rewind(savepoint)
             self.effort.spend(ways.paths)
             return ways.keeping(lambda after: (after.level, after.xp, sum(dict(after.characters_tallies).values())))
 
@@ -167,7 +167,7 @@ class Subject:
         return found
 
     def weeks_to_rise(self, stage: Stage) -> dict[int, float]:
-        game, sample, mark = self.game, self.sample, self.game.mark()
+        game, sample, savepoint = self.game, self.sample, self.game.savepoint()
         teaching = Skill("teaching", game.rules.teaching_skill)
         subject, teaches = (
             Pool("teacher", each.id, level) for each, level in zip((self.skill, teaching), sample.teacher, strict=True)
@@ -175,9 +175,9 @@ class Subject:
         source = Source("source", "A source", self.skill.id, 0, sample.levels.stop, sample.obscurity)
         for record in (Character("teacher", "A teacher"), teaching, subject, teaches, source):
             game.put(record)
-        setting, start = set_out(game, self.character, self.skill, stage)
-        game.rewind(mark)
-        course, weeks = Course(setting, Effort(DOWNTIME)), {}
+        sandbox, start = set_out(game, self.character, self.skill, stage)
+        game.rewind(savepoint)
+        course, weeks = PlanSteps(sandbox, Effort(DOWNTIME)), {}
         for level in sample.levels:
             found = Map.along(course, start._replace(level=level, stage=stage), level + 1)
             if found.goal <= level:

@@ -8,7 +8,7 @@ from rules.basics.refusals import Refusal
 from rules.downtime import make_plans, running_plans
 from rules.downtime.capacity import NoPlace
 from rules.engine.actions import SetPlan
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.odds.branching import BranchingDice
 from rules.odds.outlook import next_attempt
 from rules.odds.plan_steps import Attempt
@@ -97,7 +97,7 @@ def choices_in(game: Game, viewer: Viewer, student: Character, offer: Offer, mos
         )
 
     def best(half: str, offered: Sequence[Character | Source]) -> list[Choice]:
-        shown = (each for place, each in enumerate(offered) if place < most or each.id == getattr(stage, half))
+        shown = (each for index, each in enumerate(offered) if index < most or each.id == getattr(stage, half))
         return sorted((choice(half, each) for each in shown), key=lambda each: -round(each.attempt.pace, 9))
 
     return best("teacher", offer.teachers) + best("source", offer.sources)
@@ -112,11 +112,11 @@ def plan_fields(game: Game, student: Character, skill: Skill, stage: Stage) -> d
 
 def would_refuse(game: Game, viewer: Viewer, fields: dict[str, Any]) -> Refusal | None:
     """Sets the plan and takes it back. In a player's game, a place that is held in secret looks free."""
-    mark = game.mark()
+    savepoint = game.savepoint()
     try:
-        make_plans.set_plan(Scene(game, BranchingDice(), viewer=viewer), SetPlan.model_construct(**fields))
+        make_plans.set_plan(ActionContext(game, BranchingDice(), viewer=viewer), SetPlan.model_construct(**fields))
     except Refusal as refusal:
         return refusal
     finally:
-        game.rewind(mark)
+        game.rewind(savepoint)
     return None

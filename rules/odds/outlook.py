@@ -5,11 +5,11 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from rules.downtime import running_plans
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.odds.branching import BranchingDice
 from rules.odds.chances import Effort, TooLarge, Walk, by, chance_that, quantile
-from rules.odds.plan_steps import Attempt, Course
-from rules.odds.sandbox import Setting, set_out
+from rules.odds.plan_steps import Attempt, PlanSteps
+from rules.odds.sandbox import Sandbox, set_out
 from rules.odds.states import NO_PLAN, Stage, State
 from rules.state.game import Game
 from rules.state.records import Plan
@@ -55,25 +55,25 @@ class Outlook(NamedTuple):
 
 
 def next_attempt(game: Game, plan: Plan) -> Attempt:
-    setting, start = _set_out(game, plan)
-    return Course(setting).attempt(start)
+    sandbox, start = _set_out(game, plan)
+    return PlanSteps(sandbox).attempt(start)
 
 
 def outlook(game: Game, plan: Plan, weeks: int) -> Outlook:
     return _outlook(*_set_out(game, plan), Stage.of(plan), weeks)
 
 
-def _set_out(game: Game, plan: Plan) -> tuple[Setting, State]:
+def _set_out(game: Game, plan: Plan) -> tuple[Sandbox, State]:
     return set_out(game, game.characters[plan.character], game.skills[plan.skill], Stage.of(plan))
 
 
 @lru_cache(maxsize=512)
-def _outlook(setting: Setting, start: State, planned: Stage, weeks: int) -> Outlook:
-    course = Course(setting)
+def _outlook(sandbox: Sandbox, start: State, planned: Stage, weeks: int) -> Outlook:
+    course = PlanSteps(sandbox)
     attempt = course.attempt(start)
-    game, pool = setting.game, setting.pool(start)
+    game, pool = sandbox.game, sandbox.pool(start)
     up_to = {id: running_plans.teaches_up_to(game, game.characters[id], pool) for id in start.stage.teachers}
-    found = Outlook(attempt, "" if attempt.week == 1 else _sits_out(setting, start), [], {}, {}, up_to)
+    found = Outlook(attempt, "" if attempt.week == 1 else _sits_out(sandbox, start), [], {}, {}, up_to)
     course.effort = Effort(ALLOWANCE)
     walk, spent = Walk(start, course.step, course.takes), dict.fromkeys(start.stage.teachers, 0.0)
     outgrows = cache(partial(_outgrows, course))
@@ -92,18 +92,18 @@ def _outlook(setting: Setting, start: State, planned: Stage, weeks: int) -> Outl
     return found
 
 
-def _sits_out(setting: Setting, start: State) -> str:
+def _sits_out(sandbox: Sandbox, start: State) -> str:
     if start.stage == NO_PLAN:
         return ""
-    with setting.in_state(start) as game:
-        scene = Scene(game, BranchingDice())
-        setting.pass_week(scene)
-    return next((entry.text for entry in scene.entries if entry.kind == "rest"), "")
+    with sandbox.in_state(start) as game:
+        context = ActionContext(game, BranchingDice())
+        sandbox.pass_week(context)
+    return next((entry.text for entry in context.entries if entry.kind == "rest"), "")
 
 
-def _outgrows(course: Course, teacher: str, state: State) -> float:
+def _outgrows(course: PlanSteps, teacher: str, state: State) -> float:
     """The chance that this is the step in which the teacher leaves the plan for having no more to give."""
-    game, pool = course.setting.game, course.setting.pool
+    game, pool = course.sandbox.game, course.sandbox.pool
 
     def leaves(after: State) -> bool:
         return teacher not in after.stage and bool(

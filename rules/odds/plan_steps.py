@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.odds.branching import Ways, every_way
 from rules.odds.chances import Effort, chance_that
-from rules.odds.sandbox import Setting
+from rules.odds.sandbox import Sandbox
 from rules.odds.states import NO_PLAN, State
 
 # In weeks: how far to look for a plan's next attempt.
@@ -28,16 +28,16 @@ class Attempt(NamedTuple):
         return bool(self.week and not self.chance)
 
 
-class Course:
+class PlanSteps:
     """The steps of a setting that one question has asked about."""
 
-    def __init__(self, setting: Setting, effort: Effort | None = None) -> None:
-        self.setting, self.effort = setting, effort or Effort()
+    def __init__(self, sandbox: Sandbox, effort: Effort | None = None) -> None:
+        self.sandbox, self.effort = sandbox, effort or Effort()
         self._ways: dict[State, Ways[State]] = {}
 
     def ways(self, state: State) -> Ways[State]:
         if (ways := self._ways.get(state)) is None:
-            ways = Ways({state: 1.0}, 1, False, 0) if state.stage == NO_PLAN else _step(self.setting, state)
+            ways = Ways({state: 1.0}, 1, False, 0) if state.stage == NO_PLAN else _step(self.sandbox, state)
             self.effort.spend(ways.paths)
             self._ways[state] = ways
         return ways
@@ -47,7 +47,7 @@ class Course:
 
     def takes(self, state: State) -> int:
         """The weeks in the step from this state."""
-        return 1 + self.setting.rules.bank_ahead(self.setting.pool(state))[0]
+        return 1 + self.sandbox.rules.bank_ahead(self.sandbox.pool(state))[0]
 
     def attempt(self, state: State) -> Attempt:
         """Passes over the weeks that only bank time or sit out."""
@@ -62,6 +62,6 @@ class Course:
 
 
 @lru_cache(maxsize=16_000)
-def _step(setting: Setting, state: State) -> Ways[State]:
-    with setting.in_state(state, bank_ahead=True) as game:
-        return every_way(game, setting.pass_week)
+def _step(sandbox: Sandbox, state: State) -> Ways[State]:
+    with sandbox.in_state(state, bank_ahead=True) as game:
+        return every_way(game, sandbox.pass_week)

@@ -4,9 +4,9 @@ from itertools import groupby
 from math import isclose
 from typing import NamedTuple
 
-from rules.odds.candidates import Library
+from rules.odds.candidates import Candidates
 from rules.odds.chances import Effort
-from rules.odds.plan_steps import Course
+from rules.odds.plan_steps import PlanSteps
 from rules.odds.sandbox import set_out
 from rules.odds.solver import Journey, Map, Solved
 from rules.odds.states import NO_PLAN, Stage, State
@@ -54,25 +54,25 @@ class Route(NamedTuple):
 
 
 def follow_plan(game: Game, student: Character, skill: Skill, stage: Stage, goal: int) -> Route:
-    setting, start = set_out(game, student, skill, stage)
-    found = Map.along(Course(setting, Effort(SHORTLIST)), start, goal)
+    sandbox, start = set_out(game, student, skill, stage)
+    found = Map.along(PlanSteps(sandbox, Effort(SHORTLIST)), start, goal)
     return Route(found.goal, Solved(found).journey(), found.highest, [])
 
 
 def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Route:
     """One choice of teacher and source for each level, since a plan can switch only at a level."""
-    library = Library(game, student, skill)
+    candidates = Candidates(game, student, skill)
     if not game.rules.studies_beside_lessons:
         # With one at a time, a teacher who is better in every way is simply better.
-        library.drop_the_outclassed()
-    shortlisted = (len(library.teachers) + 1) * (len(library.sources) + 1) > MOST_CHOICES
+        candidates.drop_the_outclassed()
+    shortlisted = (len(candidates.teachers) + 1) * (len(candidates.sources) + 1) > MOST_CHOICES
     if not shortlisted:
-        found = library.map(goal, library.every_choice, EVERY_CHOICE)
+        found = candidates.map(goal, candidates.every_choice, EVERY_CHOICE)
     if shortlisted or found.goal < goal:
-        shortlisted = len(library.teachers) > 1 or len(library.sources) > 1
-        library.drop_the_outclassed()
-        found = library.map(goal, library.shortlist, SHORTLIST)
-    choices = _one_choice_a_level(Solved(found), library.full)
+        shortlisted = len(candidates.teachers) > 1 or len(candidates.sources) > 1
+        candidates.drop_the_outclassed()
+        found = candidates.map(goal, candidates.shortlist, SHORTLIST)
+    choices = _one_choice_a_level(Solved(found), candidates.full)
 
     def chosen(state: State) -> dict[Stage, dict[State, float]]:
         return {stage: dict(to) for stage, to in found.moves[state].items() if stage == choices.get(state.level)}
@@ -88,16 +88,16 @@ def _one_choice_a_level(solved: Solved, full: set[str]) -> dict[int, Stage]:
     """Among equals, the one that has a place, then the one that takes fewer, and then the one that spares a switch."""
     choices: dict[int, Stage] = {}
     following = NO_PLAN
-    for level, group in groupby(reversed(range(len(solved.states))), key=lambda place: solved.states[place].level):
-        places = list(group)
+    for level, group in groupby(reversed(range(len(solved.states))), key=lambda index: solved.states[index].level):
+        indexes = list(group)
         merits = {
             stage: (
-                round(sum(solved.regret(place, stage) for place in places), 9),
+                round(sum(solved.regret(index, stage) for index in indexes), 9),
                 len(full & {stage.teacher, stage.source}),
                 bool(stage.teacher and stage.source),
                 stage != following,
             )
-            for stage in dict.fromkeys(stage for place in places for stage in solved.rows[place])
+            for stage in dict.fromkeys(stage for index in indexes for stage in solved.rows[index])
         }
         following = choices[level] = min(merits, key=merits.__getitem__)
     return choices

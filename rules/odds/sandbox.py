@@ -7,14 +7,14 @@ from functools import cached_property
 
 from rules.downtime import running_plans, tick
 from rules.engine.actions import Decide
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.odds.branching import BranchingDice
 from rules.odds.states import NO_PLAN, Stage, State, cycle_began, still_counting
 from rules.state.game import Game
 from rules.state.records import Calendar, Character, ChosenOptions, Plan, Pool, Record, Skill
 
 
-class Setting:
+class Sandbox:
     """All that a week can read. Equal only if all of it is, so a remembered week is never stale or another's secret."""
 
     def __init__(self, game: Game, student: Character, skill: Skill, stage: Stage) -> None:
@@ -24,7 +24,7 @@ class Setting:
         self._key = game.ruleset, str(self._records)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Setting) and self._key == other._key
+        return isinstance(other, Sandbox) and self._key == other._key
 
     def __hash__(self) -> int:
         return hash(self._key)
@@ -38,7 +38,7 @@ class Setting:
 
     @contextmanager
     def in_state(self, state: State, *, bank_ahead: bool = False) -> Iterator[Game]:
-        game, mark = self.game, self.game.mark()
+        game, savepoint = self.game, self.game.savepoint()
         banked, pool = self.rules.bank_ahead(self.pool(state)) if bank_ahead else (0, self.pool(state))
         game.put(Calendar(state.week + banked))
         game.put(pool)
@@ -48,13 +48,13 @@ class Setting:
         try:
             yield game
         finally:
-            game.rewind(mark)
+            game.rewind(savepoint)
 
-    def pass_week(self, scene: Scene) -> State:
-        game, cycle = scene.game, self.rules.cycle
-        tick.pass_week(scene)
+    def pass_week(self, context: ActionContext) -> State:
+        game, cycle = context.game, self.rules.cycle
+        tick.pass_week(context)
         if game.pending:
-            _rule_ties(scene, self.student.id, self.skill.id)
+            _rule_ties(context, self.student.id, self.skill.id)
         return State.of(game, self.student.id, self.skill.id, max(0, cycle_began(game) - 1 - cycle))
 
     def reviewed(self, state: State) -> State:
@@ -63,30 +63,30 @@ class Setting:
             return state
         with self.in_state(state) as game:
             id = self.pool(state).id
-            running_plans.review(Scene(game, BranchingDice()), game.plans[id])
+            running_plans.review(ActionContext(game, BranchingDice()), game.plans[id])
             return state.on(Stage.of(game.plans.get(id)))
 
 
-def set_out(game: Game, student: Character, skill: Skill, stage: Stage) -> tuple[Setting, State]:
-    setting = Setting(game, student, skill, stage)
-    return setting, setting.reviewed(starting_state(game, student, skill, stage.teachers).on(stage))
+def set_out(game: Game, student: Character, skill: Skill, stage: Stage) -> tuple[Sandbox, State]:
+    sandbox = Sandbox(game, student, skill, stage)
+    return sandbox, sandbox.reviewed(starting_state(game, student, skill, stage.teachers).on(stage))
 
 
 def starting_state(game: Game, student: Character, skill: Skill, teachers: Iterable[str]) -> State:
-    since, mark = cycle_began(game), game.mark()
+    since, savepoint = cycle_began(game), game.savepoint()
     unlike_later_cycles = any(still_counting(game.characters[id].tallies, since, 0) for id in teachers)
     if game.rules.has_teachers:
-        _rule_ties(Scene(game, BranchingDice()), student.id, skill.id)
+        _rule_ties(ActionContext(game, BranchingDice()), student.id, skill.id)
     state = State.of(game, student.id, skill.id, since - 1 - (0 if unlike_later_cycles else game.rules.cycle))
-    game.rewind(mark)
+    game.rewind(savepoint)
     return state
 
 
-def _rule_ties(scene: Scene, student: str, skill: str) -> None:
+def _rule_ties(context: ActionContext, student: str, skill: str) -> None:
     """A tie that waits for the GM counts as a success."""
-    for question in list(scene.game.pending.values()):
+    for question in list(context.game.pending.values()):
         if question.blocks and (question.character, question.skill) == (student, skill):
-            tick.decide(scene, Decide(pending=question.id, choice="succeed"))
+            tick.decide(context, Decide(pending=question.id, choice="succeed"))
 
 
 def _surroundings(game: Game, skill: Skill, stage: Stage) -> Iterator[Record]:

@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.odds.branching import every_way
 from rules.odds.chances import chance_that
 from rules.state.game import Game
 from rules.state.records import Character, Pool
 
 
-def close_scenario(scene: Scene, character: Character, owed: dict[str, Any] | None = None, **declared: Any) -> None:
+def close_scenario(
+    context: ActionContext, character: Character, owed: dict[str, Any] | None = None, **declared: Any
+) -> None:
     """One character's part of End scenario. `owed` is a roll left over from an earlier one."""
-    game = scene.game
-    if owed := owed or game.rules.set_aside(scene, character):
+    game = context.game
+    if owed := owed or game.rules.set_aside(context, character):
         dice = [game.rules.ClosingDice(character=character.name, **declared)] if declared else []
-        game.rules.close(scene, game.characters[character.id], owed, dice)
+        game.rules.close(context, game.characters[character.id], owed, dice)
 
 
 @dataclass
@@ -27,9 +29,9 @@ class Closing:
     def advances(self, character: Character, owed: dict[str, Any] | None = None, **declared: Any) -> float:
         """The chance that the character's own roll succeeds, such as Chimera's Advancement Roll."""
 
-        def play(scene: Scene) -> bool:
-            close_scenario(scene, character, owed, **declared)
-            return any(entry.outcome in self.game.rules.successes for entry in scene.entries)
+        def play(context: ActionContext) -> bool:
+            close_scenario(context, character, owed, **declared)
+            return any(entry.outcome in self.game.rules.successes for entry in context.entries)
 
         alone = self.game.with_only([character])
         return chance_that(every_way(alone, play).keeping(bool), bool)
@@ -38,9 +40,9 @@ class Closing:
         """The chance that the end of a scenario raises this skill, if it is the only one on the sheet."""
         skill = self.game.skills[pool.skill]
 
-        def play(scene: Scene) -> bool:
-            close_scenario(scene, character)
-            return scene.game.pool(character.id, skill.id).level > pool.level
+        def play(context: ActionContext) -> bool:
+            close_scenario(context, character)
+            return context.game.pool(character.id, skill.id).level > pool.level
 
         alone = self.game.with_only([character, skill, pool])
         return chance_that(every_way(alone, play).chances, bool)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rules.basics import limits
 from rules.odds.chances import NEGLIGIBLE, TooLarge, Walk, first_to_reach, solve, tidy
-from rules.odds.plan_steps import Course
+from rules.odds.plan_steps import PlanSteps
 from rules.odds.states import Stage, State
 
 Moves = Callable[[State], Mapping[Stage, Mapping[State, float]]]
@@ -74,7 +74,7 @@ class Map:
         return found
 
     @classmethod
-    def along(cls, course: Course, start: State, goal: int) -> "Map":
+    def along(cls, course: PlanSteps, start: State, goal: int) -> "Map":
         """With no choice to make."""
         return cls.towards(goal, start, lambda state: {start.stage: course.step(state)}, course.takes)
 
@@ -89,23 +89,23 @@ class Solved:
     def __init__(self, found: Map) -> None:
         way_on = _ways_on(found)
         self.states = sorted(way_on, key=lambda state: (state.level, state.xp))
-        places = {state: place for place, state in enumerate(self.states)}
+        indexes = {state: index for index, state in enumerate(self.states)}
 
         def row(chances: Mapping[State, float]) -> Row:
             merged: dict[int, float] = {}
             for after, chance in chances.items():
-                place = ARRIVED if after.level >= found.goal else places.get(after, STUCK)
-                merged[place] = merged.get(place, 0.0) + chance
+                index = ARRIVED if after.level >= found.goal else indexes.get(after, STUCK)
+                merged[index] = merged.get(index, 0.0) + chance
             return merged
 
-        self.start = ARRIVED if found.start.level >= found.goal else places.get(found.start)
+        self.start = ARRIVED if found.start.level >= found.goal else indexes.get(found.start)
         self.rows = [{stage: row(chances) for stage, chances in found.moves[each].items()} for each in self.states]
         self.takes = [found.takes(state) for state in self.states]
         self.choices = [way_on[state] for state in self.states]
         for _ in range(MOST_ROUNDS):
             rows = self.chosen
-            self.weeks = solve(rows, [self._cost(place, row) for place, row in enumerate(rows)])
-            better = [self._best(place) for place in range(len(self.states))]
+            self.weeks = solve(rows, [self._cost(index, row) for index, row in enumerate(rows)])
+            better = [self._best(index) for index in range(len(self.states))]
             if better == self.choices:
                 break
             self.choices = better
@@ -114,21 +114,21 @@ class Solved:
     def chosen(self) -> list[Row]:
         return [rows[choice] for rows, choice in zip(self.rows, self.choices, strict=True)]
 
-    def _cost(self, place: int, row: Row) -> float:
-        return self.takes[place] + NEVER * row.get(STUCK, 0.0)
+    def _cost(self, index: int, row: Row) -> float:
+        return self.takes[index] + NEVER * row.get(STUCK, 0.0)
 
-    def regret(self, place: int, stage: Stage) -> float:
+    def regret(self, index: int, stage: Stage) -> float:
         """The weeks lost by making this choice for one step. Differences within rounding are none."""
-        if (row := self.rows[place].get(stage)) is None:
+        if (row := self.rows[index].get(stage)) is None:
             return NEVER
         ahead = sum(chance * self.weeks[other] for other, chance in row.items() if other >= 0)
-        lost = self._cost(place, row) + ahead - self.weeks[place]
-        return lost if abs(lost) > 1e-11 * (1 + self.weeks[place]) else 0.0
+        lost = self._cost(index, row) + ahead - self.weeks[index]
+        return lost if abs(lost) > 1e-11 * (1 + self.weeks[index]) else 0.0
 
-    def _best(self, place: int) -> Stage:
-        if len(self.rows[place]) == 1:
-            return self.choices[place]
-        return min([self.choices[place], *self.rows[place]], key=lambda stage: self.regret(place, stage))
+    def _best(self, index: int) -> Stage:
+        if len(self.rows[index]) == 1:
+            return self.choices[index]
+        return min([self.choices[index], *self.rows[index]], key=lambda stage: self.regret(index, stage))
 
     def journey(self) -> Journey | None:
         if self.start is None:

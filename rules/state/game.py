@@ -35,27 +35,27 @@ class Game:
 
     def __init__(self, ruleset: "AnyRuleset", records: Iterable[Record] = ()) -> None:
         self.ruleset = ruleset
-        self._tables: dict[str, dict[str, Any]] = {table: {} for table in RECORDS}
-        self.characters: dict[str, Character] = self._tables["characters"]
-        self.skills: dict[str, Skill] = self._tables["skills"]
-        self.pools: dict[str, Pool] = self._tables["pools"]
-        self.sources: dict[str, Source] = self._tables["sources"]
-        self.plans: dict[str, Plan] = self._tables["plans"]
-        self.pending: dict[str, Pending] = self._tables["pending"]
+        self._records: dict[str, dict[str, Any]] = {record_type: {} for record_type in RECORDS}
+        self.characters: dict[str, Character] = self._records["characters"]
+        self.skills: dict[str, Skill] = self._records["skills"]
+        self.pools: dict[str, Pool] = self._records["pools"]
+        self.sources: dict[str, Source] = self._records["sources"]
+        self.plans: dict[str, Plan] = self._records["plans"]
+        self.pending: dict[str, Pending] = self._records["pending"]
         self._sheets: dict[str, dict[str, Pool]] = {}
         self._names: dict[tuple[str, str], Any] = {}
         self._journal: list[tuple[str, str, Record | None]] = []
         for record in records:
-            self._store(record.table, record.id, record)
+            self._store(record.record_type, record.id, record)
 
     @property
     def calendar(self) -> Calendar:
-        calendar: Calendar = self._tables["calendar"][Calendar.id]
+        calendar: Calendar = self._records["calendar"][Calendar.id]
         return calendar
 
     @property
     def options(self) -> dict[str, Any]:
-        chosen: ChosenOptions = self._tables[ChosenOptions.table][ChosenOptions.id]
+        chosen: ChosenOptions = self._records[ChosenOptions.record_type][ChosenOptions.id]
         return chosen.values
 
     def with_only(self, records: Iterable[Record]) -> Self:
@@ -63,19 +63,19 @@ class Game:
         return type(self)(self.ruleset, [self.calendar, ChosenOptions(self.options), *records])
 
     def records(self) -> Iterator[Record]:
-        for table in self._tables.values():
-            yield from table.values()
+        for record_type in self._records.values():
+            yield from record_type.values()
 
-    def record(self, table: str, id: str) -> Record | None:
-        found: Record | None = self._tables[table].get(id)
+    def record(self, record_type: str, id: str) -> Record | None:
+        found: Record | None = self._records[record_type].get(id)
         return found
 
     def named(self, kind: type[Named], name: str) -> Named | None:
-        found: Named | None = self._names.get((kind.table, key(name)))
+        found: Named | None = self._names.get((kind.record_type, key(name)))
         return found
 
-    def named_in(self, table: str, name: str) -> Character | Skill | Source | None:
-        found: Character | Skill | Source | None = self._names.get((table, key(name)))
+    def named_in(self, record_type: str, name: str) -> Character | Skill | Source | None:
+        found: Character | Skill | Source | None = self._names.get((record_type, key(name)))
         return found
 
     def sheet(self, character: str) -> dict[str, Pool]:
@@ -110,55 +110,58 @@ class Game:
         return start + timedelta(weeks=week - 1) if start else None
 
     def put(self, record: Record) -> None:
-        self._write(record.table, record.id, record)
+        self._write(record.record_type, record.id, record)
 
     def drop(self, record: Record) -> None:
-        self._write(record.table, record.id, None)
+        self._write(record.record_type, record.id, None)
 
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
-            self._write(change.table, change.id, change.after)
+            self._write(change.record_type, change.id, change.after)
 
-    def mark(self) -> int:
+    def savepoint(self) -> int:
         """A point in the journal, for `changes` and `rewind`."""
         return len(self._journal)
 
     def changes(self, since: int = 0) -> list[Change]:
         """The net effect of everything written since a mark."""
         first: dict[tuple[str, str], Record | None] = {}
-        for table, id, before in self._journal[since:]:
-            first.setdefault((table, id), before)
-        net = (Change(table, id, before, self._tables[table].get(id)) for (table, id), before in first.items())
+        for record_type, id, before in self._journal[since:]:
+            first.setdefault((record_type, id), before)
+        net = (
+            Change(record_type, id, before, self._records[record_type].get(id))
+            for (record_type, id), before in first.items()
+        )
         return [change for change in net if change.before != change.after]
 
     def rewind(self, to: int) -> None:
         while len(self._journal) > to:
             self._store(*self._journal.pop())
 
-    def _write(self, table: str, id: str, record: Record | None) -> None:
-        self._journal.append((table, id, self._store(table, id, record)))
+    def _write(self, record_type: str, id: str, record: Record | None) -> None:
+        self._journal.append((record_type, id, self._store(record_type, id, record)))
 
-    def _store(self, table: str, id: str, record: Any) -> Record | None:
-        rows = self._tables[table]
+    def _store(self, record_type: str, id: str, record: Any) -> Record | None:
+        rows = self._records[record_type]
         before: Any = rows.get(id)
         if record is None:
             rows.pop(id, None)
         else:
             rows[id] = record
-        if table == "pools":
+        if record_type == "pools":
             if record is not None:
                 self._sheets.setdefault(record.character, {})[record.skill] = record
             elif before is not None:
                 del self._sheets[before.character][before.skill]
-        elif table in ("characters", "skills", "sources"):
+        elif record_type in ("characters", "skills", "sources"):
             # While two records swap names, the old name may already be the other's.
-            if before is not None and self._names.get(old := (table, key(before.name))) is before:
+            if before is not None and self._names.get(old := (record_type, key(before.name))) is before:
                 del self._names[old]
             if record is not None:
-                self._names[table, key(record.name)] = record
-        elif table == Calendar.table and record is not None:
+                self._names[record_type, key(record.name)] = record
+        elif record_type == Calendar.record_type and record is not None:
             self.week = record.week
-        elif table == ChosenOptions.table and record is not None:
+        elif record_type == ChosenOptions.record_type and record is not None:
             self.rules = self.ruleset.under(record.values)
         found: Record | None = before
         return found

@@ -83,7 +83,7 @@ def _called(game: Game, record: Record) -> str:
     if isinstance(record, Pool | Plan | Pending):
         parts = [game.characters.get(record.character), game.skills.get(record.skill)]
     names = ", ".join(part.name for part in parts if part and _reads_back(NAME, part.name))
-    return names or f"One of the {record.table}"
+    return names or f"One of the {record.record_type}"
 
 
 def _reads_back(reader: TypeAdapter[str], text: str) -> bool:
@@ -176,24 +176,28 @@ def _contents(game: Game, record: Record) -> Iterator[str]:
 def references(record: Record) -> Iterator[tuple[str, str]]:
     """The table and id of each record that this one needs."""
     if isinstance(record, Pool | Plan | Pending):
-        yield Character.table, record.character
+        yield Character.record_type, record.character
     if isinstance(record, Pool | Plan | Source):
-        yield Skill.table, record.skill
+        yield Skill.record_type, record.skill
     if isinstance(record, Plan):
-        yield from ((Character.table, id) for id in (record.teacher, record.then_teacher) if id)
-        yield from ((Source.table, id) for id in (record.source, record.then_source) if id)
+        yield from ((Character.record_type, id) for id in (record.teacher, record.then_teacher) if id)
+        yield from ((Source.record_type, id) for id in (record.source, record.then_source) if id)
     if isinstance(record, Pending):
-        yield from ((Skill.table, id) for id in record.skills)
-        tables = {"character": Character.table, "skill": Skill.table}
+        yield from ((Skill.record_type, id) for id in record.skills)
+        tables = {"character": Character.record_type, "skill": Skill.record_type}
         yield from ((tables[field], id) for field, id in record.hidden.get("opponent", {}).items())
 
 
 def _links(game: Game, record: Record) -> Iterator[str]:
-    tables: dict[str, Any] = {Character.table: game.characters, Skill.table: game.skills, Source.table: game.sources}
+    tables: dict[str, Any] = {
+        Character.record_type: game.characters,
+        Skill.record_type: game.skills,
+        Source.record_type: game.sources,
+    }
     kind: Any = type(record)
     if isinstance(record, Character | Skill | Source) and game.named(kind, record.name) is not record:
         yield f"the name “{key(record.name)}” is used twice."
-    if not all(id in tables[table] for table, id in references(record)):
+    if not all(id in tables[record_type] for record_type, id in references(record)):
         yield "it refers to something that is not in the campaign."
     elif isinstance(record, Plan) and not game.characters[record.character].npc:
         sources = (game.sources[id] for id in (record.source, record.then_source) if id)

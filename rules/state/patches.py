@@ -8,25 +8,25 @@ from rules.state.game import Game
 from rules.state.records import RECORDS, Change, Record
 
 Fields = dict[str, Any]
-FIELD_NAMES = {table: [field.name for field in fields(kind)] for table, kind in RECORDS.items()}
+FIELD_NAMES = {record_type: [field.name for field in fields(kind)] for record_type, kind in RECORDS.items()}
 
 
 class Patch(NamedTuple):
     """None is a record that does not exist. The other side of such a patch has every field."""
 
-    table: str
+    record_type: str
     id: str
     before: Fields | None
     after: Fields | None
 
     def reversed(self) -> "Patch":
-        return Patch(self.table, self.id, self.after, self.before)
+        return Patch(self.record_type, self.id, self.after, self.before)
 
     def applied_to(self, record: Record | None) -> Record | None:
         if self.after is None:
             return None
         if record is None:
-            return RECORDS[self.table](**self.after)
+            return RECORDS[self.record_type](**self.after)
         return replace(record, **self.after)
 
     def fits(self, record: Record | None) -> bool:
@@ -37,11 +37,11 @@ class Patch(NamedTuple):
 
 
 def patch_of(change: Change) -> Patch:
-    table, id, before, after = change
-    names = FIELD_NAMES[table]
+    record_type, id, before, after = change
+    names = FIELD_NAMES[record_type]
     if before and after:
         names = [name for name in names if getattr(before, name) != getattr(after, name)]
-    return Patch(table, id, _fields_of(before, names), _fields_of(after, names))
+    return Patch(record_type, id, _fields_of(before, names), _fields_of(after, names))
 
 
 def _fields_of(record: Record | None, names: list[str]) -> Fields | None:
@@ -52,5 +52,5 @@ def _fields_of(record: Record | None, names: list[str]) -> Fields | None:
 
 def apply_patches(game: Game, patches: Iterable[Patch]) -> None:
     for patch in patches:
-        record = game.record(patch.table, patch.id)
-        game.apply([Change(patch.table, patch.id, record, patch.applied_to(record))])
+        record = game.record(patch.record_type, patch.id)
+        game.apply([Change(patch.record_type, patch.id, record, patch.applied_to(record))])

@@ -39,7 +39,7 @@ class Tallied:
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
-    table: ClassVar[str] = "calendar"
+    record_type: ClassVar[str] = "calendar"
     id: ClassVar[str] = "calendar"
 
     week: int
@@ -50,7 +50,7 @@ class Calendar:
 class ChosenOptions:
     """The value of each of the ruleset's options, as JSON."""
 
-    table: ClassVar[str] = "options"
+    record_type: ClassVar[str] = "options"
     id: ClassVar[str] = "options"
 
     values: dict[str, Any]
@@ -58,7 +58,7 @@ class ChosenOptions:
 
 @dataclass(frozen=True, slots=True)
 class Character(Tallied):
-    table: ClassVar[str] = "characters"
+    record_type: ClassVar[str] = "characters"
 
     id: str
     name: str
@@ -77,7 +77,7 @@ class Character(Tallied):
 
 @dataclass(frozen=True, slots=True)
 class Skill(Tallied):
-    table: ClassVar[str] = "skills"
+    record_type: ClassVar[str] = "skills"
 
     id: str
     name: str
@@ -99,7 +99,7 @@ def pair(character: str, skill: str) -> str:
 class Pool(Tallied):
     """A character's level and progress in one skill."""
 
-    table: ClassVar[str] = "pools"
+    record_type: ClassVar[str] = "pools"
     own_fields: ClassVar[tuple[str, ...]] = ("level", "xp")
 
     character: str
@@ -120,7 +120,7 @@ class Pool(Tallied):
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    table: ClassVar[str] = "sources"
+    record_type: ClassVar[str] = "sources"
 
     id: str
     name: str
@@ -138,7 +138,7 @@ class Source:
 class Plan:
     """What a character does about one skill each week. The follow-up starts at level `until`, or when it must."""
 
-    table: ClassVar[str] = "plans"
+    record_type: ClassVar[str] = "plans"
 
     character: str
     skill: str
@@ -164,7 +164,7 @@ class Plan:
 class Pending:
     """An open question. Players may read `facts`, never `hidden`."""
 
-    table: ClassVar[str] = "pending"
+    record_type: ClassVar[str] = "pending"
 
     id: str
     kind: str
@@ -194,17 +194,17 @@ HELD, REQUEST, OWED = "held", "request", "owed"
 
 Record = Calendar | ChosenOptions | Character | Skill | Pool | Source | Plan | Pending
 RECORDS: dict[str, type[Record]] = {
-    kind.table: kind for kind in (Calendar, ChosenOptions, Character, Skill, Pool, Source, Plan, Pending)
+    kind.record_type: kind for kind in (Calendar, ChosenOptions, Character, Skill, Pool, Source, Plan, Pending)
 }
 
 
 class Change(NamedTuple):
     """One record before and after an action. None is a record that does not exist."""
 
-    table: str
+    record_type: str
     id: str
     before: Record | None
     after: Record | None
 
     def reversed(self) -> "Change":
-        return Change(self.table, self.id, self.after, self.before)
+        return Change(self.record_type, self.id, self.after, self.before)

@@ -81,10 +81,10 @@ def players_would_notice(game: Game, changes: list[Change]) -> bool:
 
     def as_seen() -> dict[tuple[str, str], Record]:
         everyone = Viewer(characters=frozenset(game.characters))
-        return {(record.table, record.id): record for record in seen_by(game, everyone).records()}
+        return {(record.record_type, record.id): record for record in seen_by(game, everyone).records()}
 
-    after, mark = as_seen(), game.mark()
+    after, savepoint = as_seen(), game.savepoint()
     game.apply(change.reversed() for change in changes)
     before = as_seen()
-    game.rewind(mark)
+    game.rewind(savepoint)
     return before != after

@@ -13,7 +13,7 @@ from rules.basics.refusals import Refusal, Stale
 from rules.basics.wording import count, listing, number, signed, term
 from rules.checks.resolve import BY_THE_GM, regraded, remark, settle
 from rules.engine.actions import Action, Check, ClosingDice, Decide
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.names import CharacterName, renamed
 from rules.engine.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Veil, Words
@@ -100,7 +100,7 @@ class Spend(Action):
     @field_serializer("name")
     def _write_name(self, name: str | None, info: SerializationInfo) -> str | None:
         if name and self.on == "skill":
-            return renamed(Skill.table, name, info)
+            return renamed(Skill.record_type, name, info)
         return name
 
 
@@ -159,21 +159,21 @@ def levelled_up(character: Character, levels: int = 1) -> Character:
     return character.but(level=level, clutch=level)
 
 
-def spend(scene: Scene, action: Spend) -> None:
-    game = scene.game
+def spend(context: ActionContext, action: Spend) -> None:
+    game = context.game
     rules = game.rules
     assert isinstance(rules, Chimera)
-    character = scene.own(action.character)
+    character = context.own(action.character)
     if action.on != "level" and not action.name:
         raise Refusal("Name what the point goes on.", "name")
-    mark, name, warning = game.mark(), action.name or "", ""
+    savepoint, name, warning = game.savepoint(), action.name or "", ""
     if action.on == "skill":
-        skill = scene.usable_skill(name, field="name")
+        skill = context.usable_skill(name, field="name")
         pool = game.pool(character.id, skill.id)
         price, bought = rules.price_of_ability(listed=pool.id in game.pools), f"+1 {skill.name}"
         game.put(pool.but(level=pool.level + 1))
     elif action.on == "attribute":
-        name = scene.attribute(name)
+        name = context.attribute(name)
         price, bought = rules.options.price_attribute, f"+1 {name}"
         character = replace(character, attributes=character.attributes | {name: character.attributes.get(name, 0) + 1})
         limits.keep_within(len(character.attributes), limits.ATTRIBUTES_ON_A_SHEET, "named numbers on a sheet", "name")
@@ -188,8 +188,8 @@ def spend(scene: Scene, action: Spend) -> None:
     if price > character["points"]:
         raise Refusal(f"That costs {price} IP, and {character.name} has {character['points']}.", "on")
     game.put(character.but(points=character["points"] - price))
-    scene.title = f"{character.name} buys {bought}"
-    tell_differences(scene, game.changes(mark), "spend", because=f"Bought {bought} for {price} IP{warning}")
+    context.title = f"{character.name} buys {bought}"
+    tell_differences(context, game.changes(savepoint), "spend", because=f"Bought {bought} for {price} IP{warning}")
 
 
 class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
@@ -313,18 +313,18 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     def shown_to_roller(self, check: ChimeraCheck) -> str:
         return "" if check.target is None else f"at TN {number(check.target)}"
 
-    def roll(self, scene: Scene, check: ChimeraCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(self, context: ActionContext, check: ChimeraCheck, side: Side, rival: Side | None) -> list[Result]:
         assert side.character
         assert side.skill
         if check.clutch and side.veil == "secret":
             raise Refusal("No Clutch can be spent on a secret roll: the player would know.", "clutch")
-        self._spend_clutch(scene, side.character, check.clutch, "clutch")
-        roll, against, facts = self._what_to_roll(scene, check, side)
+        self._spend_clutch(context, side.character, check.clutch, "clutch")
+        roll, against, facts = self._what_to_roll(context, check, side)
         if check.outcome and not check.dice:
             return [side.result(check.outcome, (), BY_THE_GM + against, **facts)]
         if roll is None:
             raise Refusal(f"Give the TN{' for the dice, or only' if check.outcome else ', or'} the outcome.", "target")
-        throws = scene.dice.offer(side.label, roll, 1 + check.clutch)
+        throws = context.dice.offer(side.label, roll, 1 + check.clutch)
         reading = {
             "outcomes": [check.outcome or throw.outcome for throw in throws],
             "working": [against + remark(roll, throw, check.outcome) for throw in throws],
@@ -333,21 +333,23 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         }
         offered = {"dice": [list(throw.dice[0]) for throw in throws]}
         seen, hidden = (offered | reading, {}) if side.veil == "open" else (offered, reading)
-        id = scene.new_id("keep_die", side.character.id)
-        choice = Pending(id, "keep_die", side.character.id, side.skill.id, scene.game.week, seen, hidden)
+        id = context.new_id("keep_die", side.character.id)
+        choice = Pending(id, "keep_die", side.character.id, side.skill.id, context.game.week, seen, hidden)
         if check.keep is not None or not check.clutch:
-            return [self._kept(scene, choice, throws[0].face if check.keep is None else check.keep, "keep")]
-        scene.game.put(choice)
+            return [self._kept(context, choice, throws[0].face if check.keep is None else check.keep, "keep")]
+        context.game.put(choice)
         text = f"Spends {check.clutch} Clutch, and has a die to choose."
-        scene.note("roll", text, side.character, side.skill, dice=all_dice(throws))
+        context.note("roll", text, side.character, side.skill, dice=all_dice(throws))
         return []
 
-    def _spend_clutch(self, scene: Scene, character: Character, clutch: int, field: str) -> None:
+    def _spend_clutch(self, context: ActionContext, character: Character, clutch: int, field: str) -> None:
         if clutch > character["clutch"]:
             raise Refusal(f"{character.name} has {count(character['clutch'], 'Clutch Situation')} left.", field)
-        scene.game.put(character.but(clutch=character["clutch"] - clutch))
+        context.game.put(character.but(clutch=character["clutch"] - clutch))
 
-    def _what_to_roll(self, scene: Scene, check: ChimeraCheck, side: Side) -> tuple[Roll | None, str, dict[str, int]]:
+    def _what_to_roll(
+        self, context: ActionContext, check: ChimeraCheck, side: Side
+    ) -> tuple[Roll | None, str, dict[str, int]]:
         """The roll, what it is against in words, and what the risk bonus will need to know."""
         facts = {"clutch": check.clutch, "temporary": check.reward == "temporary", "action_roll": check.action_roll}
         if not check.action_roll:
@@ -360,25 +362,25 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
             return None, "", facts
         assert side.character
         assert side.skill
-        listed = side.skill.id in scene.game.sheet(side.character.id)
+        listed = side.skill.id in context.game.sheet(side.character.id)
         ability = side.level if listed else UNTRAINED
         adjusted = check.target - ability - side.modifier
         made_of = term(-ability, side.skill.name if listed else "untrained") + term(-side.modifier, "modifier")
         against = f", needing {number(adjusted)}" + (f" (TN {number(check.target)}{made_of})" if made_of else "")
         return ActionRoll(adjusted, self.options.critical_margin), against, facts | {"adjusted": adjusted}
 
-    def _kept(self, scene: Scene, choice: Pending, face: int, field: str, given: str | None = None) -> Result:
+    def _kept(self, context: ActionContext, choice: Pending, face: int, field: str, given: str | None = None) -> Result:
         reading = choice.facts | choice.hidden
         dice = tuple((sides, shown) for sides, shown in reading["dice"])
         faces = [shown for _, shown in dice]
         face = read_face(face, dice[0][0], field) if face == 0 else face
         if face not in faces:
             raise Refusal(f"Keep one of the dice that were rolled: {listing(map(str, faces), 'or')}.", field)
-        place = faces.index(face)
-        working = f"{'Kept ' if len(dice) > 1 else ''}{face}{reading['working'][place]}"
-        label = scene.label(scene.game.characters[choice.character], None, "check")
-        outcome = given or reading["outcomes"][place]
-        working += regraded(outcome, reading["outcomes"][place] or outcome)
+        index = faces.index(face)
+        working = f"{'Kept ' if len(dice) > 1 else ''}{face}{reading['working'][index]}"
+        label = context.label(context.game.characters[choice.character], None, "check")
+        outcome = given or reading["outcomes"][index]
+        working += regraded(outcome, reading["outcomes"][index] or outcome)
         facts = reading["facts"] | ({"kept": face} if len(dice) > 1 else {})
         return Result(choice.character, choice.skill, outcome, dice, working, facts, reading["veil"], label)
 
@@ -393,13 +395,13 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     def choices(self, pending: Pending) -> list[Choice]:
         return [Choice(meaning.die[1], meaning.outcome, meaning.bonus) for meaning in self.meanings(pending)]
 
-    def decide(self, scene: Scene, pending: Pending, decision: Decide) -> None:
+    def decide(self, context: ActionContext, pending: Pending, decision: Decide) -> None:
         if not isinstance(decision.choice, int):
             raise Refusal("Choose the face of the die to keep.", "choice")
-        result = self._kept(scene, pending, decision.choice, "choice", decision.outcome)
-        settle(scene, result)
-        game = scene.game
-        scene.title = (
+        result = self._kept(context, pending, decision.choice, "choice", decision.outcome)
+        settle(context, result)
+        game = context.game
+        context.title = (
             f"{game.characters[result.character].name}: {game.skills[result.skill].name}, keeping {decision.choice}"
         )
 
@@ -425,34 +427,36 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
             bonus, how = options.bonus_cap, f"{how}, capped"
         return bonus, how
 
-    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
+    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
         bonus, how = self.risk_bonus(result.outcome, result.facts)
         if not bonus:
             return f"No bonus: {how}."
         banked = min(character["bonus"] + bonus, limits.NUMBER)
-        scene.game.put(character.but(bonus=banked))
+        context.game.put(character.but(bonus=banked))
         return f"Banks {signed(bonus)} ({how}), making {banked}{', the most there can be' * (banked == limits.NUMBER)}."
 
     # The Advancement Roll
 
-    def set_aside(self, scene: Scene, character: Character) -> dict[str, Any]:
+    def set_aside(self, context: ActionContext, character: Character) -> dict[str, Any]:
         """The whole bonus is used up, win or lose."""
-        scene.game.put(character.but(bonus=0))
+        context.game.put(character.but(bonus=0))
         return {"bonus": character["bonus"]}
 
     def advancement_sum(self, character: Character, bonus: int) -> str:
         made_of = f"{character['adcost']} AdCost + {character['level']} level{term(-bonus, 'bonus')}"
         return f"{number(advancement_target(character, bonus))} ({made_of})"
 
-    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[AdvancementDice]) -> None:
-        game = scene.game
+    def close(
+        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[AdvancementDice]
+    ) -> None:
+        game = context.game
         clutch = sum(each.clutch for each in dice)
-        self._spend_clutch(scene, character, clutch, "dice")
+        self._spend_clutch(context, character, clutch, "dice")
         character = game.characters[character.id]
         roll = Between(20, advancement_target(character, owed["bonus"]), 20)
-        label = scene.label(character, None, "closing")
-        scene.dice.refuse_beyond(label, roll.sides * (1 + clutch))
-        throws = scene.dice.offer(label, roll, 1 + clutch)
+        label = context.label(character, None, "closing")
+        context.dice.refuse_beyond(label, roll.sides * (1 + clutch))
+        throws = context.dice.offer(label, roll, 1 + clutch)
         # Here a lower die is never the better one, so there is nothing to ask.
         best = max(throws, key=lambda throw: throw.face)
         text = "No IP this time."
@@ -461,7 +465,7 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
             game.put(character.but(points=character["points"] + gained))
             text = f"Gains {gained} IP."
         working = f"Advancement Roll: {best.face}, needing {self.advancement_sum(character, owed['bonus'])}"
-        scene.note("advancement", text, character, dice=all_dice(throws), working=working, outcome=best.outcome)
+        context.note("advancement", text, character, dice=all_dice(throws), working=working, outcome=best.outcome)
 
 
 def all_dice(throws: list[Throw]) -> tuple[Die, ...]:

@@ -11,7 +11,7 @@ from rules.basics.wording import count, number, term
 from rules.checks.resolve import against, as_given, follows, remark
 from rules.downtime.capacity import name_for
 from rules.engine.actions import ClosingDice, OpposableCheck
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
 from rules.engine.ruleset import Result, Rule, Sample, Side, Week, Words
 from rules.state.game import Game
@@ -95,7 +95,7 @@ class Unopposed(Roll):
     def outcome(self, faces: Sequence[int]) -> str:
         return "success" if faces[0] <= max(1, self.score) else "failure"
 
-    def gist(self, faces: Sequence[int]) -> Hashable:
+    def branch_key(self, faces: Sequence[int]) -> Hashable:
         return self.outcome(faces), faces[0] == self.natural
 
 
@@ -214,24 +214,24 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         naturals = len(list(takewhile(natural.__contains__, faces)))
         return (10,) * min(naturals, most)
 
-    def roll(self, scene: Scene, check: KoreCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(self, context: ActionContext, check: KoreCheck, side: Side, rival: Side | None) -> list[Result]:
         if check.outcome and not check.dice:
             return as_given(side, check.outcome, rival, self.opposite(check.outcome), natural=0)
         if rival:
-            return self._opposed(scene, check, side, rival)
+            return self._opposed(context, check, side, rival)
         roll = Unopposed(score_of(side) + side.modifier)
-        throw = scene.dice.throw(side.label, roll)
+        throw = context.dice.throw(side.label, roll)
         outcome = check.outcome or throw.outcome
         made_of = f" ({score_of(side)}{term(side.modifier, 'modifier')})" if side.modifier else ""
         needing = f"{roll.score} or under{made_of}" if roll.score >= 1 else f"a natural 1{made_of}"
         working = f"{throw.face}, needing {needing}{remark(roll, throw, check.outcome)}"
         return [side.result(outcome, throw.dice, working, natural=1 if throw.face == 1 else 0)]
 
-    def _opposed(self, scene: Scene, check: KoreCheck, side: Side, rival: Side) -> list[Result]:
-        theirs = scene.dice.throw(rival.label, Total((10,)))
+    def _opposed(self, context: ActionContext, check: KoreCheck, side: Side, rival: Side) -> list[Result]:
+        theirs = context.dice.throw(rival.label, Total((10,)))
         their_total = theirs.face + score_of(rival) + rival.modifier
         roll = Opposed(score_of(side) + side.modifier, against=their_total)
-        ours = scene.dice.throw(side.label, roll)
+        ours = context.dice.throw(side.label, roll)
         total, outcome = ours.face + roll.score, check.outcome or ours.outcome
 
         def in_words(who: Side, face: int) -> str:
@@ -247,22 +247,24 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             rival.result(self.opposite(outcome), theirs.dice, their_sum, natural=10 * (theirs.face == 10)),
         ]
 
-    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
-        pool = scene.game.pool(character.id, skill.id)
+    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+        pool = context.game.pool(character.id, skill.id)
         if result.outcome != "success":
             return "The earlier mark stays." if pool["marked"] else "No mark: it takes a success."
         listed = ""
         if pool.level == 0:
             pool, listed = pool.but(level=1), "Now listed at 1. "
-            scene.game.put(pool)
-        return listed + ("No mark: Trial and Error is off." if self.options.trial == "off" else self.mark(scene, pool))
+            context.game.put(pool)
+        return listed + (
+            "No mark: Trial and Error is off." if self.options.trial == "off" else self.mark(context, pool)
+        )
 
-    def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
+    def afterwards(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> None:
         """The Flash of Brilliance."""
         natural, variant = result.facts["natural"], self.options.flash
         if result.outcome != "success" or not natural or variant == "off":
             return
-        pool = scene.game.pool(character.id, skill.id)
+        pool = context.game.pool(character.id, skill.id)
         rolls = {
             "repeat": (FlashDie(10, natural, natural), f"another {natural}"),
             "beat": (FlashDie(10, pool.level + 1, 10), f"more than {pool.level}"),
@@ -271,12 +273,12 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         steps, outcome = [], "success"
         for roll, needing in (rolls[name] for name in FLASH_ROLLS[variant]):
             if outcome == "success":
-                throw = scene.dice.throw(result.label, roll)
+                throw = context.dice.throw(result.label, roll)
                 dice, outcome = dice + throw.dice, throw.outcome
                 steps.append(f"{throw.face}, needing {needing}")
-        text = roll_gain(scene, result.label, pool, ONE_POINT)[1] if outcome == "success" else "The flash fades."
+        text = roll_gain(context, result.label, pool, ONE_POINT)[1] if outcome == "success" else "The flash fades."
         rolled = "; then ".join(steps)
-        entry = scene.note("flash", text, character, skill, dice=dice, outcome=outcome, was=pool)
+        entry = context.note("flash", text, character, skill, dice=dice, outcome=outcome, was=pool)
         entry.working = f"Flash of Brilliance: {rolled}"
         entry.facts = {"heading": "Flash of Brilliance", "sum": rolled}
 
@@ -295,9 +297,9 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
 
     # Trial and Error
 
-    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: TrialDice | None) -> None:
+    def test_mark(self, context: ActionContext, label: Label, pool: Pool, declared: TrialDice | None) -> None:
         how = Improvement(10, ONE_POINT, gated=self.options.trial == "gated", lowest=UNLISTED)
-        try_to_improve(scene, "trial", label, pool, how)
+        try_to_improve(context, "trial", label, pool, how)
 
     def mark_limit(self, character: Character) -> int | None:
         return max(0, character.attributes.get("IKE", 0)) if self.options.ike_cap else None
@@ -317,11 +319,13 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         most = self.mark_limit(character) or 0
         return "Trial and Error is off" if self.options.trial == "off" else f"IKE allows {count(most, 'mark')}"
 
-    def must_choose(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[TrialDice]) -> str:
-        most, marks = self.mark_limit(character), self.testable(scene.game, character, owed["marks"])
+    def must_choose(
+        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[TrialDice]
+    ) -> str:
+        most, marks = self.mark_limit(character), self.testable(context.game, character, owed["marks"])
         if not most or len(marks) <= most:
             return ""
-        declared = self.declared_for(scene, marks, dice)
+        declared = self.declared_for(context, marks, dice)
         ticked = sum(each.chosen for each in declared.values())
         if most in (ticked, len(self.chosen_marks(declared))):
             return ""
@@ -339,17 +343,17 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             return f"A teacher needs a score above 5, and {teacher.name} has {teacher_level}."
         return f"{teacher.name} can teach up to {ceiling} and no further." if pool.level >= ceiling else ""
 
-    def plan_problem(self, scene: Scene, student: Character, teacher: Character) -> str:
-        for plan in scene.game.plans.values():
+    def plan_problem(self, context: ActionContext, student: Character, teacher: Character) -> str:
+        for plan in context.game.plans.values():
             if plan.character == teacher.id:
                 return f"{teacher.name} is busy, and nobody teaches and learns at once."
             if plan.uses(student.id):
-                pupil = name_for(scene, scene.game.characters[plan.character])
+                pupil = name_for(context, context.game.characters[plan.character])
                 return f"{student.name} is teaching {pupil}, and nobody teaches and learns at once."
         return ""
 
-    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
-        game, month = scene.game, self.options.weeks_per_month
+    def train(self, context: ActionContext, plan: Plan, week: Week) -> None:
+        game, month = context.game, self.options.weeks_per_month
         student, teacher, skill = (
             game.characters[plan.character],
             game.characters[plan.teacher],
@@ -358,7 +362,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         month_began = game.week - (game.week - 1) % month
         for person, tally, did in ((student, "taught_week", "taught"), (teacher, "learned_week", "had lessons")):
             if person[tally] >= month_began:
-                scene.note(
+                context.note(
                     "rest", f"No lesson: {person.name} {did} earlier this month.", student, skill, headline=False
                 )
                 return
@@ -373,4 +377,4 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             game.put(pool.but(level=level, weeks=0))
             text = f"A month of lessons: now {level}."
         working = f"With {teacher.name}, who can teach up to {teachers_ceiling(week.level(teacher.id, skill))}"
-        scene.note("lesson", text, student, skill, working=working, was=pool, headline=False, means=teacher.name)
+        context.note("lesson", text, student, skill, working=working, was=pool, headline=False, means=teacher.name)

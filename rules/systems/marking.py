@@ -10,7 +10,7 @@ from rules.basics.fields import Id
 from rules.basics.wording import key, signed, term
 from rules.checks.resolve import remark
 from rules.engine.actions import ClosingDice
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.ruleset import C, O, Ruleset
 from rules.state.game import Game
 from rules.state.pending import Facts
@@ -49,14 +49,14 @@ class LessonRoll(Between):
     narrated = True
 
 
-def roll_gain(scene: Scene, label: Label, pool: Pool, gain: Gain) -> tuple[tuple[Die, ...], str]:
+def roll_gain(context: ActionContext, label: Label, pool: Pool, gain: Gain) -> tuple[tuple[Die, ...], str]:
     """Move a score, never past the ceiling nor below 0. Returns the die, and what happened."""
-    dice: tuple[Die, ...] = scene.dice.throw(label, Total((abs(gain.die),))).dice if gain.die else ()
+    dice: tuple[Die, ...] = context.dice.throw(label, Total((abs(gain.die),))).dice if gain.die else ()
     wanted = pool.level + sum(face if gain.die > 0 else -face for _, face in dice) + gain.plus
-    highest = scene.game.rules.levels[-1]
+    highest = context.game.rules.levels[-1]
     top = highest if gain.ceiling is None else min(highest, max(gain.ceiling, pool.level))
     level = max(0, min(wanted, top))
-    scene.game.put(pool.but(level=level))
+    context.game.put(pool.but(level=level))
     held = ", which is as high as it goes" if wanted > top else ""
     moved = f"{signed(level - pool.level)}: now {level}" if level != pool.level else f"Stays at {level}"
     rolled = f" ({dice[0][1]} on a d{dice[0][0]}{f', {signed(gain.plus)}' if gain.plus else ''})" if dice else ""
@@ -64,34 +64,34 @@ def roll_gain(scene: Scene, label: Label, pool: Pool, gain: Gain) -> tuple[tuple
 
 
 def try_to_improve(
-    scene: Scene, kind: str, label: Label, pool: Pool, how: Improvement, *, lead: str = "", means: str = ""
+    context: ActionContext, kind: str, label: Label, pool: Pool, how: Improvement, *, lead: str = "", means: str = ""
 ) -> bool:
     """Make an improvement roll and write its entry. True if the score rose."""
-    game, downtime = scene.game, kind in ("lesson", "study")
+    game, downtime = context.game, kind in ("lesson", "study")
     dice: tuple[Die, ...] = ()
     working, outcome, text = lead, "success", f"Stays at {pool.level}."
     score = max(pool.level, how.lowest)
     if score > pool.level:
         text = f"Stays unlisted, which counts as {score}."
     if how.gated:
-        dice, outcome = scene.dice.throw(label, Between(how.die, 1, 1))
+        dice, outcome = context.dice.throw(label, Between(how.die, 1, 1))
         working += f"{dice[0][1]}, needing a 1{'; then ' if outcome == 'success' else ''}"
     if outcome == "success":
         needed = score + 1 if how.always is None else min(score + 1, how.always)
         roll = (LessonRoll if downtime else Between)(how.die, needed - how.bonus, how.die)
-        throw = scene.dice.throw(label, roll)
+        throw = context.dice.throw(label, roll)
         dice, outcome = dice + throw.dice, throw.outcome
         always = f" ({needed} always gains)" if needed <= score else ""
         working += f"{throw.face}{term(how.bonus, 'bonus')}, needing more than {needed - 1}{always}"
         working += remark(roll, throw)
     if outcome == "success":
-        gained, text = roll_gain(scene, label, pool.but(level=score), how.gain)
+        gained, text = roll_gain(context, label, pool.but(level=score), how.gain)
         dice += gained
         if game.pool(pool.character, pool.skill).level <= pool.level:
             # The roll was made, but what came of it is no success.
             outcome = ""
     character, skill = game.characters[pool.character], game.skills[pool.skill]
-    scene.note(
+    context.note(
         kind,
         text,
         character,
@@ -119,7 +119,7 @@ class MarkingRuleset(Ruleset[O, C]):
     question_facts = {OWED: OwedMarks}
 
     @abstractmethod
-    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: Any) -> None: ...
+    def test_mark(self, context: ActionContext, label: Label, pool: Pool, declared: Any) -> None: ...
 
     def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
         return marks
@@ -140,23 +140,23 @@ class MarkingRuleset(Ruleset[O, C]):
     def close_to_rising(self, pool: Pool) -> str:
         return "marked" if pool["marked"] else ""
 
-    def mark(self, scene: Scene, pool: Pool) -> str:
+    def mark(self, context: ActionContext, pool: Pool) -> str:
         """A skill is marked once, however often it is used."""
         if pool["marked"]:
             return "Already marked."
-        scene.game.put(pool.but(marked=True))
+        context.game.put(pool.but(marked=True))
         return "Marked."
 
-    def set_aside(self, scene: Scene, character: Character) -> dict[str, Any] | None:
-        game = scene.game
+    def set_aside(self, context: ActionContext, character: Character) -> dict[str, Any] | None:
+        game = context.game
         marked = [pool for pool in game.sheet(character.id).values() if pool["marked"]]
         for pool in marked:
             game.put(pool.but(marked=False))
         skills = sorted((pool.skill for pool in marked), key=lambda id: key(game.skills[id].name))
         return {"marks": skills} if skills else None
 
-    def declared_for(self, scene: Scene, marks: list[str], dice: Sequence[ClosingDice]) -> dict[str, Any]:
-        named = ((scene.game.named(Skill, each.skill or ""), each) for each in dice)
+    def declared_for(self, context: ActionContext, marks: list[str], dice: Sequence[ClosingDice]) -> dict[str, Any]:
+        named = ((context.game.named(Skill, each.skill or ""), each) for each in dice)
         return {skill.id: each for skill, each in named if skill and skill.id in marks}
 
     def why_no_test(self, game: Game, character: Character, skill: Skill) -> str:
@@ -167,20 +167,22 @@ class MarkingRuleset(Ruleset[O, C]):
             return self.why_untested(character)
         return ""
 
-    def close(self, scene: Scene, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]) -> None:
-        game = scene.game
+    def close(
+        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]
+    ) -> None:
+        game = context.game
         marks = self.testable(game, character, owed["marks"])
-        declared = self.declared_for(scene, marks, dice)
+        declared = self.declared_for(context, marks, dice)
         tested = self.marks_to_test(character, marks, self.chosen_marks(declared))
         for id in owed["marks"]:
             skill = game.skills[id]
             if id in tested:
-                label = scene.label(character, skill, "closing")
-                scene.dice.refuse_beyond(label, self.longest_roll)
-                self.test_mark(scene, label, game.pool(character.id, id), declared.get(id))
+                label = context.label(character, skill, "closing")
+                context.dice.refuse_beyond(label, self.longest_roll)
+                self.test_mark(context, label, game.pool(character.id, id), declared.get(id))
             else:
                 why = self.why_no_test(game, character, skill) or self.why_untested(character)
-                scene.note("trial", "The mark clears untested.", character, skill, working=why)
+                context.note("trial", "The mark clears untested.", character, skill, working=why)
 
     def testable(self, game: Game, character: Character, marks: list[str]) -> list[str]:
         return [id for id in marks if not self.why_no_test(game, character, game.skills[id])]

@@ -12,7 +12,7 @@ from rules.basics.refusals import Refusal
 from rules.basics.wording import count, number, term
 from rules.checks.resolve import against, as_given, follows, remark
 from rules.engine.actions import ClosingDice, OpposableCheck
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.ruleset import Result, Rule, Ruleset, Sample, Side, Week, Words
 from rules.state.game import Game
 from rules.state.options import About, CapacityOptions
@@ -155,7 +155,7 @@ class RollUnder(Roll):
         """A d20's natural 1 or 20; a d100's doubles, or 01 to 05."""
         return face in (1, 20) if self.die == 20 else face <= 5 or face % 11 == 0
 
-    def gist(self, faces: Sequence[int]) -> Hashable:
+    def branch_key(self, faces: Sequence[int]) -> Hashable:
         return self.outcome(faces), self.grade(faces[0]), self.special(faces[0])
 
 
@@ -163,7 +163,7 @@ class RollUnder(Roll):
 class TeachRoll(RollUnder):
     """A lesson knows no grades of success."""
 
-    def gist(self, faces: Sequence[int]) -> Hashable:
+    def branch_key(self, faces: Sequence[int]) -> Hashable:
         return self.outcome(faces)
 
 
@@ -324,27 +324,27 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         fumble_from = 21 if die == 20 else min(100, options.fumble_from) if score < options.fumble_under else 100
         return RollUnder(die, score, needed_for(score, difficulty), fumble_from, rival)
 
-    def roll(self, scene: Scene, check: MarksCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(self, context: ActionContext, check: MarksCheck, side: Side, rival: Side | None) -> list[Result]:
         if self.options.preset == "d20" and check.difficulty != "regular":
             raise Refusal("A d20 check has no difficulty. Use a modifier.", "difficulty")
         if check.outcome and not check.dice:
             ours, *theirs = as_given(side, check.outcome, rival, self.opposite(check.outcome), **self._facts(check))
             return [ours._replace(facts=self._facts(check, own=True)), *theirs]
         if rival:
-            return self._opposed(scene, check, side, rival)
+            return self._opposed(context, check, side, rival)
         roll = self.roll_under(side.level + side.modifier, check.difficulty)
-        throw = scene.dice.throw(side.label, roll)
+        throw = context.dice.throw(side.label, roll)
         working = _in_words(roll, throw.face, side, check.difficulty) + remark(roll, throw, check.outcome)
         facts = self._facts(check, own=True, special=roll.special(throw.face), grade=roll.grade(throw.face))
         return [side.result(check.outcome or throw.outcome, throw.dice, working, **facts)]
 
-    def _opposed(self, scene: Scene, check: MarksCheck, side: Side, rival: Side) -> list[Result]:
+    def _opposed(self, context: ActionContext, check: MarksCheck, side: Side, rival: Side) -> list[Result]:
         """The better grade of success wins, then the higher score. A side that fails its own roll never wins."""
         their_roll = self.roll_under(rival.level + rival.modifier)
-        theirs = scene.dice.throw(rival.label, their_roll)
+        theirs = context.dice.throw(rival.label, their_roll)
         to_beat = their_roll.grade(theirs.face), their_roll.score
         roll = self.roll_under(side.level + side.modifier, check.difficulty, to_beat)
-        ours = scene.dice.throw(side.label, roll)
+        ours = context.dice.throw(side.label, roll)
         outcome = check.outcome or ours.outcome
         their_outcome = self.opposite(outcome) if theirs.outcome == "success" else theirs.outcome
 
@@ -373,11 +373,11 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             "easy": own and preset == "d100_int" and check.difficulty == "easy",
         }
 
-    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
-        pool = scene.game.pool(character.id, skill.id)
+    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+        pool = context.game.pool(character.id, skill.id)
         if why_not := self._no_mark(result, skill):
             return "The earlier mark stays." if pool["marked"] else f"No mark: {why_not}."
-        return self.mark(scene, pool)
+        return self.mark(context, pool)
 
     def _no_mark(self, result: Result, skill: Skill) -> str:
         facts = result.facts
@@ -393,12 +393,12 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             return "the roll had a bonus die or luck"
         return "the check was easy" if facts["easy"] else ""
 
-    def afterwards(self, scene: Scene, result: Result, character: Character, skill: Skill) -> None:
+    def afterwards(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> None:
         critical = not result.facts["d20"] and result.outcome == "success" and result.facts["special"]
         if self.options.criticals_teach and critical and result.facts["meaningful"] and not skill["never_marked"]:
-            pool = scene.game.pool(character.id, skill.id)
-            _, text = roll_gain(scene, result.label, pool, Gain(plus=1, ceiling=self.ceiling))
-            scene.note("critical", text, character, skill, working="A critical teaches at once", was=pool)
+            pool = context.game.pool(character.id, skill.id)
+            _, text = roll_gain(context, result.label, pool, Gain(plus=1, ceiling=self.ceiling))
+            context.note("critical", text, character, skill, working="A critical teaches at once", was=pool)
 
     # Improvement rolls
 
@@ -419,11 +419,11 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def can_be_marked(self, skill: Skill) -> bool:
         return super().can_be_marked(skill) and not skill["never_marked"]
 
-    def test_mark(self, scene: Scene, label: Label, pool: Pool, declared: ImprovementDice | None) -> None:
-        game = scene.game
+    def test_mark(self, context: ActionContext, label: Label, pool: Pool, declared: ImprovementDice | None) -> None:
+        game = context.game
         flat = declared and declared.flat and self.options.preset == "d100_int"
         gain = Gain(plus=self.options.flat_gain, ceiling=self.ceiling) if flat else self.gain()
-        if try_to_improve(scene, "trial", label, pool, self.improvement(game.characters[pool.character], gain)):
+        if try_to_improve(context, "trial", label, pool, self.improvement(game.characters[pool.character], gain)):
             game.put(game.pool(pool.character, pool.skill).but(taught=False))
 
     # Between adventures
@@ -454,9 +454,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         weeks = self.weeks_needed(pool.level) - 1 - pool["weeks"]
         return (weeks, pool.but(weeks=pool["weeks"] + weeks)) if weeks > 0 else (0, pool)
 
-    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
+    def train(self, context: ActionContext, plan: Plan, week: Week) -> None:
         """With both a teacher and a source, the teacher leads; the source carries on once they are outgrown."""
-        game = scene.game
+        game = context.game
         student, skill = game.characters[plan.character], game.skills[plan.skill]
         kind = "lesson" if plan.teacher else "study"
         means = game.means(plan.teacher or plan.source).name
@@ -467,29 +467,31 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         game.put(pool)
         if banked < needed:
             text = f"Week {banked} of {needed} banked."
-            scene.note(kind, text, student, skill, working=lead, headline=False, means=means)
+            context.note(kind, text, student, skill, working=lead, headline=False, means=means)
             return
-        label, preset = scene.label(student, skill, kind), self.options.preset
+        label, preset = context.label(student, skill, kind), self.options.preset
         if preset == "d100_int" and plan.teacher:
-            self._teach(scene, label, pool, week.level(plan.teacher, self.teaching_skill_in(game)), means)
+            self._teach(context, label, pool, week.level(plan.teacher, self.teaching_skill_in(game)), means)
             return
         gain = self.gain(plus=-self.options.research_penalty if preset == "d100_int" else 0)
-        rose = try_to_improve(scene, kind, label, pool, self.improvement(student, gain), lead=f"{lead}: ", means=means)
+        rose = try_to_improve(
+            context, kind, label, pool, self.improvement(student, gain), lead=f"{lead}: ", means=means
+        )
         if rose and preset == "d20":
             game.put(game.pool(student.id, skill.id).but(taught=True))
 
-    def _teach(self, scene: Scene, label: Label, pool: Pool, teach: int, teacher: str) -> None:
-        game, options = scene.game, self.options
+    def _teach(self, context: ActionContext, label: Label, pool: Pool, teach: int, teacher: str) -> None:
+        game, options = context.game, self.options
         roll = TeachRoll(self.largest_die, teach, teach, self.roll_under(teach).fumble_from)
-        dice, outcome = throw = scene.dice.throw(label, roll)
+        dice, outcome = throw = context.dice.throw(label, roll)
         working = f"With {teacher}: {throw.face}, needing {self.teaching_skill} {teach} or under{remark(roll, throw)}"
         text = f"Stays at {pool.level}."
         if outcome in ("success", "fumble"):
             gain = self.gain(ceiling=options.taught_ceiling) if outcome == "success" else Gain(-options.fumble_die)
-            rolled, text = roll_gain(scene, label, pool, gain)
+            rolled, text = roll_gain(context, label, pool, gain)
             dice += rolled
         student, skill = game.characters[pool.character], game.skills[pool.skill]
-        scene.note(
+        context.note(
             "lesson",
             text,
             student,

@@ -15,7 +15,7 @@ from rules.checks.resolve import against, as_given, follows, remark
 from rules.downtime import running_plans
 from rules.engine.actions import Decide, OpposableCheck
 from rules.engine.change_options import change_options
-from rules.engine.context import Scene
+from rules.engine.context import ActionContext
 from rules.engine.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Week
 from rules.state.game import Game
 from rules.state.options import About, CapacityOptions
@@ -140,7 +140,7 @@ class TrainingRoll(CheckRoll):
             return f"{self.needed} ties. {TIES[self.ties]}."
         return ""
 
-    def gist(self, faces: Sequence[int]) -> Hashable:
+    def branch_key(self, faces: Sequence[int]) -> Hashable:
         """A tie that simply succeeds, or simply fails, is no third thing."""
         outcome = self.outcome(faces)
         return {"succeed": "success", "fail": "failure"}.get(self.ties, outcome) if outcome == "tie" else outcome
@@ -185,19 +185,19 @@ def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
     return f"{added_up(dice, terms)} = {number(total)}"
 
 
-def _attempt(scene: Scene, label: Label, task: Task) -> tuple[Throw, bool, str]:
+def _attempt(context: ActionContext, label: Label, task: Task) -> tuple[Throw, bool, str]:
     """How the dice fell, whether that earns the point, and the sum in words."""
-    roll = TrainingRoll(task.target - task.bonus, scene.game.rules.options.ties)
-    throw = scene.dice.throw(label, roll)
+    roll = TrainingRoll(task.target - task.bonus, context.game.rules.options.ties)
+    throw = context.dice.throw(label, roll)
     working = task.working(throw.dice)
-    if scene.weeks_narrated is not None:
+    if context.weeks_narrated is not None:
         working += remark(roll, throw)
     return throw, roll.succeeds(throw.outcome), working
 
 
-def _tie_id(scene: Scene, pool: Pool) -> str:
+def _tie_id(context: ActionContext, pool: Pool) -> str:
     """By its week within the run, so that a ruling still finds it when a correction moves the run."""
-    return scene.new_id("tie", str(scene.game.week - scene.first_week), pool.id)
+    return context.new_id("tie", str(context.game.week - context.first_week), pool.id)
 
 
 class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
@@ -313,7 +313,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     def shown_to_roller(self, check: PoolsCheck) -> str:
         return "" if check.target is None else f"against {number(check.target)}"
 
-    def roll(self, scene: Scene, check: PoolsCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(self, context: ActionContext, check: PoolsCheck, side: Side, rival: Side | None) -> list[Result]:
         if check.total is not None and check.dice:
             raise Refusal("Give the dice or the total, not both.", "total")
         if check.opponent and check.target is not None:
@@ -322,20 +322,20 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         if check.outcome and not check.dice and check.total is None:
             return as_given(side, check.outcome, rival, self.opposite(check.outcome), **facts)
         if rival:
-            return self._opposed(scene, check, side, rival)
+            return self._opposed(context, check, side, rival)
         if check.target is None:
             instead = " for the dice, or only the outcome" if check.outcome else ", an opponent or the outcome"
             raise Refusal(f"Give a target{instead}.", "target")
-        roll, throw, _, working = self._throw(scene, check, side, check.target)
+        roll, throw, _, working = self._throw(context, check, side, check.target)
         working += f", against {number(check.target)}{remark(roll, throw, check.outcome)}"
         return [side.result(check.outcome or throw.outcome, throw.dice, working, **facts)]
 
-    def _opposed(self, scene: Scene, check: PoolsCheck, side: Side, rival: Side) -> list[Result]:
+    def _opposed(self, context: ActionContext, check: PoolsCheck, side: Side, rival: Side) -> list[Result]:
         """Each side's total is the other's target."""
         bonus, terms = self._bonus(rival)
-        theirs = scene.dice.throw(rival.label, Total(TWO_D10))
+        theirs = context.dice.throw(rival.label, Total(TWO_D10))
         their_total, their_sum = theirs.total + bonus, in_words(theirs.dice, terms, bonus)
-        roll, ours, total, our_sum = self._throw(scene, check, side, their_total)
+        roll, ours, total, our_sum = self._throw(context, check, side, their_total)
         outcome = check.outcome or ours.outcome
         our_sum += against(rival, number(their_total), f"({added_up(theirs.dice, terms)})")
         our_sum += remark(roll, ours, check.outcome, rival)
@@ -351,27 +351,29 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         terms = term(side.level, "level") + term(governing, attribute) + term(side.modifier, "modifier")
         return side.level + governing + side.modifier, terms
 
-    def _throw(self, scene: Scene, check: PoolsCheck, side: Side, target: int) -> tuple[Roll, Throw, int, str]:
+    def _throw(
+        self, context: ActionContext, check: PoolsCheck, side: Side, target: int
+    ) -> tuple[Roll, Throw, int, str]:
         """The roll, how it fell, the total, and the sum in words."""
         roll: Roll
         if check.total is not None:
             roll = GivenTotal(target - check.total)
-            return roll, scene.dice.throw(side.label, roll), check.total, f"A total of {number(check.total)}"
+            return roll, context.dice.throw(side.label, roll), check.total, f"A total of {number(check.total)}"
         bonus, terms = self._bonus(side)
         roll = CheckRoll(target - bonus)
-        throw = scene.dice.throw(side.label, roll)
+        throw = context.dice.throw(side.label, roll)
         return roll, throw, throw.total + bonus, in_words(throw.dice, terms, bonus)
 
-    def learn(self, scene: Scene, result: Result, character: Character, skill: Skill) -> str:
-        options, week = self.options, scene.game.week
-        pool = scene.game.pool(character.id, skill.id)
+    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+        options, week = self.options, context.game.week
+        pool = context.game.pool(character.id, skill.id)
         if not result.facts["meaningful"]:
             return "No XP: the check was not meaningful."
         if why_not := self._teaches_nothing(result.outcome):
             return f"No XP: {why_not}."
         if (gained := self._gained(pool, week)) >= options.weekly_cap:
             return "No XP: already gained this week."
-        return self._earn(scene, pool.but(gained=gained + 1, gained_week=week))
+        return self._earn(context, pool.but(gained=gained + 1, gained_week=week))
 
     def _teaches_nothing(self, outcome: str) -> str:
         """Why a check with this outcome earns no XP, if it does not."""
@@ -386,11 +388,11 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         """XP from this week's checks. A plan's point needs no record: the week ends with it."""
         return pool.tallies["gained"] if pool.tallies.get("gained_week") == week else 0
 
-    def _earn(self, scene: Scene, pool: Pool) -> str:
+    def _earn(self, context: ActionContext, pool: Pool) -> str:
         after = with_points(pool, 1)
         if after.level > limits.NUMBER:
             return f"No XP: level {limits.NUMBER:,} is the highest that can be kept."
-        scene.game.put(after)
+        context.game.put(after)
         if after.level > pool.level:
             return f"+1 XP fills the pool: level {after.level}."
         return f"+1 XP: {after.xp} of {cost_of_leaving(after.level)} towards level {after.level + 1}."
@@ -402,23 +404,23 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             return ""
         return f"{teacher.name} (level {teacher_level}) has nothing to teach a student of level {pool.level}."
 
-    def train(self, scene: Scene, plan: Plan, week: Week) -> None:
-        game = scene.game
+    def train(self, context: ActionContext, plan: Plan, week: Week) -> None:
+        game = context.game
         student, skill = game.characters[plan.character], game.skills[plan.skill]
         pool = game.pool(student.id, skill.id)
         if why_not := self._sits_out(pool, game.week):
-            scene.note("rest", why_not, student, skill, headline=False)
+            context.note("rest", why_not, student, skill, headline=False)
             return
         tied = []
         # Two chances, never two points: the book is opened only if the lesson earned nothing.
         for kind, means, task in self.tasks(game, plan, week):
-            throw, earns, working = _attempt(scene, scene.label(student, skill, kind), task)
+            throw, earns, working = _attempt(context, context.label(student, skill, kind), task)
             if kind == "lesson":
                 week.taught.add(means)
-            text = self._trained(scene, pool, throw.outcome) if earns else self._nothing_yet(throw.outcome)
+            text = self._trained(context, pool, throw.outcome) if earns else self._nothing_yet(throw.outcome)
             tied += [working] * (throw.outcome == "tie")
             dice, outcome = throw
-            scene.note(
+            context.note(
                 kind,
                 text,
                 student,
@@ -434,8 +436,8 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
                 week.earned[plan.id] += 1
                 return
         if tied and self.options.ties == "ask":
-            game.put(Pending(_tie_id(scene, pool), "tie", student.id, skill.id, game.week, {"rolls": tied}))
-            scene.note("tie", "The tie waits for the GM’s ruling.", student, skill)
+            game.put(Pending(_tie_id(context, pool), "tie", student.id, skill.id, game.week, {"rolls": tied}))
+            context.note("tie", "The tie waits for the GM’s ruling.", student, skill)
 
     def _nothing_yet(self, outcome: str) -> str:
         return "A tie is the GM’s to rule on." if outcome == "tie" and self.options.ties == "ask" else "No XP."
@@ -458,27 +460,27 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         if plan.source:
             yield "study", plan.source, study(game.sources[plan.source], student, level)
 
-    def _trained(self, scene: Scene, pool: Pool, outcome: str) -> str:
+    def _trained(self, context: ActionContext, pool: Pool, outcome: str) -> str:
         if outcome == "tie" and self.options.ties == "slow":
-            return f"{self._earn(scene, pool.but(resting_week=scene.game.week + 1))} The skill sits out next week."
-        return self._earn(scene, pool)
+            return f"{self._earn(context, pool.but(resting_week=context.game.week + 1))} The skill sits out next week."
+        return self._earn(context, pool)
 
-    def close_week(self, scene: Scene, week: Week) -> None:
+    def close_week(self, context: ActionContext, week: Week) -> None:
         if not self.options.teaching_earns_xp:
             return
-        game = scene.game
+        game = context.game
         for teacher in (each for each in game.party() if each.id in week.taught):
-            skill = scene.skill(self.teaching_skill)
+            skill = context.skill(self.teaching_skill)
             if skill.retired:
                 return
             pool = game.pool(teacher.id, skill.id)
             room = self.options.weekly_cap - self._gained(pool, game.week) - week.earned[pool.id]
-            text = self._earn(scene, pool) if room > 0 else "No XP: already gained this week."
-            scene.note("teaching", text, teacher, skill, working="For giving lessons", was=pool, headline=False)
-            tie = game.pending.get(_tie_id(scene, pool))
+            text = self._earn(context, pool) if room > 0 else "No XP: already gained this week."
+            context.note("teaching", text, teacher, skill, working="For giving lessons", was=pool, headline=False)
+            tie = game.pending.get(_tie_id(context, pool))
             if tie and room == 1:
                 game.drop(tie)
-                scene.note("tie", "The tie needs no ruling: this week’s XP is earned.", teacher, skill)
+                context.note("tie", "The tie needs no ruling: this week’s XP is earned.", teacher, skill)
 
     @property
     def forecasts_suppose(self) -> str:
@@ -487,21 +489,23 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     def choices(self, pending: Pending) -> list[Choice]:
         return [Choice("succeed", "success"), Choice("fail", "failure")]
 
-    def decide(self, scene: Scene, pending: Pending, decision: Decide) -> None:
-        if not scene.viewer.gm:
+    def decide(self, context: ActionContext, pending: Pending, decision: Decide) -> None:
+        if not context.viewer.gm:
             raise Forbidden("A tie is the GM’s to rule on.")
         if decision.choice not in ("succeed", "fail") or decision.outcome:
             raise Refusal("Rule the tie as “succeed” or “fail”.", "choice")
-        game = scene.game
+        game = context.game
         student, skill = game.characters[pending.character], game.skills[pending.skill]
         pool = game.pool(student.id, skill.id)
-        scene.title = f"Ruling on {student.name}’s tie in {skill.name}"
-        text, outcome = (self._earn(scene, pool), "success") if decision.choice == "succeed" else ("No XP.", "failure")
+        context.title = f"Ruling on {student.name}’s tie in {skill.name}"
+        text, outcome = (
+            (self._earn(context, pool), "success") if decision.choice == "succeed" else ("No XP.", "failure")
+        )
         # The point belongs to the week that was rolled, so it leaves this week's limit alone.
-        scene.note(
+        context.note(
             "ruling", text, student, skill, working="The GM’s ruling", outcome=outcome, was=pool
         ).week = pending.week
         if plan := game.plan(student.id, skill.id):
-            running_plans.review(scene, plan)
+            running_plans.review(context, plan)
         if decision.remember:
-            change_options(scene, {"ties": decision.choice})
+            change_options(context, {"ties": decision.choice})

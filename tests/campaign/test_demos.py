@@ -1,7 +1,7 @@
 import pytest
 
 from campaign import demos, selectors, services
-from campaign.access import Table, seat_of
+from campaign.access import CampaignView, seat_of
 from campaign.ledger.read import discrepancies
 from campaign.models import Campaign, Role
 from rules.basics.refusals import BadInput, Refusal
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.django_db
 
 
 def load(ruleset, **options):
-    return Table.of(demos.load(user=UserFactory(), ruleset=ruleset, **options))
+    return CampaignView.of(demos.load(user=UserFactory(), ruleset=ruleset, **options))
 
 
 def sheets(game):
@@ -58,7 +58,7 @@ def test_a_demo_plays_out_whatever_the_dice_and_time_can_pass_afterwards(ruleset
     for seed in range(3):
         table = load(ruleset, seed=seed)
         receipt = services.act(seat=seat_of(table.seat.user, table.campaign.pk), values={"kind": "pass_time"})
-        assert receipt.table.game.week == table.campaign.week + 1
+        assert receipt.view.game.week == table.campaign.week + 1
 
 
 def test_a_demo_is_the_same_each_time():

@@ -10,7 +10,7 @@ from openpyxl import Workbook
 
 from campaign.importer.document.bring_in import import_campaign
 from campaign.importer.sheets.preview import preview
-from rules.basics.dice import TableDice
+from rules.basics.dice import RecordingDice
 from rules.catalogue import read_action
 from rules.services import begin, play
 from rules.systems import RULESETS
@@ -29,7 +29,7 @@ def imported(content, game=None, **choices):
     game = game or new_game()
     seen = look(content, game, **choices)
     assert seen.problems == []
-    play(game, read_action(game.ruleset, seen.action), TableDice(None), id=str(game.mark()))
+    play(game, read_action(game.ruleset, seen.action), RecordingDice(None), id=str(game.savepoint()))
     return game
 
 

@@ -25,7 +25,7 @@ def make(folder):
     for ruleset in RULESETS:
         group = in_mid_play(ruleset, gm)
         group.seat("Ann")
-        (Path(folder) / f"{ruleset}.json").write_bytes(document(group.table(), packed=False).getvalue())
+        (Path(folder) / f"{ruleset}.json").write_bytes(document(group.view(), packed=False).getvalue())
         expected[ruleset] = summary(group.game)
     (Path(folder) / "expected.json").write_text(json.dumps(expected, indent=1, sort_keys=True) + "\n")
 

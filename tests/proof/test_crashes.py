@@ -39,7 +39,7 @@ def pass_runs_until_cut_off(writer, under_way):
 
 def whole_runs(group):
     """The ids of the campaign's runs, each of which must have every roll of every week."""
-    runs = group.campaign.actions.filter(kind="pass_time").order_by("place")
+    runs = group.campaign.actions.filter(kind="pass_time").order_by("position")
     rolls = dict(runs.annotate(rolls=Count("entries", Q(entries__kind="study"))).values_list("ref", "rolls"))
     assert set(rolls.values()) == {WEEKS * len(PARTY) * len(SUBJECTS)}
     assert group.game.week == 1 + WEEKS * len(rolls)

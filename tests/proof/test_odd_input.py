@@ -85,7 +85,7 @@ class Typist:
         self.clients = [server.client(cookies=cookies_for(user), headers=headers) for user in people]
         seen = zip(self.clients, people, strict=True)
         self.forms = [(client, form) for client, user in seen for form in forms_at(table, user)]
-        self.start, self.statuses = table.table().campaign.revision, []
+        self.start, self.statuses = table.view().campaign.revision, []
 
     def send(self, client, form, fields):
         # The forms were read once, so the numbers that keep them from going stale are brought up to date here.
@@ -133,7 +133,7 @@ def test_no_typing_in_any_form_causes_a_server_error(ruleset, server, cookies_fo
     with typist.clients[0], typist.clients[1]:
         type_dice()
         type_anything()
-    saved = table.table().campaign.revision - typist.start
+    saved = table.view().campaign.revision - typist.start
     assert saved > 0
     assert 422 in typist.statuses
     table.assert_verified()

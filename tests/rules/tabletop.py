@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rules import services
-from rules.basics.dice import TableDice
+from rules.basics.dice import RecordingDice
 from rules.basics.refusals import Refusal
 from rules.catalogue import read_action
 from rules.engine.actions import Correct, Regrade
@@ -22,7 +22,7 @@ class Tabletop:
 
     def do(self, kind, /, by=GM, ask=False, **fields):
         action = read_action(self.game.ruleset, {"kind": kind, **fields})
-        dice = TableDice(self.random, ask=ask)
+        dice = RecordingDice(self.random, ask=ask)
         self.story.append(services.play(self.game, action, dice, id=f"a{self.played}", viewer=by))
         self.played += 1
         return self.story[-1]
@@ -59,15 +59,15 @@ class Tabletop:
 
     def regrade(self, played, outcome, **fields):
         asked = Regrade(action=played.id, outcome=outcome, **fields)
-        return self._retell(corrections.regrading(self.game, asked, self.story[self._place(played.id)]))
+        return self._retell(corrections.regrading(self.game, asked, self.story[self._index(played.id)]))
 
-    def _place(self, id):
+    def _index(self, id):
         return [each.id for each in self.story].index(id)
 
     def _retell(self, action):
-        place = self._place(action.action)
-        correction = corrections.correct(self.game, action, self.story[place:], id="correction", seed="")
-        self.story[place:] = correction.replayed
+        index = self._index(action.action)
+        correction = corrections.correct(self.game, action, self.story[index:], id="correction", seed="")
+        self.story[index:] = correction.replayed
         return correction
 
     def player(self, *names):
@@ -88,7 +88,7 @@ class Tabletop:
         return only
 
     def state(self):
-        return {(record.table, record.id): record for record in self.game.records()}
+        return {(record.record_type, record.id): record for record in self.game.records()}
 
 
 def outcome(played):

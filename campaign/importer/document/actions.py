@@ -41,7 +41,7 @@ class History:
         self.actions: Spool[Checked] = Spool()
         # Plain values, which are several times quicker to put down and pick up than the rules' own.
         self.lines: Spool[tuple[Any, ...]] = Spool()
-        self.action_count = self.line_count = self.last_place = 0
+        self.action_count = self.line_count = self.last_position = 0
 
     def read_action(self, reader: Reader, show_progress: Callable[[], None]) -> None:
         """It may be too long to hold, and its members may come in any order."""
@@ -59,10 +59,10 @@ class History:
         stored = {"request": json_text(request), "tape": account.tape(), "changes": json_text(changes)}
         stored["names"] = json_text(names)
         self.actions.add([Checked(told.columns() | stored, account.line_count)])
-        step = Step(self.action_count, told.id, told.kind, told.place, told.struck_by, told.born_of)
+        step = Step(self.action_count, told.id, told.kind, told.position, told.struck_by, told.born_of)
         self.steps.add(step, Effects(changes, account.mentions))
         self.line_count += account.line_count
-        self.last_place = max(self.last_place, told.place)
+        self.last_position = max(self.last_position, told.position)
 
 
 class _Account:
@@ -79,14 +79,14 @@ class _Account:
         self.line_count = self.kept_bytes = 0
         self.has_a_headline, self.all_secret = False, True
 
-    def take(self, part: dict[str, Any]) -> list[schema.Line]:
+    def take(self, part: dict[str, Any]) -> list[schema.StoredEntry]:
         """Returns the part's lines."""
         size = storable_size(part)
         lists = read(schema.Lists, {name: part.pop(name) for name in LISTS if name in part})
         lists.entries[:] = map(self.upgrade.line, lists.entries)
         self._refuse_foreign_outcomes(lists)
         self._note(lists.entries)
-        self.members |= part
+        self.members |= self.upgrade.members(part)
         self.changes += lists.changes
         for (_, character, skill, _), _ in lists.tape:
             self.rolled.update((character, skill))
@@ -97,15 +97,15 @@ class _Account:
         limits.refuse_outsized(self.kept_bytes, max(self.line_count, len(self.changes)))
         return lists.entries
 
-    def _note(self, lines: Iterable[schema.Line]) -> None:
+    def _note(self, lines: Iterable[schema.StoredEntry]) -> None:
         for line in lines:
             self.line_count += 1
             self.has_a_headline |= line.headline
             self.all_secret &= line.secret
             if line.character:
-                self.mentions.add((Character.table, line.character))
+                self.mentions.add((Character.record_type, line.character))
             if line.skill:
-                self.mentions.add((Skill.table, line.skill))
+                self.mentions.add((Skill.record_type, line.skill))
 
     def _refuse_foreign_outcomes(self, lists: schema.Lists) -> None:
         rules = self.game.rules
@@ -114,8 +114,8 @@ class _Account:
         if not lines_fit or any(outcome not in outcomes for _, (_, outcome) in lists.tape):
             raise Refusal(f"It has an outcome that {rules.title} does not have.")
 
-    def told(self) -> schema.Told:
-        told = read(schema.Told, self.members)
+    def told(self) -> schema.StoredAction:
+        told = read(schema.StoredAction, self.members)
         if not self.has_a_headline:
             raise Refusal("It has no line for the log.")
         if told.secret != self.all_secret:

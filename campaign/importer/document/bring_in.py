@@ -24,7 +24,7 @@ from campaign.importer.document.scratch_history import Steps
 from campaign.models import Membership, Role, User
 from campaign.upgrades.documents import DocumentUpgrade
 from rules.basics.fields import read
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Refusal
 
 HEAD = {"format", "version", "campaign"}
@@ -35,16 +35,16 @@ KEYED_LETTERS = 10
 ROOM_FOR_A_BYTE = 3
 
 
-def import_campaign(*, user: User, file: IO[bytes], key: str = "", gauge: Gauge = UNWATCHED) -> Membership:
+def import_campaign(*, user: User, file: IO[bytes], key: str = "", progress_bar: ProgressBar = UNWATCHED) -> Membership:
     """The user is the copy's GM. A `key` that they have used before gets the first copy again."""
     sent = file.seek(0, os.SEEK_END)
     stem = salted_hmac("import", f"{user.pk} {key or new_id()} {sent}").hexdigest()[:KEYED_LETTERS]
     if seat := _first_copy(user, stem):
         return seat
-    gauge.show(CHECKING, 0, sent)
-    name, history = _check(file, gauge)
+    progress_bar.show(CHECKING, 0, sent)
+    name, history = _check(file, progress_bar)
     with saving.unfinished_campaign(stem + new_id()[KEYED_LETTERS:], name, history) as campaign:
-        saving.write_history(campaign, history, gauge)
+        saving.write_history(campaign, history, progress_bar)
         with transaction.atomic():
             # Of two sendings with one key, the first to get here is kept.
             User.objects.select_for_update(no_key=True).get(pk=user.pk)
@@ -58,7 +58,7 @@ def _first_copy(user: User, stem: str) -> Membership | None:
     return Membership.objects.filter(user=user, campaign__pk__startswith=stem, campaign__deleted=None).first()
 
 
-def _check(file: IO[bytes], gauge: Gauge) -> tuple[str, History]:
+def _check(file: IO[bytes], progress_bar: ProgressBar) -> tuple[str, History]:
     """Returns the campaign's name, and all that there is to save."""
     with reading(file) as reader:
         version, head = _head(reader)
@@ -72,7 +72,7 @@ def _check(file: IO[bytes], gauge: Gauge) -> tuple[str, History]:
                 _skip(reader, name)
                 continue
             for _ in reader.items():
-                history.read_action(reader, lambda: gauge.show(CHECKING, reader.place, size))
+                history.read_action(reader, lambda: progress_bar.show(CHECKING, reader.offset, size))
         reader.finish()
         if not history.action_count:
             raise Refusal("That document has no history, so nothing accounts for its sheets.")

@@ -79,7 +79,7 @@ class Reader:
         self._decode = json.JSONDecoder().raw_decode
 
     @property
-    def place(self) -> int:
+    def offset(self) -> int:
         """How many characters have been gone through."""
         return self._read - len(self._text) + self._at
 
@@ -145,12 +145,12 @@ class Reader:
         return value
 
     def _batches(self) -> Iterator[list[Any]]:
-        batch, start = [], self.place
+        batch, start = [], self.offset
         for _ in self.items():
             batch.append(self.value())
-            if self.place - start >= LOOK_AHEAD // 2:
+            if self.offset - start >= LOOK_AHEAD // 2:
                 yield batch
-                batch, start = [], self.place
+                batch, start = [], self.offset
         yield batch
 
     def _between(self, opening: str, closing: str) -> Iterator[None]:
@@ -174,10 +174,10 @@ class Reader:
             self._more(LOOK_AHEAD)
 
     def _peek(self) -> str:
-        start = self.place
+        start = self.offset
         while not (found := NOT_SPACE.search(self._text, self._at)):
             self._at = len(self._text)
-            if self.place - start > limits.DOCUMENT_VALUE_BYTES:
+            if self.offset - start > limits.DOCUMENT_VALUE_BYTES:
                 raise _runs_on(limits.DOCUMENT_VALUE_BYTES)
             if not self._more(LOOK_AHEAD):
                 return ""
@@ -193,5 +193,5 @@ class Reader:
         return bool(more)
 
     def _broken(self) -> Unreadable:
-        where = f"from character {self.place + 1:,}"
+        where = f"from character {self.offset + 1:,}"
         return Unreadable(f"{NOT_A_DOCUMENT}, or it is cut short: it cannot be read as JSON {where}.")

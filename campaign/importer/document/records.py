@@ -53,8 +53,8 @@ def storable_size(piece: Any) -> int:
 
 
 @cache
-def _reader(table: str) -> TypeAdapter[Record]:
-    return TypeAdapter(RECORDS[table])
+def _reader(record_type: str) -> TypeAdapter[Record]:
+    return TypeAdapter(RECORDS[record_type])
 
 
 def game_of(head: schema.Head) -> Game:
@@ -62,8 +62,8 @@ def game_of(head: schema.Head) -> Game:
         raise Refusal(f"There is no ruleset called {quoted(head.ruleset)} here.")
     ruleset = RULESETS[head.ruleset]
     records: list[Record] = [Calendar(head.week, head.scenario), ChosenOptions(read_options(ruleset, head.options))]
-    for table in LISTED_TABLES:
-        records += map(_reader(table).validate_python, getattr(head, table) or ())
+    for record_type in LISTED_TABLES:
+        records += map(_reader(record_type).validate_python, getattr(head, record_type) or ())
     game = Game(ruleset, records)
     if len(records) != sum(1 for _ in game.records()):
         raise Refusal("Two records have one id.")
@@ -73,15 +73,19 @@ def game_of(head: schema.Head) -> Game:
 
 def refuse_odd_changes(game: Game, patches: list[Patch]) -> None:
     """What can be told without the records that they change. An option that came later is given its default."""
-    addresses = {(patch.table, patch.id) for patch in patches}
-    if len(addresses) < len(patches) or any(table not in RECORDS for table, _ in addresses):
+    addresses = {(patch.record_type, patch.id) for patch in patches}
+    if len(addresses) < len(patches) or any(record_type not in RECORDS for record_type, _ in addresses):
         raise Refusal("It changes a record twice, or a kind of record that does not exist.")
-    for table, _, before, after in patches:
+    for record_type, _, before, after in patches:
         sides = [side for side in (before, after) if side is not None]
-        if before == after or sides[0].keys() != sides[-1].keys() or not sides[0].keys() <= set(FIELD_NAMES[table]):
+        if (
+            before == after
+            or sides[0].keys() != sides[-1].keys()
+            or not sides[0].keys() <= set(FIELD_NAMES[record_type])
+        ):
             raise Refusal("One of its changes changes nothing, or names a field that the record does not have.")
         for side in sides:
-            if table == ChosenOptions.table:
+            if record_type == ChosenOptions.record_type:
                 side["values"] = read_options(game.ruleset, side.get("values", {}))
 
 
@@ -89,8 +93,8 @@ def patched(game: Game, patch: Patch, record: Record | None) -> Record | None:
     if patch.after is None:
         return None
     with within("the history"):
-        fields = {name: getattr(record, name) for name in FIELD_NAMES[patch.table]} if record else {}
-        after = unchecked = _reader(patch.table).validate_python(fields | patch.after)
+        fields = {name: getattr(record, name) for name in FIELD_NAMES[patch.record_type]} if record else {}
+        after = unchecked = _reader(patch.record_type).validate_python(fields | patch.after)
         if isinstance(after, Character | Source) and "notes" not in patch.after:
             # They have been checked already, and can take a hundred times as long as the rest.
             unchecked = replace(after, notes="")

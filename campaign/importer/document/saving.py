@@ -18,7 +18,7 @@ from campaign.importer.document.actions import Checked, History
 from campaign.ledger import write
 from campaign.models import Action, Campaign
 from campaign.people.lifecycle import DAYS_TO_TAKE_BACK
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 from rules.engine.entries import Entry
 from rules.state.records import Change
 
@@ -32,7 +32,7 @@ def unfinished_campaign(id: str, name: str, history: History) -> Iterator[Campai
     """It counts as deleted until `finish`. If the server dies first, it is purged a day later."""
     deleted = timezone.now() - timedelta(days=DAYS_TO_TAKE_BACK - 1)
     ruleset = history.game.rules.name
-    campaign = Campaign(pk=id, name=name, ruleset=ruleset, revision=history.last_place - 1, deleted=deleted)
+    campaign = Campaign(pk=id, name=name, ruleset=ruleset, revision=history.last_position - 1, deleted=deleted)
     campaign.save(force_insert=True)
     try:
         yield campaign
@@ -41,8 +41,8 @@ def unfinished_campaign(id: str, name: str, history: History) -> Iterator[Campai
             Campaign.objects.filter(pk=id, deleted=deleted).delete()
 
 
-def write_history(campaign: Campaign, history: History, gauge: Gauge) -> None:
-    lines = gauge.through(SAVING, history.lines, history.line_count)
+def write_history(campaign: Campaign, history: History, progress_bar: ProgressBar) -> None:
+    lines = progress_bar.through(SAVING, history.lines, history.line_count)
     for batch in batches(history.actions, BYTES_AT_A_TIME, _size_of_action):
         rows = [Action(campaign=campaign, **action.columns) for action in batch]
         with transaction.atomic():
@@ -59,7 +59,7 @@ def _lines_of(rows: list[Action], batch: list[Checked], lines: Iterator[Any]) ->
 
 
 def finish(campaign: Campaign, history: History) -> None:
-    changes = (Change(record.table, record.id, None, record) for record in history.game.records())
+    changes = (Change(record.record_type, record.id, None, record) for record in history.game.records())
     write.write_state(campaign, changes, public=True)
     campaign.deleted = None
     campaign.save(update_fields=["deleted"])

@@ -15,7 +15,7 @@ LONGEST_TEXT = 100_000
 
 Ref = Annotated[str, Field(pattern=r"^[0-9a-z]{1,16}$")]
 MaybeRef = Annotated[str, Field(pattern=r"^[0-9a-z]{0,16}$")]
-Place = Annotated[StrictInt, Field(ge=1, le=LAST_PLACE)]
+Position = Annotated[StrictInt, Field(ge=1, le=LAST_PLACE)]
 Week = Annotated[StrictInt, Field(ge=1, le=limits.LAST_WEEK)]
 Level = Annotated[StrictInt, Field(ge=-(10**6), le=10**6)]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
@@ -47,7 +47,7 @@ class Head(Model):
     pending: list[Stored] | None = None
 
 
-class Line(Model):
+class StoredEntry(Model):
     """The fields of `rules.engine.entries.Entry`."""
 
     kind: Annotated[str, Field(pattern=r"^[a-z_]{1,20}$")]
@@ -71,7 +71,7 @@ class Line(Model):
 class Lists(Model):
     """An action's lists, or any stretch of them."""
 
-    entries: list[Line] = Field(default_factory=list)
+    entries: list[StoredEntry] = Field(default_factory=list)
     tape: list[tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]] = Field(default_factory=list)
     changes: list[tuple[str, str, Stored | None, Stored | None]] = Field(default_factory=list)
 
@@ -85,7 +85,7 @@ class Lists(Model):
         return self
 
 
-class Told(Model):
+class StoredAction(Model):
     """The rest of an action."""
 
     id: Ref
@@ -95,16 +95,16 @@ class Told(Model):
     by: Annotated[str, Field(max_length=150)]
     at: Annotated[AwareDatetime, AfterValidator(_in_our_era)]
     fate: Action.Fate
-    place: Place
+    position: Position
     secret: bool
-    struck_by: Place | None = None
-    born_of: Place | None = None
+    struck_by: Position | None = None
+    born_of: Position | None = None
     request: Stored
     names: dict[Literal["characters", "skills", "sources"], dict[Ref, Name]] = Field(default_factory=dict)
 
     def columns(self) -> dict[str, Any]:
         """For its row, all but the request, which has further checks to pass."""
-        same = ("kind", "title", "week", "place", "secret", "fate", "struck_by", "born_of")
+        same = ("kind", "title", "week", "position", "secret", "fate", "struck_by", "born_of")
         renamed = {"ref": self.id, "actor_name": self.by, "created": self.at}
         return renamed | {name: getattr(self, name) for name in same}
 

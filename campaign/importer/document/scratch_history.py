@@ -12,10 +12,10 @@ from rules.state.patches import Patch
 
 Address = tuple[str, str]
 TABLES = """
-    CREATE TABLE steps (number INTEGER PRIMARY KEY, id, kind, place, struck_by, born_of, effects);
-    CREATE UNIQUE INDEX firsts ON steps (place) WHERE born_of IS NULL;
-    CREATE INDEX by_striker ON steps (struck_by, place);
-    CREATE TABLE story (place INTEGER PRIMARY KEY, id UNIQUE, number);
+    CREATE TABLE steps (number INTEGER PRIMARY KEY, id, kind, position, struck_by, born_of, effects);
+    CREATE UNIQUE INDEX firsts ON steps (position) WHERE born_of IS NULL;
+    CREATE INDEX by_striker ON steps (struck_by, position);
+    CREATE TABLE story (position INTEGER PRIMARY KEY, id UNIQUE, number);
 """
 
 
@@ -25,7 +25,7 @@ class Step(NamedTuple):
     number: int
     id: str
     kind: str
-    place: int
+    position: int
     struck_by: int | None
     born_of: int | None
 
@@ -55,7 +55,7 @@ class Steps:
         try:
             self._database.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", (*step, to_json(effects)))
         except sqlite3.IntegrityError:
-            raise step.refusal("another action has its place") from None
+            raise step.refusal("another action has its position") from None
 
     def _select(self, condition: str, *values: int | None) -> Iterator[Step]:
         query = f"SELECT {', '.join(Step._fields)} FROM steps WHERE {condition}"
@@ -64,15 +64,15 @@ class Steps:
     def struck_or_replayed(self) -> Iterator[Step]:
         return self._select("struck_by IS NOT NULL OR born_of IS NOT NULL")
 
-    def struck_by(self, place: int) -> Iterator[Step]:
-        return self._select("struck_by = ? ORDER BY place", place)
+    def struck_by(self, position: int) -> Iterator[Step]:
+        return self._select("struck_by = ? ORDER BY position", position)
 
     def standing(self, *, newest_first: bool = False) -> Iterator[Step]:
-        return self._select(f"struck_by IS NULL ORDER BY place {'DESC' if newest_first else 'ASC'}")
+        return self._select(f"struck_by IS NULL ORDER BY position {'DESC' if newest_first else 'ASC'}")
 
-    def kind_at(self, place: int) -> str:
+    def kind_at(self, position: int) -> str:
         """Of the action that was first played there, if any."""
-        step = next(self._select("place = ? AND born_of IS NULL", place), None)
+        step = next(self._select("position = ? AND born_of IS NULL", position), None)
         return step.kind if step else ""
 
     def effects_of(self, step: Step) -> Effects:
@@ -82,15 +82,17 @@ class Steps:
 
     def latest(self) -> Step | None:
         """The last in the story."""
-        return next(self._select("number = (SELECT number FROM story ORDER BY place DESC LIMIT 1)"), None)
+        return next(self._select("number = (SELECT number FROM story ORDER BY position DESC LIMIT 1)"), None)
 
     def push(self, step: Step) -> None:
         """Puts a step at the end of the story."""
-        at_the_end = "SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM story WHERE place >= ?1)"
-        added = self._database.execute(f"INSERT OR IGNORE INTO story {at_the_end}", (step.place, step.id, step.number))
+        at_the_end = "SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM story WHERE position >= ?1)"
+        added = self._database.execute(
+            f"INSERT OR IGNORE INTO story {at_the_end}", (step.position, step.id, step.number)
+        )
         if not added.rowcount:
-            raise step.refusal("another action has its id or its place")
+            raise step.refusal("another action has its id or its position")
 
     def remove(self, step: Step) -> None:
         """From the story."""
-        self._database.execute("DELETE FROM story WHERE place = ?", [step.place])
+        self._database.execute("DELETE FROM story WHERE position = ?", [step.position])

@@ -28,7 +28,7 @@ ROWS_ABOVE_A_HEADING = 50
 
 
 @dataclass(frozen=True)
-class Table:
+class Block:
     sheet: str
     # The worksheet's name, or else a line of its own just above the headings.
     title: str
@@ -45,10 +45,10 @@ class Table:
         across, down = (row.number, self.turned[column]) if self.turned else (column + 1, row.number)
         return f"{self.sheet}{'!' if self.sheet else ''}{xl_col_to_name(across - 1)}{down}"
 
-    def place(self, column: int) -> str:
+    def column_address(self, column: int) -> str:
         return f"Row {self.turned[column]}" if self.turned else f"Column {xl_col_to_name(column)}"
 
-    def on_its_side(self) -> "Table":
+    def on_its_side(self) -> "Block":
         lines = [self.header, *self.rows]
         columns = [
             Row(number, list(cells)) for number, cells in enumerate(zip(*(row.cells for row in lines), strict=True), 1)
@@ -69,13 +69,13 @@ class Table:
     @property
     def first_column(self) -> int:
         """Where the names are: under a heading that says so, or else in the first column of text."""
-        for place, heading in enumerate(self.header.cells):
+        for index, heading in enumerate(self.header.cells):
             if word(heading) in OPENERS:
-                return place
+                return index
         texts = (
-            place
-            for place in range(len(self.header.cells))
-            if any(row.cells[place] and not is_number(row.cells[place]) for row in self.rows)
+            index
+            for index in range(len(self.header.cells))
+            if any(row.cells[index] and not is_number(row.cells[index]) for row in self.rows)
         )
         return next(texts, 0)
 
@@ -84,34 +84,34 @@ def filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
-def find_tables(grid: Grid, sheet: str) -> Iterator[Table]:
+def find_tables(grid: Grid, sheet: str) -> Iterator[Block]:
     """Tables may follow one another down a sheet, each after an empty row or a title."""
     rows = grid.rows
     start = _first_heading(rows)
     if start is None:
         return
     starts = [start]
-    for place in range(start + 1, len(rows)):
-        row, above = rows[place], rows[place - 1]
-        set_apart = row.number > above.number + 1 or (place - 1 != starts[-1] and len(filled(above)) == 1)
+    for index in range(start + 1, len(rows)):
+        row, above = rows[index], rows[index - 1]
+        set_apart = row.number > above.number + 1 or (index - 1 != starts[-1] and len(filled(above)) == 1)
         if row.cells == rows[starts[-1]].cells or (set_apart and _opens_a_table(row)):
-            starts.append(place)
-    titles = [_title(rows, place) for place in starts]
-    ends = [place - bool(title) for place, title in zip(starts[1:], titles[1:], strict=True)]
+            starts.append(index)
+    titles = [_title(rows, index) for index in starts]
+    ends = [index - bool(title) for index, title in zip(starts[1:], titles[1:], strict=True)]
     divided = _sides_down(grid, starts)
-    for place, end, title in zip(starts, [*ends, len(rows)], titles, strict=True):
-        header, named = rows[place], title if word(title) in OPENERS else grid.name
-        banner = rows[place - 1].cells if place == start > 0 else [""] * len(header.cells)
-        yield Table(sheet, named, header, rows[place + 1 : end], divided, banner)
+    for index, end, title in zip(starts, [*ends, len(rows)], titles, strict=True):
+        header, named = rows[index], title if word(title) in OPENERS else grid.name
+        banner = rows[index - 1].cells if index == start > 0 else [""] * len(header.cells)
+        yield Block(sheet, named, header, rows[index + 1 : end], divided, banner)
 
 
 def _sides_down(grid: Grid, starts: list[int]) -> dict[int, Side]:
     """A divider holds until the next, through any further tables. Only a title of teachers ends with its own table."""
     rows, usual = grid.rows, sides.of_title(grid.name)
-    others = {place for before, place in pairwise(starts) if rows[place].cells != rows[before].cells}
+    others = {index for before, index in pairwise(starts) if rows[index].cells != rows[before].cells}
     found, side, just_said = {}, usual, Side.UNSAID
-    for place, row in enumerate(rows):
-        if place in others and side == Side.TEACHERS and not just_said:
+    for index, row in enumerate(rows):
+        if index in others and side == Side.TEACHERS and not just_said:
             side = usual
         just_said = sides.of_divider(row.cells)
         side = found[row.number] = just_said or side
@@ -133,33 +133,33 @@ def _first_heading(rows: list[Row]) -> int | None:
     """The last line that could be the headings before the numbers start; one that says "Name" is preferred."""
     top = rows[:ROWS_ABOVE_A_HEADING]
     widths = [len(filled(row)) for row in top]
-    for place, row in enumerate(top):
-        wide_enough = widths[place] > 1 and 2 * widths[place] >= max(widths[place : place + 3])
-        if wide_enough and any(word(cell) in OPENERS for cell in row.cells) and not _is_a_banner(top, place):
-            return place
-    for place, (row, below) in enumerate(pairwise(top)):
-        if not any(map(is_number, row.cells)) and any(map(is_number, below.cells)) and widths[place + 1] > 1:
-            return place
-    return next((place for place, row in enumerate(top) if word(filled(row)[0]) in PEOPLE), None)
+    for index, row in enumerate(top):
+        wide_enough = widths[index] > 1 and 2 * widths[index] >= max(widths[index : index + 3])
+        if wide_enough and any(word(cell) in OPENERS for cell in row.cells) and not _is_a_banner(top, index):
+            return index
+    for index, (row, below) in enumerate(pairwise(top)):
+        if not any(map(is_number, row.cells)) and any(map(is_number, below.cells)) and widths[index + 1] > 1:
+            return index
+    return next((index for index, row in enumerate(top) if word(filled(row)[0]) in PEOPLE), None)
 
 
-def _is_a_banner(rows: list[Row], place: int) -> bool:
+def _is_a_banner(rows: list[Row], index: int) -> bool:
     """As "Attributes" and "Skills" are, over groups of columns, when the real headings come next."""
-    below = rows[place + 1 : place + 2]
-    return any(len(filled(row)) > len(filled(rows[place])) and _opens_a_table(row) for row in below)
+    below = rows[index + 1 : index + 2]
+    return any(len(filled(row)) > len(filled(rows[index])) and _opens_a_table(row) for row in below)
 
 
-def _divides(table: Table, column: int) -> bool:
+def _divides(block: Block, column: int) -> bool:
     """Whether a column is headed "NPCs", or the like, and has nothing in it."""
-    is_a_divider = column > 0 and sides.of_title(table.header.cells[column])
-    return bool(is_a_divider) and not any(row.cells[column] for row in table.rows)
+    is_a_divider = column > 0 and sides.of_title(block.header.cells[column])
+    return bool(is_a_divider) and not any(row.cells[column] for row in block.rows)
 
 
-def layout_of(table: Table, vocabulary: Vocabulary) -> str:
-    said = {word(cell) for at, cell in enumerate(table.header.cells) if cell and not _divides(table, at)}
+def layout_of(block: Block, vocabulary: Vocabulary) -> str:
+    said = {word(cell) for at, cell in enumerate(block.header.cells) if cell and not _divides(block, at)}
     people, skill = said & PEOPLE, said & headings.SKILL_WORDS
     named_sources = said & headings.SOURCE_WORDS and not people
-    if skill and (named_sources or "obscurity" in said or word(table.title) in headings.SOURCE_WORDS):
+    if skill and (named_sources or "obscurity" in said or word(block.title) in headings.SOURCE_WORDS):
         return SOURCES
     if skill and (people or "player" in said):
         return LONG
@@ -168,9 +168,9 @@ def layout_of(table: Table, vocabulary: Vocabulary) -> str:
         if said - skill <= about_skills:
             return SKILLS
         return LONG if said & headings.LEVEL_WORDS else SIDEWAYS
-    first = table.first_column
-    across = [cell for cell in table.header.cells[first + 1 :] if cell]
-    down = [row.cells[first] for row in table.rows[:500] if row.cells[first]]
+    first = block.first_column
+    across = [cell for cell in block.header.cells[first + 1 :] if cell]
+    down = [row.cells[first] for row in block.rows[:500] if row.cells[first]]
     for_rows, for_columns = (
         sum(map(vocabulary.recognises, labels)) + sum(bool(vocabulary.game.named(Character, name)) for name in names)
         for labels, names in ((across, down), (down, across))

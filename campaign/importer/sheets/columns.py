@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from campaign.importer.sheets import headings
-from campaign.importer.sheets.blocks import LONG, SKILLS, SOURCES, Table
+from campaign.importer.sheets.blocks import LONG, SKILLS, SOURCES, Block
 from campaign.importer.sheets.cells import is_empty, is_number, is_yes_or_no, plain, text
 from campaign.importer.sheets.headings import (
     GOVERNS,
@@ -43,28 +43,28 @@ class Column:
     """One column, or one of the names under "Skill". `field` is what the preview's form calls it."""
 
     field: str
-    place: str
+    address: str
     heading: str
     sample: str
     meaning: Meaning
 
 
 def read_columns(
-    table: Table, layout: str, vocabulary: Vocabulary, prefix: str, choices: Mapping[str, str]
+    block: Block, layout: str, vocabulary: Vocabulary, prefix: str, choices: Mapping[str, str]
 ) -> list[Column]:
     allowed = vocabulary.choices(sources=layout == SOURCES)
-    name_at = None if layout == SKILLS else _name_column(table, layout)
+    name_at = None if layout == SKILLS else _name_column(block, layout)
     columns, last_skill = [], ""
-    for place, heading in enumerate(table.header.cells):
-        cells = [row.cells[place] for row in table.rows if not is_empty(row.cells[place])]
-        if place == name_at:
+    for index, heading in enumerate(block.header.cells):
+        cells = [row.cells[index] for row in block.rows if not is_empty(row.cells[index])]
+        if index == name_at:
             guess = Meaning(NAME)
         elif not heading:
             # Numbers with no heading usually mean that a row has slipped sideways. Those left of the names count rows.
-            guess = Meaning(UNDECIDED if place > (name_at or 0) and any(map(is_number, cells)) else SKIP)
+            guess = Meaning(UNDECIDED if index > (name_at or 0) and any(map(is_number, cells)) else SKIP)
         else:
-            guess = _guess(heading, cells, table, layout, vocabulary)
-        column = Column(f"{prefix}:{place}", table.place(place), heading, "; ".join(cells[:3]), guess)
+            guess = _guess(heading, cells, block, layout, vocabulary)
+        column = Column(f"{prefix}:{index}", block.column_address(index), heading, "; ".join(cells[:3]), guess)
         _choose(column, vocabulary, allowed, choices)
         if column.meaning.role == SKILL:
             last_skill = column.meaning.subject
@@ -106,29 +106,29 @@ def _choose(column: Column, vocabulary: Vocabulary, allowed: Mapping[str, str], 
         column.meaning = Meaning(role, subject)
 
 
-def _name_column(table: Table, layout: str) -> int | None:
-    if table.turned:
+def _name_column(block: Block, layout: str) -> int | None:
+    if block.turned:
         return 0
-    said = [word(cell) for cell in table.header.cells]
+    said = [word(cell) for cell in block.header.cells]
     preferred = (
         (headings.SOURCE_WORDS, headings.NAME_WORDS)
         if layout == SOURCES
         else (headings.CHARACTER_WORDS, headings.NAME_WORDS, headings.TEACHER_WORDS, {"player"})
     )
     for words in preferred:
-        for place, each in enumerate(said):
+        for index, each in enumerate(said):
             if each in words:
-                return place
-    first = table.first_column
-    numbers = all(is_number(row.cells[first]) for row in table.rows if row.cells[first])
+                return index
+    first = block.first_column
+    numbers = all(is_number(row.cells[first]) for row in block.rows if row.cells[first])
     return None if numbers or said[first] in headings.SKILL_WORDS else first
 
 
-def _guess(heading: str, cells: list[str], table: Table, layout: str, vocabulary: Vocabulary) -> Meaning:
+def _guess(heading: str, cells: list[str], block: Block, layout: str, vocabulary: Vocabulary) -> Meaning:
     said = word(heading)
     if layout == SOURCES:
         return Meaning(next((role for role, words in headings.SOURCE_FIELDS.items() if said in words), SKIP))
-    if layout in (LONG, SKILLS) and (role := _about_the_rows_skill(said, table, vocabulary)):
+    if layout in (LONG, SKILLS) and (role := _about_the_rows_skill(said, block, vocabulary)):
         return Meaning(role)
     if layout == SKILLS:
         return Meaning(SKIP)
@@ -145,12 +145,12 @@ def _guess(heading: str, cells: list[str], table: Table, layout: str, vocabulary
     return Meaning(SKIP) if said in ("level", "lvl") else label
 
 
-def _about_the_rows_skill(said: str, table: Table, vocabulary: Vocabulary) -> str:
+def _about_the_rows_skill(said: str, block: Block, vocabulary: Vocabulary) -> str:
     rules = vocabulary.rules
     if said in headings.SKILL_WORDS:
         return SKILL_NAME
     if said in headings.LEVEL_WORDS:
-        levels = [each for each in map(word, table.header.cells) if each in headings.LEVEL_WORDS]
+        levels = [each for each in map(word, block.header.cells) if each in headings.LEVEL_WORDS]
         if said == (rules.words.level if rules.words.level in levels else levels[0]):
             return LEVEL
     if said in headings.GOVERNS_WORDS:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from campaign.importer.sheets.cells import shown
 from rules.basics import limits
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, tidy
 from rules.editing.imports import IMPORT
@@ -21,7 +21,7 @@ class Origin(NamedTuple):
 
 
 @dataclass
-class Line:
+class DraftRecord:
     """One character, source or skill."""
 
     name: str
@@ -51,8 +51,8 @@ class Line:
 
 @dataclass
 class Draft:
-    gauge: Gauge
-    lines: dict[str, dict[str, Line]] = field(default_factory=lambda: {kind: {} for kind in MOST})
+    progress_bar: ProgressBar
+    lines: dict[str, dict[str, DraftRecord]] = field(default_factory=lambda: {kind: {} for kind in MOST})
     skipped: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     values: int = 0
@@ -70,12 +70,12 @@ class Draft:
                 f"That file has more than a campaign can hold: {limits.LISTED_SKILLS:,} skills on all its sheets."
             )
 
-    def line(self, kind: str, name: str, origin: Origin) -> Line:
+    def line(self, kind: str, name: str, origin: Origin) -> DraftRecord:
         lines, name = self.lines[kind], tidy(name)
         if key(name) not in lines:
             if len(lines) == MOST[kind]:
                 raise Refusal(f"That file has more than {MOST[kind]:,} {kind}, which is the limit for a campaign.")
-            lines[key(name)] = Line(name, origin)
+            lines[key(name)] = DraftRecord(name, origin)
         return lines[key(name)]
 
     def object_to(self, problem: str) -> None:
@@ -91,10 +91,10 @@ class Draft:
     def explain(self, refusal: Refusal) -> None:
         """The rules name a field, as in `characters:1:xp:Sword`; the GM is told its cell."""
         for path, why in (refusal.errors or {"": refusal.message}).items():
-            kind, place, column, subject = [*path.split(":", 3), "", "", ""][:4]
-            if kind not in self.lines or not place.isdecimal():
+            kind, index, column, subject = [*path.split(":", 3), "", "", ""][:4]
+            if kind not in self.lines or not index.isdecimal():
                 self.object_to(why)
                 continue
-            line = list(self.lines[kind].values())[int(place)]
+            line = list(self.lines[kind].values())[int(index)]
             found = line.given.get((column, key(subject))) or line.given.get(("skills", key(subject)))
             self.object_to(line.blame(found[1] if found else line.origin, why.removeprefix(f"{subject}: ")))

@@ -7,7 +7,7 @@ from math import floor
 from typing import Any
 
 from campaign.importer.sheets.cells import quoted
-from campaign.importer.sheets.draft import Draft, Line, Origin
+from campaign.importer.sheets.draft import Draft, DraftRecord, Origin
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, tidy
 from rules.state.game import Game
@@ -94,7 +94,7 @@ def _skill_name(item: dict[str, Any]) -> str:
     return f"{group} ({name})" if apart and not name.casefold().startswith(f"{group} (".casefold()) else name
 
 
-def _read_skill(item: dict[str, Any], scores: dict[str, int], line: Line, game: Game, draft: Draft) -> None:
+def _read_skill(item: dict[str, Any], scores: dict[str, int], line: DraftRecord, game: Game, draft: Draft) -> None:
     name, system = _skill_name(item), _system(item)
     if not name:
         raise Refusal("has no name.")

@@ -14,8 +14,8 @@ from campaign.importer.sheets.reading import Found, read_file
 from campaign.ledger.state import load_game
 from campaign.models import Campaign, Membership
 from rules import services as rules
-from rules.basics.dice import TableDice
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.dice import RecordingDice
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Refusal, Stale
 from rules.basics.wording import count, key, listing, number
 from rules.catalogue import read_action
@@ -34,7 +34,7 @@ class NewSkill(NamedTuple):
 
 @dataclass
 class Preview:
-    tables: list[Found]
+    blocks: list[Found]
     skipped: list[str]
     problems: list[str]
     action: dict[str, Any] = field(default_factory=dict)
@@ -48,10 +48,10 @@ class Preview:
     digest: str = ""
 
 
-def preview(game: Game, content: bytes, choices: Mapping[str, str], gauge: Gauge = UNWATCHED) -> Preview:
+def preview(game: Game, content: bytes, choices: Mapping[str, str], progress_bar: ProgressBar = UNWATCHED) -> Preview:
     """Raises a `Refusal` if the file cannot be read at all. The game is left as it was."""
-    draft = Draft(gauge)
-    gauge.show("Opening the file")
+    draft = Draft(progress_bar)
+    progress_bar.show("Opening the file")
     seen = Preview(read_file(content, game, choices, draft), draft.skipped, draft.problems)
     if not (draft.problems or any(draft.lines.values())):
         draft.object_to("That file has nothing to import: there are no characters or sources under its headings.")
@@ -61,32 +61,34 @@ def preview(game: Game, content: bytes, choices: Mapping[str, str], gauge: Gauge
             line.values["attribute"] = chosen
     if draft.problems:
         return seen
-    gauge.show("Checking the sheets against the rules")
-    seen.action, mark = draft.action(), game.mark()
+    progress_bar.show("Checking the sheets against the rules")
+    seen.action, savepoint = draft.action(), game.savepoint()
     try:
-        played = _rehearse(game, seen)
+        played = _dry_run(game, seen)
     except Refusal as refusal:
         draft.explain(refusal)
         return seen
     _describe(seen, game, played, draft)
-    game.rewind(mark)
+    game.rewind(savepoint)
     return seen
 
 
-def save(*, seat: Membership, seen: Preview, key: str = "", gauge: Gauge = UNWATCHED) -> services.Receipt | None:
+def save(
+    *, seat: Membership, seen: Preview, key: str = "", progress_bar: ProgressBar = UNWATCHED
+) -> services.Receipt | None:
     """None if there is nothing to change: a repeat then leaves no action for undo to stumble on."""
     if not seen.digest:
         return None
-    gauge.show("Saving the sheets")
+    progress_bar.show("Saving the sheets")
     with transaction.atomic():
         campaign = Campaign.objects.select_for_update().get(pk=seat.campaign_id)
-        if campaign.revision != seat.campaign.revision and _digest(_rehearse(load_game(campaign), seen)) != seen.digest:
+        if campaign.revision != seat.campaign.revision and _digest(_dry_run(load_game(campaign), seen)) != seen.digest:
             raise Stale("The sheets changed while this file was being read. Look at the preview again.")
         return services.act(seat=seat, values=seen.action, key=key)
 
 
-def _rehearse(game: Game, seen: Preview) -> Played:
-    return rules.play(game, read_action(game.ruleset, seen.action), TableDice(Random(0)), id="preview")
+def _dry_run(game: Game, seen: Preview) -> Played:
+    return rules.play(game, read_action(game.ruleset, seen.action), RecordingDice(Random(0)), id="preview")
 
 
 def _digest(played: Played) -> str:

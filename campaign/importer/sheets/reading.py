@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from campaign.importer import limits
 from campaign.importer.sheets import foundry, grids
-from campaign.importer.sheets.blocks import LAYOUTS, SIDEWAYS, SKILLS, SOURCES, UNCLEAR, Table, find_tables, layout_of
+from campaign.importer.sheets.blocks import LAYOUTS, SIDEWAYS, SKILLS, SOURCES, UNCLEAR, Block, find_tables, layout_of
 from campaign.importer.sheets.cells import quoted
 from campaign.importer.sheets.columns import UNDECIDED, Column, label_choices, read_columns, read_labels
 from campaign.importer.sheets.draft import Draft
@@ -40,39 +40,39 @@ def read_file(content: bytes, game: Game, choices: Mapping[str, str], draft: Dra
         return []
     else:
         sheets = [grids.read_text(text)]
-    tables = _tables(sheets, draft)
-    labels = (cell for table in tables for row in (table.header, *table.rows[:200]) for cell in row.cells[:200])
+    blocks = _tables(sheets, draft)
+    labels = (cell for block in blocks for row in (block.header, *block.rows[:200]) for cell in row.cells[:200])
     vocabulary = Vocabulary(game, set(labels))
     found = [
-        Found(f"table:{place}", table.address(table.header, table.first_column), layout_of(table, vocabulary))
-        for place, table in enumerate(tables)
+        Found(f"table:{index}", block.address(block.header, block.first_column), layout_of(block, vocabulary))
+        for index, block in enumerate(blocks)
     ]
     # Beside a table that is understood, one that is not is more likely the loot than the party.
     unclear = SKIP if any(each.layout for each in found) else UNCLEAR
-    for each, table in zip(found, tables, strict=True):
+    for each, block in zip(found, blocks, strict=True):
         chosen = choices.get(each.name) or choices.get("layout")
         each.layout = chosen if chosen in LAYOUTS else each.layout or unclear
-        _read_table(each, table, vocabulary, choices, draft)
+        _read_table(each, block, vocabulary, choices, draft)
     return found
 
 
-def _tables(sheets: list[grids.Grid], draft: Draft) -> list[Table]:
-    tables: list[Table] = []
+def _tables(sheets: list[grids.Grid], draft: Draft) -> list[Block]:
+    blocks: list[Block] = []
     several = sum(bool(grid.rows) for grid in sheets) > 1
     for grid in sheets:
-        before = len(tables)
-        for table in find_tables(grid, grid.name if several else ""):
-            tables.append(table)
-            if len(tables) > limits.TABLES:
+        before = len(blocks)
+        for block in find_tables(grid, grid.name if several else ""):
+            blocks.append(block)
+            if len(blocks) > limits.TABLES:
                 raise Refusal(f"That file has more than {limits.TABLES} tables, which is the limit.")
-        if grid.hidden or (grid.rows and len(tables) == before):
+        if grid.hidden or (grid.rows and len(blocks) == before):
             draft.skipped.append(f"The worksheet {quoted(grid.name)} {'is hidden' if grid.hidden else 'has no table'}.")
-    if not tables:
+    if not blocks:
         raise Refusal(NO_TABLE)
-    return tables
+    return blocks
 
 
-def _read_table(found: Found, table: Table, vocabulary: Vocabulary, choices: Mapping[str, str], draft: Draft) -> None:
+def _read_table(found: Found, block: Block, vocabulary: Vocabulary, choices: Mapping[str, str], draft: Draft) -> None:
     layout, rules = found.layout, vocabulary.rules
     if layout == UNCLEAR:
         draft.object_to(
@@ -86,30 +86,30 @@ def _read_table(found: Found, table: Table, vocabulary: Vocabulary, choices: Map
         return
     kind = layout if layout in (SOURCES, SKILLS) else "characters"
     if layout == SIDEWAYS:
-        table = table.on_its_side()
+        block = block.on_its_side()
     if kind == "characters":
-        table = without_dividers(table, draft)
-    table = without_asides(table, draft)
+        block = without_dividers(block, draft)
+    block = without_asides(block, draft)
     prefix = f"{found.name}:{layout}"
-    columns = read_columns(table, layout, vocabulary, prefix, choices)
+    columns = read_columns(block, layout, vocabulary, prefix, choices)
     roles = [column.meaning.role for column in columns]
     listed = kind == "characters" and SKILL_NAME in roles
-    names = (row.cells[roles.index(SKILL_NAME)] for row in (table.rows if listed else ()))
+    names = (row.cells[roles.index(SKILL_NAME)] for row in (block.rows if listed else ()))
     labels = read_labels(names, vocabulary, prefix, choices)
-    for place, column in enumerate(columns):
+    for index, column in enumerate(columns):
         if column.meaning.role == UNDECIDED:
-            cell = next(table.address(row, place) for row in table.rows if row.cells[place])
+            cell = next(block.address(row, index) for row in block.rows if row.cells[index])
             draft.object_to(
                 f"{cell}: this has no heading. Give it one, or skip it. Has a comma in a name moved the row?"
             )
         elif column.meaning.role == SKIP and column.sample:
-            where = f"{table.sheet}, {column.place.lower()}" if table.sheet else column.place
+            where = f"{block.sheet}, {column.address.lower()}" if block.sheet else column.address
             draft.skipped.append(f"{where}, {quoted(column.heading) if column.heading else 'which has no heading'}.")
     draft.skipped += [f"The rows for {quoted(each.heading)}." for each in labels.values() if each.meaning.role == SKIP]
     if labels and LEVEL not in roles:
-        where = columns[roles.index(SKILL_NAME)].place
+        where = columns[roles.index(SKILL_NAME)].address
         draft.skipped.append(f"{where} names {rules.words.skills}, but no column gives their {rules.words.level}.")
-    Reader(vocabulary.game, draft, table, columns, labels, kind).read_rows()
+    Reader(vocabulary.game, draft, block, columns, labels, kind).read_rows()
     roles_offered, for_labels = vocabulary.choices(sources=layout == SOURCES), label_choices(vocabulary)
     found.columns = [(each, roles_offered) for each in columns if each.heading or each.sample]
     found.columns += [(each, for_labels) for each in labels.values()]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from campaign.importer.sheets import cells, headings, sides
-from campaign.importer.sheets.blocks import Table, filled
+from campaign.importer.sheets.blocks import Block, filled
 from campaign.importer.sheets.cells import is_empty, is_number, is_yes_or_no, plain, quoted
 from campaign.importer.sheets.columns import NPC_WORDS, PC_WORDS, STATUSES, Column
-from campaign.importer.sheets.draft import Draft, Line, Origin
+from campaign.importer.sheets.draft import Draft, DraftRecord, Origin
 from campaign.importer.sheets.grids import Row
 from campaign.importer.sheets.headings import (
     ATTRIBUTE,
@@ -50,56 +50,56 @@ FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
 } | {name: (name, cells.whole) for name in ("students", "readers", "obscurity", "min_level", "max_level")}
 
 
-def without_dividers(table: Table, draft: Draft) -> Table:
+def without_dividers(block: Block, draft: Draft) -> Block:
     """One that has other cells, such as a row number or a total, still divides. It stays, as it could be somebody."""
-    first = 0 if table.turned else table.first_column
+    first = 0 if block.turned else block.first_column
     kept, found, named = [], {}, Side.UNSAID
-    for row in table.rows:
+    for row in block.rows:
         if side := sides.of_divider(row.cells):
             at = next(at for at, cell in enumerate(row.cells) if not is_empty(cell))
             after = "player characters" if side == Side.PLAYERS else "NPCs"
             said = f"{quoted(row.cells[at])} is taken for a divider, with {after} after it."
-            draft.skipped.append(f"{table.address(row, at)}: {said}")
+            draft.skipped.append(f"{block.address(row, at)}: {said}")
             named = Side.UNSAID
             continue
         if (side := sides.of_title(row.cells[first])) >= Side.NPCS:
             named = side
-        found[row.number] = max(table.sides[row.number], named)
+        found[row.number] = max(block.sides[row.number], named)
         kept.append(row)
-    return replace(table, rows=kept, sides=found)
+    return replace(block, rows=kept, sides=found)
 
 
-def without_asides(table: Table, draft: Draft) -> Table:
+def without_asides(block: Block, draft: Draft) -> Block:
     """Footnotes, totals and, in a turned table, columns of notes are not characters."""
-    first = 0 if table.turned else table.first_column
-    fuller = [place for place, row in enumerate(table.rows) if len(filled(row)) > 1]
-    last, kept, apart = fuller[-1] if fuller else len(table.rows), [], False
-    for place, row in enumerate(table.rows):
+    first = 0 if block.turned else block.first_column
+    fuller = [index for index, row in enumerate(block.rows) if len(filled(row)) > 1]
+    last, kept, apart = fuller[-1] if fuller else len(block.rows), [], False
+    for index, row in enumerate(block.rows):
         name, said = row.cells[first], filled(row)
         values = [cell for column, cell in enumerate(row.cells) if column != first and not is_empty(cell)]
-        apart |= place > last and row.number > table.rows[place - 1].number + 1
+        apart |= index > last and row.number > block.rows[index - 1].number + 1
         remark = (
             len(said) == 1 and not is_number(said[0]) and (apart or not name or ":" in name or len(name.split()) > 5)
         )
         comment = said[0].startswith(("#", "//")) and not any(is_number(cell) or is_yes_or_no(cell) for cell in values)
-        total = place == last > 0 and word(name) in TOTALS and all(map(is_number, values))
+        total = index == last > 0 and word(name) in TOTALS and all(map(is_number, values))
         wordy = bool(values) and not any(is_number(cell) or is_yes_or_no(cell) for cell in values)
         notes = (
-            table.turned and word(name) not in headings.GOVERNS_WORDS and (wordy or word(name) in headings.NOTE_WORDS)
+            block.turned and word(name) not in headings.GOVERNS_WORDS and (wordy or word(name) in headings.NOTE_WORDS)
         )
         if remark or comment or total or notes:
-            cell = table.address(row, row.cells.index(said[0]))
+            cell = block.address(row, row.cells.index(said[0]))
             draft.skipped.append(f"{cell}: {quoted(said[0])} is taken for {'a total' if total else 'a note'}.")
         else:
             kept.append(row)
-    return replace(table, rows=kept)
+    return replace(block, rows=kept)
 
 
 @dataclass
 class Reader:
     game: Game
     draft: Draft
-    table: Table
+    block: Block
     columns: list[Column]
     labels: dict[str, Column]
     # "characters", "sources" or "skills": what each row is.
@@ -120,19 +120,19 @@ class Reader:
     def read_rows(self) -> None:
         at = self.skill_at if self.kind == "skills" else self.name_at
         if at is None:
-            corner = self.table.address(self.table.header, self.table.first_column)
+            corner = self.block.address(self.block.header, self.block.first_column)
             self.draft.object_to(f"{corner}: this table has no column of names. Add one headed “Name”.")
             return
         name = ""
-        for row in self.draft.gauge.through("Reading the rows", self.table.rows, len(self.table.rows)):
+        for row in self.draft.progress_bar.through("Reading the rows", self.block.rows, len(self.block.rows)):
             if self.draft.hopeless:
                 return
-            if not row.cells[at] and all(is_empty(row.cells[place]) for place, _ in self.read):
+            if not row.cells[at] and all(is_empty(row.cells[index]) for index, _ in self.read):
                 continue
             # Beside a list of skills, a name is often written only once, or in a merged cell.
             carried = self.kind == "characters" and self.skill_at is not None
             name = cells.text(row.cells[at]) or (name if carried else "")
-            origin = Origin(self.table.address(row, at))
+            origin = Origin(self.block.address(row, at))
             if not name:
                 self.draft.object_to(f"{origin.cell}: this needs a name.")
             elif self.kind == "characters" and word(name) in headings.GOVERNS_WORDS and self._lists_attributes(row):
@@ -147,10 +147,10 @@ class Reader:
     def _read_attributes(self, row: Row) -> None:
         for at, column in self.read:
             if column.meaning.role == SKILL and not is_empty(row.cells[at]):
-                origin = Origin(self.table.address(row, at), column.heading)
+                origin = Origin(self.block.address(row, at), column.heading)
                 self._try(self._skill(column.meaning.subject, origin), Meaning(GOVERNS), row.cells[at], origin)
 
-    def _read_row(self, row: Row, line: Line) -> None:
+    def _read_row(self, row: Row, line: DraftRecord) -> None:
         said = "" if self.skill_at is None else row.cells[self.skill_at]
         about = self.labels[key(said)].meaning if said and self.labels else Meaning(SKILL, tidy(cells.text(said)))
         blank = []
@@ -167,7 +167,7 @@ class Reader:
             if not cell or (meaning.role not in ("notes", SKILL_NAME, GOVERNS) and is_empty(cell)):
                 blank.append(meaning)
             else:
-                self._try(line, meaning, cell, Origin(self.table.address(row, at), heading))
+                self._try(line, meaning, cell, Origin(self.block.address(row, at), heading))
         # Beside a level, an empty cell for its progress says that there is none.
         for role, subject, _ in blank:
             tally = role.removeprefix(POOL)
@@ -176,26 +176,26 @@ class Reader:
         if self.kind == "characters":
             self._take_side(row, line)
 
-    def _take_side(self, row: Row, line: Line) -> None:
+    def _take_side(self, row: Row, line: DraftRecord) -> None:
         """What the words around a row say of it. Its own NPC and Known cells come first."""
         remarks = (sides.of_cell(row.cells[at]) for at in self.remarks if row.cells[at])
-        side = max(self.side, self.table.sides[row.number], sides.of_name(line.name), *remarks)
+        side = max(self.side, self.block.sides[row.number], sides.of_name(line.name), *remarks)
         if side == Side.HIDDEN and not line.has("known"):
             line.values["known"] = False
         # A player character who also teaches stays one.
-        if side == Side.TEACHERS and line.origin.cell != self.table.address(row, self.name_at or 0):
+        if side == Side.TEACHERS and line.origin.cell != self.block.address(row, self.name_at or 0):
             return
         if side > Side.PLAYERS and not line.has("npc") and not self.game.named(Character, line.name):
             line.values["npc"] = True
 
-    def _try(self, line: Line, meaning: Meaning, cell: str, origin: Origin) -> None:
+    def _try(self, line: DraftRecord, meaning: Meaning, cell: str, origin: Origin) -> None:
         self.draft.count(level=meaning.role == SKILL)
         try:
             self._take(line, meaning, cell, origin)
         except Refusal as refusal:
             self.draft.object_to(line.blame(origin, refusal.message))
 
-    def _take(self, line: Line, meaning: Meaning, cell: str, origin: Origin) -> None:
+    def _take(self, line: DraftRecord, meaning: Meaning, cell: str, origin: Origin) -> None:
         role, subject, governed_by = meaning
         prefix, _, tally = role.rpartition(".")
         value: Callable[[str], int] = cells.tick if tally in self.ticks else cells.whole
@@ -223,7 +223,7 @@ class Reader:
                 if governed_by:
                     skill.set("attribute", "", governed_by, origin)
 
-    def _take_for_skill(self, line: Line, meaning: Meaning, cell: str, origin: Origin) -> None:
+    def _take_for_skill(self, line: DraftRecord, meaning: Meaning, cell: str, origin: Origin) -> None:
         role, subject, _ = meaning
         target = self._skill(subject, origin) if subject else line
         if role == GOVERNS:
@@ -236,5 +236,5 @@ class Reader:
             field = role.removeprefix(OF_SKILL)
             target.set(field, "", (cells.tick if field in ("retired", *self.ticks) else cells.whole)(cell), origin)
 
-    def _skill(self, name: str, origin: Origin) -> Line:
+    def _skill(self, name: str, origin: Origin) -> DraftRecord:
         return self.draft.line("skills", name, origin)

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from campaign.hosting import backups
 from campaign.hosting.copies import BackupError
-from campaign.management.meters import TerminalGauge
+from campaign.management.progress_bars import TerminalProgressBar
 
 
 class Command(BaseCommand):
@@ -18,8 +18,8 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         try:
-            with TerminalGauge() as gauge:
-                backups.save(file, gauge)
+            with TerminalProgressBar() as progress_bar:
+                backups.save(file, progress_bar)
         except BackupError as error:
             raise CommandError(error) from None
         except (OSError, sqlite3.Error) as error:

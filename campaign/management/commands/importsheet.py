@@ -8,7 +8,7 @@ from campaign.importer import limits
 from campaign.importer.sheets.blocks import LONG, SIDEWAYS, WIDE
 from campaign.importer.sheets.preview import Preview, preview, save
 from campaign.ledger.state import load_game
-from campaign.management.meters import TerminalGauge
+from campaign.management.progress_bars import TerminalProgressBar
 from campaign.models import Membership, Role
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key
@@ -38,12 +38,12 @@ class Command(BaseCommand):
         try:
             with file.open("rb") as opened:
                 content = opened.read(limits.SHEET_BYTES + 1)
-            with TerminalGauge() as gauge:
-                seen = preview(load_game(seat.campaign), content, _choices(options), gauge)
+            with TerminalProgressBar() as progress_bar:
+                seen = preview(load_game(seat.campaign), content, _choices(options), progress_bar)
                 if seen.problems:
                     raise Refusal("\n".join(seen.problems))
                 if not dry_run:
-                    save(seat=seat, seen=seen, gauge=gauge)
+                    save(seat=seat, seen=seen, progress_bar=progress_bar)
         except OSError as error:
             raise CommandError(f"{file} could not be read: {error.strerror}.") from None
         except Refusal as refusal:

@@ -15,7 +15,7 @@ from filelock import FileLock
 from campaign.hosting import snapshots
 from campaign.hosting.copies import from_a_newer_version, has_tables
 from campaign.hosting.files import why_read_only
-from campaign.management.meters import TerminalGauge
+from campaign.management.progress_bars import TerminalProgressBar
 
 ADVISORY_LOCK = int.from_bytes(b"sennight")
 
@@ -61,8 +61,8 @@ class Command(migrate.Command):
 
     def take_snapshot(self) -> None:
         try:
-            with TerminalGauge() as gauge:
-                snapshot = snapshots.take("before-migration", gauge)
+            with TerminalProgressBar() as progress_bar:
+                snapshot = snapshots.take("before-migration", progress_bar)
         except (OSError, sqlite3.Error) as error:
             raise CommandError(f"The database could not be copied first, so it was not upgraded: {error}") from None
         self.stdout.write(f"Before migrating, the database was copied to {snapshot}")

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from campaign.hosting import backups
 from campaign.hosting.copies import BackupError
-from campaign.management.meters import TerminalGauge
+from campaign.management.progress_bars import TerminalProgressBar
 from campaign.models import Campaign, User
 
 
@@ -20,8 +20,8 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
         try:
-            with TerminalGauge() as gauge:
-                kept = backups.restore(file, replace=replace, gauge=gauge)
+            with TerminalProgressBar() as progress_bar:
+                kept = backups.restore(file, replace=replace, progress_bar=progress_bar)
         except (BackupError, OSError, sqlite3.Error) as error:
             raise CommandError(error) from None
         if kept:

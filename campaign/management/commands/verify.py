@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from campaign.ledger.read import discrepancies
-from campaign.management.meters import TerminalGauge
+from campaign.management.progress_bars import TerminalProgressBar
 from campaign.models import Campaign, Membership
 from rules.basics.wording import count
 
@@ -16,8 +16,10 @@ class Command(BaseCommand):
         # A campaign that is still being imported has no seats, and only part of its history.
         whole = Campaign.objects.filter(pk__in=Membership.objects.values("campaign"))
         ids = list(whole.order_by("created").values_list("pk", flat=True))
-        with TerminalGauge() as gauge:
-            differing = list(filter(None, map(_differences, gauge.through("Checking the campaigns", ids, len(ids)))))
+        with TerminalProgressBar() as progress_bar:
+            differing = list(
+                filter(None, map(_differences, progress_bar.through("Checking the campaigns", ids, len(ids))))
+            )
         if differing:
             self.stdout.write("\n".join(differing))
             raise CommandError(f"The sheets differ from the ledger in {count(len(differing), 'campaign')}.")

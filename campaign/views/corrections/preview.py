@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from campaign import services
 from campaign.models import Action, Membership
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 from rules.engine.entries import Entry, Played
 from rules.history.corrections import Correction
 
@@ -18,7 +18,7 @@ _about = attrgetter("week", "character", "skill", "kind")
 _words = attrgetter("who", "subject", "kind", "week", "working", "outcome", "text", "secret")
 
 
-class Line(NamedTuple):
+class ComparedEntry(NamedTuple):
     """An entry as it reads now, and as it would. None is a line that is not there."""
 
     was: Entry | None
@@ -27,7 +27,7 @@ class Line(NamedTuple):
 
 class Retold(NamedTuple):
     played: Played
-    lines: list[Line]
+    lines: list[ComparedEntry]
 
 
 @dataclass
@@ -42,9 +42,9 @@ class Preview:
     unshown: int
 
 
-def preview(seat: Membership, values: dict[str, Any], gauge: Gauge) -> Preview:
-    correction, revision, story = services.preview_correction(seat=seat, values=values, gauge=gauge)
-    gauge.show("Comparing it with the history")
+def preview(seat: Membership, values: dict[str, Any], progress_bar: ProgressBar) -> Preview:
+    correction, revision, story = services.preview_correction(seat=seat, values=values, progress_bar=progress_bar)
+    progress_bar.show("Comparing it with the history")
     first_told = {played.id: played.entries for played in correction.story}
     retold, room = [], LINES_SHOWN
     for played in correction.replayed:
@@ -66,14 +66,14 @@ def _in_the_way(story: list[Action], correction: Correction) -> list[tuple[Playe
     return [found[row.ref] for row in story if row.ref in found]
 
 
-def _changed(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[Line]:
+def _changed(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[ComparedEntry]:
     gone: dict[object, deque[Entry]] = defaultdict(deque)
     for entry in _without(old, new):
         gone[_about(entry)].append(entry)
     for entry in _without(new, old):
         same_matter = gone[_about(entry)]
-        yield Line(same_matter.popleft() if same_matter else None, entry)
-    yield from (Line(entry, None) for entries in gone.values() for entry in entries)
+        yield ComparedEntry(same_matter.popleft() if same_matter else None, entry)
+    yield from (ComparedEntry(entry, None) for entries in gone.values() for entry in entries)
 
 
 def _wording(entry: Entry) -> object:

@@ -6,34 +6,34 @@ from campaign.exports import downloads, sheets
 from campaign.exports.history import history
 from campaign.exports.story import Story
 from campaign.views.errors import problem
-from campaign.views.meters import gauge_for
 from campaign.views.play.page import Visit, table_page
-from rules.basics.meters import Gauge
+from campaign.views.progress_bars import progress_bar_for
+from rules.basics.progress_bars import ProgressBar
 
 LINES_IN_A_WORKBOOK = 100_000
 
 
-def _started_gauge(visit: Visit) -> Gauge:
+def _started_progress_bar(visit: Visit) -> ProgressBar:
     """The page takes a download with no reading for one that has ended."""
-    gauge = gauge_for(visit.request)
-    gauge.show("Writing the file")
-    return gauge
+    progress_bar = progress_bar_for(visit.request)
+    progress_bar.show("Writing the file")
+    return progress_bar
 
 
 @table_page(acts=False)
 def document(visit: Visit) -> Any:
-    return downloads.document(visit.table, packed=None, gauge=_started_gauge(visit))
+    return downloads.document(visit.view, packed=None, progress_bar=_started_progress_bar(visit))
 
 
 @table_page(acts=False)
-def table(visit: Visit, what: str, format: str) -> Any:
-    gauge = _started_gauge(visit)
+def view(visit: Visit, what: str, format: str) -> Any:
+    progress_bar = _started_progress_bar(visit)
     if what == "history":
-        story = Story.of(visit.table)
+        story = Story.of(visit.view)
         if format == "xlsx" and story.length > LINES_IN_A_WORKBOOK:
             detail = f"A workbook takes up to {LINES_IN_A_WORKBOOK:,} lines. Download the history as CSV instead."
             return problem(visit.request, 422, "This history is too long for XLSX", detail)
-        tables = history(story, gauge)
+        tables = history(story, progress_bar)
     else:
-        tables = sheets.sheets(visit.table) if what == "sheets" else sheets.template(visit.table.game)
-    return downloads.spreadsheet(visit.table, tables, what, format, gauge)
+        tables = sheets.sheets(visit.view) if what == "sheets" else sheets.template(visit.view.game)
+    return downloads.spreadsheet(visit.view, tables, what, format, progress_bar)

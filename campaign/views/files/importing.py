@@ -15,12 +15,12 @@ from campaign.importer.document import bring_in
 from campaign.importer.sheets.blocks import LAYOUTS
 from campaign.importer.sheets.preview import preview, save
 from campaign.jinja import url
-from campaign.views.meters import gauge_for
 from campaign.views.play.page import Visit, table_page
+from campaign.views.progress_bars import progress_bar_for
 from campaign.views.refusals import refused
 from campaign.views.repeats import key_of
 from campaign.views.visitors import go_to, signed_in
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 from rules.basics.refusals import BadInput, Refusal
 from rules.basics.wording import key
 from rules.editing.imports import NOTHING_NEW
@@ -46,11 +46,11 @@ def import_sheets(visit: Visit) -> HttpResponse:
     """The preview's form sends the file or the paste again, so the server keeps nothing between looks."""
     if visit.request.method != "POST":
         return visit.go("files")
-    with gauge_for(visit.request) as gauge:
-        return _preview_or_save(visit, gauge)
+    with progress_bar_for(visit.request) as progress_bar:
+        return _preview_or_save(visit, progress_bar)
 
 
-def _preview_or_save(visit: Visit, gauge: Gauge) -> HttpResponse:
+def _preview_or_save(visit: Visit, progress_bar: ProgressBar) -> HttpResponse:
     request = visit.request
     content, field = _sent(request)
     mark = sha256(content).hexdigest()[:12]
@@ -59,16 +59,18 @@ def _preview_or_save(visit: Visit, gauge: Gauge) -> HttpResponse:
     # Only an attribute that the GM has changed is a choice; the rest stay the file's, or assumed.
     choices = {name: value for name, value in choices.items() if value != choices.get(f"was:{name}")}
     try:
-        seen = preview(visit.table.game, content, choices, gauge)
+        seen = preview(visit.view.game, content, choices, progress_bar)
     except Refusal as refusal:
         raise Refusal(refusal.message, field) from None
     pressed = "save" in request.POST and not seen.problems
     if pressed and not seen.digest:
         return _page(visit, saved=NOTHING_NEW)
     if pressed and seen.digest == request.POST["save"]:
-        receipt = save(seat=visit.table.seat, seen=seen, key=request.headers.get("Idempotency-Key", ""), gauge=gauge)
+        receipt = save(
+            seat=visit.view.seat, seen=seen, key=request.headers.get("Idempotency-Key", ""), progress_bar=progress_bar
+        )
         assert receipt
-        visit.table, visit.done = receipt.table, receipt.told
+        visit.view, visit.done = receipt.view, receipt.told
         return _page(visit, saved=f"Imported: {seen.summary}.")
     return _page(
         visit,
@@ -110,8 +112,10 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     try:
         if not (upload := request.FILES.get("file")):
             raise Refusal("Choose the file that you exported.")
-        with gauge_for(request) as gauge:
-            seat = bring_in.import_campaign(user=signed_in(request), file=upload, key=key_of(request), gauge=gauge)
+        with progress_bar_for(request) as progress_bar:
+            seat = bring_in.import_campaign(
+                user=signed_in(request), file=upload, key=key_of(request), progress_bar=progress_bar
+            )
     except Refusal as refusal:
         return refused(Refusal(refusal.message, "file"))
     messages.success(request, "The campaign is here, with its history. Invite the players again from Seats.")

@@ -11,15 +11,15 @@ CHARACTERS_A_PAGE = 12
 
 @table_page(acts=False)
 def character(visit: Visit, id: str) -> HttpResponse:
-    game, character = visit.table.game, visit.character(id)
+    game, character = visit.view.game, visit.character(id)
     plans = plans_by_character(game)[id]
     return visit.render("files/print_character.html", character=character, lines=lines_of(game, character), plans=plans)
 
 
 @table_page(acts=False)
 def party(visit: Visit) -> HttpResponse:
-    game = visit.table.game
-    everyone = [each for each in game.party() if each.id in visit.table.readable]
+    game = visit.view.game
+    everyone = [each for each in game.party() if each.id in visit.view.readable]
     page = Paginator(everyone, CHARACTERS_A_PAGE).get_page(visit.number("page", 1))
     plans = plans_by_character(game)
     sheets = [(each, lines_of(game, each), plans[each.id]) for each in page]

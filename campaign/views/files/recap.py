@@ -12,9 +12,9 @@ WEEKS_IN_A_RECAP = 6
 
 @table_page(acts=False)
 def recap(visit: Visit) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     last = visit.number("to", game.week, most=game.week)
-    first = visit.number("from", 0, most=game.week) or start_of_run(visit.table, max(1, last - WEEKS_IN_A_RECAP))
+    first = visit.number("from", 0, most=game.week) or start_of_run(visit.view, max(1, last - WEEKS_IN_A_RECAP))
     first, last = sorted((first, last))
-    text = recaps.recap(visit.table, first, last)
+    text = recaps.recap(visit.view, first, last)
     return visit.render("files/recap.html", first=first, last=last, text=text, html=as_html(text))

@@ -13,7 +13,7 @@ APART = 3
 
 
 @dataclass
-class Line:
+class Series:
     name: str
     # In rising order of x.
     points: Mapping[int, float]
@@ -23,8 +23,8 @@ class Line:
     def at(self, x: int) -> float | None:
         """The last value at or before x."""
         xs = list(self.points)
-        place = bisect_right(xs, x)
-        return self.points[xs[place - 1]] if place else None
+        index = bisect_right(xs, x)
+        return self.points[xs[index - 1]] if index else None
 
 
 def round_step(span: float, most: int, smallest: float = 1) -> float:
@@ -37,7 +37,7 @@ def round_step(span: float, most: int, smallest: float = 1) -> float:
 class Chart:
     title: str
     x_title: str
-    lines: Sequence[Line]
+    lines: Sequence[Series]
     # Values are chances, drawn from 0%.
     chances: bool = False
     # A value holds until the next one.
@@ -74,9 +74,9 @@ class Chart:
     def x_label(self, x: int) -> str:
         return str(x or self.origin)
 
-    def nudge(self, place: int) -> float:
+    def nudge(self, index: int) -> float:
         """Stepped lines often run together, so each is drawn a little to one side."""
-        return APART * (place - (len(self.lines) - 1) / 2) if self.stepped else 0
+        return APART * (index - (len(self.lines) - 1) / 2) if self.stepped else 0
 
     def x_ticks(self) -> list[tuple[float, str]]:
         return [(self._x(x), self.x_label(x)) for x in self._round_xs(7 if self._xs[1] < 1000 else 4)]
@@ -84,11 +84,11 @@ class Chart:
     def y_ticks(self) -> list[tuple[float, str]]:
         return [(self._y(y), f"{y:.0%}" if self.chances else f"{y:.0f}".replace("-", "−")) for y in self._ys]
 
-    def path(self, line: Line) -> str:
+    def path(self, line: Series) -> str:
         first, *rest = ((self._x(x), self._y(y)) for x, y in line.points.items())
         return "M{} {}".format(*first) + "".join(f"H{x}V{y}" if self.stepped else f"L{x} {y}" for x, y in rest)
 
-    def outline(self, line: Line) -> str:
+    def outline(self, line: Series) -> str:
         lower, upper = ([f"{self._x(x)},{self._y(ends[end])}" for x, ends in line.band.items()] for end in (0, 1))
         return " ".join([*lower, *reversed(upper)])
 

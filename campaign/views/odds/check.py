@@ -29,7 +29,7 @@ class Variant(NamedTuple):
 
 @table_page(acts=False)
 def check(visit: Visit) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     try:
         values = form_values(visit, "check")
         checks = _requested(game, values) if "pending" in values else _typed(game, values)
@@ -57,7 +57,7 @@ def _requested(game: Game, values: dict[str, Any]) -> list[Check]:
 
 def _variants(visit: Visit, check: Check) -> list[Variant]:
     """The check as it stands; and, where a player may declare something, both without it and with it."""
-    game = visit.table.game
+    game = visit.view.game
     checks = [("", 0, check)]
     for tally in (each for each in game.rules.character_tallies if each.name in game.rules.declared):
         some = getattr(check, tally.name) or 1
@@ -67,6 +67,6 @@ def _variants(visit: Visit, check: Check) -> list[Variant]:
     for label, spent, each in checks:
         with suppress(Refusal):
             chosen = each.model_dump() == check.model_dump()
-            variants.append(Variant(label, spent, chosen, check_odds(game, each, visit.table.viewer)))
+            variants.append(Variant(label, spent, chosen, check_odds(game, each, visit.view.viewer)))
     # A roll with nothing to reach, such as damage, has no odds to speak of.
     return [each for each in variants if each.odds.outcomes]

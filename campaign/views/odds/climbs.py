@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from campaign import selectors, spans
-from campaign.access import Table
+from campaign.access import CampaignView
 from rules.history.spans import EVERY_WEEK, LEVEL, WRITING_DOWN, Difference, Span
 
 # These can write a skill down at its base, or move a character's own level, with no line that shows a level moving.
@@ -31,9 +31,9 @@ class Climb(NamedTuple):
 class Climbs:
     """Some characters' levels since the end of a week."""
 
-    def __init__(self, table: Table, characters: list[str], since: int) -> None:
-        self.game, self.characters, self.since = table.game, characters, since
-        self.span = _span_since(table, characters, since)
+    def __init__(self, view: CampaignView, characters: list[str], since: int) -> None:
+        self.game, self.characters, self.since = view.game, characters, since
+        self.span = _span_since(view, characters, since)
 
     def in_skills(self, skill: str = "") -> dict[str, dict[str, Climb]]:
         """By character, then by skill."""
@@ -67,12 +67,12 @@ class Climbs:
         return Climb(dict(sorted(points.items())), start, now)
 
 
-def _span_since(table: Table, characters: list[str], since: int) -> Span:
+def _span_since(view: CampaignView, characters: list[str], since: int) -> Span:
     # The week before is read too, since a ruling's line is dated back to its tie.
-    moved = selectors.changes_of_level(table).filter(character__in=characters, week__gte=since)
-    actions = table.campaign.actions.filter(kind__in=(*BY_HAND, *table.game.rules.own_kinds), week__gt=since)
-    by_hand = selectors.open_entries(table).filter(action__in=actions, character__in=characters)
-    return spans.behind(table, moved, by_hand, weeks=EVERY_WEEK[since:])
+    moved = selectors.changes_of_level(view).filter(character__in=characters, week__gte=since)
+    actions = view.campaign.actions.filter(kind__in=(*BY_HAND, *view.game.rules.own_kinds), week__gt=since)
+    by_hand = selectors.open_entries(view).filter(action__in=actions, character__in=characters)
+    return spans.behind(view, moved, by_hand, weeks=EVERY_WEEK[since:])
 
 
 def gained_in_all(climbs: Iterable[Climb], since: int, this_week: int) -> dict[int, float]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from campaign.views.odds.charts import Chart, Line
+from campaign.views.odds.charts import Chart, Series
 from rules.basics.fields import TYPED_NUMBER, Count, Model, Whole
 from rules.basics.refusals import BadInput, Refusal
 from rules.engine.ruleset import AnyRuleset
@@ -75,14 +75,14 @@ class Comparison:
         return f"{labels[reward]} earned" if reward else self.rules.words.level.capitalize()
 
     def chance_chart(self) -> Chart:
-        lines = [Line(name, values) for name, values in zip(self.sides, self._values("overall"), strict=True)]
+        lines = [Series(name, values) for name, values in zip(self.sides, self._values("overall"), strict=True)]
         level = self.rules.words.level.capitalize()
         title = f"Chance to {'earn XP' if self.by_xp else 'improve'} in one scenario"
         return Chart(title, level, lines, chances=True, legend=len(lines) > 1)
 
     def growth_chart(self) -> Chart:
         lines = [
-            Line(name, dict(enumerate(each.mean for each in growth)), dict(enumerate(each[1:] for each in growth)))
+            Series(name, dict(enumerate(each.mean for each in growth)), dict(enumerate(each[1:] for each in growth)))
             for name, (_, growth) in self.sides.items()
         ]
         return Chart(f"{self.growth_title}: the average, and the 80% range", "Scenarios", lines, legend=len(lines) > 1)

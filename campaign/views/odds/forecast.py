@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from campaign.views.odds.charts import Chart, Line
+from campaign.views.odds.charts import Chart, Series
 from campaign.views.play.page import Visit, table_page
 from rules.basics.fields import Model, Whole, read
 from rules.basics.refusals import Refusal
@@ -21,7 +21,7 @@ class Goal(Model):
 
 @table_page()
 def forecast(visit: Visit, id: str) -> HttpResponse:
-    game, student, query = visit.table.game, visit.character(id), visit.request.GET
+    game, student, query = visit.view.game, visit.character(id), visit.request.GET
     skill, typed = game.skills.get(query.get("skill", "")), query.get("goal", "").strip()
     context: dict[str, Any] = {"route": None, "problem": ""}
     if skill and game.rules.has_teachers:
@@ -57,7 +57,7 @@ def _goal(game: Game, student: Character, skill: Skill, typed: str) -> int:
 
 
 def _answer(visit: Visit, student: Character, skill: Skill, goal: int) -> dict[str, Any]:
-    game = visit.table.game
+    game = visit.view.game
     route, planned = fastest_route(game, student, skill, goal), Stage.of(game.plan(student.id, skill.id))
     is_the_plan = route.is_followed_by(planned)
     differs = planned != NO_PLAN and route.journey and not is_the_plan
@@ -65,7 +65,7 @@ def _answer(visit: Visit, student: Character, skill: Skill, goal: int) -> dict[s
     if as_planned and as_planned.goal < route.goal:
         as_planned = None
     as_fast = bool(as_planned and as_planned.is_as_good_as(route))
-    adoptable = route.journey and route.legs and visit.table.viewer.plays(student) and not (is_the_plan or as_fast)
+    adoptable = route.journey and route.legs and visit.view.viewer.plays(student) and not (is_the_plan or as_fast)
     adopt = plan_fields(game, student, skill, route.as_a_plan) if adoptable else None
     return {
         "goal": goal,
@@ -76,7 +76,7 @@ def _answer(visit: Visit, student: Character, skill: Skill, goal: int) -> dict[s
         "as_fast": as_fast,
         "as_planned": as_planned,
         "adopt": adopt,
-        "refusal": adopt and would_refuse(game, visit.table.viewer, adopt),
+        "refusal": adopt and would_refuse(game, visit.view.viewer, adopt),
         "chart": _chart(game, route, None if as_fast else as_planned),
     }
 
@@ -90,6 +90,6 @@ def _chart(game: Game, route: Route, as_planned: Route | None) -> Chart | None:
     if as_planned and as_planned.journey:
         # A far slower plan would squeeze the fastest into a corner.
         curves = {"Fastest route": fastest, "Current plan": as_planned.journey.by_week[: 2 * len(fastest)]}
-    lines = [Line(name, dict(enumerate(by_week))) for name, by_week in curves.items()]
+    lines = [Series(name, dict(enumerate(by_week))) for name, by_week in curves.items()]
     title = f"Chance of having reached {game.rules.words.level} {route.goal}"
     return Chart(title, "Weeks from now", lines, chances=True, legend=len(lines) > 1, origin="Now")

@@ -58,7 +58,7 @@ def _bears(about: About, typed: Mapping[str, str]) -> bool:
 
 @table_page(gm_only=True)
 def lab(visit: Visit) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     about, saved, controls = lab_options(game.ruleset), option_values(game), _controls(game.rules)
     usual = {f"{side}:{name}": saved[f"options:{name}"] for side in SIDES for name in about}
     usual |= {"checks": "1", "scenarios": "20", "start": ""} | {each.name: str(each.usual) for each in controls}
@@ -90,7 +90,7 @@ def lab(visit: Visit) -> HttpResponse:
 @table_page(gm_only=True, acts=False)
 def option_effect(visit: Visit) -> HttpResponse:
     """For the rules form: what it would do if it were saved as it stands."""
-    game = visit.table.game
+    game = visit.view.game
     now = game.options
     try:
         changed = form_values(visit).get("options")

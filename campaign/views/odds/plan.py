@@ -49,14 +49,14 @@ class Row(NamedTuple):
 @table_page()
 def plan(visit: Visit, id: str) -> HttpResponse:
     game, student, asked = with_downtime(visit), visit.own_character(id), visit.request.GET.get("skill")
-    offers = sorted(offers_for(game, visit.table.viewer, student), key=lambda offer: offer.skill.id != asked)
+    offers = sorted(offers_for(game, visit.view.viewer, student), key=lambda offer: offer.skill.id != asked)
     usable = [offer for offer in offers if offer.teachers or offer.sources]
     out_of_reach = [offer for offer in offers if offer.unable and not (offer.teachers or offer.sources)]
     rows, others = [], []
-    for place, offer in enumerate(usable):
+    for index, offer in enumerate(usable):
         current = game.plan(id, offer.skill.id)
-        if place < SKILLS_SHOWN or current:
-            choices = choices_in(game, visit.table.viewer, student, offer, MANY if offer.skill.id == asked else FEW)
+        if index < SKILLS_SHOWN or current:
+            choices = choices_in(game, visit.view.viewer, student, offer, MANY if offer.skill.id == asked else FEW)
             rows.append(Row(offer, plan_fields(game, student, offer.skill, Stage.of(current)), choices))
         else:
             others.append(offer.skill)
@@ -87,7 +87,7 @@ def _in_the_way(rows: list[Row]) -> list[str]:
 @table_page(acts=False)
 def draft(visit: Visit) -> HttpResponse:
     """For the form of a whole plan, once every name in it is whole."""
-    game, viewer = visit.table.game, visit.table.viewer
+    game, viewer = visit.view.game, visit.view.viewer
     try:
         action = read(SetPlan, form_values(visit, "plan"))
     except Refusal:

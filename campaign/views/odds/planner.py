@@ -20,11 +20,11 @@ USUAL_SPAN, COLUMNS, ROWS_A_PAGE = 12, 13, 20
 
 @table_page()
 def planner(visit: Visit) -> HttpResponse:
-    game, viewer, page = with_downtime(visit), visit.table.viewer, visit.number("page", 1)
+    game, viewer, page = with_downtime(visit), visit.view.viewer, visit.number("page", 1)
     planned: dict[str, list[Plan | None]] = defaultdict(list)
     for plan in running_plans.in_order(game, game.plans.values()):
         planned[plan.character].append(plan)
-    party = sorted((each for each in game.party() if each.id in visit.table.readable), key=viewer.plays, reverse=True)
+    party = sorted((each for each in game.party() if each.id in visit.view.readable), key=viewer.plays, reverse=True)
     lines = [(each, plan) for each in party for plan in planned.get(each.id, [None])]
     shown = lines[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]
     weeks = visit.number("weeks", 0, SPANS[-1]) or span_for(game, (plan for _, plan in shown if plan))

@@ -15,7 +15,7 @@ ROLLS_TO_TYPE = 1_000
 
 @table_page(gm_only=True)
 def week(visit: Visit) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     if not game.rules.has_teachers:
         raise Http404
     if visit.done and visit.done.kind == "pass_time":
@@ -31,7 +31,7 @@ def week(visit: Visit) -> HttpResponse:
 
 @table_page(gm_only=True)
 def scenario(visit: Visit) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     if not game.rules.has_scenarios:
         raise Http404
     if visit.done and visit.done.kind == "end_scenario":

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 
 from campaign import selectors
 from campaign.ledger import read
-from campaign.selectors import Told
+from campaign.selectors import ActionReport
 from campaign.views.play import sheets
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
@@ -15,14 +15,14 @@ from rules.state.game import by_name
 
 @table_page()
 def dashboard(visit: Visit) -> HttpResponse:
-    table = visit.table
-    game = table.game
-    if not table.gm:
-        own = [each for each in game.party() if table.viewer.plays(each)]
+    view = visit.view
+    game = view.game
+    if not view.gm:
+        own = [each for each in game.party() if view.viewer.plays(each)]
         return visit.go("character", own[0].id) if len(own) == 1 else visit.go("party")
     if visit.done and visit.done.kind == "pass_time" and len(visit.done.entries) > 1:
         return visit.go("report", visit.done.id)
-    log = selectors.log(table)
+    log = selectors.log(view)
     page, cards = sheets.party_page(visit, (entry for told in log for entry in told.entries))
     names, everyone = sheets.character_names(game), game.party()
     rolls_together = 1 < len(everyone) <= limits.CHECKS_IN_A_GROUP and "Everyone" not in names
@@ -30,7 +30,7 @@ def dashboard(visit: Visit) -> HttpResponse:
         "play/dashboard.html",
         log=log,
         # Anything else that has just been played leaves nothing to redo.
-        undone=read.last_undone(table.campaign) if not visit.done or visit.done.kind in REVERSALS else None,
+        undone=read.last_undone(view.campaign) if not visit.done or visit.done.kind in REVERSALS else None,
         weeks_left=log.weeks_left,
         latest=_latest(log),
         page=page,
@@ -43,7 +43,7 @@ def dashboard(visit: Visit) -> HttpResponse:
     )
 
 
-def _latest(log: list[Told]) -> Told | None:
+def _latest(log: list[ActionReport]) -> ActionReport | None:
     """What the result card shows. A roll stays there through the awards that it leads to."""
     shown = [told for told in log if told.kind not in (*CORRECTIONS, "request_roll")]
     before_awards = next((told for told in shown if told.kind != "award"), None)
@@ -54,10 +54,10 @@ def _latest(log: list[Told]) -> Told | None:
 
 @table_page()
 def party(visit: Visit) -> HttpResponse:
-    log = selectors.log(visit.table)
+    log = selectors.log(visit.view)
     page, cards = sheets.party_page(visit, (entry for told in log for entry in told.entries))
-    game = visit.table.game
-    readable = (game.characters[id] for id in visit.table.readable)
+    game = visit.view.game
+    readable = (game.characters[id] for id in visit.view.readable)
     return visit.render(
         "play/party.html",
         log=log,

@@ -23,7 +23,7 @@ NAMES_A_SKILL = re.compile(r"(opponent:)?skill|rows:(?!a)\w+:name")
 class Form:
     flat: dict[str, Any]
     # Where a field of the action is in the form, when it goes by another name there.
-    places: dict[str, str] = field(default_factory=dict)
+    box_names: dict[str, str] = field(default_factory=dict)
     # The skills that were typed, by field, but for those that are said to be new.
     skills: dict[str, str] = field(default_factory=dict)
 
@@ -88,7 +88,7 @@ class Form:
                 if f"{column}:{name}" in self.flat:
                     raise BadInput({f"rows:{row}:name": f"{name} is given twice."})
                 self.flat[f"{column}:{name}"] = value
-                self.places[f"{column}:{name}"] = f"rows:{row}:{column}"
+                self.box_names[f"{column}:{name}"] = f"rows:{row}:{column}"
 
     def _spread_over_the_group(self) -> None:
         """The one check form also makes group checks and requests, which carry a check for each character."""
@@ -113,9 +113,9 @@ class Form:
         self.flat = {"kind": "request_roll", "hidden_target": hidden_target} if asking else {"kind": "group_check"}
         for index, (row, own) in enumerate(rows.items()):
             self.flat |= {f"checks:{index}:{name}": value for name, value in (shared | own).items()}
-            self.places |= {f"checks:{index}:{name}": name for name in (*shared, "skill", "opponent:dice", "dice")}
+            self.box_names |= {f"checks:{index}:{name}": name for name in (*shared, "skill", "opponent:dice", "dice")}
             if row:
-                self.places |= {f"checks:{index}:{name}": f"group:{row}:{name}" for name in (*own, "dice")}
+                self.box_names |= {f"checks:{index}:{name}": f"group:{row}:{name}" for name in (*own, "dice")}
 
     def _leave_the_rest_to_roll(self) -> None:
         """Ending a scenario so that each player rolls their own must not lose the dice that the GM has typed."""
@@ -129,7 +129,7 @@ class Form:
         """Rows of dice are named for what they roll, so that typing stays in its row when another row arrives."""
         for index, (row, columns) in enumerate(self.take("dice").items()):
             self.flat |= {f"dice:{index}:{name}": value for name, value in columns.items()}
-            self.places |= {f"dice:{index}:{name}": f"dice:{row}:{name}" for name in (*columns, "faces")}
+            self.box_names |= {f"dice:{index}:{name}": f"dice:{row}:{name}" for name in (*columns, "faces")}
 
 
 def _nested(flat: dict[str, Any], lists: tuple[str, ...] = NUMBERED) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from django.http import HttpResponse
 
 from campaign import selectors
-from campaign.selectors import Sieve
+from campaign.selectors import HistoryFilter
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.state.game import Game, by_name
@@ -26,18 +26,20 @@ KINDS = {
 NOTHING = "none"
 
 
-def sieve_of(visit: Visit) -> tuple[Sieve, dict[str, str]]:
+def filter_of(visit: Visit) -> tuple[HistoryFilter, dict[str, str]]:
     """The filter asked for, by names as people type them, and those fields for carrying to another page."""
-    game, query = visit.table.game, visit.request.GET
-    asked = {name: typed for name in Sieve._fields if (typed := query.get(name, "").strip()[: limits.NAME_LENGTH])}
+    game, query = visit.view.game, visit.request.GET
+    asked = {
+        name: typed for name in HistoryFilter._fields if (typed := query.get(name, "").strip()[: limits.NAME_LENGTH])
+    }
     character, skill = game.named(Character, asked.get("character", "")), game.named(Skill, asked.get("skill", ""))
-    sieve = Sieve(
+    history_filter = HistoryFilter(
         character.id if character else NOTHING if "character" in asked else "",
         skill.id if skill else NOTHING if "skill" in asked else "",
         visit.number("week", limits.LAST_WEEK + 1, limits.LAST_WEEK + 1) if "week" in asked else None,
         _kinds(game, asked["kind"]) if "kind" in asked else "",
     )
-    return sieve, asked
+    return history_filter, asked
 
 
 def _kinds(game: Game, group: str) -> str:
@@ -49,14 +51,14 @@ def _kinds(game: Game, group: str) -> str:
 
 @table_page()
 def history(visit: Visit) -> HttpResponse:
-    table, page = visit.table, visit.number("page", 1)
-    game, (sieve, asked) = table.game, sieve_of(visit)
+    view, page = visit.view, visit.number("page", 1)
+    game, (history_filter, asked) = view.game, filter_of(visit)
     kinds = {name: label for name, (label, _) in KINDS.items()}
     if not game.rules.has_teachers:
         del kinds["plans"]
     if not game.rules.has_scenarios:
         del kinds["scenarios"]
-    story = selectors.history(table, sieve, page)
+    story = selectors.history(view, history_filter, page)
     return visit.render(
         "play/history.html",
         story=story,
@@ -65,6 +67,6 @@ def history(visit: Visit) -> HttpResponse:
         asked=asked,
         query=urlencode(asked),
         kinds=kinds,
-        names=[each.name for each in by_name(game.characters[id] for id in table.readable)],
+        names=[each.name for each in by_name(game.characters[id] for id in view.readable)],
         skills=[each.name for each in by_name(game.skills.values())],
     )

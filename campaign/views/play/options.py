@@ -8,7 +8,7 @@ from rules.state.options import CapacityOptions
 
 @table_page()
 def rules(visit: Visit) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     about = game.rules.Options.about()
     return visit.render(
         "play/rules.html",
@@ -18,5 +18,5 @@ def rules(visit: Visit) -> HttpResponse:
         },
         values=option_values(game),
         usual=game.rules.Options(),
-        changes=selectors.changes_of_options(visit.table),
+        changes=selectors.changes_of_options(visit.view),
     )

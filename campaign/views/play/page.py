@@ -17,18 +17,18 @@ from django.shortcuts import render
 from django.template.loader import get_template
 
 from campaign import services
-from campaign.access import Table, seat_of
+from campaign.access import CampaignView, seat_of
 from campaign.jinja import url
 from campaign.models import User
-from campaign.selectors import LAST_PAGE, Told
+from campaign.selectors import LAST_PAGE, ActionReport
 from campaign.views import errors
-from campaign.views.meters import gauge_for
 from campaign.views.play.forms import Form
 from campaign.views.play.typos import refuse_slips
+from campaign.views.progress_bars import progress_bar_for
 from campaign.views.refusals import refused
 from campaign.views.repeats import key_of
 from campaign.views.visitors import go_to
-from rules.basics.meters import UNWATCHED
+from rules.basics.progress_bars import UNWATCHED
 from rules.basics.refusals import Forbidden, Refusal
 from rules.engine.ruleset import AnyRuleset
 from rules.odds.scenario import Closing
@@ -46,15 +46,15 @@ NO_SEAT = (
 @dataclass
 class Visit:
     request: HttpRequest
-    table: Table
+    view: CampaignView
     # The character as whose player a GM is looking.
     previewing: str = ""
     # The action that this request has just made.
-    done: Told | None = None
+    done: ActionReport | None = None
 
     def url(self, name: str, *args: str, query: str = "") -> str:
         """The address of one of this campaign's pages, keeping "view as this player" on."""
-        address = url(name, self.table.seat.campaign_id, *args)
+        address = url(name, self.view.seat.campaign_id, *args)
         query = "&".join(filter(None, (self.previewing and f"as={self.previewing}", query)))
         return f"{address}?{query}" if query else address
 
@@ -73,11 +73,11 @@ class Visit:
             messages.warning(self.request, " ".join(lines[:PLANS_MENTIONED] + rest))
 
     def render(self, template: str, **context: Any) -> HttpResponse:
-        game = self.table.game
+        game = self.view.game
         shared = {
             "visit": self,
-            "table": self.table,
-            "gm": self.table.gm,
+            "view": self.view,
+            "gm": self.view.gm,
             "done": self.done,
             "game": game,
             "rules": game.rules,
@@ -88,7 +88,7 @@ class Visit:
 
     @property
     def closing(self) -> Closing:
-        return Closing(self.table.game)
+        return Closing(self.view.game)
 
     def refuse_if_previewing(self) -> None:
         if self.previewing:
@@ -99,18 +99,20 @@ class Visit:
         key = key_of(self.request)
         vet = partial(refuse_slips, form.skills) if form.skills else None
         # A reading costs a file, which a check is too quick to need.
-        gauge = gauge_for(self.request) if form.values.get("kind") == "pass_time" else UNWATCHED
-        receipt = services.act(seat=self.table.seat, values=form.values, key=key, ask=True, vet=vet, gauge=gauge)
-        self.table, self.done = receipt.table, receipt.told
+        progress_bar = progress_bar_for(self.request) if form.values.get("kind") == "pass_time" else UNWATCHED
+        receipt = services.act(
+            seat=self.view.seat, values=form.values, key=key, ask=True, vet=vet, progress_bar=progress_bar
+        )
+        self.view, self.done = receipt.view, receipt.told
 
     def character(self, id: str) -> Character:
-        if id not in self.table.readable:
+        if id not in self.view.readable:
             raise Http404
-        return self.table.game.characters[id]
+        return self.view.game.characters[id]
 
     def own_character(self, id: str) -> Character:
         character = self.character(id)
-        if not self.table.viewer.plays(character):
+        if not self.view.viewer.plays(character):
             raise PermissionDenied(f"That page is for {character.name}’s player.")
         return character
 
@@ -136,19 +138,19 @@ def table_page(
                 visit = _arrive(request, request.user, campaign_id)
             except Http404:
                 return errors.problem(request, 404, "You have no seat at this table", NO_SEAT)
-            if gm_only and not visit.table.gm:
+            if gm_only and not visit.view.gm:
                 raise PermissionDenied("That page is the GM’s.")
             form = Form({})
             try:
                 if acts and request.method == "POST":
                     form = Form.posted(request.POST)
                     visit.act(form)
-                elif request.method == "POST" and (first := services.saved_under(visit.table.seat, key_of(request))):
+                elif request.method == "POST" and (first := services.saved_under(visit.view.seat, key_of(request))):
                     # The view would read a repeat against a game that the first sending has changed.
                     return visit.go("report", first.ref)
                 return view(visit, *args, **kwargs)
             except Refusal as refusal:
-                return refused(refusal, form.places)
+                return refused(refusal, form.box_names)
 
         return page
 
@@ -161,8 +163,8 @@ def system_macros(ruleset: AnyRuleset) -> Any:
 
 
 def _arrive(request: HttpRequest, user: User, campaign_id: str) -> Visit:
-    table = Table.of(seat_of(user, campaign_id))
+    view = CampaignView.of(seat_of(user, campaign_id))
     character = request.GET.get("as", "")
-    if table.gm and character.isascii() and character.isalnum():
-        return Visit(request, table.as_player_of(character), character)
-    return Visit(request, table)
+    if view.gm and character.isascii() and character.isalnum():
+        return Visit(request, view.as_player_of(character), character)
+    return Visit(request, view)

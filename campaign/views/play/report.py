@@ -7,11 +7,11 @@ from django.db.models import Q
 from django.http import Http404, HttpResponse
 
 from campaign import selectors, spans
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.models.ledger import MOVED_A_LEVEL
-from campaign.selectors import Log, Sieve, Told
+from campaign.selectors import ActionReport, HistoryFilter, Log
 from campaign.views.play import sheets
-from campaign.views.play.history import sieve_of
+from campaign.views.play.history import filter_of
 from campaign.views.play.page import Visit, table_page
 from rules.basics.wording import alphabetical
 from rules.engine.actions import DOWNTIME
@@ -25,20 +25,20 @@ SUMMED_UP = ("pass_time", "end_scenario", "roll_owed")
 
 @table_page()
 def report(visit: Visit, id: str) -> HttpResponse:
-    table, page, done = visit.table, visit.number("page", 1), visit.done
+    view, page, done = visit.view, visit.number("page", 1), visit.done
     if done and done.kind == "pass_time":
         return visit.go("report", done.id)
     if done and done.kind == "undo":
         messages.success(visit.request, done.entries[0].text)
         return visit.go("dashboard")
-    sieve, asked = sieve_of(visit)
-    told = selectors.report(table, id, sieve, slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1))
+    history_filter, asked = filter_of(visit)
+    told = selectors.report(view, id, history_filter, slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1))
     if told is None:
         raise Http404
     entries = told.entries[:LINES_A_REPORT]
-    log = selectors.log(table) if table.gm else Log()
-    settled = _settled_since(table, log, id)
-    summary = _summary(table, told, sieve, settled=bool(settled))
+    log = selectors.log(view) if view.gm else Log()
+    settled = _settled_since(view, log, id)
+    summary = _summary(view, told, history_filter, settled=bool(settled))
     return visit.render(
         "play/report.html",
         told=told,
@@ -51,30 +51,30 @@ def report(visit: Visit, id: str) -> HttpResponse:
         page=page,
         query=urlencode(asked),
         undoable=log[0] if log and (log[0].id == id or settled) else None,
-        weeks_left=log.weeks_left if log.weeks_left and selectors.is_latest_run(table, id) else 0,
+        weeks_left=log.weeks_left if log.weeks_left and selectors.is_latest_run(view, id) else 0,
         questions=sheets.open_questions(visit) if told.kind in ("pass_time", "end_scenario") else [],
     )
 
 
-def _settled_since(table: Table, log: Log, id: str) -> list[Entry]:
+def _settled_since(view: CampaignView, log: Log, id: str) -> list[Entry]:
     """The rulings and rolls that this action left open, while they are all that has been played since."""
     if not log or log[0].kind not in SETTLING:
         return []
-    later = selectors.from_action_on(table, id).exclude(ref=id)
+    later = selectors.from_action_on(view, id).exclude(ref=id)
     if later.exclude(kind__in=SETTLING).exists():
         return []
-    return spans.of_actions(table, later).lines
+    return spans.of_actions(view, later).lines
 
 
-def _summary(table: Table, told: Told, sieve: Sieve, *, settled: bool) -> Span:
+def _summary(view: CampaignView, told: ActionReport, history_filter: HistoryFilter, *, settled: bool) -> Span:
     """What the whole action did to the sheets, with what was settled since."""
     if told.kind not in SUMMED_UP or told.fate != selectors.Fate.STANDING:
-        return Span(table.game.rules)
-    actions = selectors.from_action_on(table, told.id) if settled else table.campaign.actions.filter(ref=told.id)
+        return Span(view.game.rules)
+    actions = selectors.from_action_on(view, told.id) if settled else view.campaign.actions.filter(ref=told.id)
     own_success = Q(skill="", outcome="success")
     news = MOVED_A_LEVEL | Q(kind="plan") | own_success
-    weeks = range(sieve.week, sieve.week + 1) if sieve.week else EVERY_WEEK
-    return spans.of_actions(table, actions, news & Q(**sieve.on_entries()), weeks)
+    weeks = range(history_filter.week, history_filter.week + 1) if history_filter.week else EVERY_WEEK
+    return spans.of_actions(view, actions, news & Q(**history_filter.on_entries()), weeks)
 
 
 def _without_waiting(entries: list[Entry]) -> list[Entry]:

@@ -13,7 +13,7 @@ ROWS_A_PAGE = 100
 
 @table_page(gm_only=True)
 def characters(visit: Visit) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     everyone = sorted(by_name(game.characters.values()), key=lambda each: (not each.active, each.npc))
     page = Paginator(everyone, ROWS_A_PAGE).get_page(visit.number("page", 1))
     return visit.render("play/characters.html", page=page, skills=sheets.skill_names(game))
@@ -24,7 +24,7 @@ def edit_character(visit: Visit, id: str) -> HttpResponse:
     if visit.done and visit.done.kind in ("edit_character", "award"):
         visit.mention_plans()
         return visit.go("character", id)
-    game, character = visit.table.game, visit.character(id)
+    game, character = visit.view.game, visit.character(id)
     return visit.render(
         "play/edit_character.html",
         character=character,
@@ -36,13 +36,13 @@ def edit_character(visit: Visit, id: str) -> HttpResponse:
 
 @table_page(gm_only=True)
 def skills(visit: Visit) -> HttpResponse:
-    everything = sorted(by_name(visit.table.game.skills.values()), key=lambda each: each.retired)
+    everything = sorted(by_name(visit.view.game.skills.values()), key=lambda each: each.retired)
     return visit.render("play/skills.html", page=Paginator(everything, ROWS_A_PAGE).get_page(visit.number("page", 1)))
 
 
 @table_page(gm_only=True)
 def edit_skill(visit: Visit, id: str) -> HttpResponse:
-    game = visit.table.game
+    game = visit.view.game
     if id not in game.skills:
         raise Http404
     if visit.done:

@@ -21,13 +21,13 @@ LINES_OF_A_LONG_SHEET = 12
 QUESTIONS_SHOWN = 30
 
 
-class Line(NamedTuple):
+class SheetRow(NamedTuple):
     skill: Skill
     pool: Pool
     near: str
 
 
-class PlanLine(NamedTuple):
+class PlanRow(NamedTuple):
     skill: str
     how: str
     plan: Plan
@@ -35,10 +35,10 @@ class PlanLine(NamedTuple):
 
 class Card(NamedTuple):
     character: Character
-    lines: list[Line]
+    lines: list[SheetRow]
     # All of the sheet's skills, with the likeliest to be rolled first.
     likely: list[str]
-    plans: list[PlanLine]
+    plans: list[PlanRow]
 
 
 def recently_used(entries: Iterable[Entry]) -> dict[str, list[str]]:
@@ -50,33 +50,33 @@ def recently_used(entries: Iterable[Entry]) -> dict[str, list[str]]:
     return recent
 
 
-def lines_of(game: Game, character: Character) -> list[Line]:
+def lines_of(game: Game, character: Character) -> list[SheetRow]:
     near, skills = game.rules.close_to_rising, game.skills
-    lines = [Line(skills[id], pool, near(pool)) for id, pool in game.sheet(character.id).items()]
+    lines = [SheetRow(skills[id], pool, near(pool)) for id, pool in game.sheet(character.id).items()]
     return sorted((line for line in lines if not line.skill.retired), key=lambda line: alphabetical(line.skill.name))
 
 
-def likeliest_first(lines: list[Line], recent: list[str]) -> list[Line]:
-    order = {id: place for place, id in enumerate(recent)}
+def likeliest_first(lines: list[SheetRow], recent: list[str]) -> list[SheetRow]:
+    order = {id: index for index, id in enumerate(recent)}
     return sorted(lines, key=lambda line: (order.get(line.skill.id, len(order)), not line.near, -line.pool.level))
 
 
-def plans_by_character(game: Game) -> dict[str, list[PlanLine]]:
+def plans_by_character(game: Game) -> dict[str, list[PlanRow]]:
     """As they will be when the next week begins. One that has run out has neither a teacher nor a source."""
-    plans: dict[str, list[PlanLine]] = defaultdict(list)
+    plans: dict[str, list[PlanRow]] = defaultdict(list)
     lapsed = lapses(game, game.plans.values())
     for plan in in_order(game, game.plans.values()):
         how = plan_in_words(game, plan)
         if lapse := lapsed.get(plan.id):
             plan = lapse.plan or Plan(plan.character, plan.skill)
             how = plan_in_words(game, plan) if lapse.plan else f"run out. {lapse.why.removesuffix('.')}"
-        plans[plan.character].append(PlanLine(game.skills[plan.skill].name, how, plan))
+        plans[plan.character].append(PlanRow(game.skills[plan.skill].name, how, plan))
     return plans
 
 
 def party_page(visit: Visit, entries: Iterable[Entry]) -> tuple[Page[Character], list[Card]]:
-    game = visit.table.game
-    party = [each for each in game.party() if each.id in visit.table.readable]
+    game = visit.view.game
+    party = [each for each in game.party() if each.id in visit.view.readable]
     page = Paginator(party, CARDS_A_PAGE).get_page(visit.number("page", 1))
     recent, plans, cards = recently_used(entries), plans_by_character(game), []
     for character in page:
@@ -98,7 +98,7 @@ def character_names(game: Game) -> list[str]:
 
 def open_questions(visit: Visit, character: Character | None = None) -> list[Pending]:
     """What this person can answer or is waiting on, with whatever holds up the clocks first."""
-    game, viewer = visit.table.game, visit.table.viewer
+    game, viewer = visit.view.game, visit.view.viewer
     questions = [
         each
         for each in game.pending.values()

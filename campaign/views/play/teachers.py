@@ -16,7 +16,7 @@ ROWS_A_PAGE = 50
 
 def with_downtime(visit: Visit) -> Game:
     """The game, for a page that exists only where there are teachers."""
-    game = visit.table.game
+    game = visit.view.game
     if not game.rules.has_teachers:
         raise Http404
     return game

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rules.basics.refusals import Query, Way
+from rules.basics.refusals import NeedsInput, Remedy
 from rules.basics.wording import tidy
 from rules.engine.names import misspelt
 from rules.state.game import Game
@@ -15,5 +15,5 @@ def refuse_slips(typed: Mapping[str, str], game: Game) -> None:
         if game.named(Skill, name):
             continue
         if close := misspelt(name, (each.name for each in game.skills.values())):
-            ways = [Way(f"Yes, {close}", {field: close}), Way("No, it is new", {f"new:{field}": "true"})]
-            raise Query(f"“{tidy(name)}” is new here. Did you mean {close}?", field, ways=ways)
+            ways = [Remedy(f"Yes, {close}", {field: close}), Remedy("No, it is new", {f"new:{field}": "true"})]
+            raise NeedsInput(f"“{tidy(name)}” is new here. Did you mean {close}?", field, ways=ways)

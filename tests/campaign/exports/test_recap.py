@@ -10,7 +10,7 @@ pytestmark = pytest.mark.django_db
 
 def told_of(group):
     """The lines about the first character in week 1, after the one that says that they joined."""
-    return recap(group.table(), 1, 1).split("\n\n")[1].splitlines()[2:]
+    return recap(group.view(), 1, 1).split("\n\n")[1].splitlines()[2:]
 
 
 def test_a_recap_says_who_learned_what_from_whom_and_who_is_close():
@@ -29,7 +29,7 @@ def test_a_recap_says_who_learned_what_from_whom_and_who_is_close():
     ]
     group.do("pass_time", weeks=4, dice=dice)
     group.do("edit_character", character="Ann", skills={"Sword": 5}, reason="Copied wrongly")
-    assert recap(group.table(), 1, 5).splitlines() == [
+    assert recap(group.view(), 1, 5).splitlines() == [
         "## Harbour Town: weeks 1–5, from 14 March 1921",
         "",
         "**Ann**",
@@ -41,16 +41,16 @@ def test_a_recap_says_who_learned_what_from_whom_and_who_is_close():
         "### Close to rising, as of week 5",
         "- **Ann**: Rowing (one point from a level)",
     ]
-    assert "- Rowing 1 → **2**, from 1 week with Ferryman" in recap(group.table(), 2, 2)
+    assert "- Rowing 1 → **2**, from 1 week with Ferryman" in recap(group.view(), 2, 2)
     group.do("undo")
-    assert "Nobody learned anything new." in recap(group.table(), 5, 5)
+    assert "Nobody learned anything new." in recap(group.view(), 5, 5)
     group.do("undo")
-    assert "Rowing" not in recap(group.table(), 1, 5)
+    assert "Rowing" not in recap(group.view(), 1, 5)
 
 
 @pytest.mark.parametrize(("ruleset", "weeks"), [("kore", 4), ("marks", 5)])
 def test_lessons_name_their_teacher_in_the_marking_rulesets(ruleset, weeks):
-    assert f"{weeks} weeks with Ferryman" in recap(in_mid_play(ruleset).table(), 1, 6)
+    assert f"{weeks} weeks with Ferryman" in recap(in_mid_play(ruleset).view(), 1, 6)
 
 
 def test_advancement_and_what_it_bought_are_in_a_chimera_recap():
@@ -72,9 +72,9 @@ def test_a_level_that_was_set_back_is_not_news_and_one_that_was_edited_up_is():
     assert told_of(group) == ["- Law 1 → **2**, from the GM’s edit", "- Swim **4**: new on the sheet"]
     group.do("pass_time")
     group.do("edit_character", character="Ann", skills={"Swim": None}, reason="Not hers")
-    assert "- Swim: taken off the sheet" in recap(group.table(), 2, 2)
+    assert "- Swim: taken off the sheet" in recap(group.view(), 2, 2)
     group.do("edit_character", character="Ann", skills={"Swim": 4}, reason="Hers after all")
-    assert "Swim" not in recap(group.table(), 2, 2)
+    assert "Swim" not in recap(group.view(), 2, 2)
 
 
 def test_a_skill_that_is_taken_off_the_sheet_and_marked_again_starts_from_its_base():
@@ -106,7 +106,7 @@ def test_progress_short_of_a_skills_level_is_still_learning(ruleset, kind, field
     group.add("Ann", skills={"Law": 3})
     group.do(kind, character="Ann", **fields)
     assert line in told_of(group)
-    assert "Nobody learned" not in recap(group.table(), 1, 1)
+    assert "Nobody learned" not in recap(group.view(), 1, 1)
 
 
 def test_deaths_and_changes_of_rules_are_in_the_recap():
@@ -119,7 +119,7 @@ def test_deaths_and_changes_of_rules_are_in_the_recap():
         group.do("edit_character", character=name, status="dead")
     for cap in (3, 2):
         group.do("set_options", options={"plans_per_character": cap, "teacher_places": 1})
-    assert recap(group.table(), 2, 2).split("\n\n")[1:] == [
+    assert recap(group.view(), 2, 2).split("\n\n")[1:] == [
         "**Ann**\n- Has died",
         "**Sage**\n- Has died",
         "Nobody learned anything new.",
@@ -133,7 +133,7 @@ def test_a_recap_of_part_of_a_run_says_what_it_cannot_count():
     group.add("Sage", npc=True, skills={"Law": 60, "Teaching": 20})
     group.do("plan", character="Ann", skill="Law", teacher="Sage")
     group.do("pass_time", weeks=4)
-    assert recap(group.table(), 2, 3).split("\n\n")[1:] == [
+    assert recap(group.view(), 2, 3).split("\n\n")[1:] == [
         "**Ann**\n- Law: 2 weeks with Sage, with no rise yet",
         "A run of weeks goes beyond these dates. Of that run, only training and levels are told.\n",
     ]
@@ -146,32 +146,32 @@ def test_what_was_done_to_somebody_while_hidden_stays_out_of_the_recap():
     group.do("award", character="Spy", skill="Law", what="level", reason="Why")
     group.do("import", characters=[{"name": "Spy", "skills": {"Law": 5}}, {"name": "Ann"}])
     group.do("edit_character", character="Spy", npc=False, skills={"Law": 7}, reason="Unmasked")
-    assert "Spy" not in recap(group.table(), 2, 2)
+    assert "Spy" not in recap(group.view(), 2, 2)
 
 
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_even_the_gms_recap_has_nothing_secret(ruleset):
     group = in_mid_play(ruleset)
-    before = recap(group.table(), 1, 6)
+    before = recap(group.view(), 1, 6)
     group.do("check", character="Björn", skill="Pâtisserie", secret=True, **success(ruleset))
     group.do("award", character=f"{SECRET} the Smuggler", skill="Rowing", what="level", reason=SECRET)
-    assert before == recap(group.table(), 1, 6) == recap(group.table(group.seat("Ann")), 1, 6)
+    assert before == recap(group.view(), 1, 6) == recap(group.view(group.seat("Ann")), 1, 6)
     assert SECRET not in before
 
 
 def test_closed_sheets_stay_out_of_the_gms_recap_and_in_their_own_players():
     group = in_mid_play("kore")
     group.do("set_options", options={"party_sheets": False})
-    assert "Ann" not in recap(group.table(), 1, 6)
-    assert "Nobody learned" not in recap(group.table(), 1, 6)
-    own = recap(group.table(group.seat("Ann")), 1, 6)
+    assert "Ann" not in recap(group.view(), 1, 6)
+    assert "Nobody learned" not in recap(group.view(), 1, 6)
+    own = recap(group.view(group.seat("Ann")), 1, 6)
     assert ("Ann" in own, "Björn" in own) == (True, False)
 
 
 def test_names_stay_text_and_call_nobody():
     group = Group(name="@everyone <@12>")
     group.add("**[x](https://a.b)**", skills={"- `@here`": 0})
-    assert recap(group.table(), 1, 1).splitlines()[::8] == [
+    assert recap(group.view(), 1, 1).splitlines()[::8] == [
         "## @\u200beveryone \\<@\u200b12\\>: week 1",
         "- **\\*\\*\\[x\\](https:/\u200b/a.b)\\*\\***: \\- \\`@\u200bhere\\` (one point from a level)",
     ]

@@ -54,7 +54,9 @@ def comparable(game):
         return replace(record, id="", tallies=kept)
 
     named = {
-        (each.table, each.name): shown(each) for each in game.records() if isinstance(each, Character | Skill | Source)
+        (each.record_type, each.name): shown(each)
+        for each in game.records()
+        if isinstance(each, Character | Skill | Source)
     }
     sheets = {
         name: {k: v for k, v in sheet.items() if k not in game.rules.bookkeeping} for name, sheet in party(game).items()

@@ -19,7 +19,7 @@ from django.utils import timezone
 from campaign.hosting import backups, snapshots
 from campaign.models import Campaign, User
 from campaign.people import tokens
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 from tests.factories import Group, UserFactory
 from tests.support.network import wait_until
 from tests.support.site import PASSWORD, submit
@@ -164,7 +164,7 @@ def test_every_check_confirmed_during_a_restore_is_in_the_site_or_the_copy_kept(
             confirmed.append(group.do("check", character="Bill", skill="Sword", target=99).id)
         connection.close()
 
-    class Dawdling(Gauge):
+    class Dawdling(ProgressBar):
         """Gives the table time to play at each stage. A table that is held back ends the wait by its limit."""
 
         stage = ""
@@ -179,7 +179,7 @@ def test_every_check_confirmed_during_a_restore_is_in_the_site_or_the_copy_kept(
         playing = table.submit(play)
         try:
             wait_until(lambda: confirmed, "the first check")
-            kept = backups.restore(file, replace=True, gauge=Dawdling())
+            kept = backups.restore(file, replace=True, progress_bar=Dawdling())
             so_far = len(confirmed)
             wait_until(lambda: len(confirmed) > so_far or playing.done(), "play to go on")
         finally:

@@ -43,7 +43,7 @@ def test_a_copy_has_the_same_sheets_and_history_and_undoes_alike_to_the_beginnin
 @EVERY_RULESET
 def test_a_copy_can_be_corrected_and_played_on(ruleset):
     twin = copy_of(exported(in_mid_play(ruleset)))
-    first = twin.campaign.actions.filter(kind="check", fate="standing").earliest("place")
+    first = twin.campaign.actions.filter(kind="check", fate="standing").earliest("position")
     twin.do("regrade", action=first.ref, outcome="failure")
     twin.do("check", character="Ann", skill="Rowing", **success(ruleset))
     twin.assert_verified()
@@ -94,7 +94,7 @@ def test_a_players_export_has_no_secret_and_no_secret_action_changes_it(ruleset)
     before = [download(group, name, player) for name in names]
     assert b"Ferryman" in before[0]
     assert SECRET.encode() not in before[0]
-    assert not {"place", "request", "changes", "tape", "secret"} & {
+    assert not {"position", "request", "changes", "tape", "secret"} & {
         k for each in json.loads(before[0])["history"] for k in each
     }
     group.do("check", character="Ann", skill="Lurking", secret=True, **success(ruleset))

@@ -37,7 +37,7 @@ def test_an_import_is_one_action_which_a_repeat_leaves_alone_and_undo_takes_back
     assert "Rowing is assumed to be governed by Wit." in said
     assert "Skipped: Column E, “Notes”." in said
     assert "nothing changed" in importsheet(group, CREW)
-    assert list(group.campaign.actions.order_by("place").values_list("kind", flat=True)) == ["begin", "import"]
+    assert list(group.campaign.actions.order_by("position").values_list("kind", flat=True)) == ["begin", "import"]
     group.assert_verified()
     group.do("undo")
     assert group.state() == empty
@@ -70,7 +70,7 @@ def test_an_imported_character_advances_as_a_typed_one_and_has_no_invented_past(
     typed, brought = Group(ruleset), Group(ruleset)
     typed.add("Al", skills={"Rowing": level})
     importsheet(brought, f"Name,Rowing\nAl,{level}")
-    assert not selectors.changes_of_level(brought.table())
+    assert not selectors.changes_of_level(brought.view())
     for group in (typed, brought):
         group.do("check", character="Al", skill="Rowing", **success(ruleset))
         group.do("end_scenario")
@@ -90,9 +90,9 @@ def test_the_template_imports_with_nothing_skipped(ruleset, format):
 def test_hidden_teachers_and_sources_are_secret_from_their_first_save(importsheet):
     group = Group()
     player = group.seat()
-    before = download(group, "campaign.json", player), group.table().campaign.public_revision
+    before = download(group, "campaign.json", player), group.view().campaign.public_revision
     importsheet(group, "Teacher,Tunnels\nMole,9\n\nSource,Subject,Level,Obscurity\nBurrows,Tunnels,3,15")
-    assert (download(group, "campaign.json", player), group.table().campaign.public_revision) == before
+    assert (download(group, "campaign.json", player), group.view().campaign.public_revision) == before
 
 
 def test_retiring_a_teacher_by_import_ends_their_lessons(importsheet):
@@ -136,7 +136,7 @@ def test_a_preview_that_has_gone_stale_is_shown_again_and_overwrites_nothing():
 def test_a_change_between_reading_a_file_and_saving_it_is_not_overwritten():
     group = Group()
     group.add("Al", skills={"Rowing": 3})
-    seat, seen = group.table().seat, look(CREW, group.game)
+    seat, seen = group.view().seat, look(CREW, group.game)
     group.do("award", character="Al", skill="Rowing", what="xp", reason="A regatta")
     with pytest.raises(Stale):
         save(seat=seat, seen=seen)

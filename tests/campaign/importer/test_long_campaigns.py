@@ -126,7 +126,7 @@ def peak_of(work):
 
 
 def peaks_out_and_in(group):
-    table = group.table()
+    table = group.view()
     with TemporaryFile() as file:
         going = peak_of(lambda: file.writelines(downloads.document(table, packed=False)))
         return going, peak_of(lambda: import_campaign(user=group.gm, file=file))
@@ -169,7 +169,7 @@ def test_a_document_is_packed_by_its_size_however_few_its_lines(monkeypatch):
 def test_an_export_is_of_one_moment_though_play_goes_on():
     group = in_mid_play("pools")
     before = download(group, "campaign.json")
-    begun = downloads.document(group.table(), packed=False)
+    begun = downloads.document(group.view(), packed=False)
     for _ in range(12):
         group.do("undo")
     assert begun.getvalue() == before

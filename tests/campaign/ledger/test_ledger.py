@@ -54,7 +54,7 @@ def test_undo_takes_back_only_what_it_names_and_frees_a_name(group):
 def test_redo_puts_back_the_same_dice_until_something_else_is_played(group):
     group.do("plan", character="Ann", skill="Law", teacher="Judge")
     check, run = group.do("check", **CHECK), group.do("pass_time", weeks=6)
-    before = group.state(), selectors.log(group.table())
+    before = group.state(), selectors.log(group.view())
     for kind in ("undo", "undo"):
         group.do(kind)
     with pytest.raises(Stale, match="Ann: Law"):
@@ -62,7 +62,7 @@ def test_redo_puts_back_the_same_dice_until_something_else_is_played(group):
     assert group.do("redo", action=check.id).entries[0].text == "Put back “Ann: Law”."
     for _ in range(2):
         group.do("redo", key="pressed twice")
-    assert (group.state(), selectors.log(group.table())) == before
+    assert (group.state(), selectors.log(group.view())) == before
 
     group.do("undo")
     group.add("Bo")
@@ -116,7 +116,7 @@ def test_corrections_before_earlier_corrections_are_undone_in_turn(group):
         states.append(group.state())
         group.do("correct", action=told.id, replacement=dice and {"kind": "check", "dice": dice, **CHECK})
         group.assert_verified()
-    assert [told.fate for told in selectors.history(group.table()).items if told.id == first.id] == [
+    assert [told.fate for told in selectors.history(group.view()).items if told.id == first.id] == [
         "withdrawn",
         "corrected",
     ]
@@ -131,7 +131,7 @@ def test_saving_rolls_the_dice_that_the_preview_showed(group):
     asked = {"action": told.id, "replacement": {"kind": "check", **CHECK}}
     preview, revision, _ = services.preview_correction(seat=seat_of(group.gm, group.id), values=asked)
     group.do("correct", revision=revision, **asked)
-    assert selectors.report(group.table(), told.id).entries[0].working == preview.replayed[0].entries[0].working
+    assert selectors.report(group.view(), told.id).entries[0].working == preview.replayed[0].entries[0].working
     with pytest.raises(Stale):
         group.do("correct", revision=revision, **asked)
 
@@ -158,7 +158,7 @@ def test_players_are_woken_by_a_secret_check_only_once_it_is_corrected_into_the_
 def test_a_check_can_be_regraded_where_it_was_revealed(group):
     shown = group.do("reveal", action=group.do("check", secret=True, dice=[1, 1], **CHECK).id)
     group.do("regrade", action=shown.id, outcome="success")
-    assert (selectors.report(group.table(), shown.id).outcome, group.pool("Ann", "Law").level) == ("success", 3)
+    assert (selectors.report(group.view(), shown.id).outcome, group.pool("Ann", "Law").level) == ("success", 3)
 
 
 def test_a_correction_reaches_back_past_500_actions_and_no_further_than_its_limit(group, monkeypatch):
@@ -210,13 +210,13 @@ def test_a_weeks_history_finds_the_run_through_it_and_the_later_ruling(group):
     lesson = {"character": "Ann", "skill": "Law", "roll": "lesson"}
     group.do("pass_time", weeks=2, dice=[lesson | {"week": 1, "faces": [1, 1]}, lesson | {"week": 2, "faces": [9, 9]}])
     group.do("decide", pending=next(iter(group.game.pending)), choice="fail")
-    found = selectors.history(group.table(), selectors.Sieve(week=2)).items
+    found = selectors.history(group.view(), selectors.HistoryFilter(week=2)).items
     assert [told.kind for told in found] == ["decide", "pass_time"]
 
 
 def test_a_closed_sheets_story_is_closed_too(group):
     group.add("Bo")
     ann, bo = group.character("Ann").id, group.seat("Bo")
-    assert len(selectors.story_of(group.table(bo), ann).items) == 1
+    assert len(selectors.story_of(group.view(bo), ann).items) == 1
     group.do("set_options", options={"party_sheets": False})
-    assert selectors.story_of(group.table(bo), ann).items == []
+    assert selectors.story_of(group.view(bo), ann).items == []

@@ -48,10 +48,10 @@ def test_a_seat_stays_with_its_character_when_an_import_is_corrected(group, peop
     bobs, anns = group.seat("Bob"), group.seat("Ann")
     roll(group, "Bob", "Law")
     fix(group, imported, characters=[{"name": name} for name in people])
-    (played,) = filter(group.table(bobs).viewer.plays, group.game.party())
+    (played,) = filter(group.view(bobs).viewer.plays, group.game.party())
     assert played.name.startswith("Bob")
     assert group.pool(played.name, "Law").level == 1
-    assert not list(filter(group.table(anns).viewer.plays, group.game.party()))
+    assert not list(filter(group.view(anns).viewer.plays, group.game.party()))
 
 
 @pytest.mark.parametrize("first_used_in", ["add_skill", "sheet", "check"])

@@ -105,7 +105,7 @@ def check_the_report(story, told, before):
     after = story.group.game
     report = f"{story.group.url}history/{told.id}/"
     assert announced(story.page(report, story.group.gm)) == rises(before, after)
-    readable = {after.characters[id].name for id in story.group.table(story.player).readable}
+    readable = {after.characters[id].name for id in story.group.view(story.player).readable}
     theirs = {rise for rise in rises(before, after) if rise[0] in readable}
     assert announced(story.page(report, story.player)) == theirs
 
@@ -134,7 +134,7 @@ def those_that_differ(numbers):
 
 
 def check_the_recap(story, steps, first, last):
-    table, now = story.group.table(story.player), story.group.game
+    table, now = story.group.view(story.player), story.group.game
     text = recap(table, first, last)
     told, end, anything = lines_by_character(text), steps[-1][2], False
     for id in table.readable:
@@ -169,7 +169,7 @@ def check_the_tallies(steps, character, lines, now):
 
 
 def check_progress(story, steps, since):
-    table, end = story.group.table(story.player), steps[-1][2]
+    table, end = story.group.view(story.player), steps[-1][2]
     shown = [each.id for each in end.party() if each.id in table.readable and always_open(steps, each.id)]
     climbs = Climbs(table, shown, since)
     for id, by_skill in climbs.in_skills().items():

@@ -82,7 +82,9 @@ class RandomPlay(RuleBasedStateMachine):
     def single_weeks_equal_one_run(self, weeks, seed):
         def outcome():
             # A tie's id comes from the action that rolled it.
-            return sorted(repr(replace(r, id="") if r.table == "pending" else r) for r in self.group.game.records())
+            return sorted(
+                repr(replace(r, id="") if r.record_type == "pending" else r) for r in self.group.game.records()
+            )
 
         self.group.random = Random(seed)
         if self.attempt({"kind": "pass_time", "weeks": weeks, "stop_early": False}):

@@ -33,7 +33,7 @@ def addresses(group):
     # By the part of the path that comes before the id. A route with a new kind of id fails until it is listed here.
     ids = dict.fromkeys(["c", "campaigns", "deleted"], (group.id,))
     ids |= dict.fromkeys(["history", "actions"], sorted(samples.values()))
-    ids |= dict.fromkeys(["setup", "join", "invites", "tokens", "gauges", "saved"], ("unknown",))
+    ids |= dict.fromkeys(["setup", "join", "invites", "tokens", "progress-bars", "saved"], ("unknown",))
     ids |= {"characters": sorted(game.characters), "skills": sorted(game.skills), "sources": sorted(game.sources)}
     for route in routes():
         found = PARAMETER.finditer(route)

@@ -116,7 +116,7 @@ class SecretTable(Group):
             self.do("request_roll", checks=[self.a_check("Lore", "Cora", opponent=opponent)])
         self.do("request_roll", checks=[self.a_check("Climb", **against)], hidden_target=True)
         bill = self.character("Bill").id
-        [request] = [each for each in self.table(self.player).game.pending.values() if each.character == bill]
+        [request] = [each for each in self.view(self.player).game.pending.values() if each.character == bill]
         declared = {"clutch": 1} if "clutch" in self.game.rules.declared else {}
         self.do("answer", by=self.player, pending=request.id, **declared)
         self.do("request_roll", checks=[self.a_check("Lore", **against)], hidden_target=True)

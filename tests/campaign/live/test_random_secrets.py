@@ -109,16 +109,14 @@ class Evening(Group):
         self.unrevealed.discard(self.game.skills[held.skill].name)
 
     def regrade_what_was_revealed(self):
-        revealed = self.campaign.actions.filter(kind="reveal", fate="standing").order_by("place").last()
+        revealed = self.campaign.actions.filter(kind="reveal", fate="standing").order_by("position").last()
         if revealed:
             who = revealed.entries.first().who
             self.do("regrade", action=revealed.ref, character=who, outcome=self.whim.choice(self.game.rules.outcomes))
 
     def roll_against_a_hidden_target(self):
         self.do("request_roll", checks=[self.a_check("Ann", "Law")], hidden_target=True)
-        request = next(
-            each for each in self.table(self.player).game.pending.values() if each.facts.get("hidden_target")
-        )
+        request = next(each for each in self.view(self.player).game.pending.values() if each.facts.get("hidden_target"))
         self.do("answer", by=self.player, pending=request.id)
 
     def fight_the_hidden_opponent(self):
@@ -167,11 +165,11 @@ def test_a_player_sees_nothing_of_a_secret_and_hears_of_everything_else(ruleset,
 
     for _ in range(STEPS):
         move = table.whim.choice(Evening.SECRET_MOVES + Evening.OPEN_MOVES)
-        secret, revision = move in Evening.SECRET_MOVES, table.table().campaign.revision
+        secret, revision = move in Evening.SECRET_MOVES, table.view().campaign.revision
         with suppress(Refusal):
             move(table)
         look(move.__name__, secret=secret)
-        if table.table().campaign.revision > revision:
+        if table.view().campaign.revision > revision:
             made.add(move.__name__)
             for kind in ("undo", "redo") if table.whim.random() < 0.2 else ():
                 table.do(kind)

@@ -29,7 +29,7 @@ def with_every_secret(ruleset, **options):
 
 
 def hidden_ids(table):
-    whole, seen = ({record.id for record in game.records()} for game in (table.game, table.table(table.player).game))
+    whole, seen = ({record.id for record in game.records()} for game in (table.game, table.view(table.player).game))
     actions = table.campaign.actions
     secret = set(actions.filter(secret=True).values_list("ref", flat=True))
     characters = {id for id, each in table.game.characters.items() if each.known}

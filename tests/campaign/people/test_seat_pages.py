@@ -65,7 +65,7 @@ def test_someone_with_an_account_signs_in_on_the_link(group, link, client):
     robin = User.objects.create_user("Robin", password=PASSWORD)
     assert "do not match" in client.post(link, {"way": "sign_in", "username": "Robin", "password": "wrong"}).text
     assert client.post(link, {"way": "sign_in", "username": "Robin", "password": PASSWORD}).status_code == 302
-    assert group.table(robin).viewer.characters == {group.character("Bill").id}
+    assert group.view(robin).viewer.characters == {group.character("Bill").id}
 
 
 def test_a_link_cannot_be_used_to_take_over_an_account_or_to_guess_its_password(group, link, client):

@@ -232,7 +232,7 @@ def test_a_deleted_campaign_can_be_taken_back_by_its_gm_for_thirty_days(group):
     with pytest.raises(Stale):
         do(group, lifecycle.take_back, co_gm)
     do(group, lifecycle.take_back)
-    assert group.table().game.characters
+    assert group.view().game.characters
     assert group.state() == before
 
 

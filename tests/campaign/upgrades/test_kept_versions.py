@@ -57,8 +57,8 @@ def play_on(group, was):
     assert not group.game.pending
     if game.rules.has_teachers:
         assert any((entry.kind == "lesson" and entry.outcome) or "month" in entry.text for entry in run.entries)
-    first = group.campaign.actions.filter(kind="check", fate="standing").earliest("place")
-    later = group.campaign.actions.filter(place__gt=first.place, fate="standing").values_list("ref", flat=True)
+    first = group.campaign.actions.filter(kind="check", fate="standing").earliest("position")
+    later = group.campaign.actions.filter(position__gt=first.position, fate="standing").values_list("ref", flat=True)
     group.do("correct", action=first.ref, replacement=None, drop=list(later))
     group.assert_verified()
     passed_through = []
@@ -82,7 +82,7 @@ def play_on_everywhere(version):
     for seat in Membership.objects.filter(role=Role.GM):
         assert seat.user.check_password(PASSWORD)
         group = group_at(seat)
-        seen = group.table(seat.campaign.memberships.get(role=Role.PLAYER).user)
+        seen = group.view(seat.campaign.memberships.get(role=Role.PLAYER).user)
         assert seen.viewer.plays(group.character("Ann"))
         assert SECRET not in str(list(seen.game.records()))
         play_on(group, expected(KEPT / version)[seat.campaign.ruleset])

@@ -3,8 +3,8 @@
 from campaign.upgrades.version2 import HistoryUpgrade, Lifetime
 
 
-def standing(place):
-    return Lifetime(place, None, None)
+def standing(position):
+    return Lifetime(position, None, None)
 
 
 def person(name, **fields):
@@ -23,7 +23,7 @@ def test_a_name_means_whoever_had_it_when_the_action_was_played():
 
 def test_scenarios_are_numbered_in_each_telling_of_the_story():
     upgrade = HistoryUpgrade("kore")
-    # Two ends, played again by a correction at place 5, which is undone at place 6.
+    # Two ends, played again by a correction at position 5, which is undone at position 6.
     lifetimes = [standing(3), Lifetime(3, 5, 6), standing(4), Lifetime(4, 5, 6), Lifetime(7, None, 8), standing(9)]
     ended = [upgrade.action(each, {"kind": "end_scenario"}, [], ()).changes[0][2]["scenario"] for each in lifetimes]
     assert (ended, upgrade.scenario) == ([1, 1, 2, 2, 3, 3], 4)

@@ -30,8 +30,8 @@ def faces(played):
 def test_a_later_check_keeps_its_outcome_and_says_so_unless_recomputed(mode, result, xp, later):
     table = school(known=True)
     table.do("check", character="Ann", skill="Law", **later)
-    place, skills = (0, {"Law": 1}) if "target" in later else (1, {"Law": 10})
-    again = table.correct(table.story[place], {"skills": skills}, later_outcomes=mode).replayed[-1]
+    index, skills = (0, {"Law": 1}) if "target" in later else (1, {"Law": 10})
+    again = table.correct(table.story[index], {"skills": skills}, later_outcomes=mode).replayed[-1]
     assert (outcome(again), table.pool("Ann", "Law").xp) == (result, xp)
     assert ("stands as first told" in words(again)) == (mode == "keep")
 

@@ -3,7 +3,7 @@
 from itertools import count
 from random import Random
 
-from rules.basics.dice import TableDice
+from rules.basics.dice import RecordingDice
 from rules.catalogue import read_action
 from rules.odds.checks import check_odds
 from rules.odds.forecast import levels_after
@@ -21,7 +21,7 @@ class Table:
 
     def do(self, kind, **fields):
         action = read_action(self.game.ruleset, {"kind": kind, **fields})
-        return play(self.game, action, TableDice(self.random), id=str(next(self.ids)))
+        return play(self.game, action, RecordingDice(self.random), id=str(next(self.ids)))
 
     def ann(self, level=None, **fields):
         self.do("add_skill", name="Lore")

@@ -157,9 +157,9 @@ def test_improvement_rolls_agree_with_icepool(options, as_judged):
 
 def test_asking_changes_nothing_even_for_a_new_skill():
     table = Table("kore").ann(4)
-    before, mark = list(table.game.records()), table.game.mark()
+    before, savepoint = list(table.game.records()), table.game.savepoint()
     assert table.odds(skill="Juggling", secret=True).rises == exactly(0.1)
-    assert (list(table.game.records()), table.game.mark()) == (before, mark)
+    assert (list(table.game.records()), table.game.savepoint()) == (before, savepoint)
 
 
 def test_what_the_rules_would_refuse_has_no_odds():

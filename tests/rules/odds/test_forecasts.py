@@ -120,11 +120,11 @@ def marks_with_a_follow_up(preset):
 )
 def test_forecasts_agree_with_seeded_runs_of_the_real_tick(set_up, option):
     table, runs, reached = set_up(option), 400, Counter()
-    foreseen, mark = table.forecast(10), table.game.mark()
+    foreseen, savepoint = table.forecast(10), table.game.savepoint()
     for _ in range(runs):
         table.pass_weeks(10)
         reached[table.pool.level] += 1
-        table.game.rewind(mark)
+        table.game.rewind(savepoint)
     assert reached.keys() <= foreseen.keys()
     for level in foreseen:
         chance = sum(each for other, each in foreseen.items() if other <= level)

@@ -154,8 +154,8 @@ def test_hundreds_of_teachers_and_books_get_a_labelled_shortlist_that_finds_the_
     table, random = Table("pools").ann(1), Random(1)
     teachers = [(random.randint(2, 9), random.randint(1, 8)) for _ in range(300)]
     books = [(low := random.randint(1, 30), low + random.randint(0, 3), random.randint(12, 25)) for _ in range(300)]
-    for place, (teacher, book) in enumerate(zip(teachers, books, strict=True)):
-        table.teacher(f"T{place}", *teacher).book(f"B{place}", *book)
+    for index, (teacher, book) in enumerate(zip(teachers, books, strict=True)):
+        table.teacher(f"T{index}", *teacher).book(f"B{index}", *book)
     route, best = fastest_route(*table.subject, 8), 0
     for level in range(1, 8):
         teacher = min(set(teachers), key=lambda each: weeks_at(level, each, None, "succeed", False))

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from rules.basics.dice import Roll, TableDice, Throw
+from rules.basics.dice import RecordingDice, Roll, Throw
 from rules.basics.refusals import Refusal
 from rules.catalogue import catalogue, read_action
 from rules.history import undo
@@ -43,12 +43,12 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
         teachers = set()
         for table in ramble(name, seed, 60):
             game, played = table.game, table.story[-1]
-            for patch in (patch for each in table.story for patch in each.changes if patch.table == "plans"):
+            for patch in (patch for each in table.story for patch in each.changes if patch.record_type == "plans"):
                 teachers.update((patch.after or {}).values())
             kinds.add(played.kind)
             refuse_unsound(game)
             shown = {
-                (each.table, each.id): each
+                (each.record_type, each.id): each
                 for each in seen_by(game, Viewer(characters=frozenset(list(game.characters)[:1]))).records()
             }
             assert all(needed in shown for each in shown.values() for needed in references(each))
@@ -57,10 +57,10 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
             assert read_action(game.ruleset, played.request).kind == played.kind
             assert levels_announced(played) == levels_changed(played)
             if played.kind in ("check", "group_check") and played.secret:
-                mark = game.mark()
+                savepoint = game.savepoint()
                 take_back(game, [played])
-                assert not players_would_notice(game, game.changes(mark))
-                game.rewind(mark)
+                assert not players_would_notice(game, game.changes(savepoint))
+                game.rewind(savepoint)
             if played.kind not in ("edit_character", "add_character"):
                 hidden = [each.name for each in game.characters.values() if not each.known and each.id not in teachers]
                 assert not set(hidden).intersection(re.findall(r"\w+", words(played, secrets=False)))
@@ -79,14 +79,14 @@ def levels_announced(played):
 
 
 def levels_changed(played):
-    pools = [change for change in played.changes if change.table == "pools" and played.kind != "add_character"]
+    pools = [change for change in played.changes if change.record_type == "pools" and played.kind != "add_character"]
     moved = {id: (after or {}).get("level", 0) - (before or {}).get("level", 0) for _, id, before, after in pools}
     return {id: by for id, by in moved.items() if by}
 
 
 @dataclass
-class LookAlikes(TableDice):
-    """Throws what the tape says, but with other faces that have the same gist."""
+class LookAlikes(RecordingDice):
+    """Throws what the tape says, but with other faces that have the same branch_key."""
 
     recorded: list
     random: Random
@@ -99,7 +99,7 @@ class LookAlikes(TableDice):
         was_label, was = self.recorded.pop(0)
         assert label == was_label
         every = product(*(range(1, sides + 1) for sides in roll.sides))
-        faces = self.random.choice([each for each in every if roll.gist(each) == roll.gist(was.faces)])
+        faces = self.random.choice([each for each in every if roll.branch_key(each) == roll.branch_key(was.faces)])
         assert hash(roll) is not None
         return Throw(tuple(zip(roll.sides, faces, strict=True)), roll.outcome(faces))
 
@@ -107,7 +107,7 @@ class LookAlikes(TableDice):
 @every_ruleset
 def test_a_rule_acts_only_on_a_rolls_gist(name):
     def sheets(game):
-        return {(each.table, each.id): each for each in game.records() if each.table != "pending"}
+        return {(each.record_type, each.id): each for each in game.records() if each.record_type != "pending"}
 
     tried = 0
     for seed in range(8):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.basics.refusals import Query, Stale
+from rules.basics.refusals import NeedsInput, Stale
 from rules.downtime.upcoming_rolls import coming_week
 from rules.systems import RULESETS
 from tests.rules.tabletop import Tabletop, words
@@ -175,7 +175,7 @@ def test_the_coming_week_names_the_teacher_who_will_really_roll():
 def test_the_table_is_asked_before_a_week_is_spent_on_a_plan_that_has_run_out():
     table = school()
     award(table, "Ann", "level", skill="Law")
-    assert isinstance(table.refuses("Ann’s plan for Law has run out", "pass_time", ask=True), Query)
+    assert isinstance(table.refuses("Ann’s plan for Law has run out", "pass_time", ask=True), NeedsInput)
     table.do("pass_time", ask=True, anyway=True)
     assert (table.game.week, table.game.plans) == (2, {})
 

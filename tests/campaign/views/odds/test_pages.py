@@ -7,9 +7,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign import demos
-from campaign.access import Table
+from campaign.access import CampaignView
 from campaign.jinja import url
-from campaign.views.odds.charts import Chart, Line
+from campaign.views.odds.charts import Chart, Series
 from rules.systems import RULESETS
 from tests.campaign.api.caller import Caller, accepted, refused
 from tests.factories import Group, UserFactory
@@ -300,7 +300,7 @@ def test_the_rules_form_shows_an_unsaved_change(fetch):
 def test_every_page_opens_for_each_demo(fetch, ruleset):
     group = Group(ruleset)
     seat = demos.load(user=group.gm, ruleset=ruleset)
-    group.id, game = seat.campaign_id, Table.of(seat).game
+    group.id, game = seat.campaign_id, CampaignView.of(seat).game
     for character in game.party()[:2]:
         assert character.name in fetch(group, "character_progress", character.id)
         fetch(group, "plan", character.id, status=200 if game.rules.has_teachers else 404)
@@ -311,16 +311,16 @@ def test_every_page_opens_for_each_demo(fetch, ruleset):
 
 
 def test_a_chart_has_round_ticks_that_hold_every_value():
-    chart = Chart("", "", [Line("a", {0: -3, 7: 41, 23: 12})], stepped=True)
+    chart = Chart("", "", [Series("a", {0: -3, 7: 41, 23: 12})], stepped=True)
     assert [label for _, label in chart.y_ticks()] == ["−10", "0", "10", "20", "30", "40", "50"]
     assert [label for _, label in chart.x_ticks()] == ["0", "5", "10", "15", "20"]
     assert chart.path(chart.lines[0]) == "M0.0 88.33H30.43V15.0H100.0V63.33"
-    assert Chart("", "", [Line("flat", {0: 0.0})], chances=True).y_ticks() == [(100, "0%"), (0, "1%")]
+    assert Chart("", "", [Series("flat", {0: 0.0})], chances=True).y_ticks() == [(100, "0%"), (0, "1%")]
 
 
 def test_equal_lines_are_drawn_apart():
-    chart = Chart("", "", [Line(name, {0: 1, 5: 1}) for name in "abc"], stepped=True)
-    assert [chart.nudge(place) for place in range(3)] == [-3, 0, 3]
+    chart = Chart("", "", [Series(name, {0: 1, 5: 1}) for name in "abc"], stepped=True)
+    assert [chart.nudge(index) for index in range(3)] == [-3, 0, 3]
 
 
 def test_the_api_gives_odds_and_forecasts(group):

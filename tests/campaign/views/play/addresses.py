@@ -29,7 +29,7 @@ ADDRESSES = {
     "join": (ANYONE, ["invite"]),
     "import_campaign": (SIGNED_IN, []),
     "saved": (SIGNED_IN, ["made_up"]),
-    "gauge": (SIGNED_IN, ["made_up"]),
+    "progress_bar": (SIGNED_IN, ["made_up"]),
     "dashboard": ((200, 302, 302, 404, 302), ()),
     "party": (AT_THE_TABLE, ()),
     "characters": (GM, ()),
@@ -89,8 +89,8 @@ def address_of(name, campaign, game, gm):
         "character": lambda: character.id,
         "skill": lambda: min(game.sheet(character.id)),
         "source": lambda: min(game.sources, default="none"),
-        "run": lambda: standing.filter(kind="pass_time").latest("place").ref,
-        "check": lambda: standing.filter(kind="check").latest("place").ref,
+        "run": lambda: standing.filter(kind="pass_time").latest("position").ref,
+        "check": lambda: standing.filter(kind="check").latest("position").ref,
     }
     arguments = ADDRESSES[name][1]
     own = [values[each]() if each in values else each for each in arguments]

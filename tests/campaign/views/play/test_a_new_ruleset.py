@@ -85,13 +85,13 @@ class FromData(Ruleset):
     def dice_for(self, check):
         return (self.largest_die,)
 
-    def roll(self, scene, check, side, rival):
-        throw = scene.dice.throw(side.label, OneOutcomeForEachFace(self.outcomes))
+    def roll(self, context, check, side, rival):
+        throw = context.dice.throw(side.label, OneOutcomeForEachFace(self.outcomes))
         return [side.result(throw.outcome, throw.dice, str(throw.face))]
 
-    def learn(self, scene, result, character, skill):
-        pool, tally = scene.game.pool(character.id, skill.id), self.words.gain
-        scene.game.put(pool.but(**{tally: pool[tally] + (result.outcome == self.outcomes[0])}))
+    def learn(self, context, result, character, skill):
+        pool, tally = context.game.pool(character.id, skill.id), self.words.gain
+        context.game.put(pool.but(**{tally: pool[tally] + (result.outcome == self.outcomes[0])}))
         return "Noted."
 
 

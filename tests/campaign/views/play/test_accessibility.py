@@ -12,7 +12,7 @@ from tests.support.browser import assert_accessible
 
 NOT_PAGES = {
     "healthz",
-    "gauge",
+    "progress_bar",
     "events",
     "check_odds",
     "plan_odds",

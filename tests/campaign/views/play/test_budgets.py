@@ -57,7 +57,7 @@ def test_a_check_typed_ahead_of_a_slow_reply_is_its_own(desk, bakery):
     desk.wait_for_timeout(50)
     held[0].continue_()
     expect(desk.locator("#result h2")).to_contain_text("Ted · Pastry Chef")
-    asked = bakery.campaign.actions.filter(kind="check").order_by("place").values_list("request", flat=True)
+    asked = bakery.campaign.actions.filter(kind="check").order_by("position").values_list("request", flat=True)
     assert [(each["character"], each["target"], each.get("dice")) for each in asked] == [
         ("Bill", 17, [4, 9]),
         ("Ted", 17, None),

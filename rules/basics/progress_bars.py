@@ -1,4 +1,4 @@
-"""How far a long piece of work has got. Whoever asks for the work supplies the gauge: a page's, or a terminal's."""
+"""How far a long piece of work has got. Whoever asks for the work supplies the bar: a page's or a terminal's."""
 
 from collections.abc import Iterable, Iterator
 from typing import Self, TypeVar
@@ -6,8 +6,8 @@ from typing import Self, TypeVar
 T = TypeVar("T")
 
 
-class Gauge:
-    """This one shows nothing. Leaving a `with` block clears a gauge away."""
+class ProgressBar:
+    """This one shows nothing. Leaving a `with` block clears a progress bar away."""
 
     def show(self, stage: str, done: int = 0, total: int = 0) -> None:
         """Cheap enough to call for every row. A stage with no total has no measure."""
@@ -27,4 +27,4 @@ class Gauge:
         self.clear()
 
 
-UNWATCHED = Gauge()
+UNWATCHED = ProgressBar()

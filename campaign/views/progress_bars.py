@@ -1,4 +1,4 @@
-"""The gauge of a slow request, which static/js/gauge.js asks about while it waits.
+"""The progress bar of a slow request, which static/js/progress-bar.js asks about while it waits.
 
 Readings are files in the data folder. Every worker can read those, and the work's own transaction cannot hide them.
 """
@@ -14,28 +14,28 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_safe
 
-from rules.basics.meters import UNWATCHED, Gauge
+from rules.basics.progress_bars import UNWATCHED, ProgressBar
 
 SECONDS_BETWEEN_READINGS = 0.2
 
 
 @cache
 def _readings() -> FileBasedCache:
-    return FileBasedCache(str(settings.DATA_DIR / "gauges"), {"TIMEOUT": 120})
+    return FileBasedCache(str(settings.DATA_DIR / "progress-bars"), {"TIMEOUT": 120})
 
 
 def _name(request: HttpRequest, key: str) -> str:
-    return salted_hmac("gauge", f"{request.user.pk} {key}").hexdigest()
+    return salted_hmac("progress_bar", f"{request.user.pk} {key}").hexdigest()
 
 
-class PageGauge(Gauge):
+class PageProgressBar(ProgressBar):
     def __init__(self, name: str) -> None:
         self.name, self.stage, self.due = name, "", 0.0
 
     def show(self, stage: str, done: int = 0, total: int = 0) -> None:
         if stage != self.stage or time.monotonic() >= self.due:
             self.stage, self.due = stage, time.monotonic() + SECONDS_BETWEEN_READINGS
-            # The work matters more than its gauge.
+            # The work matters more than its progress bar.
             with suppress(OSError):
                 _readings().set(self.name, {"stage": stage, "percent": 100 * done // total if total else None})
 
@@ -44,10 +44,10 @@ class PageGauge(Gauge):
             _readings().delete(self.name)
 
 
-def gauge_for(request: HttpRequest) -> Gauge:
-    """A form's is known by its idempotency key, and a download's by `?gauge=`."""
-    key = request.headers.get("Idempotency-Key") or request.GET.get("gauge")
-    return PageGauge(_name(request, key)) if key else UNWATCHED
+def progress_bar_for(request: HttpRequest) -> ProgressBar:
+    """A form's is known by its idempotency key, and a download's by `?progress_bar=`."""
+    key = request.headers.get("Idempotency-Key") or request.GET.get("progress_bar")
+    return PageProgressBar(_name(request, key)) if key else UNWATCHED
 
 
 @login_required

@@ -1,15 +1,15 @@
-"""A command's gauge. It is drawn on a terminal, and never in a pipe or a log."""
+"""A command's progress bar. It is drawn on a terminal, and never in a pipe or a log."""
 
 from typing import Any
 
 from tqdm import tqdm
 
-from rules.basics.meters import Gauge
+from rules.basics.progress_bars import ProgressBar
 
 MEASURED = "{desc} {percentage:3.0f}% |{bar}| {remaining} left"
 
 
-class TerminalGauge(Gauge):
+class TerminalProgressBar(ProgressBar):
     bar: "tqdm[Any] | None" = None
     stage = ""
 

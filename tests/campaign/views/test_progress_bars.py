@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from campaign.exports import downloads
 from campaign.models import Campaign
-from campaign.views import meters
+from campaign.views import progress_bars
 from tests.factories import Group, UserFactory
 from tests.files.hands import browser_of, download
 from tests.files.stories import in_mid_play
@@ -22,13 +22,13 @@ KEY = {"Idempotency-Key": "k1"}
 @pytest.fixture
 def watch(monkeypatch):
     """`watch(user)` is a list of what that person's page would be told, if it asked after every step of the work."""
-    monkeypatch.setattr(meters, "SECONDS_BETWEEN_READINGS", 0)
-    watchers, show = [], meters.PageGauge.show
+    monkeypatch.setattr(progress_bars, "SECONDS_BETWEEN_READINGS", 0)
+    watchers, show = [], progress_bars.PageProgressBar.show
 
     def show_and_ask(*args):
         show(*args)
         for asking, told in watchers:
-            told.append(json.loads(meters.reading(asking, "k1").content))
+            told.append(json.loads(progress_bars.reading(asking, "k1").content))
 
     def watch(user):
         # Straight to the view: reading a session would wait for this thread's connection, which may be in a COPY.
@@ -37,12 +37,12 @@ def watch(monkeypatch):
         watchers.append((asking, []))
         return watchers[-1][1]
 
-    monkeypatch.setattr(meters.PageGauge, "show", show_and_ask)
+    monkeypatch.setattr(progress_bars.PageProgressBar, "show", show_and_ask)
     return watch
 
 
 def reading(browser):
-    return browser.get("/gauges/k1/").json()
+    return browser.get("/progress-bars/k1/").json()
 
 
 def stages(told):
@@ -76,7 +76,7 @@ def apprenticeship():
     return group
 
 
-def test_a_run_counts_its_weeks_and_a_check_has_no_gauge(watch):
+def test_a_run_counts_its_weeks_and_a_check_has_no_progress_bar(watch):
     group = apprenticeship()
     told, browser = watch(group.gm), browser_of(group.gm)
     browser.post(group.url, {"kind": "pass_time", "weeks": 4}, headers=KEY)
@@ -94,14 +94,14 @@ def test_a_correction_counts_the_actions_that_it_replays(watch, saving):
     group = apprenticeship()
     first, *_ = [group.do("check", character="Ann", skill="Law", target=12) for _ in range(3)]
     told = watch(group.gm)
-    withdrawal = {"withdraw": "true"} | ({"revision": group.table().campaign.revision} if saving else {})
+    withdrawal = {"withdraw": "true"} | ({"revision": group.view().campaign.revision} if saving else {})
     browser_of(group.gm).post(f"{group.url}history/{first.id}/correct/", withdrawal, headers=KEY)
     assert [each["percent"] for each in told if each["stage"] == "Replaying what followed"] == [0, 50]
     assert reading(browser_of(group.gm)) == {}
 
 
 @pytest.mark.once
-def test_the_dashboard_draws_and_announces_a_runs_gauge_until_the_run_ends(visit):
+def test_the_dashboard_draws_and_announces_a_runs_progress_bar_until_the_run_ends(visit):
     group = apprenticeship()
     page, held = visit(group.url, group.gm), []
     page.route(group.url, lambda route: held.append(route) if route.request.method == "POST" else route.continue_())
@@ -109,7 +109,7 @@ def test_the_dashboard_draws_and_announces_a_runs_gauge_until_the_run_ends(visit
         page.get_by_role("button", name="Pass", exact=True).click()
     asking = RequestFactory().post("/", headers={"Idempotency-Key": sent.value.headers["idempotency-key"]})
     asking.user = group.gm
-    meters.gauge_for(asking).show("Passing time", 13, 52)
+    progress_bars.progress_bar_for(asking).show("Passing time", 13, 52)
     expect(page.get_by_role("progressbar", name="Passing time")).to_have_js_property("value", 25)
     expect(page.locator("#announcer")).to_have_text("Passing time, 25%")
     assert_accessible(page)
@@ -123,10 +123,10 @@ def test_a_refused_file_leaves_no_reading():
     assert reading(browser) == {}
 
 
-def test_a_gauge_that_cannot_be_written_does_not_stop_the_import(monkeypatch, tmp_path):
+def test_a_progress_bar_that_cannot_be_written_does_not_stop_the_import(monkeypatch, tmp_path):
     file = SimpleUploadedFile("c.json", download(Group(), "campaign.json"))
     (tmp_path / "a file").touch()
-    monkeypatch.setattr(meters._readings(), "_dir", str(tmp_path / "a file/gauges"))
+    monkeypatch.setattr(progress_bars._readings(), "_dir", str(tmp_path / "a file/progress bars"))
     browser_of(UserFactory()).post("/import/", {"file": file}, headers=KEY)
     assert Campaign.objects.count() == 2
 
@@ -137,28 +137,28 @@ def test_a_download_is_sent_while_it_is_written(monkeypatch, name):
     monkeypatch.setattr(downloads, "BYTES_LEFT_UNPACKED", 1)
     group = in_mid_play("pools")
     browser = browser_of(group.gm)
-    pieces = iter(browser.get(f"{group.url}files/{name}?gauge=k1"))
+    pieces = iter(browser.get(f"{group.url}files/{name}?progress_bar=k1"))
     first = next(pieces)
     assert reading(browser) == {"stage": "Writing the file", "percent": None}
     assert first + b"".join(pieces) == download(group, name)
     assert reading(browser) == {}
 
 
-def test_a_players_gauge_does_not_count_secret_actions(watch):
+def test_a_players_progress_bar_does_not_count_secret_actions(watch):
     group = Group()
     group.add("Ann", skills={"Law": 1})
     player = group.seat("Ann")
     told = watch(player)
-    download(group, "history.csv?gauge=k1", player)
+    download(group, "history.csv?progress_bar=k1", player)
     before = told.copy()
     group.do("check", character="Ann", skill="Law", target=12, secret=True)
-    download(group, "history.csv?gauge=k1", player)
+    download(group, "history.csv?progress_bar=k1", player)
     assert "Writing the history" in stages(before)
     assert told == before * 2
 
 
 @pytest.mark.once
-def test_a_command_draws_its_gauge_on_a_terminal_and_not_in_a_log(site, tmp_path):
+def test_a_command_draws_its_progress_bar_on_a_terminal_and_not_in_a_log(site, tmp_path):
     pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
     site.run("migrate")
     assert site.run("backup", tmp_path / "site.sqlite3").stderr == ""

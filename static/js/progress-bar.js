@@ -1,4 +1,4 @@
-// Shows how far a slow form or download has got. Mark either with data-gauge, and load this on its page.
+// Shows how far a slow form or download has got. Mark either with data-progress-bar, and load this on its page.
 "use strict";
 {
   const { make, own } = sennight;
@@ -6,9 +6,9 @@
   const LOOK_MS = 500;
   const SPEAK_MS = 5000;
 
-  // Nothing appears until the first look, so quick work shows no gauge at all.
-  const newGauge = (place) => {
-    const box = own(make("div", "gauge"));
+  // Nothing appears until the first look, so quick work shows no bar at all.
+  const newBar = (place) => {
+    const box = own(make("div", "progress-bar"));
     const [words, bar] = [make("span", ""), make("progress", "")];
     bar.max = 100;
     box.append(words, bar);
@@ -36,24 +36,24 @@
 
   // Shows the work that has this key, or `meanwhile()` while it has no reading. Returns the way to stop.
   sennight.watch = (key, place, meanwhile = () => null) => {
-    const gauge = newGauge(place);
+    const bar = newBar(place);
     let over = false;
     (async () => {
       for (await pause(); !over; await pause()) {
         const reading = await readingOf(key);
         const shown = reading.stage ? reading : meanwhile();
-        if (shown && !over) gauge.show(shown);
+        if (shown && !over) bar.show(shown);
       }
     })();
     return () => {
       over = true;
-      gauge.remove();
+      bar.remove();
     };
   };
 
   document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
     const [form, key] = [requestConfig.elt, requestConfig.headers["Idempotency-Key"]];
-    if (!key || !form.matches("[data-gauge]")) return;
+    if (!key || !form.matches("[data-progress-bar]")) return;
     // Under the row with the button, which in a long form is far from the end.
     const row = [...form.children].find((child) => child.querySelector("button:not([type=button])")) ?? form.lastElementChild;
     let sent = 100;
@@ -63,19 +63,19 @@
   });
 
   // The browser keeps a download to itself, so its end is known only by the readings stopping.
-  sennight.on("click", "a[data-gauge]", async (link) => {
+  sennight.on("click", "a[data-progress-bar]", async (link) => {
     const key = sennight.newKey();
-    link.search = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(link.search)), gauge: key });
-    const gauge = newGauge((box) => link.parentElement.append(box));
+    link.search = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(link.search)), progress_bar: key });
+    const bar = newBar((box) => link.parentElement.append(box));
     let shown = false;
     for (let patience = 4; patience > 0; patience--) {
       await pause();
       const reading = await readingOf(key);
       if (!reading.stage) continue;
-      gauge.show(reading);
+      bar.show(reading);
       [shown, patience] = [true, 2];
     }
-    gauge.remove();
+    bar.remove();
     if (shown) sennight.announce("Look for the file in your browser’s downloads.");
   });
 }
