@@ -8,6 +8,7 @@ from django.urls import reverse
 from bench.stage import Stage
 from bench.wire import Request
 from campaign.ids import new_id
+from rules.engine.ruleset import ruleset_of
 
 LEFT_OUT = {
     "setup": "works once in the life of a site",
@@ -159,7 +160,7 @@ AROUND_THE_SITE = [
 
 def in_a_demo(stage: Stage) -> Iterator[Call]:
     """The pages that another ruleset draws differently, or that Skill pools lacks."""
-    rules = stage.game.rules
+    rules = ruleset_of(stage.game)
     calls = [
         Call("character page", lambda on: on.player.page(on.own("character"))),
         page("dashboard", "dashboard"),

@@ -18,6 +18,7 @@ from campaign.models import Campaign, User
 from rules.basics.dice import RecordingDice
 from rules.catalogue import read_action
 from rules.engine.entries import Played
+from rules.engine.ruleset import ruleset_of
 from rules.services import play
 
 SYLLABLES = ("al", "bren", "cor", "da", "el", "fi", "gar", "hal", "is", "jo", "ka", "lin", "mor", "ne", "os", "ru")
@@ -65,7 +66,7 @@ class Chronicle:
             self.do("add_character", name=name, **self.sheet())
 
     def do(self, kind: str, **fields: Any) -> None:
-        action = read_action(self.game.ruleset, {"kind": kind, **fields})
+        action = read_action(ruleset_of(self.game), {"kind": kind, **fields})
         self.unsaved.append(play(self.game, action, RecordingDice(self.random), id=new_id()))
 
     def sheet(self) -> dict[str, Any]:

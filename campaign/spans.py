@@ -10,6 +10,7 @@ from campaign.ledger.read import ENTRY_FIELDS, read_changes
 from campaign.selectors import Actions, Entries, Fate
 from rules.catalogue import catalogue
 from rules.engine.entries import Entry
+from rules.engine.ruleset import ruleset_of
 from rules.history.spans import EVERY_WEEK, Deed, Span
 
 # Well under the number of values that SQLite takes in one statement.
@@ -36,8 +37,8 @@ def behind(view: CampaignView, *sources: Entries, weeks: range = EVERY_WEEK) -> 
     for start in range(0, len(keys), ACTIONS_A_QUERY):
         actions = models.Action.objects.filter(pk__in=keys[start : start + ACTIONS_A_QUERY], fate=Fate.STANDING)
         rows += list(actions.values_list("position", "pk", "kind", "week", "changes"))
-    span = Span(view.game.rules, weeks)
-    listings = catalogue(view.game.ruleset)
+    span = Span(ruleset_of(view.game), weeks)
+    listings = catalogue(ruleset_of(view.game))
     for position, key, kind, week, stored in sorted(rows):
         cause = listings[kind].model.gains_come_from if kind in listings else ""
         span.add(Deed(position, kind, week, read_changes(stored), lines[key], cause))

@@ -11,7 +11,7 @@ from rules.basics.refusals import BadInput
 from rules.basics.wording import listing
 from rules.checks import requested, resolve, secret
 from rules.downtime import end_scenario, make_plans, tick
-from rules.editing import awards, characters, imports, skills_and_sources
+from rules.editing import awards, characters, imports, skills, sources
 from rules.engine import actions, change_options
 from rules.engine.names import Rename, SkillName
 from rules.engine.ruleset import AnyRuleset, Handler
@@ -29,9 +29,9 @@ _catalogues: WeakKeyDictionary[AnyRuleset, dict[str, Listing]] = WeakKeyDictiona
 
 def catalogue(ruleset: AnyRuleset) -> dict[str, Listing]:
     """By kind. It is built once, and kept for as long as its ruleset is."""
-    if ruleset not in _catalogues:
-        _catalogues[ruleset] = _build(ruleset)
-    return _catalogues[ruleset]
+    if ruleset.original not in _catalogues:
+        _catalogues[ruleset.original] = _build(ruleset)
+    return _catalogues[ruleset.original]
 
 
 def _build(ruleset: AnyRuleset) -> dict[str, Listing]:
@@ -47,13 +47,13 @@ def _build(ruleset: AnyRuleset) -> dict[str, Listing]:
 
     add_character, edit_skill = extended(actions.AddCharacter, sheet), extended(actions.EditSkill, skill)
     handlers: dict[Any, Handler | None] = {
-        extended(actions.AddSkill, skill): skills_and_sources.add_skill,
-        edit_skill: skills_and_sources.edit_skill,
+        extended(actions.AddSkill, skill): skills.add_skill,
+        edit_skill: skills.edit_skill,
         add_character: characters.add_character,
         extended(actions.EditCharacter, sheet): characters.edit_character,
         actions.Award: awards.award,
-        actions.AddSource: skills_and_sources.add_source,
-        actions.EditSource: skills_and_sources.edit_source,
+        actions.AddSource: sources.add_source,
+        actions.EditSource: sources.edit_source,
         extended(imports.Import.__class_getitem__((add_character, edit_skill)), {}): imports.bring_in,
         actions.SetOptions: change_options.set_options,
         actions.SetPlan: make_plans.set_plan,

@@ -11,7 +11,7 @@ from rules.engine.change_options import read_options
 from rules.engine.context import ActionContext
 from rules.engine.entries import Entry, Played, trim_headlines
 from rules.engine.names import Ids, Legend, add_to_legend
-from rules.engine.ruleset import AnyRuleset
+from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.state.game import Game
 from rules.state.invariants import refuse_outgrown
 from rules.state.patches import patch_of
@@ -49,7 +49,7 @@ def play(
 ) -> Played:
     """Change the game as the action asks, or raise a `Refusal` and leave it as it was."""
     refuse_unless_allowed(viewer, action)
-    handler = catalogue(game.ruleset)[action.kind].play
+    handler = catalogue(ruleset_of(game))[action.kind].play
     if handler is None:
         raise Refusal("An undo, a redo or a correction cannot stand in for another action.", "replacement")
     context = ActionContext(game, dice, id, viewer, weeks_narrated, progress_bar, ids or {})

@@ -11,6 +11,7 @@ from campaign.api.exchange import Call, answers, body_of, named, reply, table_fo
 from rules.basics import limits
 from rules.basics.fields import read
 from rules.basics.refusals import Forbidden
+from rules.engine.ruleset import ruleset_of
 from rules.odds.checks import check_odds
 from rules.odds.forecast import levels_after
 from rules.state.records import Character, Skill
@@ -39,7 +40,7 @@ class Forecast(TypedDict):
 def read_odds(request: Call, campaign_id: str) -> HttpResponse:
     """Exact odds before the roll, so the check's own dice are ignored. Players may ask about their own characters."""
     view = table_for(request, campaign_id)
-    odds = check_odds(view.game, read(view.game.rules.Check, body_of(request)), view.viewer)
+    odds = check_odds(view.game, read(ruleset_of(view.game).Check, body_of(request)), view.viewer)
     return reply(Odds(success=odds.success, rises=odds.rises, learns=odds.learns, outcomes=odds.outcomes))
 
 

@@ -9,6 +9,7 @@ from rules.basics.wording import key
 from rules.catalogue import write_action
 from rules.checks.requested import requested_check
 from rules.checks.secret import held_results
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import HELD, OWED, REQUEST, Pending
 
@@ -74,7 +75,7 @@ def _question(game: Game, pending: Pending) -> Question:
     else:
         question["choices"] = [
             Option(choice=each.choice, outcome=each.outcome or None, bonus=each.bonus)
-            for each in game.rules.choices(pending)
+            for each in ruleset_of(game).choices(pending)
         ]
     return question
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from campaign.access import CampaignView
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.importer.sheets.headings import ATTRIBUTE, SKILL, Meaning, Vocabulary, titled, word
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game, by_name
 from rules.state.records import Character, Tallied, Tally
 
@@ -94,7 +95,7 @@ def _sources(game: Game, *, gm: bool) -> Worksheet:
 
 def template(game: Game) -> list[Worksheet]:
     """Headings, and one row under each to show how they are filled in."""
-    rules = game.rules
+    rules = ruleset_of(game)
     sample = min(rules.largest_die, 100) // 3 if rules.pool_tallies else 2
     tallies = rules.pool_tallies_in_use
     progress = [f"Climb {label}" for label in _labels(tallies)]

@@ -1,7 +1,7 @@
 """Rolled, typed-in and replayed dice behind one interface.
 
-A rule describes a `Roll` and asks the dice to throw it under a `Label`. It may then act only on the roll's `branch_key`:
-that is what lets the odds branch once for each thing that can happen, not once for each face.
+A rule describes a `Roll` and asks the dice to throw it under a `Label`. It may then act only on the roll's
+`branch_key`: that is what lets the odds branch once for each thing that can happen, not once for each face.
 """
 
 from abc import ABC, abstractmethod

@@ -9,7 +9,7 @@ from rules.basics.refusals import Refusal
 from rules.checks.resolve import refuse_repeats, run_check, skill_of, title_of
 from rules.engine.actions import Answer, AskForRolls, Check, Dismiss
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import Veil
+from rules.engine.ruleset import Veil, ruleset_of
 from rules.state.game import Game
 from rules.state.records import HELD, OWED, REQUEST, Pending
 
@@ -23,13 +23,13 @@ def ask_for_rolls(context: ActionContext, action: AskForRolls[Any]) -> None:
         for field in check.after_the_dice:
             if getattr(check, field) not in (None, []):
                 raise Refusal("Leave the dice and the outcome to the player, or make the check yourself.", field)
-        for field in game.rules.declared:
+        for field in ruleset_of(game).declared:
             if getattr(check, field):
                 raise Refusal("That is the player’s to declare, when they roll.", field)
         character = context.in_play(check.character, f"checks:{index}:character")
         skill = skill_of(context, check)
         _refuse_if_it_cannot_be_rolled(context, check)
-        against = "" if action.hidden_target else game.rules.shown_to_roller(check)
+        against = "" if action.hidden_target else ruleset_of(game).shown_to_roller(check)
         hidden = {"check": check.model_dump(mode="json", exclude_unset=True)} | _opponents_ids(context, check)
         facts = {"hidden_target": action.hidden_target, "against": against}
         if not action.hidden_target and not check.rival:
@@ -38,7 +38,7 @@ def ask_for_rolls(context: ActionContext, action: AskForRolls[Any]) -> None:
             Pending(context.new_id(REQUEST, character.id), REQUEST, character.id, skill.id, game.week, facts, hidden)
         )
         context.note("request", f"Asked to roll{f' {against}' if against else ''}.", character, skill)
-        if action.hidden_target and (target := game.rules.shown_to_roller(check)):
+        if action.hidden_target and (target := ruleset_of(game).shown_to_roller(check)):
             context.note("request", f"In secret, the roll is {target}.", character, skill, secret=True, headline=False)
     context.title = f"{title_of(context)}, on request"
 
@@ -61,7 +61,7 @@ def requested_check(game: Game, request: Pending) -> Check | None:
         tables: dict[str, Any] = {"character": game.characters, "skill": game.skills}
         names = {field: tables[field][id].name for field, id in ids.items()}
         asked["opponent"] = (asked.get("opponent") or {}) | names
-    return read(game.rules.Check, asked)
+    return read(ruleset_of(game).Check, asked)
 
 
 def _refuse_if_it_cannot_be_rolled(context: ActionContext, check: Any) -> None:

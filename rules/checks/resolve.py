@@ -7,7 +7,7 @@ from rules.basics.refusals import Refusal
 from rules.basics.wording import key, listing, spoken
 from rules.engine.actions import Check, GroupCheck, Opponent
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import AnyRuleset, Result, Side, Veil
+from rules.engine.ruleset import AnyRuleset, Result, Side, Veil, ruleset_of
 from rules.state.records import HELD, Pending, Pool, Skill
 
 BY_THE_GM = "The GM gave the outcome"
@@ -83,7 +83,7 @@ def run_check(
     context: ActionContext, check: Check, prefix: str = "", veil: Veil = "open", *, requested: bool = False
 ) -> None:
     """`prefix` is where this check's fields sit in the action."""
-    rules = context.game.rules
+    rules = ruleset_of(context.game)
     refuse_unknown_outcome(context, check.outcome)
     side = _own_side(context, check, "secret" if check.secret else veil, prefix)
     # A die asked for afterwards would tell how a hidden roll went, or give the opponent a second roll.
@@ -114,7 +114,7 @@ def skill_of(context: ActionContext, check: Check) -> Skill:
 
 
 def _hand_over(context: ActionContext, check: Check, side: Side, faces: list[int], field: str, ask_first: bool) -> None:
-    rules = context.game.rules
+    rules = ruleset_of(context.game)
     context.dice.give(side.label, faces, largest=rules.largest_die, field=field)
     if not faces:
         return
@@ -152,7 +152,7 @@ def _rival_side(context: ActionContext, opponent: Opponent, side: Side) -> Side:
 def settle(context: ActionContext, result: Result) -> None:
     """Learn from a result now, or hold it if the table may not hear it yet."""
     if result.veil == "open":
-        learn_from(context, result, context.game.rules)
+        learn_from(context, result, ruleset_of(context.game))
     else:
         _hold(context, result)
 
@@ -174,7 +174,7 @@ def _note_result(
     character, skill = context.game.characters[result.character], context.game.skills[result.skill]
     entry = context.note("check", text, character, skill, dice=result.dice, was=was, secret=secret)
     entry.working, entry.outcome = result.working, result.outcome
-    entry.facts = context.game.rules.facts_of(result)
+    entry.facts = ruleset_of(context.game).facts_of(result)
 
 
 def _hold(context: ActionContext, result: Result) -> None:

@@ -9,7 +9,7 @@ from rules.checks.resolve import learn_from, title_of
 from rules.engine.actions import Discard, Reveal
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
-from rules.engine.ruleset import Result
+from rules.engine.ruleset import Result, ruleset_of
 from rules.state.game import Game
 from rules.state.records import HELD, Pending
 
@@ -67,4 +67,4 @@ def _release(context: ActionContext, held: Pending) -> None:
     dice = tuple((sides, face) for sides, face in facts["dice"])
     known = defaultdict(int, facts["facts"])
     result = Result(held.character, held.skill, facts["outcome"], dice, facts["working"], known, "open", label)
-    learn_from(context, result, game.ruleset.under(facts.get("options") or game.options))
+    learn_from(context, result, ruleset_of(game).under(facts.get("options") or game.options))

@@ -11,6 +11,7 @@ from rules.checks.secret import release_quietly
 from rules.downtime.tick import refuse_while_undecided
 from rules.engine.actions import ClosingDice, EndScenario, RollOwed
 from rules.engine.context import ActionContext
+from rules.engine.ruleset import ruleset_of
 from rules.state.records import OWED, Pending
 
 
@@ -27,18 +28,18 @@ def end_scenario(context: ActionContext, action: EndScenario[Any]) -> None:
     release_quietly(context)
     game.put(replace(game.calendar, scenario=game.calendar.scenario + 1))
     for character in game.party():
-        owed = game.rules.set_aside(context, character)
+        owed = ruleset_of(game).set_aside(context, character)
         if owed is None:
             continue
         character, declared = game.characters[character.id], dice.get(character.id, [])
-        choice = game.rules.must_choose(context, character, owed, declared)
+        choice = ruleset_of(game).must_choose(context, character, owed, declared)
         if choice and not context.dice.replaying:
             _refuse_half_a_choice(action.dice, declared, f"{character.name}: {choice}")
         if choice or character.id in waiting:
             game.put(Pending(context.new_id(OWED, character.id), OWED, character.id, "", game.week, owed))
             context.note("owed", choice or "Will make the scenario’s rolls later.", character)
         else:
-            game.rules.close(context, character, owed, declared)
+            ruleset_of(game).close(context, character, owed, declared)
 
 
 def _refuse_half_a_choice(dice: Sequence[ClosingDice], declared: Sequence[ClosingDice], why: str) -> None:
@@ -56,11 +57,11 @@ def roll_owed(context: ActionContext, action: RollOwed[Any]) -> None:
     character = game.characters[pending.character]
     context.refuse_players_dice(any(each.faces for each in action.dice))
     declared = _hand_over(context, action.dice).get(character.id, [])
-    if choice := game.rules.must_choose(context, character, pending.facts, declared):
+    if choice := ruleset_of(game).must_choose(context, character, pending.facts, declared):
         raise Refusal(choice, "dice")
     game.drop(pending)
     context.title = f"{character.name} makes the rolls from week {pending.week}’s scenario"
-    game.rules.close(context, character, pending.facts, declared)
+    ruleset_of(game).close(context, character, pending.facts, declared)
 
 
 def _hand_over(context: ActionContext, dice: Sequence[ClosingDice]) -> dict[str, list[ClosingDice]]:
@@ -68,7 +69,7 @@ def _hand_over(context: ActionContext, dice: Sequence[ClosingDice]) -> dict[str,
     for index, typed in enumerate(dice):
         character = context.character(typed.character, f"dice:{index}:character")
         label = Label(context.game.week, key(character.name), key(typed.skill or ""), "closing")
-        largest = context.game.rules.largest_die
+        largest = ruleset_of(context.game).largest_die
         context.dice.give(label, typed.faces, largest=largest, field=f"dice:{index}:faces")
         by_character.setdefault(character.id, []).append(typed)
     return by_character

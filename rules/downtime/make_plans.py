@@ -8,6 +8,7 @@ from rules.downtime.running_plans import in_order, lose, source_problem, teacher
 from rules.engine.actions import EndPlan, SetPlan
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import plan_in_words
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Pool, Skill, Source
 
@@ -92,7 +93,7 @@ def _teacher(context: ActionContext, action: SetPlan, field: str, student: Chara
         raise Refusal(f"{student.name} cannot be their own teacher.", field)
     if not context.viewer.reads(context.game, teacher) and not _current(context.game, pool).uses(teacher.id):
         raise Refusal(f"{teacher.name}’s sheet is closed to you. Ask the GM to arrange these lessons.", field)
-    if problem := teacher_problem(context.game, teacher, pool) or context.game.rules.plan_problem(
+    if problem := teacher_problem(context.game, teacher, pool) or ruleset_of(context.game).plan_problem(
         context, student, teacher
     ):
         raise Refusal(problem, field)

@@ -11,7 +11,7 @@ from rules.checks.secret import release_quietly
 from rules.downtime import running_plans
 from rules.engine.actions import Decide, PassTime
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import Week
+from rules.engine.ruleset import Week, ruleset_of
 from rules.state.game import Game
 from rules.state.records import Calendar, Plan
 
@@ -29,8 +29,8 @@ def pass_time(context: ActionContext, action: PassTime) -> None:
     for index, typed in enumerate(action.dice):
         student = context.character(typed.character, f"dice:{index}:character")
         label = Label(typed.week, key(student.name), key(typed.skill), typed.roll)
-        context.dice.give(label, typed.faces, largest=game.rules.largest_die, field=f"dice:{index}:faces")
-        context.dice.refuse_beyond(label, game.rules.longest_roll)
+        context.dice.give(label, typed.faces, largest=ruleset_of(game).largest_die, field=f"dice:{index}:faces")
+        context.dice.refuse_beyond(label, ruleset_of(game).longest_roll)
 
     summary = context.note("time", "")
     release_quietly(context)
@@ -82,8 +82,8 @@ def _weeks(context: ActionContext) -> Iterator[bool]:
     while True:
         week = Week({id: dict(game.sheet(id)) for id in {plan.teacher for plan in current}})
         for plan in current:
-            game.rules.train(context, plan, week)
-        game.rules.close_week(context, week)
+            ruleset_of(game).train(context, plan, week)
+        ruleset_of(game).close_week(context, week)
         current = _still_going(context, current)
         game.put(Calendar(game.week + 1, game.calendar.scenario))
         yield len(current) < planned
@@ -106,4 +106,4 @@ def decide(context: ActionContext, action: Decide) -> None:
     context.refuse_players_outcome(action.outcome)
     refuse_unknown_outcome(context, action.outcome)
     context.game.drop(pending)
-    context.game.rules.decide(context, pending, action)
+    ruleset_of(context.game).decide(context, pending, action)

@@ -11,6 +11,7 @@ from rules.checks.secret import release_quietly
 from rules.downtime.tick import pass_week
 from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import Character, Skill
 
@@ -82,6 +83,6 @@ def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:
     context = ActionContext(game, LoadedDice(high=False))
     release_quietly(context)
     savepoint = game.savepoint()
-    owed = {character.id: game.rules.set_aside(context, character) for character in game.party()}
+    owed = {character.id: ruleset_of(game).set_aside(context, character) for character in game.party()}
     game.rewind(savepoint)
     return {id: rolls for id, rolls in owed.items() if rolls is not None}

@@ -10,7 +10,7 @@ from pydantic import Field
 from rules.basics import limits
 from rules.basics.refusals import BadInput, Refusal
 from rules.basics.wording import key
-from rules.editing import characters, skills_and_sources
+from rules.editing import characters, skills, sources
 from rules.engine.actions import Action, AddCharacter, AddSource, EditSkill
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
@@ -39,7 +39,7 @@ def bring_in(context: ActionContext, action: Import[AddCharacter, EditSkill]) ->
     for index, skill in enumerate(action.skills or ()):
         with _blaming(f"skills:{index}"):
             context.skill(skill.skill, skill.attribute)
-            skills_and_sources.edit_skill(context, skill)
+            skills.edit_skill(context, skill)
     for index, sheet in enumerate(action.characters or ()):
         with _blaming(f"characters:{index}"):
             _character(context, sheet)
@@ -101,9 +101,9 @@ def _source(context: ActionContext, fields: AddSource) -> None:
     game = context.game
     before, savepoint = game.named(Source, fields.name), game.savepoint()
     if before is None:
-        skills_and_sources.create_source(context, fields)
+        sources.create_source(context, fields)
         tell_differences(context, game.changes(savepoint), IMPORT)
         return
-    after = skills_and_sources.fill_in_source(context, replace(before, skill=context.skill(fields.skill).id), fields)
+    after = sources.fill_in_source(context, replace(before, skill=context.skill(fields.skill).id), fields)
     tell_differences(context, game.changes(savepoint), IMPORT, because=BECAUSE)
-    skills_and_sources.follow_through_source(context, before, after)
+    sources.follow_through_source(context, before, after)

@@ -7,7 +7,7 @@ from rules.basics.refusals import BadInput
 from rules.engine.actions import SetOptions
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
-from rules.engine.ruleset import AnyRuleset
+from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.engine.stale_edits import option_values, refuse_if_stale
 from rules.state.records import ChosenOptions
 
@@ -31,9 +31,9 @@ def set_options(context: ActionContext, action: SetOptions) -> None:
 
 def change_options(context: ActionContext, options: dict[str, Any]) -> None:
     game = context.game
-    savepoint, earlier = game.savepoint(), game.rules
-    game.put(ChosenOptions(read_options(game.ruleset, game.options | options)))
+    savepoint, earlier = game.savepoint(), ruleset_of(game)
+    game.put(ChosenOptions(read_options(ruleset_of(game), game.options | options)))
     tell_differences(context, game.changes(savepoint), "option")
-    for warning in game.rules.warnings(game, earlier):
+    for warning in ruleset_of(game).warnings(game, earlier):
         # They count hidden sheets too.
         context.note("notice", warning, secret=True)

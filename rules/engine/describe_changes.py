@@ -105,7 +105,7 @@ def _tallies(tallies: tuple[Tally, ...], before: Tallied, after: Tallied) -> lis
 
 def options_in_words(game: Game, before: dict[str, Any], after: dict[str, Any]) -> Iterator[str]:
     # Read as options, since one that came later than the campaign is not stored until the next change.
-    earlier, later = (game.ruleset.under(values).options for values in (before, after))
+    earlier, later = (game.rules.under(values).options for values in (before, after))
     for name, about in game.rules.Options.about().items():
         was, now = getattr(earlier, name), getattr(later, name)
         if was != now:

@@ -3,37 +3,22 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
-from rules.basics import limits
 from rules.basics.dice import Die, Label
 from rules.basics.refusals import Refusal
-from rules.basics.wording import number
 from rules.engine import actions
 from rules.engine.context import ActionContext
 from rules.state.game import Game
-from rules.state.options import CapacityOptions, Options
-from rules.state.pending import Facts
-from rules.state.records import Character, Pending, Plan, Pool, Skill, Tally
+from rules.state.records import Character, Pending, Plan, Pool, Skill
+from rules.state.sheet_rules import O, SheetRules
 
-O = TypeVar("O", bound=Options)  # noqa: E741
 C = TypeVar("C", bound=actions.Check)
 Handler = Callable[[ActionContext, Any], None]
 
 # Who hears of a check: everyone, everyone but only its dice, or the GM alone.
 Veil = Literal["open", "hidden_target", "secret"]
-
-
-class Words(NamedTuple):
-    skill: str = "skill"
-    skills: str = "skills"
-    level: str = "level"
-    attribute: str = "attribute"
-    check: str = "check"
-    # What a check can earn.
-    gain: str = "XP"
 
 
 class Sample(NamedTuple):
@@ -110,17 +95,9 @@ class Week:
         return pool.level if pool else skill.base if skill else 0
 
 
-class Ruleset(ABC, Generic[O, C]):
-    """A game's rules. A subclass may give what is listed here as constants, or set it from data in `__init__`.
+class Ruleset(SheetRules[O], ABC, Generic[O, C]):
+    """A game's rules. A subclass gives the attributes as constants, or sets them from data in `__init__`."""
 
-    An instance plays with the usual options. `under` gives a copy that plays with a campaign's own.
-    """
-
-    name: str
-    title: str
-    blurb: str
-    words: Words = Words()
-    Options: type[O]
     Check: type[actions.Check]
     ClosingDice: type[actions.ClosingDice] = actions.ClosingDice
     # The macros that draw its part of the pages. The plain ones work from its tallies and words.
@@ -130,84 +107,13 @@ class Ruleset(ABC, Generic[O, C]):
     declared: tuple[str, ...] = ()
     own_actions: Mapping[type[actions.Action], Handler] = {}
 
-    # From worst to best, and those that the odds count as succeeding.
-    outcomes: tuple[str, ...]
-    successes: frozenset[str]
-    needs_an_opponent: frozenset[str] = frozenset()
-
-    attributes: tuple[str, ...] = ()
-    # Governs a new skill. Empty where attributes do not govern skills.
-    usual_attribute: str = ""
-    levels: range = range(limits.NUMBER + 1)
-    pool_tallies: tuple[Tally, ...] = ()
-    character_tallies: tuple[Tally, ...] = ()
-    skill_tallies: tuple[Tally, ...] = ()
-    # Tallies that are never shown or edited. Those that hold a week's number end in "_week".
-    bookkeeping: frozenset[str] = frozenset()
-
-    # The kinds of open question that it leaves, owed rolls included, and what each keeps.
-    question_facts: Mapping[str, type[Facts]] = {}
-    # Those that only the GM can settle.
-    for_the_gm: frozenset[str] = frozenset()
-
-    has_scenarios: bool = False
-    has_teachers: bool = False
-    # Whether sources have a range of levels and an obscurity.
-    graded_sources: bool = False
-
-    def __init__(self) -> None:
-        self.options = self.Options()
-
-    def under(self, options: Mapping[str, Any]) -> Self:
-        rules = copy(self)
-        rules.options = self.Options.model_validate(options)
-        return rules
-
     @property
     def own_kinds(self) -> dict[str, type[actions.Action]]:
         return {model.model_fields["kind"].default: model for model in self.own_actions}
 
     @property
-    def has_sources(self) -> bool:
-        return False
-
-    @property
     @abstractmethod
     def largest_die(self) -> int: ...
-
-    # Sheets
-
-    @property
-    def pool_tallies_in_use(self) -> tuple[Tally, ...]:
-        """Those that matter under these options. Forms offer only these, and the others keep their values."""
-        return self.pool_tallies
-
-    def starting_tallies(self, given: dict[str, int]) -> dict[str, int]:
-        return given
-
-    def pool_problem(self, pool: Pool) -> tuple[str, str] | None:
-        """What is wrong with a pool that somebody typed: the field, and why."""
-        if pool.level not in self.levels:
-            return "skills", f"A {self.words.level} runs from {number(self.levels[0])} to {self.levels[-1]:,}."
-        return None
-
-    def awarded(self, pool: Pool, what: str, amount: int) -> Pool:
-        return pool.but(**{what: pool[what] + amount})
-
-    def has_progress(self, skill: Skill) -> bool:
-        """Whether a printed sheet needs room for this skill's progress."""
-        return True
-
-    def close_to_rising(self, pool: Pool) -> str:
-        """Why this skill is about to rise, if it is."""
-        return ""
-
-    def character_problem(self, character: Character) -> tuple[str, str] | None:
-        """The same, for a character's own numbers."""
-        return None
-
-    def awarded_to(self, character: Character, what: str, amount: int) -> Character:
-        return character.but(**{what: character[what] + amount})
 
     def warnings(self, game: Game, earlier: "Ruleset[O, C]") -> list[str]:
         """What in the game does not suit these options, now that they have replaced the earlier ones."""
@@ -273,31 +179,9 @@ class Ruleset(ABC, Generic[O, C]):
     # Downtime
 
     @property
-    def teaching_skill(self) -> str:
-        """The skill that a teacher rolls, if any. The option of that name follows it through a renaming."""
-        return ""
-
-    def teaching_skill_in(self, game: Game) -> Skill | None:
-        skill = game.named(Skill, self.teaching_skill) if self.teaching_skill else None
-        return None if skill and skill.retired else skill
-
-    @property
     def longest_roll(self) -> tuple[int, ...]:
         """The most dice that a week's lesson or study can take."""
         return (self.largest_die, self.largest_die)
-
-    @property
-    def capacity(self) -> CapacityOptions:
-        assert isinstance(self.options, CapacityOptions)
-        return self.options
-
-    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
-        """Why this teacher cannot take the student any further."""
-        return ""
-
-    def study_problem(self, pool: Pool) -> str:
-        """Why no source can take the student any further."""
-        return ""
 
     def plan_problem(self, context: ActionContext, student: Character, teacher: Character) -> str:
         """Why these two cannot start lessons, given everybody's other plans."""
@@ -326,15 +210,6 @@ class Ruleset(ABC, Generic[O, C]):
         """What a forecast takes for granted under these options, as a sentence."""
         return ""
 
-    @property
-    def cycle(self) -> int:
-        """The rules repeat after this many weeks, and a "_week" tally from an earlier cycle no longer matters."""
-        return 1
-
-    def bank_ahead(self, pool: Pool) -> tuple[int, Pool]:
-        """How many weeks of any plan will do nothing but bank time, and the pool after them. The odds skip those."""
-        return 0, pool
-
     # End scenario
 
     def set_aside(self, context: ActionContext, character: Character) -> dict[str, Any] | None:
@@ -352,3 +227,8 @@ class Ruleset(ABC, Generic[O, C]):
 
 
 AnyRuleset = Ruleset[Any, Any]
+
+
+def ruleset_of(game: Game) -> AnyRuleset:
+    """The rules in force. `game.rules` is the same object, but is typed as only its sheet rules."""
+    return cast(AnyRuleset, game.rules)

@@ -13,6 +13,7 @@ from rules.catalogue import read_action, write_action
 from rules.engine.actions import Action, Check, Correct, Decide, GroupCheck, PassTime, Regrade
 from rules.engine.describe_changes import differences
 from rules.engine.entries import Entry, Played, trim_headlines
+from rules.engine.ruleset import ruleset_of
 from rules.history.replaying import as_a_replacement, ids_to_keep, in_todays_names, names_to_ids, to_play_again
 from rules.history.undo import UNCORRECTABLE, entry_about, take_back
 from rules.services import play
@@ -61,7 +62,7 @@ def correct(
             dice = RecordingDice(
                 Random(seed + original.id), earlier=original.tape, ask=action.real_dice, replaying=regrade
             )
-            replacement = read_action(game.ruleset, action.replacement)
+            replacement = read_action(ruleset_of(game), action.replacement)
             replacement, ids = as_a_replacement(game, original, replacement, today)
             if isinstance(replacement, PassTime):
                 # It is too late to make anybody a new plan.
@@ -112,7 +113,7 @@ def _same_choice(game: Game, decision: Decide, played: Played) -> Decide:
     if not (settled and settled.before and now):
         return decision
     then = Pending(**settled.before)
-    old, new = ([each.choice for each in game.rules.choices(question)] for question in (then, now))
+    old, new = ([each.choice for each in ruleset_of(game).choices(question)] for question in (then, now))
     if decision.choice in new or decision.choice not in old or len(old) != len(new):
         return decision
     return decision.model_copy(update={"choice": new[old.index(decision.choice)]})
@@ -178,7 +179,7 @@ def refuse_if_illegal(correction: Correction) -> None:
 def as_rolled(game: Game, played: Played) -> Action:
     """An action with the dice that it really had typed in, under today's names: where a correction starts from."""
     refuse_uncorrectable(played)
-    action = read_action(game.ruleset, played.request).with_dice(faces_by_label(played.tape))
+    action = read_action(ruleset_of(game), played.request).with_dice(faces_by_label(played.tape))
     return in_todays_names(game, played, action)
 
 

@@ -8,6 +8,7 @@ from rules.catalogue import read_action, write_action
 from rules.engine.actions import Action
 from rules.engine.entries import Played
 from rules.engine.names import Ids, Rename, as_in, ids_in, misspelt
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import HELD, Character, Pending, Skill, Source
 
@@ -16,7 +17,7 @@ ADDS = {"add_character": Character.record_type, "add_skill": Skill.record_type, 
 
 
 def renaming(game: Game, action: Action, rename: Rename) -> Action:
-    return read_action(game.ruleset, write_action(action, rename))
+    return read_action(ruleset_of(game), write_action(action, rename))
 
 
 def in_todays_names(game: Game, played: Played, action: Action) -> Action:
@@ -103,8 +104,8 @@ def ids_to_keep(played: Played) -> Ids:
 def to_play_again(game: Game, played: Played) -> tuple[Action, Tape]:
     """The action and its dice, in the names and the week that the game has now."""
     rename, weeks_later = as_in(game, ids_in(played.names)), game.week - played.week
-    request = write_action(read_action(game.ruleset, played.request), rename)
-    action = read_action(game.ruleset, _without_the_absent(game, request)).moved(weeks_later)
+    request = write_action(read_action(ruleset_of(game), played.request), rename)
+    action = read_action(ruleset_of(game), _without_the_absent(game, request)).moved(weeks_later)
     return action, _tape_in(played.tape, rename, weeks_later)
 
 

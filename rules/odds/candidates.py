@@ -6,6 +6,7 @@ from functools import cache
 
 from rules.downtime import running_plans
 from rules.downtime.capacity import places
+from rules.engine.ruleset import ruleset_of
 from rules.odds.chances import Effort, by
 from rules.odds.plan_steps import PlanSteps
 from rules.odds.sandbox import Sandbox, starting_state
@@ -56,7 +57,7 @@ class Candidates:
         return [id for id in self.teachers if not running_plans.teacher_problem(game, game.characters[id], pool)]
 
     def _stages(self, teachers: list[str], sources: list[str]) -> list[Stage]:
-        together = sources if self.game.rules.studies_beside_lessons else []
+        together = sources if ruleset_of(self.game).studies_beside_lessons else []
         lessons = [Stage(teacher, source) for source in ["", *together] for teacher in teachers]
         return lessons + [Stage(source=source) for source in sources]
 
@@ -78,7 +79,7 @@ class Candidates:
 
     def drop_the_outclassed(self) -> None:
         """Supposes only that a higher number on a teacher's sheet, or a wider and plainer source, does no harm."""
-        game, skill, teaching = self.game, self.skill, self.game.rules.teaching_skill_in(self.game)
+        game, skill, teaching = self.game, self.skill, self.game.teaching_skill()
 
         def teacher(id: str) -> tuple[int, ...]:
             levels = (game.pool(id, each.id).level for each in (skill, teaching) if each)

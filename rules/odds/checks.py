@@ -7,6 +7,7 @@ from rules.checks.resolve import run_check
 from rules.downtime import tick
 from rules.engine.actions import Check, Decide
 from rules.engine.context import ActionContext
+from rules.engine.ruleset import ruleset_of
 from rules.odds.branching import BranchingDice, every_way
 from rules.odds.chances import by, chance_that
 from rules.state.game import Game
@@ -45,7 +46,7 @@ def play_check(context: ActionContext, check: Check) -> None:
 
 def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
     """`game` is as the viewer sees it. A secret check's learning is counted as it will be once revealed."""
-    rules = game.rules
+    rules = ruleset_of(game)
     _refuse_what_is_not_theirs(ActionContext(game, BranchingDice(), viewer=viewer), check)
     # An outcome that the GM gives stands, and so does an opponent's die.
     rolled = set(check.after_the_dice) - {"outcome"}

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rules.basics.fields import read
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import AnyRuleset, Sample
+from rules.engine.ruleset import AnyRuleset, Sample, ruleset_of
 from rules.odds.branching import every_way
 from rules.odds.chances import Effort, TooLarge, advance, by, chance_that, mean, quantile
 from rules.odds.checks import play_check
@@ -75,7 +75,7 @@ def try_options(
 def _try_options(ruleset: AnyRuleset, question: str, checks: int, scenarios: int) -> Findings:
     options, changed = json.loads(question)
     game = Game(ruleset, [Calendar(1), ChosenOptions(options)])
-    subject = Subject(game, game.rules.sample._replace(**changed), checks)
+    subject = Subject(game, ruleset_of(game).sample._replace(**changed), checks)
     lessons = subject.weeks_to_rise(Stage(teacher="teacher")) if game.rules.has_teachers else {}
     study = subject.weeks_to_rise(Stage(source="source")) if game.rules.has_sources else {}
     rows = {
@@ -89,7 +89,7 @@ class Subject:
 
     def __init__(self, game: Game, sample: Sample, checks: int) -> None:
         self.game, self.sample, self.checks, self.effort = game, sample, checks, Effort()
-        rules = game.rules
+        rules = ruleset_of(game)
         tallies = rules.starting_tallies(dict(sample.tallies))
         self.character = Character("sample", "The sample", attributes=dict(sample.attributes)).but(**tallies)
         self.skill = Skill("skill", "Skill", rules.usual_attribute)
@@ -102,7 +102,7 @@ class Subject:
     def _make_check(self, context: ActionContext) -> None:
         """What is declared, such as a Clutch, is spent for as long as there is any."""
         left = context.game.characters[self.character.id]
-        declared = {name: min(getattr(self.check, name), left[name]) for name in context.game.rules.declared}
+        declared = {name: min(getattr(self.check, name), left[name]) for name in ruleset_of(context.game).declared}
         play_check(context, self.check.model_copy(update=declared) if declared else self.check)
 
     def _step(self, rule: Callable[[ActionContext], None]) -> Callable[[Sheet], dict[Sheet, float]]:

@@ -54,7 +54,7 @@ def offers_for(game: Game, viewer: Viewer, student: Character) -> list[Offer]:
     """What the GM has put in the party's way comes first."""
     offers = {id: Offer(skill) for id, skill in game.skills.items()}
     pools = {id: game.pool(student.id, id) for id in offers}
-    teaching = game.rules.teaching_skill_in(game)
+    teaching = game.teaching_skill()
     promise: dict[str, int] = {}
     for teacher in by_name(each for each in game.characters.values() if each.active and each.id != student.id):
         promise[teacher.id] = game.pool(teacher.id, teaching.id).level if teaching else 0

@@ -4,6 +4,7 @@ from itertools import groupby
 from math import isclose
 from typing import NamedTuple
 
+from rules.engine.ruleset import ruleset_of
 from rules.odds.candidates import Candidates
 from rules.odds.chances import Effort
 from rules.odds.plan_steps import PlanSteps
@@ -62,7 +63,7 @@ def follow_plan(game: Game, student: Character, skill: Skill, stage: Stage, goal
 def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Route:
     """One choice of teacher and source for each level, since a plan can switch only at a level."""
     candidates = Candidates(game, student, skill)
-    if not game.rules.studies_beside_lessons:
+    if not ruleset_of(game).studies_beside_lessons:
         # With one at a time, a teacher who is better in every way is simply better.
         candidates.drop_the_outclassed()
     shortlisted = (len(candidates.teachers) + 1) * (len(candidates.sources) + 1) > MOST_CHOICES

@@ -20,8 +20,7 @@ class Sandbox:
     def __init__(self, game: Game, student: Character, skill: Skill, stage: Stage) -> None:
         self.student, self.skill, self.rules = replace(student, notes="", tallies={}), skill, game.rules
         self._records = [Calendar(1), ChosenOptions(game.options), self.student, *_surroundings(game, skill, stage)]
-        self.ruleset = game.ruleset
-        self._key = game.ruleset, str(self._records)
+        self._key = game.rules.original, str(self._records)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sandbox) and self._key == other._key
@@ -31,7 +30,7 @@ class Sandbox:
 
     @cached_property
     def game(self) -> Game:
-        return Game(self.ruleset, self._records)
+        return Game(self.rules, self._records)
 
     def pool(self, state: State) -> Pool:
         return state.pool(self.student.id, self.skill.id)
@@ -91,7 +90,7 @@ def _rule_ties(context: ActionContext, student: str, skill: str) -> None:
 
 def _surroundings(game: Game, skill: Skill, stage: Stage) -> Iterator[Record]:
     since = cycle_began(game)
-    skills = {each.id: each for each in (skill, game.rules.teaching_skill_in(game)) if each}
+    skills = {each.id: each for each in (skill, game.teaching_skill()) if each}
     yield from skills.values()
     for id in stage.teachers:
         teacher = game.characters[id]

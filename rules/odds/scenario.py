@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.engine.context import ActionContext
+from rules.engine.ruleset import ruleset_of
 from rules.odds.branching import every_way
 from rules.odds.chances import chance_that
 from rules.state.game import Game
@@ -15,9 +16,9 @@ def close_scenario(
 ) -> None:
     """One character's part of End scenario. `owed` is a roll left over from an earlier one."""
     game = context.game
-    if owed := owed or game.rules.set_aside(context, character):
-        dice = [game.rules.ClosingDice(character=character.name, **declared)] if declared else []
-        game.rules.close(context, game.characters[character.id], owed, dice)
+    if owed := owed or ruleset_of(game).set_aside(context, character):
+        dice = [ruleset_of(game).ClosingDice(character=character.name, **declared)] if declared else []
+        ruleset_of(game).close(context, game.characters[character.id], owed, dice)
 
 
 @dataclass

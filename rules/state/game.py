@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from rules.basics.wording import alphabetical, key
 from rules.state.records import (
@@ -19,9 +19,7 @@ from rules.state.records import (
     Source,
     pair,
 )
-
-if TYPE_CHECKING:
-    from rules.engine.ruleset import AnyRuleset
+from rules.state.sheet_rules import AnySheetRules
 
 Named = TypeVar("Named", Character, Skill, Source)
 NO_SKILLS: dict[str, Pool] = {}
@@ -30,11 +28,10 @@ NO_SKILLS: dict[str, Pool] = {}
 class Game:
     """Read through the attributes; write only through `put`, `drop` and `apply`."""
 
-    rules: "AnyRuleset"
     week: int
 
-    def __init__(self, ruleset: "AnyRuleset", records: Iterable[Record] = ()) -> None:
-        self.ruleset = ruleset
+    def __init__(self, rules: AnySheetRules, records: Iterable[Record] = ()) -> None:
+        self.rules = rules
         self._records: dict[str, dict[str, Any]] = {record_type: {} for record_type in RECORDS}
         self.characters: dict[str, Character] = self._records["characters"]
         self.skills: dict[str, Skill] = self._records["skills"]
@@ -60,7 +57,7 @@ class Game:
 
     def with_only(self, records: Iterable[Record]) -> Self:
         """Another game in the same week and under the same options, which holds just these."""
-        return type(self)(self.ruleset, [self.calendar, ChosenOptions(self.options), *records])
+        return type(self)(self.rules, [self.calendar, ChosenOptions(self.options), *records])
 
     def records(self) -> Iterator[Record]:
         for record_type in self._records.values():
@@ -94,6 +91,13 @@ class Game:
     def means(self, id: str) -> Character | Source:
         """A plan's teacher or source."""
         return self.characters.get(id) or self.sources[id]
+
+    def teaching_skill(self) -> Skill | None:
+        """The skill that a teacher rolls, unless there is none or it is retired."""
+        skill = self.named(Skill, self.rules.teaching_skill)
+        if skill and skill.retired:
+            return None
+        return skill
 
     def party(self) -> list[Character]:
         """The player characters who are in play."""
@@ -162,7 +166,7 @@ class Game:
         elif record_type == Calendar.record_type and record is not None:
             self.week = record.week
         elif record_type == ChosenOptions.record_type and record is not None:
-            self.rules = self.ruleset.under(record.values)
+            self.rules = self.rules.under(record.values)
         found: Record | None = before
         return found
 

@@ -160,7 +160,7 @@ def _contents(game: Game, record: Record) -> Iterator[str]:
         yield "a plan needs a teacher or a source."
     try:
         if isinstance(record, ChosenOptions):
-            game.ruleset.Options.model_validate(record.values)
+            game.rules.Options.model_validate(record.values)
         elif isinstance(record, Pending):
             shape = {**COMMON_FACTS, **game.rules.question_facts}[record.kind]
             facts = shape.model_validate_json(to_json(record.facts | record.hidden), strict=True, context=game.rules)

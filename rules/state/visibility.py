@@ -53,7 +53,7 @@ def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
     # A teacher whose sheet is closed or hidden shows only what their lessons rest on: their level in the subject and
     # in teaching, and the attribute that governs the subject.
     teachers: dict[str, Character] = {}
-    teaching = game.rules.teaching_skill_in(game)
+    teaching = game.teaching_skill()
     for plan in plans:
         subject = game.skills[plan.skill]
         for id in sorted({plan.teacher, plan.then_teacher}.difference(readable, [""])):

@@ -16,10 +16,11 @@ from rules.engine.actions import Action, Check, ClosingDice, Decide
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.names import CharacterName, renamed
-from rules.engine.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Veil, Words
+from rules.engine.ruleset import Choice, Result, Rule, Ruleset, Sample, Side, Veil
 from rules.state.options import About, Options
 from rules.state.pending import Facts, Numbers, Outcome, ShownDice, Text
 from rules.state.records import OWED, Character, Pending, Skill, Tally
+from rules.state.sheet_rules import Words
 
 UNTRAINED = -4
 RISKY = 12

@@ -13,10 +13,11 @@ from rules.downtime.capacity import name_for
 from rules.engine.actions import ClosingDice, OpposableCheck
 from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
-from rules.engine.ruleset import Result, Rule, Sample, Side, Week, Words
+from rules.engine.ruleset import Result, Rule, Sample, Side, Week
 from rules.state.game import Game
 from rules.state.options import About, CapacityOptions, Options
 from rules.state.records import Character, Plan, Pool, Skill
+from rules.state.sheet_rules import Words
 from rules.systems.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 
 TOP_SCORE = 10

@@ -11,10 +11,11 @@ from rules.basics.wording import key, signed, term
 from rules.checks.resolve import remark
 from rules.engine.actions import ClosingDice
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import C, O, Ruleset
+from rules.engine.ruleset import C, Ruleset
 from rules.state.game import Game
 from rules.state.pending import Facts
 from rules.state.records import OWED, Character, Pool, Skill, Tally
+from rules.state.sheet_rules import O
 
 MARKED = Tally("marked", "marked", tick=True, also_called=("mark", "marks", "tick", "ticked", "check", "checked"))
 WEEKS = Tally("weeks", "weeks banked", also_called=("banked weeks",))

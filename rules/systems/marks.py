@@ -13,10 +13,11 @@ from rules.basics.wording import count, number, term
 from rules.checks.resolve import against, as_given, follows, remark
 from rules.engine.actions import ClosingDice, OpposableCheck
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import Result, Rule, Ruleset, Sample, Side, Week, Words
+from rules.engine.ruleset import Result, Rule, Ruleset, Sample, Side, Week
 from rules.state.game import Game
 from rules.state.options import About, CapacityOptions
 from rules.state.records import Character, Plan, Pool, Skill, Tally
+from rules.state.sheet_rules import Words
 from rules.systems.marking import MARKED, WEEKS, Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
 
 PRESETS = {
@@ -471,7 +472,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             return
         label, preset = context.label(student, skill, kind), self.options.preset
         if preset == "d100_int" and plan.teacher:
-            self._teach(context, label, pool, week.level(plan.teacher, self.teaching_skill_in(game)), means)
+            self._teach(context, label, pool, week.level(plan.teacher, game.teaching_skill()), means)
             return
         gain = self.gain(plus=-self.options.research_penalty if preset == "d100_int" else 0)
         rose = try_to_improve(

@@ -455,7 +455,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         level = game.pool(student.id, skill.id).level
         if plan.teacher:
             week = week or Week({plan.teacher: game.sheet(plan.teacher)})
-            teaching = week.level(plan.teacher, self.teaching_skill_in(game)), self.teaching_skill
+            teaching = week.level(plan.teacher, game.teaching_skill()), self.teaching_skill
             yield "lesson", plan.teacher, lesson(game.characters[plan.teacher], teaching, student, skill, level)
         if plan.source:
             yield "study", plan.source, study(game.sources[plan.source], student, level)

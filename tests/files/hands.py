@@ -12,6 +12,7 @@ from campaign.importer.document.bring_in import import_campaign
 from campaign.importer.sheets.preview import preview
 from rules.basics.dice import RecordingDice
 from rules.catalogue import read_action
+from rules.engine.ruleset import ruleset_of
 from rules.services import begin, play
 from rules.systems import RULESETS
 from tests.factories import Group, UserFactory
@@ -29,7 +30,7 @@ def imported(content, game=None, **choices):
     game = game or new_game()
     seen = look(content, game, **choices)
     assert seen.problems == []
-    play(game, read_action(game.ruleset, seen.action), RecordingDice(None), id=str(game.savepoint()))
+    play(game, read_action(ruleset_of(game), seen.action), RecordingDice(None), id=str(game.savepoint()))
     return game
 
 

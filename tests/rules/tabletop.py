@@ -9,6 +9,7 @@ from rules.basics.dice import RecordingDice
 from rules.basics.refusals import Refusal
 from rules.catalogue import read_action
 from rules.engine.actions import Correct, Regrade
+from rules.engine.ruleset import ruleset_of
 from rules.history import corrections
 from rules.state.records import Character, Skill
 from rules.state.visibility import GM, Viewer
@@ -21,7 +22,7 @@ class Tabletop:
         self.random, self.story, self.played = Random(7), [], 0
 
     def do(self, kind, /, by=GM, ask=False, **fields):
-        action = read_action(self.game.ruleset, {"kind": kind, **fields})
+        action = read_action(ruleset_of(self.game), {"kind": kind, **fields})
         dice = RecordingDice(self.random, ask=ask)
         self.story.append(services.play(self.game, action, dice, id=f"a{self.played}", viewer=by))
         self.played += 1

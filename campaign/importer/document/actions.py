@@ -18,6 +18,7 @@ from campaign.upgrades.documents import DocumentUpgrade
 from rules.basics.fields import read
 from rules.basics.refusals import Refusal
 from rules.catalogue import read_action, write_action
+from rules.engine.ruleset import ruleset_of
 from rules.history.undo import CORRECTIONS, REVERSALS, UNCORRECTABLE
 from rules.services import BEGIN
 from rules.state.game import Game
@@ -140,4 +141,4 @@ def _request(kind: str, request: dict[str, Any], game: Game) -> dict[str, Any]:
         raise Refusal("Its request is of another kind.")
     if kind == BEGIN:
         return request
-    return write_action(read_action(game.ruleset, request))
+    return write_action(read_action(ruleset_of(game), request))

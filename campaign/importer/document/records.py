@@ -16,6 +16,7 @@ from campaign.importer.document.json_stream import Unreadable
 from campaign.importer.sheets.cells import quoted
 from rules.basics.refusals import Refusal
 from rules.engine.change_options import read_options
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.invariants import record_problem, refuse_unsound
 from rules.state.patches import FIELD_NAMES, Patch
@@ -86,7 +87,7 @@ def refuse_odd_changes(game: Game, patches: list[Patch]) -> None:
             raise Refusal("One of its changes changes nothing, or names a field that the record does not have.")
         for side in sides:
             if record_type == ChosenOptions.record_type:
-                side["values"] = read_options(game.ruleset, side.get("values", {}))
+                side["values"] = read_options(ruleset_of(game), side.get("values", {}))
 
 
 def patched(game: Game, patch: Patch, record: Record | None) -> Record | None:

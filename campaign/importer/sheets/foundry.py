@@ -10,6 +10,7 @@ from campaign.importer.sheets.cells import quoted
 from campaign.importer.sheets.draft import Draft, DraftRecord, Origin
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, tidy
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import Skill
 from rules.systems.marking import MARKED
@@ -37,7 +38,7 @@ def read_actors(text: str, game: Game, draft: Draft) -> None:
     actors = found if isinstance(found, list) else [found]
     if not actors or not all(isinstance(_system(actor).get("characteristics"), dict) for actor in actors):
         raise Refusal(NOT_AN_ACTOR)
-    if game.rules.largest_die != 100 or MARKED not in game.rules.pool_tallies:
+    if ruleset_of(game).largest_die != 100 or MARKED not in game.rules.pool_tallies:
         raise Refusal("An investigator’s scores are percentages, and this campaign does not roll a d100 under them.")
     for actor in actors:
         _read_actor(actor, game, draft)

@@ -21,6 +21,7 @@ from rules.basics.wording import count, key, listing, number
 from rules.catalogue import read_action
 from rules.editing.imports import IMPORT
 from rules.engine.entries import Entry, Played
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import Character, Pool, Skill, Source
 
@@ -88,7 +89,7 @@ def save(
 
 
 def _dry_run(game: Game, seen: Preview) -> Played:
-    return rules.play(game, read_action(game.ruleset, seen.action), RecordingDice(Random(0)), id="preview")
+    return rules.play(game, read_action(ruleset_of(game), seen.action), RecordingDice(Random(0)), id="preview")
 
 
 def _digest(played: Played) -> str:

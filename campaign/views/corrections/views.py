@@ -19,6 +19,7 @@ from campaign.views.repeats import once_only, save_once
 from rules.basics.refusals import Refusal, Stale
 from rules.catalogue import read_action
 from rules.engine.actions import Action, Decide
+from rules.engine.ruleset import ruleset_of
 
 ORIGINAL_LINES = 60
 
@@ -49,7 +50,7 @@ class Draft:
         replacement = None
         if posted.get("withdraw") != "true":
             replacement = boxes.typed_into(self.original, self.parts, posted)
-            retyped = read_action(self.visit.view.game.ruleset, replacement)
+            retyped = read_action(ruleset_of(self.visit.view.game), replacement)
             if later == "keep" and retyped.model_dump() == self.original.model_dump():
                 return None
         asked = {"replacement": replacement, "later_outcomes": later, "drop": posted.getlist("drop")}

@@ -11,6 +11,7 @@ from rules.basics.fields import read
 from rules.basics.refusals import Refusal
 from rules.checks.requested import requested_check
 from rules.engine.actions import Check
+from rules.engine.ruleset import ruleset_of
 from rules.odds.checks import CheckOdds, check_odds
 from rules.state.game import Game
 from rules.state.records import REQUEST, Character
@@ -43,7 +44,7 @@ def check(visit: Visit) -> HttpResponse:
 
 def _typed(game: Game, values: dict[str, Any]) -> list[Check]:
     group = values.get("checks")
-    return [read(game.rules.Check, each) for each in (group if type(group) is list else [values])]
+    return [read(ruleset_of(game).Check, each) for each in (group if type(group) is list else [values])]
 
 
 def _requested(game: Game, values: dict[str, Any]) -> list[Check]:
@@ -51,15 +52,15 @@ def _requested(game: Game, values: dict[str, Any]) -> list[Check]:
     request = game.pending.get(str(values["pending"]))
     if not (request and request.kind == REQUEST and (asked := requested_check(game, request))):
         return []
-    declared = {name: values[name] for name in game.rules.declared if name in values}
-    return [read(game.rules.Check, asked.model_dump(exclude_unset=True) | declared)]
+    declared = {name: values[name] for name in ruleset_of(game).declared if name in values}
+    return [read(ruleset_of(game).Check, asked.model_dump(exclude_unset=True) | declared)]
 
 
 def _variants(visit: Visit, check: Check) -> list[Variant]:
     """The check as it stands; and, where a player may declare something, both without it and with it."""
     game = visit.view.game
     checks = [("", 0, check)]
-    for tally in (each for each in game.rules.character_tallies if each.name in game.rules.declared):
+    for tally in (each for each in game.rules.character_tallies if each.name in ruleset_of(game).declared):
         some = getattr(check, tally.name) or 1
         labels = {0: f"No {tally.label}", some: f"With {some} {tally.label}"}
         checks = [(label, spent, check.model_copy(update={tally.name: spent})) for spent, label in labels.items()]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from campaign import selectors, spans
 from campaign.access import CampaignView
+from rules.engine.ruleset import ruleset_of
 from rules.history.spans import EVERY_WEEK, LEVEL, WRITING_DOWN, Difference, Span
 
 # These can write a skill down at its base, or move a character's own level, with no line that shows a level moving.
@@ -70,7 +71,7 @@ class Climbs:
 def _span_since(view: CampaignView, characters: list[str], since: int) -> Span:
     # The week before is read too, since a ruling's line is dated back to its tie.
     moved = selectors.changes_of_level(view).filter(character__in=characters, week__gte=since)
-    actions = view.campaign.actions.filter(kind__in=(*BY_HAND, *view.game.rules.own_kinds), week__gt=since)
+    actions = view.campaign.actions.filter(kind__in=(*BY_HAND, *ruleset_of(view.game).own_kinds), week__gt=since)
     by_hand = selectors.open_entries(view).filter(action__in=actions, character__in=characters)
     return spans.behind(view, moved, by_hand, weeks=EVERY_WEEK[since:])
 

@@ -12,7 +12,7 @@ from campaign.views.play.page import Visit, table_page
 from rules.basics.fields import read
 from rules.basics.refusals import BadInput, Refusal
 from rules.engine.change_options import read_options
-from rules.engine.ruleset import AnyRuleset
+from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.engine.stale_edits import option_values
 from rules.odds.lab import lab_options
 from rules.state.game import Game
@@ -44,9 +44,9 @@ def _controls(rules: AnyRuleset) -> list[Control]:
 
 
 def _options(game: Game, typed: Mapping[str, str], side: str) -> dict[str, Any]:
-    changed = {name: typed[f"{side}:{name}"] or None for name in lab_options(game.ruleset)}
+    changed = {name: typed[f"{side}:{name}"] or None for name in lab_options(ruleset_of(game))}
     try:
-        return read_options(game.ruleset, game.options | changed)
+        return read_options(ruleset_of(game), game.options | changed)
     except BadInput as bad:
         raise BadInput({name.replace("options", side, 1): why for name, why in bad.errors.items()}) from None
 
@@ -59,7 +59,7 @@ def _bears(about: About, typed: Mapping[str, str]) -> bool:
 @table_page(gm_only=True)
 def lab(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    about, saved, controls = lab_options(game.ruleset), option_values(game), _controls(game.rules)
+    about, saved, controls = lab_options(ruleset_of(game)), option_values(game), _controls(ruleset_of(game))
     usual = {f"{side}:{name}": saved[f"options:{name}"] for side in SIDES for name in about}
     usual |= {"checks": "1", "scenarios": "20", "start": ""} | {each.name: str(each.usual) for each in controls}
     typed = {name: visit.request.GET.get(name, value).strip() for name, value in usual.items()}
@@ -68,7 +68,7 @@ def lab(visit: Visit) -> HttpResponse:
         options = {side: _options(game, typed, side) for side in SIDES}
         values = form_values(visit)
         experiment = read(Experiment, {name: values[name] for name in Experiment.model_fields if name in values})
-        comparison = Comparison(game.rules, game.ruleset, experiment)
+        comparison = Comparison(ruleset_of(game), ruleset_of(game).original, experiment)
         sides = {"A and B": options["a"]} if options["a"] == options["b"] else {"A": options["a"], "B": options["b"]}
         for name, tried in sides.items():
             comparison.add(name, tried)
@@ -94,15 +94,15 @@ def option_effect(visit: Visit) -> HttpResponse:
     now = game.options
     try:
         changed = form_values(visit).get("options")
-        after = read_options(game.ruleset, now | (changed if isinstance(changed, dict) else {}))
+        after = read_options(ruleset_of(game), now | (changed if isinstance(changed, dict) else {}))
     except Refusal:
         return HttpResponse()
     moved = {
-        name: after[name] for name in lab_options(game.ruleset) if after[name] != getattr(game.rules.options, name)
+        name: after[name] for name in lab_options(ruleset_of(game)) if after[name] != getattr(game.rules.options, name)
     }
     if not moved:
         return HttpResponse()
-    comparison = Comparison(game.rules, game.ruleset, Experiment(checks=3))
+    comparison = Comparison(ruleset_of(game), ruleset_of(game).original, Experiment(checks=3))
     comparison.add("Now", now)
     comparison.add("After", after)
     query = {f"b:{name}": "" if value is None else str(value).lower() for name, value in moved.items()}
@@ -110,5 +110,5 @@ def option_effect(visit: Visit) -> HttpResponse:
         "odds/option_effect.html",
         comparison=comparison,
         query=urlencode(query | {"checks": "3"}),
-        warnings=game.ruleset.under(after).warnings(game, game.rules),
+        warnings=ruleset_of(game).under(after).warnings(game, ruleset_of(game)),
     )

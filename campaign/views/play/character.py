@@ -6,6 +6,7 @@ from campaign import selectors, spans
 from campaign.access import CampaignView
 from campaign.views.play import sheets
 from campaign.views.play.page import Visit, system_macros, table_page
+from rules.engine.ruleset import ruleset_of
 from rules.history.spans import Move
 
 LINES_READ = 40
@@ -68,7 +69,7 @@ def skill_history(visit: Visit, id: str, skill_id: str) -> HttpResponse:
 @table_page()
 def spend(visit: Visit, id: str) -> HttpResponse:
     game, character = visit.view.game, visit.own_character(id)
-    if not hasattr(system_macros(game.rules), "spending"):
+    if not hasattr(system_macros(ruleset_of(game)), "spending"):
         raise Http404
     lines = sheets.lines_of(game, character)
     return visit.render("play/spend.html", character=character, lines=lines, skills=sheets.skill_names(game))

@@ -9,6 +9,7 @@ from campaign import selectors
 from campaign.selectors import HistoryFilter
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game, by_name
 from rules.state.records import Character, Skill
 
@@ -45,7 +46,7 @@ def filter_of(visit: Visit) -> tuple[HistoryFilter, dict[str, str]]:
 def _kinds(game: Game, group: str) -> str:
     _, kinds = KINDS.get(group, ("", NOTHING))
     if group == "decisions":
-        return " ".join([kinds, *game.rules.own_kinds])
+        return " ".join([kinds, *ruleset_of(game).own_kinds])
     return kinds
 
 

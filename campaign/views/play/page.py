@@ -30,7 +30,7 @@ from campaign.views.repeats import key_of
 from campaign.views.visitors import go_to
 from rules.basics.progress_bars import UNWATCHED
 from rules.basics.refusals import Forbidden, Refusal
-from rules.engine.ruleset import AnyRuleset
+from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.odds.scenario import Closing
 from rules.state.records import Character
 
@@ -82,7 +82,7 @@ class Visit:
             "game": game,
             "rules": game.rules,
             "words": game.rules.words,
-            "system": system_macros(game.rules),
+            "system": system_macros(ruleset_of(game)),
         }
         return render(self.request, template, shared | context)
 

@@ -16,6 +16,7 @@ from campaign.views.play.page import Visit, table_page
 from rules.basics.wording import alphabetical
 from rules.engine.actions import DOWNTIME
 from rules.engine.entries import Entry
+from rules.engine.ruleset import ruleset_of
 from rules.history.spans import EVERY_WEEK, Span
 
 LINES_A_REPORT = 300
@@ -69,7 +70,7 @@ def _settled_since(view: CampaignView, log: Log, id: str) -> list[Entry]:
 def _summary(view: CampaignView, told: ActionReport, history_filter: HistoryFilter, *, settled: bool) -> Span:
     """What the whole action did to the sheets, with what was settled since."""
     if told.kind not in SUMMED_UP or told.fate != selectors.Fate.STANDING:
-        return Span(view.game.rules)
+        return Span(ruleset_of(view.game))
     actions = selectors.from_action_on(view, told.id) if settled else view.campaign.actions.filter(ref=told.id)
     own_success = Q(skill="", outcome="success")
     news = MOVED_A_LEVEL | Q(kind="plan") | own_success

@@ -4,6 +4,7 @@ import pytest
 
 from rules.basics.dice import RecordingDice
 from rules.catalogue import read_action
+from rules.engine.ruleset import ruleset_of
 from rules.services import play
 from rules.state.records import Character
 from rules.state.visibility import Viewer, seen_by
@@ -127,5 +128,5 @@ def test_the_preview_says_what_a_divider_does_and_a_row_can_still_be_known():
 def test_a_programs_import_of_somebody_not_known_makes_a_hidden_npc():
     game = new_game()
     characters = [{"name": "Al"}, {"name": "The Traitor", "known": False, "skills": {"Sword": 9}}]
-    play(game, read_action(game.ruleset, {"kind": "import", "characters": characters}), RecordingDice(None), id="1")
+    play(game, read_action(ruleset_of(game), {"kind": "import", "characters": characters}), RecordingDice(None), id="1")
     assert_only_al_is_seen(game)

@@ -5,6 +5,7 @@ from random import Random
 
 from rules.basics.dice import RecordingDice
 from rules.catalogue import read_action
+from rules.engine.ruleset import ruleset_of
 from rules.odds.checks import check_odds
 from rules.odds.forecast import levels_after
 from rules.services import begin, play
@@ -20,7 +21,7 @@ class Table:
         self.random, self.ids = Random(4), count()
 
     def do(self, kind, **fields):
-        action = read_action(self.game.ruleset, {"kind": kind, **fields})
+        action = read_action(ruleset_of(self.game), {"kind": kind, **fields})
         return play(self.game, action, RecordingDice(self.random), id=str(next(self.ids)))
 
     def ann(self, level=None, **fields):
@@ -57,7 +58,7 @@ class Table:
         return self.game.plans.get(self.pool.id)
 
     def odds(self, **fields):
-        check = read_action(self.game.ruleset, {"kind": "check", "character": "Ann", "skill": "Lore", **fields})
+        check = read_action(ruleset_of(self.game), {"kind": "check", "character": "Ann", "skill": "Lore", **fields})
         return check_odds(self.game, check)
 
     def forecast(self, weeks):

@@ -12,6 +12,7 @@ import pytest
 from rules.basics.dice import RecordingDice, Roll, Throw
 from rules.basics.refusals import Refusal
 from rules.catalogue import catalogue, read_action
+from rules.engine.ruleset import ruleset_of
 from rules.history import undo
 from rules.history.undo import take_back
 from rules.services import play
@@ -54,7 +55,7 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
             assert all(needed in shown for each in shown.values() for needed in references(each))
             assert played.title
             assert any(entry.headline for entry in played.entries)
-            assert read_action(game.ruleset, played.request).kind == played.kind
+            assert read_action(ruleset_of(game), played.request).kind == played.kind
             assert levels_announced(played) == levels_changed(played)
             if played.kind in ("check", "group_check") and played.secret:
                 savepoint = game.savepoint()
@@ -64,9 +65,8 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
             if played.kind not in ("edit_character", "add_character"):
                 hidden = [each.name for each in game.characters.values() if not each.known and each.id not in teachers]
                 assert not set(hidden).intersection(re.findall(r"\w+", words(played, secrets=False)))
-    assert (
-        {"check", "answer", "reveal", "pass_time", "end_scenario", "award"} <= kinds <= catalogue(game.ruleset).keys()
-    )
+    assert kinds >= {"check", "answer", "reveal", "pass_time", "end_scenario", "award"}
+    assert kinds <= catalogue(game.rules).keys()
 
 
 def levels_announced(played):
@@ -114,10 +114,10 @@ def test_a_rule_acts_only_on_a_rolls_gist(name):
         for table in ramble(name, seed, 50):
             played = table.story[-1]
             if played.tape:
-                game = Game(table.game.ruleset, table.game.records())
+                game = Game(table.game.rules, table.game.records())
                 undo.take_back(game, [played])
                 dice = LookAlikes(list(played.tape), Random(seed))
-                play(game, read_action(game.ruleset, played.request), dice, id=played.id)
+                play(game, read_action(ruleset_of(game), played.request), dice, id=played.id)
                 assert (sheets(game), dice.recorded) == (sheets(table.game), [])
                 tried += 1
     assert tried > 40

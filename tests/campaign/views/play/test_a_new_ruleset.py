@@ -10,9 +10,10 @@ from jinja2 import ChoiceLoader, DictLoader
 from campaign.people import tokens
 from rules.basics.dice import Roll
 from rules.engine.actions import Check
-from rules.engine.ruleset import Rule, Ruleset, Words
+from rules.engine.ruleset import Rule, Ruleset
 from rules.state.options import Options
 from rules.state.records import Tally
+from rules.state.sheet_rules import Words
 from rules.systems import RULESETS
 from tests.factories import Group
 from tests.support.site import ROOT
