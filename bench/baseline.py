@@ -43,11 +43,22 @@ urlpatterns = [path("enter", enter), path("page", empty_page)]
 
 
 def set_up(folder: Path) -> None:
-    options = {"transaction_mode": "IMMEDIATE", "init_command": "PRAGMA journal_mode=WAL"}
+    options = {
+        "transaction_mode": "IMMEDIATE",
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
     settings.configure(
         ALLOWED_HOSTS=["127.0.0.1"],
-        DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "stock", "OPTIONS": options}},
-        INSTALLED_APPS=[f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions")],
+        DATABASES={
+            "default": {
+                "ENGINE": "django.db.backends.sqlite3",
+                "NAME": folder / "stock",
+                "OPTIONS": options,
+            }
+        },
+        INSTALLED_APPS=[
+            f"django.contrib.{app}" for app in ("auth", "contenttypes", "sessions")
+        ],
         MIDDLEWARE=[f"django.{name}" for name in STOCK_MIDDLEWARE],
         ROOT_URLCONF=__name__,
         SECRET_KEY="guards nothing",
@@ -57,7 +68,13 @@ def set_up(folder: Path) -> None:
 
 def serve(port: int) -> None:
     call_command("migrate", verbosity=0)
-    uvicorn.run(get_asgi_application(), host="127.0.0.1", port=port, lifespan="off", log_level="error")
+    uvicorn.run(
+        get_asgi_application(),
+        host="127.0.0.1",
+        port=port,
+        lifespan="off",
+        log_level="error",
+    )
 
 
 def save_rows(weeks: int) -> None:
@@ -86,7 +103,9 @@ def save_rows(weeks: int) -> None:
         for week in range(1, weeks + 1):
             progress.points = week
             progress.save()
-            Line._default_manager.create(progress=progress, roll={"week": week, "faces": [6, 3], "needed": 15})
+            Line._default_manager.create(
+                progress=progress, roll={"week": week, "faces": [6, 3], "needed": 15}
+            )
     print(perf_counter() - began)
 
 

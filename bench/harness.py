@@ -55,7 +55,10 @@ class Bench:
     def person(self, user: User) -> Person:
         browser = Client()
         browser.force_login(user)
-        return Person(browser.cookies["sessionid"].value, tokens.issue(user=user, label="Benchmark"))
+        return Person(
+            browser.cookies["sessionid"].value,
+            tokens.issue(user=user, label="Benchmark"),
+        )
 
     @cached_property
     def as_gm(self) -> Person:
@@ -76,13 +79,21 @@ class Bench:
 
     @cached_property
     def _stock(self) -> tuple[Wire, Request]:
-        port, folder = free_port(), self.cleanup.enter_context(tempfile.TemporaryDirectory())
-        server = self.cleanup.enter_context(subprocess.Popen([*BASELINE, "serve", folder, str(port)], env=_plain()))
+        port, folder = (
+            free_port(),
+            self.cleanup.enter_context(tempfile.TemporaryDirectory()),
+        )
+        server = self.cleanup.enter_context(
+            subprocess.Popen([*BASELINE, "serve", folder, str(port)], env=_plain())
+        )
         self.cleanup.callback(server.terminate)
         wait_until(lambda: _listening(port), "the baseline server")
         wire = Wire(port)
         cookies = wire.send(Request("/enter")).headers.get_all("Set-Cookie", [])
-        page = Request("/page", {"Cookie": "; ".join(cookie.partition(";")[0] for cookie in cookies)})
+        page = Request(
+            "/page",
+            {"Cookie": "; ".join(cookie.partition(";")[0] for cookie in cookies)},
+        )
         assert b"visitor" in wire.send(page).content
         return wire, page
 
@@ -94,7 +105,11 @@ class Bench:
     def baseline_rows(self, count: int) -> float:
         """Seconds for stock Django to save this many character-weeks one row at a time, now."""
         with tempfile.TemporaryDirectory() as folder:
-            return float(subprocess.check_output([*BASELINE, "rows", folder, str(count)], env=_plain()))
+            return float(
+                subprocess.check_output(
+                    [*BASELINE, "rows", folder, str(count)], env=_plain()
+                )
+            )
 
 
 def settled(campaign: Campaign) -> Campaign:
@@ -106,7 +121,11 @@ def settled(campaign: Campaign) -> Campaign:
 
 
 def _plain() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")}
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("DJANGO_")
+    }
 
 
 def _listening(port: int) -> bool:

@@ -15,7 +15,9 @@ import django
 from django.core.management import call_command
 
 
-def main(results: Path, seed: int, rounds: int, sections: list[str], first: bool) -> None:
+def main(
+    results: Path, seed: int, rounds: int, sections: list[str], first: bool
+) -> None:
     # As for Ctrl-C, so that the servers are stopped on the way out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.settings"
@@ -31,7 +33,10 @@ def main(results: Path, seed: int, rounds: int, sections: list[str], first: bool
             section = import_module(f"bench.sections.{name}")
             if first or not getattr(section, "ONCE", False):
                 began = perf_counter()
-                found[name] = {"title": str(section.__doc__).splitlines()[0], "rows": []}
+                found[name] = {
+                    "title": str(section.__doc__).splitlines()[0],
+                    "rows": [],
+                }
                 try:
                     found[name]["rows"].extend(section.measure(bench))
                 except Exception:

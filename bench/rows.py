@@ -25,14 +25,26 @@ class Row(NamedTuple):
 
     def cell(self) -> str:
         figure = with_unit(self.value, self.unit)
-        return (f"**{figure}**" if self.gap > 1 else figure) + (f" ({self.detail})" if self.detail else "")
+        return (f"**{figure}**" if self.gap > 1 else figure) + (
+            f" ({self.detail})" if self.detail else ""
+        )
 
     def goal(self) -> str:
-        return "" if self.target is None else f"{'≥' if self.at_least else '≤'} {with_unit(self.target, self.unit)}"
+        return (
+            ""
+            if self.target is None
+            else f"{'≥' if self.at_least else '≤'} {with_unit(self.target, self.unit)}"
+        )
 
 
 def with_unit(value: float, unit: str) -> str:
-    figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}" if value >= 1 else f"{value:.2g}"
+    figure = (
+        f"{value:,.0f}"
+        if value >= 100
+        else f"{value:.3g}"
+        if value >= 1
+        else f"{value:.2g}"
+    )
     return f"{figure}{unit}" if unit in ("×", "") else f"{figure} {unit}"
 
 
@@ -46,10 +58,26 @@ def table(by_database: Mapping[str, Sequence[Row]]) -> str:
     for database, rows in by_database.items():
         for row in rows:
             found.setdefault(row.what, {})[database] = row
-    lines = [_line(["what", "target", *by_database]), "|---" * (2 + len(by_database)) + "|"]
-    for what, cells in sorted(found.items(), key=lambda item: -max(row.gap for row in item[1].values())):
+    lines = [
+        _line(["what", "target", *by_database]),
+        "|---" * (2 + len(by_database)) + "|",
+    ]
+    for what, cells in sorted(
+        found.items(), key=lambda item: -max(row.gap for row in item[1].values())
+    ):
         goal = next(iter(cells.values())).goal()
-        lines.append(_line([what, goal, *(cells[name].cell() if name in cells else "" for name in by_database)]))
+        lines.append(
+            _line(
+                [
+                    what,
+                    goal,
+                    *(
+                        cells[name].cell() if name in cells else ""
+                        for name in by_database
+                    ),
+                ]
+            )
+        )
     return "\n".join(lines)
 
 

@@ -43,45 +43,91 @@ def database_url(database: str) -> Iterator[str]:
 def measure(database: str, asked: dict[str, Any]) -> tuple[dict[str, Any], bool]:
     """What was measured in a throwaway installation, and whether that was everything."""
     print(f"{DATABASES[database]}…", file=sys.stderr)
-    with tempfile.TemporaryDirectory(prefix="sennight-bench-") as folder, database_url(database) as url:
+    with (
+        tempfile.TemporaryDirectory(prefix="sennight-bench-") as folder,
+        database_url(database) as url,
+    ):
         results = Path(folder, "results.json")
         results.write_text("{}")
-        env = {name: value for name, value in os.environ.items() if not name.startswith("SENNIGHT_")}
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("SENNIGHT_")
+        }
         env |= {"SENNIGHT_DATA_DIR": str(Path(folder, "data")), "DATABASE_URL": url}
         # An installed program starts from compiled files, even where the shell asks for none to be written.
-        env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(ROOT / ".tools/pycache")}
-        command = [sys.executable, "-m", "bench.one_database", str(results), json.dumps(asked)]
+        env |= {
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": str(ROOT / ".tools/pycache"),
+        }
+        command = [
+            sys.executable,
+            "-m",
+            "bench.one_database",
+            str(results),
+            json.dumps(asked),
+        ]
         done = subprocess.run(command, cwd=ROOT, env=env, stdout=sys.stderr)
         return json.loads(results.read_text(encoding="utf-8")), done.returncode == 0
 
 
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)}; all by default")
+    parser.add_argument(
+        "sections",
+        nargs="*",
+        metavar="SECTION",
+        help=f"any of {', '.join(SECTIONS)}; all by default",
+    )
     parser.add_argument("--database", choices=DATABASES, help="both by default")
-    parser.add_argument("--seed", type=int, default=secrets.randbelow(10_000), help="a new one each time by default")
-    parser.add_argument("--rounds", type=int, default=15, help="how many times each quick request is timed")
+    parser.add_argument(
+        "--seed",
+        type=int,
+        default=secrets.randbelow(10_000),
+        help="a new one each time by default",
+    )
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        default=15,
+        help="how many times each quick request is timed",
+    )
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
-        parser.error(f"there is no section called {', '.join(unknown)}; choose from {', '.join(SECTIONS)}")
+        parser.error(
+            f"there is no section called {', '.join(unknown)}; choose from {', '.join(SECTIONS)}"
+        )
     if options.rounds < 1:
         parser.error("--rounds must be 1 or more")
     databases = [options.database] if options.database else list(DATABASES)
     if "postgresql" in databases and not find_programs():
-        parser.error("PostgreSQL is not installed (no initdb was found); add --database sqlite")
+        parser.error(
+            "PostgreSQL is not installed (no initdb was found); add --database sqlite"
+        )
 
     sections = [name for name in SECTIONS if name in (options.sections or SECTIONS)]
     asked = {"seed": options.seed, "rounds": options.rounds, "sections": sections}
     found, complete = {}, {}
     for name in databases:
-        found[DATABASES[name]], complete[name] = measure(name, asked | {"first": name == databases[0]})
+        found[DATABASES[name]], complete[name] = measure(
+            name, asked | {"first": name == databases[0]}
+        )
 
     machine = f"{os.cpu_count()} cores ({platform.machine()}), {platform.system()}, Python {platform.python_version()}"
-    print(f"Seed {options.seed}, {options.rounds} rounds, on {machine}. A figure in bold misses its target.")
+    print(
+        f"Seed {options.seed}, {options.rounds} rounds, on {machine}. A figure in bold misses its target."
+    )
     for section in sections:
-        if measured := {database: each[section] for database, each in found.items() if section in each}:
+        if measured := {
+            database: each[section]
+            for database, each in found.items()
+            if section in each
+        }:
             title = next(iter(measured.values()))["title"].rstrip(".")
-            rows = {database: [Row(*row) for row in each["rows"]] for database, each in measured.items()}
+            rows = {
+                database: [Row(*row) for row in each["rows"]]
+                for database, each in measured.items()
+            }
             print(f"\n### {title}\n\n{table(rows)}")
     if not all(complete.values()):
         sys.exit("\nA section failed, for the reason given above the figures.")

@@ -20,14 +20,24 @@ from rules.state.records import Source
 
 class Stage:
     def __init__(self, bench: Bench, campaign: Campaign) -> None:
-        self.bench, self.campaign, self.gm, self.random = bench, campaign, bench.as_gm, Random(bench.seed)
+        self.bench, self.campaign, self.gm, self.random = (
+            bench,
+            campaign,
+            bench.as_gm,
+            Random(bench.seed),
+        )
         self.game = game = load_game(campaign)
         # Whoever has the most plans, so that no page is timed with less to show than usual.
         plans = Counter(plan.character for plan in game.plans.values())
         self.character = max(game.party(), key=lambda each: plans[each.id])
-        planned = [plan.skill for plan in game.plans.values() if plan.character == self.character.id]
+        planned = [
+            plan.skill
+            for plan in game.plans.values()
+            if plan.character == self.character.id
+        ]
         self.skill = min(
-            (game.skills[id] for id in planned or game.sheet(self.character.id)), key=lambda each: each.name
+            (game.skills[id] for id in planned or game.sheet(self.character.id)),
+            key=lambda each: each.name,
         )
         self.about = {"character": self.character.name, "skill": self.skill.name}
         self.player = bench.person(self._seated())
@@ -47,7 +57,10 @@ class Stage:
         user, new = User.objects.get_or_create(username=f"player-{self.campaign.pk}")
         if new:
             Membership.objects.create(
-                campaign=self.campaign, user=user, role=Role.PLAYER, characters=[self.character.id]
+                campaign=self.campaign,
+                user=user,
+                role=Role.PLAYER,
+                characters=[self.character.id],
             )
         return user
 
@@ -62,27 +75,49 @@ class Stage:
         """Another each time, so that no cache of odds is all that gets timed."""
         check = {"kind": "check", **self.about, "modifier": self.random.randint(-3, 3)}
         return check | (
-            {"target": self.random.randint(10, 24)} if "target" in self.game.rules.Check.model_fields else {}
+            {"target": self.random.randint(10, 24)}
+            if "target" in self.game.rules.Check.model_fields
+            else {}
         )
 
     def plan(self) -> dict[str, Any]:
-        teacher = min(each.name for each in self.game.characters.values() if each.npc and each.known)
-        return {"kind": "plan", **self.about, "teacher": teacher, "source": self.source.name, "until": 50}
+        teacher = min(
+            each.name
+            for each in self.game.characters.values()
+            if each.npc and each.known
+        )
+        return {
+            "kind": "plan",
+            **self.about,
+            "teacher": teacher,
+            "source": self.source.name,
+            "until": 50,
+        }
 
     @cached_property
     def source(self) -> Source:
-        return next(each for each in self.game.sources.values() if each.skill == self.skill.id)
+        return next(
+            each for each in self.game.sources.values() if each.skill == self.skill.id
+        )
 
     def latest(self, kind: str, back: int = 0) -> str:
-        standing = self.campaign.actions.filter(kind=kind, fate=Action.Fate.STANDING, secret=False)
+        standing = self.campaign.actions.filter(
+            kind=kind, fate=Action.Fate.STANDING, secret=False
+        )
         return standing.order_by("-position").values_list("ref", flat=True)[back]
 
     def correction(self) -> dict[str, Any]:
         """A die typed wrongly three checks ago."""
-        return {"kind": "correct", "action": self.latest("check", 2), "replacement": self.check() | {"dice": [4, 9]}}
+        return {
+            "kind": "correct",
+            "action": self.latest("check", 2),
+            "replacement": self.check() | {"dice": [4, 9]},
+        }
 
     def act(self, values: dict[str, Any]) -> str:
-        return services.act(seat=seat_of(self.bench.gm, self.campaign.pk), values=values).told.id
+        return services.act(
+            seat=seat_of(self.bench.gm, self.campaign.pk), values=values
+        ).told.id
 
     def undone(self) -> str:
         """A check that has just been taken back."""
@@ -98,10 +133,17 @@ class Stage:
 
     @cached_property
     def document(self) -> bytes:
-        return self.bench.wire.send(self.gm.api(self.url("api:export"), gzip="true")).content
+        return self.bench.wire.send(
+            self.gm.api(self.url("api:export"), gzip="true")
+        ).content
 
     def sheet(self) -> str:
         """Six new characters, as cells pasted from a spreadsheet."""
-        skills = sorted(self.game.skills[id].name for id in self.game.sheet(self.character.id))
-        rows = [[f"Newcomer {new_id()}", *(str(self.random.randint(0, 5)) for _ in skills)] for _ in range(6)]
+        skills = sorted(
+            self.game.skills[id].name for id in self.game.sheet(self.character.id)
+        )
+        rows = [
+            [f"Newcomer {new_id()}", *(str(self.random.randint(0, 5)) for _ in skills)]
+            for _ in range(6)
+        ]
         return "\n".join("\t".join(row) for row in [["Name", *skills], *rows])

@@ -24,7 +24,9 @@ def timer(call: Call, stage: Stage) -> Callable[[], float]:
         request = call.request(stage)
         reply = stage.bench.wire.send(request)
         if request.method == "GET" and not reply.sent:
-            raise RuntimeError(f"“{call.what}” answered with nothing, so there is nothing to time.")
+            raise RuntimeError(
+                f"“{call.what}” answered with nothing, so there is nothing to time."
+            )
         stage.reached.add(resolve(urlsplit(request.path).path).view_name)
         stage.tidy_up(undo=call.acts and not call.undoes)
         return reply.seconds
@@ -40,15 +42,21 @@ class Compared(NamedTuple):
     own: float
 
 
-def side_by_side(rounds: int, yardstick: Callable[[], float], own: Callable[[], float]) -> Compared:
+def side_by_side(
+    rounds: int, yardstick: Callable[[], float], own: Callable[[], float]
+) -> Compared:
     """They take turns, and each is compared with its neighbour, so a change in the machine's speed tells on neither."""
     # The first round compiles the templates, so it counts only if no other is asked for.
     first = yardstick(), own()
     taken: list[tuple[float, float]] = []
     deadline = perf_counter() + rounds * SECONDS_A_ROUND
-    while len(taken) < rounds and (len(taken) < FEWEST_ROUNDS or perf_counter() < deadline):
+    while len(taken) < rounds and (
+        len(taken) < FEWEST_ROUNDS or perf_counter() < deadline
+    ):
         taken.append((yardstick(), own()))
-    return Compared(*map(median, zip(*((b / a, a, b) for a, b in taken or [first]), strict=True)))
+    return Compared(
+        *map(median, zip(*((b / a, a, b) for a, b in taken or [first]), strict=True))
+    )
 
 
 def queries(call: Call, stage: Stage) -> int:
@@ -57,7 +65,9 @@ def queries(call: Call, stage: Stage) -> int:
     headers = {"Host": "127.0.0.1", **request.headers}
     kind = headers.pop("Content-Type", "")
     with CaptureQueriesContext(connection) as captured:
-        reply = Client().generic(request.method, request.path, request.body or b"", kind, headers=headers)
+        reply = Client().generic(
+            request.method, request.path, request.body or b"", kind, headers=headers
+        )
     if reply.status_code >= 400:
         raise RuntimeError(f"“{call.what}” answered {reply.status_code}.")
     count = len(captured)
@@ -68,6 +78,9 @@ def queries(call: Call, stage: Stage) -> int:
 def url_names(patterns: Any = None, prefix: str = "") -> Iterator[str]:
     for each in get_resolver().url_patterns if patterns is None else patterns:
         if isinstance(each, URLResolver):
-            yield from url_names(each.url_patterns, prefix + (f"{each.namespace}:" if each.namespace else ""))
+            yield from url_names(
+                each.url_patterns,
+                prefix + (f"{each.namespace}:" if each.namespace else ""),
+            )
         else:
             yield prefix + (each.name or str(each.pattern))

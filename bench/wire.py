@@ -29,7 +29,11 @@ class Reply(NamedTuple):
 
     @property
     def content(self) -> bytes:
-        return gzip.decompress(self.sent) if self.headers["Content-Encoding"] == "gzip" else self.sent
+        return (
+            gzip.decompress(self.sent)
+            if self.headers["Content-Encoding"] == "gzip"
+            else self.sent
+        )
 
     def json(self) -> Any:
         return json.loads(self.content)
@@ -43,7 +47,9 @@ class Person(NamedTuple):
 
     def page(self, path: str, **query: object) -> Request:
         cookie = f"sessionid={self.session}; csrftoken={'t' * 32}"
-        return Request(f"{path}?{urlencode(query)}" if query else path, {"Cookie": cookie})
+        return Request(
+            f"{path}?{urlencode(query)}" if query else path, {"Cookie": cookie}
+        )
 
     def fragment(self, path: str, **query: object) -> Request:
         page = self.page(path, **query)
@@ -59,8 +65,15 @@ class Person(NamedTuple):
         return Request(path, headers, urlencode(fields).encode())
 
     def api(self, path: str, body: object = None, **query: object) -> Request:
-        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
-        content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        headers = {
+            "Authorization": f"Bearer {self.token}",
+            "Content-Type": "application/json",
+        }
+        content = (
+            body
+            if body is None or isinstance(body, bytes)
+            else json.dumps(body).encode()
+        )
         return Request(self.page(path, **query).path, headers, content)
 
 
@@ -79,12 +92,17 @@ class Wire:
             self.connection.connect()
         began = perf_counter()
         self.connection.request(
-            request.method, request.path, request.body, {"Accept-Encoding": "gzip", **request.headers}
+            request.method,
+            request.path,
+            request.body,
+            {"Accept-Encoding": "gzip", **request.headers},
         )
         response = self.connection.getresponse()
         sent = response.read()
         self.used = perf_counter()
         reply = Reply(self.used - began, response.status, response.headers, sent)
         if reply.status >= 300 and not (request.redirects and reply.status == 302):
-            raise RuntimeError(f"{request.method} {request.path} answered {reply.status}: {reply.content[:300]!r}")
+            raise RuntimeError(
+                f"{request.method} {request.path} answered {reply.status}: {reply.content[:300]!r}"
+            )
         return reply

@@ -21,7 +21,24 @@ from rules.engine.entries import Played
 from rules.engine.ruleset import ruleset_of
 from rules.services import play
 
-SYLLABLES = ("al", "bren", "cor", "da", "el", "fi", "gar", "hal", "is", "jo", "ka", "lin", "mor", "ne", "os", "ru")
+SYLLABLES = (
+    "al",
+    "bren",
+    "cor",
+    "da",
+    "el",
+    "fi",
+    "gar",
+    "hal",
+    "is",
+    "jo",
+    "ka",
+    "lin",
+    "mor",
+    "ne",
+    "os",
+    "ru",
+)
 ATTRIBUTES = ("Agility", "Wit", "Sense")
 SKILLS = 20
 # Nobody outgrows a teacher or a book, so every plan rolls in every week.
@@ -31,7 +48,10 @@ MASTERY = 60
 def names(random: Random, count: int, words: int) -> list[str]:
     found: dict[str, None] = {}
     while len(found) < count:
-        name = " ".join("".join(random.choices(SYLLABLES, k=random.randint(2, 3))) for _ in range(words))
+        name = " ".join(
+            "".join(random.choices(SYLLABLES, k=random.randint(2, 3)))
+            for _ in range(words)
+        )
         found[name.title()] = None
     return list(found)
 
@@ -47,7 +67,11 @@ class Chronicle:
     unsaved: list[Played] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        options = {"teacher_positions": self.size * 2, "source_positions": self.size * 2, "start_date": "1720-01-01"}
+        options = {
+            "teacher_positions": self.size * 2,
+            "source_positions": self.size * 2,
+            "start_date": "1720-01-01",
+        }
         values = {"name": self.name, "ruleset": "pools", "options": options}
         self.campaign = services.start_campaign(user=self.gm, values=values).campaign
         self.game, self.random = load_game(self.campaign), Random(self.seed)
@@ -56,43 +80,74 @@ class Chronicle:
         self.teachers, self.party = people[:3], people[3:]
         for skill in self.skills:
             self.do("add_skill", name=skill, attribute=self.random.choice(ATTRIBUTES))
-            book = {"min_level": 1, "max_level": MASTERY, "obscurity": self.random.randint(13, 19), "known": True}
+            book = {
+                "min_level": 1,
+                "max_level": MASTERY,
+                "obscurity": self.random.randint(13, 19),
+                "known": True,
+            }
             self.do("add_source", name=f"The Book of {skill}", skill=skill, **book)
         for teacher in self.teachers:
-            skills = dict.fromkeys(self.skills, MASTERY) | {"Teaching": self.random.randint(5, 9)}
+            skills = dict.fromkeys(self.skills, MASTERY) | {
+                "Teaching": self.random.randint(5, 9)
+            }
             self.do("add_character", name=teacher, npc=True, known=True, skills=skills)
-        self.do("add_character", name="The Stranger", npc=True, skills={self.skills[0]: 9}, notes="Not yet met.")
+        self.do(
+            "add_character",
+            name="The Stranger",
+            npc=True,
+            skills={self.skills[0]: 9},
+            notes="Not yet met.",
+        )
         for name in self.party:
             self.do("add_character", name=name, **self.sheet())
 
     def do(self, kind: str, **fields: Any) -> None:
         action = read_action(ruleset_of(self.game), {"kind": kind, **fields})
-        self.unsaved.append(play(self.game, action, RecordingDice(self.random), id=new_id()))
+        self.unsaved.append(
+            play(self.game, action, RecordingDice(self.random), id=new_id())
+        )
 
     def sheet(self) -> dict[str, Any]:
         levels = {skill: self.random.randint(0, 5) for skill in self.skills}
         return {
             "attributes": {name: self.random.randint(-1, 2) for name in ATTRIBUTES},
             "skills": levels,
-            "xp": {skill: self.random.randint(0, level) for skill, level in levels.items()},
+            "xp": {
+                skill: self.random.randint(0, level) for skill, level in levels.items()
+            },
         }
 
     def start_afresh(self, seed: int) -> None:
         """New sheets and new dice, so that what follows depends on `seed` alone and not on the years before."""
         self.random = Random(seed)
         for name in self.party:
-            self.do("edit_character", character=name, reason="A new age begins", **self.sheet())
+            self.do(
+                "edit_character",
+                character=name,
+                reason="A new age begins",
+                **self.sheet(),
+            )
 
     def make_plans(self, each: int) -> None:
         """A third are lessons, a third study, and a third both."""
         for plan in list(self.game.plans.values()):
-            character, skill = self.game.characters[plan.character], self.game.skills[plan.skill]
+            character, skill = (
+                self.game.characters[plan.character],
+                self.game.skills[plan.skill],
+            )
             self.do("end_plan", character=character.name, skill=skill.name)
         for name in self.party:
             for subject in self.random.sample(self.skills, each):
-                teacher, source = {"teacher": self.random.choice(self.teachers)}, {"source": f"The Book of {subject}"}
+                teacher, source = (
+                    {"teacher": self.random.choice(self.teachers)},
+                    {"source": f"The Book of {subject}"},
+                )
                 self.do(
-                    "plan", character=name, skill=subject, **self.random.choice([teacher, source, teacher | source])
+                    "plan",
+                    character=name,
+                    skill=subject,
+                    **self.random.choice([teacher, source, teacher | source]),
                 )
 
     def play_a_year(self, *, plans: int, checks: int, weeks: int) -> None:
@@ -101,16 +156,30 @@ class Chronicle:
         for _ in range(52 // weeks):
             self.do("pass_time", weeks=weeks, stop_early=False)
             for _ in range(checks):
-                who, skill = self.random.choice(self.party), self.random.choice(self.skills)
+                who, skill = (
+                    self.random.choice(self.party),
+                    self.random.choice(self.skills),
+                )
                 secret = self.random.random() < 0.05
-                self.do("check", character=who, skill=skill, target=self.random.randint(12, 22), secret=secret)
+                self.do(
+                    "check",
+                    character=who,
+                    skill=skill,
+                    target=self.random.randint(12, 22),
+                    secret=secret,
+                )
         self.save()
 
     @transaction.atomic
     def save(self) -> Campaign:
         campaign, by = self.campaign, {"actor": self.gm, "actor_name": self.gm.username}
         positions = enumerate(self.unsaved, campaign.revision + 1)
-        write.write_history([(write.row_for(campaign, each, position=n, **by), each.entries) for n, each in positions])
+        write.write_history(
+            [
+                (write.row_for(campaign, each, position=n, **by), each.entries)
+                for n, each in positions
+            ]
+        )
         campaign.revision += len(self.unsaved)
         write.write_state(campaign, self.game.changes(), public=True)
         self.game, self.unsaved = load_game(campaign), []

@@ -55,10 +55,14 @@ class CampaignView:
     def readable(self) -> frozenset[str]:
         """The characters whose sheets and history are open to this person."""
         game = self.game
-        return frozenset(id for id, each in game.characters.items() if self.viewer.reads(game, each))
+        return frozenset(
+            id for id, each in game.characters.items() if self.viewer.reads(game, each)
+        )
 
     def as_player_of(self, character: str) -> "CampaignView":
         """What a GM sees with "view as this player": that character's player's view, or a newcomer's."""
         seats = self.campaign.memberships.values_list("characters", flat=True)
         played = next((each for each in seats if character in each), [character])
-        return CampaignView(self.seat, Viewer(characters=frozenset(played)), self._whole)
+        return CampaignView(
+            self.seat, Viewer(characters=frozenset(played)), self._whole
+        )

@@ -16,14 +16,22 @@ from campaign.hosting.downloads import Downloads, handing_over_downloads
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
 
-django = WSGIMiddleware(cast(Any, handing_over_downloads(get_wsgi_application())), workers=settings.THREADS)
+django = WSGIMiddleware(
+    cast(Any, handing_over_downloads(get_wsgi_application())), workers=settings.THREADS
+)
 
 # These read models, which the line above has loaded.
 from campaign.hosting.senders import sender_of  # noqa: E402
 from campaign.live.streams import Streams  # noqa: E402
 
-pages: App = Downloads(WholeBodies(cast(App, django), django.executor, sender_of), django.executor)
+pages: App = Downloads(
+    WholeBodies(cast(App, django), django.executor, sender_of), django.executor
+)
 
 application = ServeStaticASGI(
-    Streams(pages), root=assets.collect(), prefix=assets.static(""), immutable_file_test=".", allow_all_origins=False
+    Streams(pages),
+    root=assets.collect(),
+    prefix=assets.static(""),
+    immutable_file_test=".",
+    allow_all_origins=False,
 )

@@ -6,7 +6,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def batches(items: Iterable[T], most: int, weigh: Callable[[T], int] = lambda item: 1) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], most: int, weigh: Callable[[T], int] = lambda item: 1
+) -> Iterator[list[T]]:
     """In order. A batch weighs no more than `most`, unless it is one item that does so alone."""
     batch: list[T] = []
     total = 0

@@ -21,15 +21,27 @@ def day(when: date) -> str:
     """A date of the game as it is. A real moment is in UTC until static/js/page.js puts it in the reader's zone."""
     written = f"{when.day} {when:%B} {when.year}"
     if isinstance(when, datetime):
-        return Markup('<time datetime="{}">{}</time>').format(when.isoformat(timespec="seconds"), written)
+        return Markup('<time datetime="{}">{}</time>').format(
+            when.isoformat(timespec="seconds"), written
+        )
     return written
 
 
 def environment(**options: Any) -> Environment:
-    options |= {"autoescape": True, "undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    options |= {
+        "autoescape": True,
+        "undefined": StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
     jinja = Environment(**options)
     jinja.globals.update(
-        url=url, static=static, day=day, plain=wording.number, signed=wording.signed, count=wording.count
+        url=url,
+        static=static,
+        day=day,
+        plain=wording.number,
+        signed=wording.signed,
+        count=wording.count,
     )
     jinja.globals.update(new_key=new_code)
     jinja.filters.update(spoken=wording.spoken)

@@ -54,7 +54,9 @@ def actions_with(user: User, key: str) -> QuerySet[Action]:
 @transaction.atomic
 def was_saved(*, user: User, key: str, campaign_id: str = "") -> bool:
     """Takes the campaign's lock first, so that a long run still in hand is not reported as unsaved."""
-    Campaign.objects.select_for_update(of=["self"]).filter(pk=campaign_id, memberships__user=user).exists()
+    Campaign.objects.select_for_update(of=["self"]).filter(
+        pk=campaign_id, memberships__user=user
+    ).exists()
     if actions_with(user, key).filter(campaign_id=campaign_id).exists():
         return True
     return SavedRequest.objects.filter(pk=stored_key(user, key)).exists()
@@ -100,7 +102,9 @@ class Attempt:
         _forget_old_keys()
         with transaction.atomic():
             # A sending that arrives during the first waits here until that one is saved or refused.
-            saved, new = SavedRequest.objects.get_or_create(pk=stored_key(self.user, self.key), defaults=columns)
+            saved, new = SavedRequest.objects.get_or_create(
+                pk=stored_key(self.user, self.key), defaults=columns
+            )
             if new:
                 saved.answer = asdict(write(saved))
                 saved.save(update_fields=["answer"])
@@ -112,7 +116,9 @@ class Attempt:
 
     def _refuse_if_different(self, saved: SavedRequest) -> None:
         if saved.fingerprint != self._fingerprint():
-            raise KeyReused("That Idempotency-Key has been used for a different request.")
+            raise KeyReused(
+                "That Idempotency-Key has been used for a different request."
+            )
 
     def _fingerprint(self) -> str:
         """Keyed, because a form may hold a password."""
@@ -123,8 +129,12 @@ class Attempt:
 
     def _signed(self, purpose: str, content: bytes) -> str:
         message = self.key.encode(errors="replace") + b"\0" + content
-        return salted_hmac(f"campaign.once.{purpose}", message, algorithm="sha256").hexdigest()
+        return salted_hmac(
+            f"campaign.once.{purpose}", message, algorithm="sha256"
+        ).hexdigest()
 
 
 def _forget_old_keys() -> None:
-    SavedRequest.objects.filter(made__lte=timezone.now() - timedelta(days=DAYS_A_KEY_IS_KEPT)).delete()
+    SavedRequest.objects.filter(
+        made__lte=timezone.now() - timedelta(days=DAYS_A_KEY_IS_KEPT)
+    ).delete()

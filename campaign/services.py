@@ -57,7 +57,9 @@ def start_campaign(*, user: User, values: object) -> Membership:
     wanted = read(NewCampaign, values)
     if wanted.ruleset not in RULESETS:
         raise BadInput({"ruleset": f"Choose {listing(RULESETS, 'or')}."})
-    game, played = rules.begin(RULESETS[wanted.ruleset], wanted.options or {}, id=new_id())
+    game, played = rules.begin(
+        RULESETS[wanted.ruleset], wanted.options or {}, id=new_id()
+    )
     campaign = Campaign.objects.create(name=wanted.name, ruleset=wanted.ruleset)
     write.write_state(campaign, game.changes(), public=True)
     write.append(campaign, played, actor=user)
@@ -86,9 +88,19 @@ def act(
             seat, game = _lock(seat)
             if vet:
                 vet(CampaignView.of(seat, game).game)
-            played = _apply(seat, game, action, RecordingDice(random or Random(), ask=ask), progress_bar)
+            played = _apply(
+                seat,
+                game,
+                action,
+                RecordingDice(random or Random(), ask=ask),
+                progress_bar,
+            )
             write.append(
-                seat.campaign, played, actor=seat.user, key=once.stored_key(seat.user, key), progress_bar=progress_bar
+                seat.campaign,
+                played,
+                actor=seat.user,
+                key=once.stored_key(seat.user, key),
+                progress_bar=progress_bar,
             )
     except (Refusal, IntegrityError):
         # A repeat is either refused by the rules or caught by the key's index, so the usual case needs no look-up.
@@ -96,9 +108,22 @@ def act(
             return _first_receipt(seat, first, action)
         raise
     view = CampaignView.of(seat, game)
-    about = (played.id, played.kind, played.title, played.week, Action.Fate.STANDING, played.secret)
+    about = (
+        played.id,
+        played.kind,
+        played.title,
+        played.week,
+        Action.Fate.STANDING,
+        played.secret,
+    )
     return Receipt(
-        ActionReport(*about, seat.user.username, timezone.now(), selectors.may_see(view, played.entries)), view
+        ActionReport(
+            *about,
+            seat.user.username,
+            timezone.now(),
+            selectors.may_see(view, played.entries),
+        ),
+        view,
     )
 
 
@@ -106,14 +131,23 @@ def saved_under(seat: Membership, key: str) -> Action | None:
     """The action that this person has already made here with this key."""
     if not key:
         return None
-    return once.actions_with(seat.user, key).filter(campaign_id=seat.campaign_id).only("ref", "request").first()
+    return (
+        once.actions_with(seat.user, key)
+        .filter(campaign_id=seat.campaign_id)
+        .only("ref", "request")
+        .first()
+    )
 
 
 def _lock(seat: Membership) -> tuple[Membership, Game]:
     """The seat and the game as they are once the campaign is locked. Every change of seats moves the revision."""
     if game := lock_and_load_game(seat.campaign):
         return seat, game
-    campaign = Campaign.objects.select_for_update().filter(pk=seat.campaign_id, deleted=None).first()
+    campaign = (
+        Campaign.objects.select_for_update()
+        .filter(pk=seat.campaign_id, deleted=None)
+        .first()
+    )
     if campaign is None:
         raise Http404
     if campaign.revision != seat.campaign.revision:
@@ -123,7 +157,11 @@ def _lock(seat: Membership) -> tuple[Membership, Game]:
 
 
 def _apply(
-    seat: Membership, game: Game, action: actions.Action, dice: RecordingDice, progress_bar: ProgressBar
+    seat: Membership,
+    game: Game,
+    action: actions.Action,
+    dice: RecordingDice,
+    progress_bar: ProgressBar,
 ) -> Played:
     campaign, viewer = seat.campaign, viewer_of(seat)
     rules.refuse_unless_allowed(viewer, action)
@@ -134,12 +172,16 @@ def _apply(
             return revise.redo(campaign, game, action)
         case actions.Correct() | actions.Regrade():
             return revise.correct(campaign, game, action, progress_bar)
-    played = rules.play(game, action, dice, id=new_id(), viewer=viewer, progress_bar=progress_bar)
+    played = rules.play(
+        game, action, dice, id=new_id(), viewer=viewer, progress_bar=progress_bar
+    )
     write.save(campaign, game, played)
     return played
 
 
-def preview_correction(*, seat: Membership, values: object, progress_bar: ProgressBar = UNWATCHED) -> CorrectionPreview:
+def preview_correction(
+    *, seat: Membership, values: object, progress_bar: ProgressBar = UNWATCHED
+) -> CorrectionPreview:
     """What a `correct` action would do. Nothing is written, and play goes on during a long replay."""
     action = read(actions.Correct, values)
     with transaction.atomic():
@@ -147,7 +189,9 @@ def preview_correction(*, seat: Membership, values: object, progress_bar: Progre
         rules.refuse_unless_allowed(viewer_of(seat), action)
         story = revise.story_to_retell(seat.campaign, action.kind, action.action)
     return CorrectionPreview(
-        revise.work_out_correction(seat.campaign, game, action, story, progress_bar), seat.campaign.revision, story
+        revise.work_out_correction(seat.campaign, game, action, story, progress_bar),
+        seat.campaign.revision,
+        story,
     )
 
 
@@ -155,5 +199,7 @@ def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> R
     view = CampaignView.of(seat_of(seat.user, seat.campaign_id))
     told = selectors.report_of_row(view, first.pk)
     if first.request != write_action(action) or told is None:
-        raise once.KeyReused("That Idempotency-Key has been used for a different action.")
+        raise once.KeyReused(
+            "That Idempotency-Key has been used for a different action."
+        )
     return Receipt(told, view)

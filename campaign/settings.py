@@ -45,8 +45,12 @@ def _wrong(name: str, hint: str) -> ImproperlyConfigured:
 
 def _refuse_misspelt_names() -> None:
     for name in os.environ.keys() - VARIABLES:
-        if name.startswith("SENNIGHT_") and (meant := difflib.get_close_matches(name, VARIABLES, 1, 0.88)):
-            raise ImproperlyConfigured(f"{name} is not a setting. Did you mean {meant[0]}?")
+        if name.startswith("SENNIGHT_") and (
+            meant := difflib.get_close_matches(name, VARIABLES, 1, 0.88)
+        ):
+            raise ImproperlyConfigured(
+                f"{name} is not a setting. Did you mean {meant[0]}?"
+            )
 
 
 def _switch(name: str) -> bool:
@@ -59,7 +63,9 @@ def _switch(name: str) -> bool:
 def _threads() -> int:
     value = _text("SENNIGHT_THREADS") or "8"
     if not re.fullmatch(r"[0-9]{1,2}", value) or not 1 <= int(value) <= 64:
-        raise _wrong("SENNIGHT_THREADS", f"use a whole number from 1 to 64, not {value!r}.")
+        raise _wrong(
+            "SENNIGHT_THREADS", f"use a whole number from 1 to 64, not {value!r}."
+        )
     return int(value)
 
 
@@ -67,7 +73,10 @@ def _site_url() -> str:
     url = _text("SENNIGHT_URL").lower().removesuffix("/")
     found = re.fullmatch(rf"https?://{HOST}(?::([0-9]{{1,5}}))?", url)
     if url and (not found or int(found[1] or 0) > 65535):
-        raise _wrong("SENNIGHT_URL", "give the address that people type, with no path, like https://games.example.org.")
+        raise _wrong(
+            "SENNIGHT_URL",
+            "give the address that people type, with no path, like https://games.example.org.",
+        )
     # Browsers leave the usual port out of the origin that forms are checked against.
     return url.removesuffix(":443" if url.startswith("https:") else ":80")
 
@@ -76,8 +85,17 @@ def _allowed_hosts(site_url: str) -> list[str]:
     hosts = _list("SENNIGHT_ALLOWED_HOSTS")
     for host in hosts:
         if not re.fullmatch(HOST, host):
-            raise _wrong("SENNIGHT_ALLOWED_HOSTS", f"name each host, with no wildcard, scheme or port, not {host!r}.")
-    return ["localhost", "127.0.0.1", "[::1]", *hosts, *re.findall(rf"://({HOST})", site_url)]
+            raise _wrong(
+                "SENNIGHT_ALLOWED_HOSTS",
+                f"name each host, with no wildcard, scheme or port, not {host!r}.",
+            )
+    return [
+        "localhost",
+        "127.0.0.1",
+        "[::1]",
+        *hosts,
+        *re.findall(rf"://({HOST})", site_url),
+    ]
 
 
 def _trusted_proxies(https: bool) -> list[str]:
@@ -87,27 +105,46 @@ def _trusted_proxies(https: bool) -> list[str]:
         try:
             network = ipaddress.ip_network(proxy)
         except ValueError:
-            raise _wrong(name, f"list addresses or networks, like 127.0.0.1 or 10.1.0.0/24, not {proxy!r}.") from None
+            raise _wrong(
+                name,
+                f"list addresses or networks, like 127.0.0.1 or 10.1.0.0/24, not {proxy!r}.",
+            ) from None
         if network.prefixlen == 0:
-            raise _wrong(name, f"{proxy} would let anyone pose as the proxy. Give the proxy's own address.")
+            raise _wrong(
+                name,
+                f"{proxy} would let anyone pose as the proxy. Give the proxy's own address.",
+            )
     if https and not proxies:
-        raise _wrong(name, "an https SENNIGHT_URL needs the address of the proxy that serves it, like 127.0.0.1.")
+        raise _wrong(
+            name,
+            "an https SENNIGHT_URL needs the address of the proxy that serves it, like 127.0.0.1.",
+        )
     return proxies
 
 
 def _data_dir() -> Path:
-    folder = Path(_text("SENNIGHT_DATA_DIR") or user_data_path("sennight", appauthor=False)).expanduser().absolute()
+    folder = (
+        Path(_text("SENNIGHT_DATA_DIR") or user_data_path("sennight", appauthor=False))
+        .expanduser()
+        .absolute()
+    )
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise _wrong("SENNIGHT_DATA_DIR", f"the folder {folder} cannot be made ({error.strerror}).") from None
+        raise _wrong(
+            "SENNIGHT_DATA_DIR",
+            f"the folder {folder} cannot be made ({error.strerror}).",
+        ) from None
     return folder
 
 
 def _secret_key(folder: Path) -> str:
     if given := _text("SENNIGHT_SECRET_KEY"):
         if len(given) < 50 or len(set(given)) < 5:
-            raise _wrong("SENNIGHT_SECRET_KEY", "use 50 or more random characters, as from `openssl rand -hex 32`.")
+            raise _wrong(
+                "SENNIGHT_SECRET_KEY",
+                "use 50 or more random characters, as from `openssl rand -hex 32`.",
+            )
         return given
     file = folder / "secret_key"
     try:
@@ -118,9 +155,13 @@ def _secret_key(folder: Path) -> str:
                         draft.write_text(secrets.token_urlsafe(50), encoding="ascii")
         key = file.read_text(encoding="latin-1").strip()
     except OSError as error:
-        raise _wrong("SENNIGHT_DATA_DIR", f"{file} cannot be read or written ({error.strerror}).") from None
+        raise _wrong(
+            "SENNIGHT_DATA_DIR", f"{file} cannot be read or written ({error.strerror})."
+        ) from None
     if len(key) < 50:
-        raise ImproperlyConfigured(f"{file} is damaged. Delete it to get a new key; everyone will sign in again.")
+        raise ImproperlyConfigured(
+            f"{file} is damaged. Delete it to get a new key; everyone will sign in again."
+        )
     return key
 
 
@@ -168,7 +209,13 @@ def _postgresql(url: str, threads: int) -> dict[str, Any]:
     waits = {"connect_timeout": 3, "tcp_user_timeout": 20_000, "keepalives_idle": 10}
     # Left to think that an index is slow to read, the planner goes through every campaign's history to find one's.
     session = {"options": "-c lock_timeout=20s -c random_page_cost=1.1 -c jit=off"}
-    pool = {"min_size": 1, "max_size": threads + 2, "timeout": 3, "reconnect_timeout": 2, "max_idle": 60}
+    pool = {
+        "min_size": 1,
+        "max_size": threads + 2,
+        "timeout": 3,
+        "reconnect_timeout": 2,
+        "max_idle": 60,
+    }
     options = waits | session | database.get("OPTIONS", {}) | {"pool": pool}
     return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
@@ -182,7 +229,11 @@ ALLOWED_HOSTS = _allowed_hosts(SITE_URL)
 TRUSTED_PROXIES = _trusted_proxies(HTTPS)
 DATA_DIR = _data_dir()
 SECRET_KEY = _secret_key(DATA_DIR)
-DATABASES = {"default": _postgresql(_text("DATABASE_URL"), THREADS) if _text("DATABASE_URL") else _sqlite(DATA_DIR)}
+DATABASES = {
+    "default": _postgresql(_text("DATABASE_URL"), THREADS)
+    if _text("DATABASE_URL")
+    else _sqlite(DATA_DIR)
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -219,7 +270,9 @@ TEMPLATES = [
         "DIRS": [PAGES_DIR / "templates"],
         "OPTIONS": {
             "environment": "campaign.jinja.environment",
-            "context_processors": ["django.contrib.messages.context_processors.messages"],
+            "context_processors": [
+                "django.contrib.messages.context_processors.messages"
+            ],
         },
     }
 ]
@@ -234,7 +287,12 @@ LOGIN_REDIRECT_URL = "/"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
-    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+    for name in (
+        "UserAttributeSimilarity",
+        "MinimumLength",
+        "CommonPassword",
+        "NumericPassword",
+    )
 ]
 # A player's bookmark should still open their sheet after a long break between games.
 SESSION_COOKIE_AGE = 180 * 24 * 60 * 60
@@ -266,9 +324,14 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "discreet": {"()": "campaign.hosting.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+        "discreet": {
+            "()": "campaign.hosting.logs.DiscreetFormatter",
+            "fmt": "%(asctime)s %(levelname)s %(message)s",
+        }
     },
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "discreet"}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "uvicorn.error": {"filters": [is_news]},

@@ -17,9 +17,15 @@ from rules.history.spans import EVERY_WEEK, Deed, Span
 ACTIONS_A_QUERY = 20_000
 
 
-def of_actions(view: CampaignView, actions: Actions, lines: Q = Q(), weeks: range = EVERY_WEEK) -> Span:  # noqa: B008
+def of_actions(
+    view: CampaignView, actions: Actions, lines: Q = Q(), weeks: range = EVERY_WEEK
+) -> Span:  # noqa: B008
     """`lines` narrows what is read, for a summary that needs only some of it."""
-    return behind(view, selectors.open_entries(view).filter(lines, action__in=actions), weeks=weeks)
+    return behind(
+        view,
+        selectors.open_entries(view).filter(lines, action__in=actions),
+        weeks=weeks,
+    )
 
 
 def of_weeks(view: CampaignView, first: int, last: int) -> Span:
@@ -35,7 +41,9 @@ def behind(view: CampaignView, *sources: Entries, weeks: range = EVERY_WEEK) -> 
     lines = _by_action(view, sources)
     keys, rows = list(lines), []
     for start in range(0, len(keys), ACTIONS_A_QUERY):
-        actions = models.Action.objects.filter(pk__in=keys[start : start + ACTIONS_A_QUERY], fate=Fate.STANDING)
+        actions = models.Action.objects.filter(
+            pk__in=keys[start : start + ACTIONS_A_QUERY], fate=Fate.STANDING
+        )
         rows += list(actions.values_list("position", "pk", "kind", "week", "changes"))
     span = Span(ruleset_of(view.game), weeks)
     listings = catalogue(ruleset_of(view.game))
@@ -45,9 +53,15 @@ def behind(view: CampaignView, *sources: Entries, weeks: range = EVERY_WEEK) -> 
     return span
 
 
-def _by_action(view: CampaignView, sources: tuple[Entries, ...]) -> dict[int, list[Entry]]:
+def _by_action(
+    view: CampaignView, sources: tuple[Entries, ...]
+) -> dict[int, list[Entry]]:
     # Sorted here: given the order, the database would walk every entry to keep it.
-    rows = {row[0]: row for source in sources for row in source.values_list("pk", "action", *ENTRY_FIELDS)}
+    rows = {
+        row[0]: row
+        for source in sources
+        for row in source.values_list("pk", "action", *ENTRY_FIELDS)
+    }
     lines: dict[int, list[Entry]] = defaultdict(list)
     for key in sorted(rows):
         _, action, *fields = rows[key]

@@ -39,13 +39,18 @@ def _build(ruleset: AnyRuleset) -> dict[str, Listing]:
     sheet |= {tally.name: _by_skill(tally) for tally in ruleset.pool_tallies}
     skill = {tally.name: _single(tally) for tally in ruleset.skill_tallies}
     fields = ruleset.Check.model_fields
-    declared = {name: (fields[name].annotation, fields[name]) for name in ruleset.declared}
+    declared = {
+        name: (fields[name].annotation, fields[name]) for name in ruleset.declared
+    }
 
     def extended(model: Any, extra: dict[str, Any]) -> Any:
         name = ruleset.name.title() + model.__name__.partition("[")[0]
         return create_model(name, __base__=model, __doc__=model.__doc__, **extra)
 
-    add_character, edit_skill = extended(actions.AddCharacter, sheet), extended(actions.EditSkill, skill)
+    add_character, edit_skill = (
+        extended(actions.AddCharacter, sheet),
+        extended(actions.EditSkill, skill),
+    )
     handlers: dict[Any, Handler | None] = {
         extended(actions.AddSkill, skill): skills.add_skill,
         edit_skill: skills.edit_skill,
@@ -54,31 +59,48 @@ def _build(ruleset: AnyRuleset) -> dict[str, Listing]:
         actions.Award: awards.award,
         actions.AddSource: sources.add_source,
         actions.EditSource: sources.edit_source,
-        extended(imports.Import.__class_getitem__((add_character, edit_skill)), {}): imports.bring_in,
+        extended(
+            imports.Import.__class_getitem__((add_character, edit_skill)), {}
+        ): imports.bring_in,
         actions.SetOptions: change_options.set_options,
         actions.SetPlan: make_plans.set_plan,
         actions.EndPlan: make_plans.end_plan,
         ruleset.Check: resolve.resolve_check,
-        extended(actions.GroupCheck.__class_getitem__(ruleset.Check), {}): resolve.resolve_group_check,
-        extended(actions.AskForRolls.__class_getitem__(ruleset.Check), {}): requested.ask_for_rolls,
+        extended(
+            actions.GroupCheck.__class_getitem__(ruleset.Check), {}
+        ): resolve.resolve_group_check,
+        extended(
+            actions.AskForRolls.__class_getitem__(ruleset.Check), {}
+        ): requested.ask_for_rolls,
         extended(actions.Answer, declared): requested.answer,
         actions.Dismiss: requested.dismiss,
         actions.Reveal: secret.reveal,
         actions.Discard: secret.discard,
         actions.Decide: tick.decide,
         actions.PassTime: tick.pass_time,
-        extended(actions.EndScenario.__class_getitem__(ruleset.ClosingDice), {}): end_scenario.end_scenario,
-        extended(actions.RollOwed.__class_getitem__(ruleset.ClosingDice), {}): end_scenario.roll_owed,
+        extended(
+            actions.EndScenario.__class_getitem__(ruleset.ClosingDice), {}
+        ): end_scenario.end_scenario,
+        extended(
+            actions.RollOwed.__class_getitem__(ruleset.ClosingDice), {}
+        ): end_scenario.roll_owed,
         actions.Undo: None,
         actions.Redo: None,
         actions.Correct: None,
         actions.Regrade: None,
     } | dict(ruleset.own_actions)
-    return {model.model_fields["kind"].default: Listing(model, play) for model, play in handlers.items()}
+    return {
+        model.model_fields["kind"].default: Listing(model, play)
+        for model, play in handlers.items()
+    }
 
 
 def _value(tally: Tally) -> Any:
-    return bool if tally.tick else Annotated[int, Field(ge=tally.low, le=tally.high), TYPED_NUMBER]
+    return (
+        bool
+        if tally.tick
+        else Annotated[int, Field(ge=tally.low, le=tally.high), TYPED_NUMBER]
+    )
 
 
 def _single(tally: Tally) -> tuple[Any, None]:
@@ -94,10 +116,18 @@ def read_action(ruleset: AnyRuleset, values: object) -> actions.Action:
     listings = catalogue(ruleset)
     kind = values.get("kind") if isinstance(values, dict) else None
     if not isinstance(kind, str) or kind not in listings:
-        raise BadInput({"kind": f"In {ruleset.title}, an action’s kind is {listing(listings, 'or')}."})
+        raise BadInput(
+            {
+                "kind": f"In {ruleset.title}, an action’s kind is {listing(listings, 'or')}."
+            }
+        )
     return read(listings[kind].model, values)
 
 
-def write_action(action: actions.Action, rename: Rename | None = None) -> dict[str, Any]:
+def write_action(
+    action: actions.Action, rename: Rename | None = None
+) -> dict[str, Any]:
     """As `read_action` will read it back. Each name of a character, a skill or a source goes through `rename`."""
-    return {"kind": action.kind} | action.model_dump(mode="json", exclude_unset=True, context=rename)
+    return {"kind": action.kind} | action.model_dump(
+        mode="json", exclude_unset=True, context=rename
+    )

@@ -21,14 +21,18 @@ from rules.state.visibility import GM, Viewer
 BEGIN = "begin"
 
 
-def begin(ruleset: AnyRuleset, options: dict[str, Any], *, id: str) -> tuple[Game, Played]:
+def begin(
+    ruleset: AnyRuleset, options: dict[str, Any], *, id: str
+) -> tuple[Game, Played]:
     game = Game(ruleset)
     game.put(Calendar(1))
     game.put(ChosenOptions(read_options(ruleset, options)))
     entry = Entry(BEGIN, 1, f"Played with {ruleset.title}.")
     request = {"kind": BEGIN, "options": game.options}
     patches = [patch_of(change) for change in game.changes()]
-    return game, Played(id, BEGIN, 1, "The campaign begins", request, [entry], [], patches, secret=False)
+    return game, Played(
+        id, BEGIN, 1, "The campaign begins", request, [entry], [], patches, secret=False
+    )
 
 
 def refuse_unless_allowed(viewer: Viewer, action: Action) -> None:
@@ -51,8 +55,13 @@ def play(
     refuse_unless_allowed(viewer, action)
     handler = catalogue(ruleset_of(game))[action.kind].play
     if handler is None:
-        raise Refusal("An undo, a redo or a correction cannot stand in for another action.", "replacement")
-    context = ActionContext(game, dice, id, viewer, weeks_narrated, progress_bar, ids or {})
+        raise Refusal(
+            "An undo, a redo or a correction cannot stand in for another action.",
+            "replacement",
+        )
+    context = ActionContext(
+        game, dice, id, viewer, weeks_narrated, progress_bar, ids or {}
+    )
     request, mentioned = _written_down(action)
     names: Legend = {}
     add_to_legend(names, game, mentioned)
@@ -72,7 +81,16 @@ def play(
     add_to_legend(names, game, [*mentioned, *_on_labels(dice.tape)])
     patches = [patch_of(change) for change in changes]
     return Played(
-        id, action.kind, context.first_week, context.title, request, context.entries, dice.tape, patches, secret, names
+        id,
+        action.kind,
+        context.first_week,
+        context.title,
+        request,
+        context.entries,
+        dice.tape,
+        patches,
+        secret,
+        names,
     )
 
 
@@ -90,4 +108,6 @@ def _written_down(action: Action) -> tuple[dict[str, Any], dict[tuple[str, str],
 def _on_labels(tape: Tape) -> list[tuple[str, str]]:
     characters = sorted({label.character for label, _ in tape})
     skills = sorted({label.skill for label, _ in tape})
-    return [(Character.record_type, name) for name in characters] + [(Skill.record_type, name) for name in skills]
+    return [(Character.record_type, name) for name in characters] + [
+        (Skill.record_type, name) for name in skills
+    ]

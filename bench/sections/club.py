@@ -19,7 +19,15 @@ def measure(bench: Bench) -> Iterator[Row]:
         ratio, _, own = side_by_side(rounds, bench.baseline_page, timer(call, club))
         rows.append(Row(call.what, ratio, "×", detail=duration(own)))
         # An action takes a query for each table that it happens to change, so the tests compare those, like for like.
-        if not (call.whole or call.acts) and (more := queries(call, club) - queries(call, party)) > 0:
+        if (
+            not (call.whole or call.acts)
+            and (more := queries(call, club) - queries(call, party)) > 0
+        ):
             grown.append(f"{call.what} +{more}")
-    yield Row("Pages that make more queries than for the party", len(grown), target=0, detail="; ".join(grown))
+    yield Row(
+        "Pages that make more queries than for the party",
+        len(grown),
+        target=0,
+        detail="; ".join(grown),
+    )
     yield from sorted(rows, key=lambda row: -row.value)

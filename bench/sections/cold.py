@@ -36,14 +36,19 @@ def pages(on: Stage) -> Iterator[tuple[str, Request]]:
         yield "plan page", on.gm.page(on.own("plan"))
         yield "planner", on.gm.page(on.url("planner"))
         yield "planner, 52 weeks", on.gm.page(on.url("planner"), weeks=52)
-        yield "route to the next level", on.gm.page(on.own("forecast"), skill=on.skill.id)
+        yield (
+            "route to the next level",
+            on.gm.page(on.own("forecast"), skill=on.skill.id),
+        )
 
 
 def for_the_first_time(on: Stage, request: Request) -> Callable[[], float]:
     """Odds are remembered under all of a campaign's options, so a new start date leaves none to find."""
 
     def once() -> float:
-        on.act({"kind": "set_options", "options": {"start_date": next(DAYS).isoformat()}})
+        on.act(
+            {"kind": "set_options", "options": {"start_date": next(DAYS).isoformat()}}
+        )
         seconds = on.bench.wire.send(request).seconds
         on.tidy_up(undo=True)
         return seconds
@@ -54,6 +59,8 @@ def for_the_first_time(on: Stage, request: Request) -> Callable[[], float]:
 def measure(bench: Bench) -> Iterator[Row]:
     for name, stage in stages(bench):
         for what, request in pages(stage):
-            ratio, baseline, own = side_by_side(bench.rounds, bench.baseline_page, for_the_first_time(stage, request))
+            ratio, baseline, own = side_by_side(
+                bench.rounds, bench.baseline_page, for_the_first_time(stage, request)
+            )
             detail = f"{duration(own)} against {duration(baseline)}"
             yield Row(f"{name}: {what}", ratio, "×", TIMES_BASELINE, detail=detail)

@@ -42,7 +42,9 @@ def on_a_new_site(bench: Bench, folder: Path) -> Iterator[tuple[str, float]]:
     yield "`token`", timed(lambda: bench.installation().run("token", bench.gm.username))
 
 
-def with_campaign(bench: Bench, folder: Path, campaign: Campaign) -> Iterator[tuple[str, float]]:
+def with_campaign(
+    bench: Bench, folder: Path, campaign: Campaign
+) -> Iterator[tuple[str, float]]:
     site, stage = bench.installation(), Stage(bench, campaign)
     sheet, backup = folder / "sheet.tsv", folder / f"backup-{campaign.pk}"
     sheet.write_text(stage.sheet(), encoding="utf-8")
@@ -62,9 +64,15 @@ def measure(bench: Bench) -> Iterator[Row]:
     stock = median(timed(lambda: bench.baseline_rows(0)) for _ in range(3))
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        times = [*on_a_new_site(bench, folder), *with_campaign(bench, folder, bench.party)]
+        times = [
+            *on_a_new_site(bench, folder),
+            *with_campaign(bench, folder, bench.party),
+        ]
         times += with_campaign(bench, folder, bench.club)
-    yield from (Row(what, seconds / stock, "×", detail=duration(seconds)) for what, seconds in times)
+    yield from (
+        Row(what, seconds / stock, "×", detail=duration(seconds))
+        for what, seconds in times
+    )
     ours = {command for command, app in get_commands().items() if app == "campaign"}
     if untimed := ours - {what.split("`")[1] for what, _ in times}:
         raise RuntimeError(f"These commands are not timed: {sorted(untimed)}")

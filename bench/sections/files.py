@@ -24,7 +24,9 @@ TRIES = 5
 
 def measure(bench: Bench) -> Iterator[Row]:
     ratio, small, large = side_by_side(
-        TRIES, partial(_import_sheets, bench, 200), partial(_import_sheets, bench, 2_000)
+        TRIES,
+        partial(_import_sheets, bench, 200),
+        partial(_import_sheets, bench, 2_000),
     )
     detail = f"{duration(large)} and {duration(small)}"
     yield Row("Importing 2,000 characters, against 200", ratio, "×", 12, detail=detail)
@@ -34,14 +36,23 @@ def measure(bench: Bench) -> Iterator[Row]:
 def _import_sheets(bench: Bench, size: int) -> float:
     """Seconds from a CSV file's bytes to saved sheets, each with 3 attributes and 20 skills with their XP."""
     random = Random(bench.seed)
-    skills = [f"Skill {number}{part}" for number in range(worlds.SKILLS) for part in ("", " XP")]
+    skills = [
+        f"Skill {number}{part}"
+        for number in range(worlds.SKILLS)
+        for part in ("", " XP")
+    ]
     lines = [["Name", *worlds.ATTRIBUTES, *skills]]
     for name in worlds.names(random, size, 2):
         levels = [random.randint(0, 5) for _ in range(worlds.SKILLS)]
-        numbers = [*random.choices(range(-1, 3), k=3), *(n for top in levels for n in (top, random.randint(0, top)))]
+        numbers = [
+            *random.choices(range(-1, 3), k=3),
+            *(n for top in levels for n in (top, random.randint(0, top))),
+        ]
         lines.append([name, *map(str, numbers)])
     content = "\n".join(map(",".join, lines)).encode()
-    seat = services.start_campaign(user=bench.gm, values={"name": "Imported", "ruleset": "pools"})
+    seat = services.start_campaign(
+        user=bench.gm, values={"name": "Imported", "ruleset": "pools"}
+    )
     began = time.perf_counter()
     receipt = save(seat=seat, seen=preview(load_game(seat.campaign), content, {}))
     seconds = time.perf_counter() - began
@@ -59,5 +70,10 @@ def _move_the_club(bench: Bench) -> Iterator[Row]:
     imported = time.perf_counter()
     assert load_game(copy).pools == view.game.pools
     sizes = f"{len(gzip.decompress(content)) / MB:.0f} MB, or {len(content) / MB:.1f} MB gzipped"
-    yield Row("Exporting a club of 200 with ten years of history", exported - began, "s", detail=sizes)
+    yield Row(
+        "Exporting a club of 200 with ten years of history",
+        exported - began,
+        "s",
+        detail=sizes,
+    )
     yield Row("Importing that club as a new campaign", imported - exported, "s")

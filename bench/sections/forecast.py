@@ -18,31 +18,93 @@ WEEKS, QUESTIONS = 52, 9
 def measure(bench: Bench) -> Iterator[Row]:
     """Each question has a student, a tutor and a book of its own, so the server has remembered none of its weeks."""
     random = Random(bench.seed)
-    seat = services.start_campaign(user=bench.gm, values={"name": "Forecasts", "ruleset": "pools"})
+    seat = services.start_campaign(
+        user=bench.gm, values={"name": "Forecasts", "ruleset": "pools"}
+    )
     ours, theirs = [], []
     for number in range(QUESTIONS + 1):
-        student, tutor, book = (f"{what} {number}" for what in ("Student", "Tutor", "Book"))
-        level, wit, teaching = random.randint(1, 3), random.randint(0, 2), random.randint(4, 7)
-        tutors_level, highest, obscurity = random.randint(7, 10), random.randint(6, 10), random.randint(14, 18)
+        student, tutor, book = (
+            f"{what} {number}" for what in ("Student", "Tutor", "Book")
+        )
+        level, wit, teaching = (
+            random.randint(1, 3),
+            random.randint(0, 2),
+            random.randint(4, 7),
+        )
+        tutors_level, highest, obscurity = (
+            random.randint(7, 10),
+            random.randint(6, 10),
+            random.randint(14, 18),
+        )
         for kind, fields in (
-            ("add_character", {"name": student, "attributes": {"Wit": wit}, "skills": {"Lore": level}}),
-            ("add_character", {"name": tutor, "npc": True, "skills": {"Lore": tutors_level, "Teaching": teaching}}),
+            (
+                "add_character",
+                {
+                    "name": student,
+                    "attributes": {"Wit": wit},
+                    "skills": {"Lore": level},
+                },
+            ),
+            (
+                "add_character",
+                {
+                    "name": tutor,
+                    "npc": True,
+                    "skills": {"Lore": tutors_level, "Teaching": teaching},
+                },
+            ),
             (
                 "add_source",
-                {"name": book, "skill": "Lore", "min_level": 2, "max_level": highest, "obscurity": obscurity},
+                {
+                    "name": book,
+                    "skill": "Lore",
+                    "min_level": 2,
+                    "max_level": highest,
+                    "obscurity": obscurity,
+                },
             ),
-            ("plan", {"character": student, "skill": "Lore", "teacher": tutor, "source": book}),
+            (
+                "plan",
+                {
+                    "character": student,
+                    "skill": "Lore",
+                    "teacher": tutor,
+                    "source": book,
+                },
+            ),
         ):
             services.act(seat=seat, values={"kind": kind, **fields})
         address = url("api:forecast", seat.campaign_id)
-        reply = bench.wire.send(bench.as_gm.api(address, character=student, skill="Lore", weeks=WEEKS))
+        reply = bench.wire.send(
+            bench.as_gm.api(address, character=student, skill="Lore", weeks=WEEKS)
+        )
         started = perf_counter()
-        judged = pools_weeks(level, 0, WEEKS, teacher=(tutors_level, teaching), book=(2, highest, obscurity), wit=wit)
+        judged = pools_weeks(
+            level,
+            0,
+            WEEKS,
+            teacher=(tutors_level, teaching),
+            book=(2, highest, obscurity),
+            wit=wit,
+        )
         # The first question only warms both sides up.
         if number:
             theirs.append(perf_counter() - started)
             ours.append(reply.seconds)
-        assert_agree({int(level): chance for level, chance in json.loads(reply.content)["levels"].items()}, judged)
+        assert_agree(
+            {
+                int(level): chance
+                for level, chance in json.loads(reply.content)["levels"].items()
+            },
+            judged,
+        )
     detail = f"{duration(median(ours))} against {duration(median(theirs))}"
     ratio = median(slow / quick for slow, quick in zip(theirs, ours, strict=True))
-    yield Row("A new forecast through the API: times faster than icepool", ratio, "×", 10, at_least=True, detail=detail)
+    yield Row(
+        "A new forecast through the API: times faster than icepool",
+        ratio,
+        "×",
+        10,
+        at_least=True,
+        detail=detail,
+    )

@@ -12,5 +12,9 @@ from bench.timing import side_by_side, timer
 def measure(bench: Bench) -> Iterator[Row]:
     young, old = Stage(bench, bench.party), Stage(bench, bench.old_party)
     for call in calls.AT_THE_TABLE:
-        ratio, _, long = side_by_side(bench.rounds, timer(call, young), timer(call, old))
-        yield Row(call.what, ratio, "×", 12 if call.whole else 1.2, detail=duration(long))
+        ratio, _, long = side_by_side(
+            bench.rounds, timer(call, young), timer(call, old)
+        )
+        yield Row(
+            call.what, ratio, "×", 12 if call.whole else 1.2, detail=duration(long)
+        )

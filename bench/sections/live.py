@@ -28,9 +28,17 @@ MOST_PAGES = 20_000
 
 
 def seat_everyone(bench: Bench, players: Sequence[User]) -> str:
-    seat = services.start_campaign(user=bench.gm, values={"name": "Live", "ruleset": "pools"})
-    services.act(seat=seat, values={"kind": "add_character", "name": "Ada", "skills": {"Climb": 2}})
-    Membership.objects.bulk_create(Membership(campaign=seat.campaign, user=each, role=Role.PLAYER) for each in players)
+    seat = services.start_campaign(
+        user=bench.gm, values={"name": "Live", "ruleset": "pools"}
+    )
+    services.act(
+        seat=seat,
+        values={"kind": "add_character", "name": "Ada", "skills": {"Climb": 2}},
+    )
+    Membership.objects.bulk_create(
+        Membership(campaign=seat.campaign, user=each, role=Role.PLAYER)
+        for each in players
+    )
     return seat.campaign_id
 
 
@@ -61,7 +69,9 @@ def open_stream(port: int, person: Person, campaign: str) -> socket.socket:
 
 
 def keep_asking(wire: Wire, page: Request, enough: Event) -> list[float]:
-    return [wire.send(page).seconds for _ in islice(iter(enough.is_set, True), MOST_PAGES)]
+    return [
+        wire.send(page).seconds for _ in islice(iter(enough.is_set, True), MOST_PAGES)
+    ]
 
 
 def connections_in_use() -> int:
@@ -73,16 +83,26 @@ def connections_in_use() -> int:
         return int(cursor.fetchone()[0])
 
 
-def watched(bench: Bench, layout: str, campaigns: list[str], people: list[Person]) -> Iterator[Row]:
+def watched(
+    bench: Bench, layout: str, campaigns: list[str], people: list[Person]
+) -> Iterator[Row]:
     """Checks are made at random moments, while another client asks for the dashboard without a pause."""
     random, gm, enough = Random(bench.seed), bench.as_gm, Event()
     dashboard = gm.page(url("dashboard", bench.party.pk))
-    with bench.fresh_server() as site, ExitStack() as opened, ThreadPoolExecutor(2) as helpers:
+    with (
+        bench.fresh_server() as site,
+        ExitStack() as opened,
+        ThreadPoolExecutor(2) as helpers,
+    ):
         wire, watchers = Wire(site.port), cycle(people)
         alone = median(wire.send(dashboard).seconds for _ in range(bench.rounds))
         each = range(STREAMS // len(campaigns))
         streams = {
-            id: [opened.enter_context(open_stream(site.port, next(watchers), id)) for _ in each] for id in campaigns
+            id: [
+                opened.enter_context(open_stream(site.port, next(watchers), id))
+                for _ in each
+            ]
+            for id in campaigns
         }
         pages = helpers.submit(keep_asking, Wire(site.port), dashboard, enough)
         waits: list[float] = []
@@ -96,9 +116,18 @@ def watched(bench: Bench, layout: str, campaigns: list[str], people: list[Person
             enough.set()
         detail = f"median {duration(median(waits))}, slowest {duration(max(waits))}, of {len(waits):,}"
         yield Row(
-            f"{layout}: from a press to 95% of events", quantiles(waits, n=20)[-1] * 1000, "ms", 250, detail=detail
+            f"{layout}: from a press to 95% of events",
+            quantiles(waits, n=20)[-1] * 1000,
+            "ms",
+            250,
+            detail=detail,
         )
-        yield Row(f"{layout}: a dashboard", median(pages.result()) * 1000, "ms", detail=f"{duration(alone)} with none")
+        yield Row(
+            f"{layout}: a dashboard",
+            median(pages.result()) * 1000,
+            "ms",
+            detail=f"{duration(alone)} with none",
+        )
         if connection.vendor == "postgresql":
             yield Row(f"{layout}: database connections", connections_in_use())
         pressed = time.perf_counter()
@@ -110,5 +139,7 @@ def measure(bench: Bench) -> Iterator[Row]:
     players = [User.objects.create_user(f"watcher{number}") for number in range(PEOPLE)]
     people = [bench.person(each) for each in players]
     campaigns = [seat_everyone(bench, players) for _ in range(TABLES)]
-    yield from watched(bench, f"{STREAMS} streams at {TABLES} tables", campaigns, people)
+    yield from watched(
+        bench, f"{STREAMS} streams at {TABLES} tables", campaigns, people
+    )
     yield from watched(bench, f"{STREAMS} streams at one table", campaigns[:1], people)

@@ -15,16 +15,24 @@ def everything(bench: Bench) -> Iterator[tuple[Call, Stage]]:
     party = Stage(bench, bench.party)
     yield from ((call, party) for call in calls.AT_THE_TABLE)
     for ruleset in demos.DEMOS:
-        demo = Stage(bench, demos.load(user=bench.gm, ruleset=ruleset, seed=bench.seed).campaign)
+        demo = Stage(
+            bench, demos.load(user=bench.gm, ruleset=ruleset, seed=bench.seed).campaign
+        )
         # Invites add seats, so they go to a demo and leave the party as it is.
-        wanted = calls.AROUND_THE_SITE if ruleset == party.campaign.ruleset else calls.in_a_demo(demo)
+        wanted = (
+            calls.AROUND_THE_SITE
+            if ruleset == party.campaign.ruleset
+            else calls.in_a_demo(demo)
+        )
         yield from ((call, demo) for call in wanted)
 
 
 def measure(bench: Bench) -> Iterator[Row]:
     untimed = set(url_names()) - set(calls.LEFT_OUT)
     for call, stage in everything(bench):
-        ratio, baseline, own = side_by_side(bench.rounds, bench.baseline_page, timer(call, stage))
+        ratio, baseline, own = side_by_side(
+            bench.rounds, bench.baseline_page, timer(call, stage)
+        )
         untimed -= stage.reached
         asked = queries(call, stage)
         detail = f"{duration(own)} against {duration(baseline)}, {asked} {'query' if asked == 1 else 'queries'}"
@@ -32,4 +40,6 @@ def measure(bench: Bench) -> Iterator[Row]:
         if call.queries:
             yield Row(f"{call.what}: queries", asked, target=call.queries)
     if untimed:
-        raise RuntimeError(f"Add to bench/calls.py, as a call or with a reason to leave it out: {sorted(untimed)}")
+        raise RuntimeError(
+            f"Add to bench/calls.py, as a call or with a reason to leave it out: {sorted(untimed)}"
+        )

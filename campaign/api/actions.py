@@ -9,7 +9,16 @@ from typing_extensions import TypedDict
 
 from campaign import selectors, services
 from campaign.access import CampaignView
-from campaign.api.exchange import Call, Key, answers, body_of, named, reply, table_for, takes
+from campaign.api.exchange import (
+    Call,
+    Key,
+    answers,
+    body_of,
+    named,
+    reply,
+    table_for,
+    takes,
+)
 from campaign.api.reports import Line, Receipt, Report, lines_of, receipt_of, report_of
 from campaign.ledger import read
 from campaign.selectors import LAST_PAGE
@@ -26,22 +35,33 @@ ACTIONS = "/campaigns/{campaign_id}/actions"
 class Narrowing(Schema):
     character: str = Field("", description="Only entries about this character.")
     skill: str = Field("", description="Only entries about this skill.")
-    week: int | None = Field(None, ge=1, le=limits.LAST_WEEK, description="Only entries from this week.")
+    week: int | None = Field(
+        None, ge=1, le=limits.LAST_WEEK, description="Only entries from this week."
+    )
 
     def narrowing(self, view: CampaignView, kind: str = "") -> selectors.HistoryFilter:
         return selectors.HistoryFilter(
-            named(view, Character, self.character), named(view, Skill, self.skill), self.week, kind
+            named(view, Character, self.character),
+            named(view, Skill, self.skill),
+            self.week,
+            kind,
         )
 
 
 class Paging(Narrowing):
-    kind: str = Field("", max_length=300, description="Only actions of these kinds, separated by spaces.")
+    kind: str = Field(
+        "",
+        max_length=300,
+        description="Only actions of these kinds, separated by spaces.",
+    )
     page: int = Field(1, ge=1, le=LAST_PAGE)
 
 
 class History(TypedDict):
     items: list[Report]
-    next: Annotated[str | None, Field(description="The path of the next page, if there is one.")]
+    next: Annotated[
+        str | None, Field(description="The path of the next page, if there is one.")
+    ]
 
 
 class Unplayable(TypedDict):
@@ -57,21 +77,38 @@ class Moved(TypedDict):
 
 
 class Preview(TypedDict):
-    revision: Annotated[int, Field(description="Send it with the `correct`, to save exactly this or get a 409.")]
+    revision: Annotated[
+        int,
+        Field(
+            description="Send it with the `correct`, to save exactly this or get a 409."
+        ),
+    ]
     title: str
     entries: Annotated[list[Line], Field(description="How the sheets would differ.")]
-    replacement: Annotated[list[Line], Field(description="The corrected action’s own account.")]
-    illegal: Annotated[list[Unplayable], Field(description="Later actions that must be named in `drop` first.")]
+    replacement: Annotated[
+        list[Line], Field(description="The corrected action’s own account.")
+    ]
+    illegal: Annotated[
+        list[Unplayable],
+        Field(description="Later actions that must be named in `drop` first."),
+    ]
     dropped: list[Unplayable]
-    moved: Annotated[list[Moved], Field(description="Later runs of weeks that would stop elsewhere.")]
+    moved: Annotated[
+        list[Moved], Field(description="Later runs of weeks that would stop elsewhere.")
+    ]
 
 
 @router.post(
-    ACTIONS, response=answers(201, Receipt, 403, 404, 409, 422), openapi_extra=takes("Action"), url_name="actions"
+    ACTIONS,
+    response=answers(201, Receipt, 403, 404, 409, 422),
+    openapi_extra=takes("Action"),
+    url_name="actions",
 )
 def take_action(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
     """Applies one action, whole or not at all. The server rolls any dice that are left out."""
-    receipt = services.act(seat=table_for(request, campaign_id).seat, values=body_of(request), key=key)
+    receipt = services.act(
+        seat=table_for(request, campaign_id).seat, values=body_of(request), key=key
+    )
     return reply(receipt_of(receipt.told), 201)
 
 
@@ -86,8 +123,12 @@ def read_history(request: Call, campaign_id: str, asked: Query[Paging]) -> HttpR
     return reply(History(items=[report_of(told) for told in page.items], next=next))
 
 
-@router.get(ACTIONS + "/{action_id}", response=answers(200, Report, 404, 422), url_name="report")
-def read_report(request: Call, campaign_id: str, action_id: str, asked: Query[Narrowing]) -> HttpResponse:
+@router.get(
+    ACTIONS + "/{action_id}", response=answers(200, Report, 404, 422), url_name="report"
+)
+def read_report(
+    request: Call, campaign_id: str, action_id: str, asked: Query[Narrowing]
+) -> HttpResponse:
     """One action with every entry that the caller may see, such as each roll in a run of weeks."""
     view = table_for(request, campaign_id)
     told = selectors.report(view, action_id, asked.narrowing(view))
@@ -97,7 +138,9 @@ def read_report(request: Call, campaign_id: str, action_id: str, asked: Query[Na
 
 
 @router.get(
-    ACTIONS + "/{action_id}/as-rolled", response=answers(200, dict[str, Any], 403, 404, 422), url_name="as_rolled"
+    ACTIONS + "/{action_id}/as-rolled",
+    response=answers(200, dict[str, Any], 403, 404, 422),
+    url_name="as_rolled",
 )
 def read_as_rolled(request: Call, campaign_id: str, action_id: str) -> HttpResponse:
     """The action as it was asked for, with the dice that it had. Change it, and send it as a `replacement`."""
@@ -118,19 +161,28 @@ def preview_correction(request: Call, campaign_id: str) -> HttpResponse:
     seat = table_for(request, campaign_id).seat
     values = body_of(request)
     correction, revision, _ = services.preview_correction(seat=seat, values=values)
-    replaced = [played for played in correction.replayed if played.id == values["action"]]
+    replaced = [
+        played for played in correction.replayed if played.id == values["action"]
+    ]
     return reply(
         Preview(
             revision=revision,
             title=correction.summary.title,
             entries=lines_of(correction.summary.entries),
-            replacement=lines_of(entry for played in replaced for entry in played.entries),
+            replacement=lines_of(
+                entry for played in replaced for entry in played.entries
+            ),
             illegal=_unplayable(correction.illegal),
             dropped=_unplayable(correction.dropped),
-            moved=[Moved(id=was.id, was=was.title, now=now.title) for was, now in correction.moved],
+            moved=[
+                Moved(id=was.id, was=was.title, now=now.title)
+                for was, now in correction.moved
+            ],
         )
     )
 
 
 def _unplayable(reasons: list[tuple[Played, str]]) -> list[Unplayable]:
-    return [Unplayable(id=played.id, title=played.title, why=why) for played, why in reasons]
+    return [
+        Unplayable(id=played.id, title=played.title, why=why) for played, why in reasons
+    ]

@@ -9,7 +9,17 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign import services
-from campaign.api.exchange import Call, Key, answers, attempt_of, body_of, named, reply, table_for, takes
+from campaign.api.exchange import (
+    Call,
+    Key,
+    answers,
+    attempt_of,
+    body_of,
+    named,
+    reply,
+    table_for,
+    takes,
+)
 from campaign.api.state import State, Summary, state_of, summary_of
 from campaign.once import Answer
 from campaign.people import invites
@@ -26,7 +36,9 @@ class Campaigns(TypedDict):
 
 
 class NewInvite(Model):
-    role: Literal["player", "gm"] = Field(default="player", description="A campaign has one GM, so `gm` seats a co-GM.")
+    role: Literal["player", "gm"] = Field(
+        default="player", description="A campaign has one GM, so `gm` seats a co-GM."
+    )
     character: Name | None = None
 
 
@@ -38,11 +50,22 @@ class Invitation(TypedDict):
 @router.get("/campaigns", response=answers(200, Campaigns), url_name="campaigns")
 def list_campaigns(request: Call) -> HttpResponse:
     """Those in which the caller has a seat, newest first."""
-    seats = request.auth.memberships.filter(campaign__deleted=None).select_related("campaign")
-    return reply(Campaigns(items=[summary_of(seat) for seat in seats.order_by("-campaign__created")]))
+    seats = request.auth.memberships.filter(campaign__deleted=None).select_related(
+        "campaign"
+    )
+    return reply(
+        Campaigns(
+            items=[summary_of(seat) for seat in seats.order_by("-campaign__created")]
+        )
+    )
 
 
-@router.post("/campaigns", response=answers(201, State, 422), openapi_extra=takes("NewCampaign"), url_name="campaigns")
+@router.post(
+    "/campaigns",
+    response=answers(201, State, 422),
+    openapi_extra=takes("NewCampaign"),
+    url_name="campaigns",
+)
 def start_campaign(request: Call, key: Key = "") -> HttpResponse:
     """The caller is its GM."""
 
@@ -54,7 +77,9 @@ def start_campaign(request: Call, key: Key = "") -> HttpResponse:
     return reply(state_of(table_for(request, started.campaign)), 201)
 
 
-@router.get("/campaigns/{campaign_id}", response=answers(200, State, 404), url_name="state")
+@router.get(
+    "/campaigns/{campaign_id}", response=answers(200, State, 404), url_name="state"
+)
 def read_state(request: Call, campaign_id: str) -> HttpResponse:
     """The campaign as it stands, as far as the caller may see it."""
     return reply(state_of(table_for(request, campaign_id)))
@@ -75,13 +100,23 @@ def invite_someone(request: Call, campaign_id: str, key: Key = "") -> HttpRespon
     def invite(code: str) -> None:
         wanted = read(NewInvite, body_of(request))
         character = named(view, Character, wanted.character)
-        invites.invite(campaign_id=campaign_id, actor=request.auth, role=wanted.role, character=character, code=code)
+        invites.invite(
+            campaign_id=campaign_id,
+            actor=request.auth,
+            role=wanted.role,
+            character=character,
+            code=code,
+        )
 
     code = attempt_of(request, key).secret_once(invite)
-    return reply(Invitation(code=code, url=full_link(request, reverse("join", args=[code]))), 201)
+    return reply(
+        Invitation(code=code, url=full_link(request, reverse("join", args=[code]))), 201
+    )
 
 
-@router.post("/invites/{code}", response=answers(200, State, 404, 422), url_name="accept_invite")
+@router.post(
+    "/invites/{code}", response=answers(200, State, 404, 422), url_name="accept_invite"
+)
 def accept_invite(request: Call, code: str, key: Key = "") -> HttpResponse:
     """Seats the caller, and uses up the invite."""
 

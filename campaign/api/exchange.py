@@ -19,7 +19,13 @@ from rules.basics import limits
 from rules.basics.refusals import Refusal
 from rules.state.game import Named
 
-Key = Annotated[str, Header(alias="Idempotency-Key", description="A repeat with the same key gets the first reply.")]
+Key = Annotated[
+    str,
+    Header(
+        alias="Idempotency-Key",
+        description="A repeat with the same key gets the first reply.",
+    ),
+]
 
 
 class Call(HttpRequest):
@@ -39,10 +45,23 @@ class WayOut(TypedDict):
 
 
 class Problem(TypedDict, total=False):
-    detail: Required[Annotated[str, Field(description="What went wrong, in words for the table.")]]
-    errors: Annotated[dict[str, str], Field(description="The same by field. A nested one is named like `xp:Sword`.")]
-    ways: Annotated[list[WayOut], Field(description="Fields to add to the same action, each of which gets past this.")]
-    reused: Annotated[bool, Field(description="The `Idempotency-Key` was saved with a different request.")]
+    detail: Required[
+        Annotated[str, Field(description="What went wrong, in words for the table.")]
+    ]
+    errors: Annotated[
+        dict[str, str],
+        Field(description="The same by field. A nested one is named like `xp:Sword`."),
+    ]
+    ways: Annotated[
+        list[WayOut],
+        Field(
+            description="Fields to add to the same action, each of which gets past this."
+        ),
+    ]
+    reused: Annotated[
+        bool,
+        Field(description="The `Idempotency-Key` was saved with a different request."),
+    ]
 
 
 def attempt_of(request: Call, key: str) -> Attempt:
@@ -64,7 +83,9 @@ def named(view: CampaignView, kind: type[Named], name: str | None) -> str:
     if found := view.game.named(kind, name):
         return found.id
     field = kind.__name__.lower()
-    raise Refusal(f"There is no {field} called “{name[: limits.NAME_LENGTH]}” here.", field)
+    raise Refusal(
+        f"There is no {field} called “{name[: limits.NAME_LENGTH]}” here.", field
+    )
 
 
 def body_of(request: HttpRequest) -> dict[str, Any]:
@@ -72,11 +93,15 @@ def body_of(request: HttpRequest) -> dict[str, Any]:
     try:
         values = from_json(request.body.removeprefix(BOM_UTF8), allow_inf_nan=False)
     except ValueError as error:
-        raise Refusal(f"The body must be JSON in UTF-8, and this could not be read: {error}.") from None
+        raise Refusal(
+            f"The body must be JSON in UTF-8, and this could not be read: {error}."
+        ) from None
     if not isinstance(values, dict):
         raise Refusal("The body must be one JSON object, in braces.")
     if holds_nul(request.body):
-        raise Refusal("The body holds a NUL character (\\u0000), which cannot be stored.")
+        raise Refusal(
+            "The body holds a NUL character (\\u0000), which cannot be stored."
+        )
     return values
 
 
@@ -87,10 +112,14 @@ def reply(value: object, status: int = 200) -> HttpResponse:
 
 def takes(schema: str) -> dict[str, Any]:
     """For `openapi_extra`: the body is the schema of this name, from `campaign.api.openapi`."""
-    content = {"application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}}
+    content = {
+        "application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}
+    }
     return {"requestBody": {"required": True, "content": content}}
 
 
 def answers(status: int, shape: object, *refusals: int) -> dict[int, object]:
     """For `response`. Any call can lack a token, be unreadable or too large, or find the database away."""
-    return {status: shape} | dict.fromkeys(sorted({400, 401, 413, 503, *refusals}), Problem)
+    return {status: shape} | dict.fromkeys(
+        sorted({400, 401, 413, 503, *refusals}), Problem
+    )

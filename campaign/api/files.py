@@ -22,8 +22,14 @@ router = Router(tags=["Import and export"])
 class Document(TypedDict):
     format: Literal["sennight-campaign"]
     version: int
-    campaign: Annotated[dict[str, Any], Field(description="Its name, rules and week, and every record as it stands.")]
-    history: Annotated[list[dict[str, Any]], Field(description="Every action with its entries, oldest first.")]
+    campaign: Annotated[
+        dict[str, Any],
+        Field(description="Its name, rules and week, and every record as it stands."),
+    ]
+    history: Annotated[
+        list[dict[str, Any]],
+        Field(description="Every action with its entries, oldest first."),
+    ]
 
 
 PACKED = {"application/gzip": {"schema": {"type": "string", "format": "binary"}}}
@@ -51,6 +57,8 @@ def import_campaign(request: Call) -> HttpResponse:
     openapi_extra={"responses": {200: {"content": PACKED}}},
     url_name="export",
 )
-def export_campaign(request: Call, campaign_id: str, gzip: bool = False) -> StreamingHttpResponse:
+def export_campaign(
+    request: Call, campaign_id: str, gzip: bool = False
+) -> StreamingHttpResponse:
     """The campaign with its history, as far as the caller may see it. With `gzip` it is far smaller."""
     return downloads.document(table_for(request, campaign_id), packed=gzip)

@@ -20,15 +20,28 @@ router = Router(tags=["Odds"])
 
 
 class Odds(TypedDict):
-    success: Annotated[float, Field(description="The chance to succeed. In skill pools a tie counts.")]
-    rises: Annotated[float, Field(description="The chance that the level rises at once.")]
-    learns: Annotated[float, Field(description="The chance of any XP, mark, rise or banked bonus.")]
-    outcomes: Annotated[dict[str, float], Field(description="Of several dice, the best is kept.")]
+    success: Annotated[
+        float, Field(description="The chance to succeed. In skill pools a tie counts.")
+    ]
+    rises: Annotated[
+        float, Field(description="The chance that the level rises at once.")
+    ]
+    learns: Annotated[
+        float, Field(description="The chance of any XP, mark, rise or banked bonus.")
+    ]
+    outcomes: Annotated[
+        dict[str, float], Field(description="Of several dice, the best is kept.")
+    ]
 
 
 class Forecast(TypedDict):
     levels: Annotated[dict[str, float], Field(description="The chance of each level.")]
-    estimated: Annotated[bool, Field(description="True if there were too many ways to follow, and runs were sampled.")]
+    estimated: Annotated[
+        bool,
+        Field(
+            description="True if there were too many ways to follow, and runs were sampled."
+        ),
+    ]
 
 
 @router.post(
@@ -40,11 +53,24 @@ class Forecast(TypedDict):
 def read_odds(request: Call, campaign_id: str) -> HttpResponse:
     """Exact odds before the roll, so the check's own dice are ignored. Players may ask about their own characters."""
     view = table_for(request, campaign_id)
-    odds = check_odds(view.game, read(ruleset_of(view.game).Check, body_of(request)), view.viewer)
-    return reply(Odds(success=odds.success, rises=odds.rises, learns=odds.learns, outcomes=odds.outcomes))
+    odds = check_odds(
+        view.game, read(ruleset_of(view.game).Check, body_of(request)), view.viewer
+    )
+    return reply(
+        Odds(
+            success=odds.success,
+            rises=odds.rises,
+            learns=odds.learns,
+            outcomes=odds.outcomes,
+        )
+    )
 
 
-@router.get("/campaigns/{campaign_id}/forecast", response=answers(200, Forecast, 403, 404, 422), url_name="forecast")
+@router.get(
+    "/campaigns/{campaign_id}/forecast",
+    response=answers(200, Forecast, 403, 404, 422),
+    url_name="forecast",
+)
 def read_forecast(
     request: Call,
     campaign_id: str,
@@ -58,5 +84,12 @@ def read_forecast(
     student = game.characters[named(view, Character, character)]
     if student.id not in view.readable:
         raise Forbidden(f"{student.name}’s sheet is closed to you.")
-    levels, estimated = levels_after(game, student, game.skills[named(view, Skill, skill)], weeks)
-    return reply(Forecast(levels={str(level): chance for level, chance in levels.items()}, estimated=estimated))
+    levels, estimated = levels_after(
+        game, student, game.skills[named(view, Skill, skill)], weeks
+    )
+    return reply(
+        Forecast(
+            levels={str(level): chance for level, chance in levels.items()},
+            estimated=estimated,
+        )
+    )

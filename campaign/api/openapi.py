@@ -15,7 +15,11 @@ from rules.systems import RULESETS
 Schemas = dict[str, dict[str, Any]]
 PREFIX = "#/components/schemas/"
 # Where each of a ruleset's lists of tallies shows in the state.
-TALLIES = {"CharacterState": "character_tallies", "PoolState": "pool_tallies", "SkillState": "skill_tallies"}
+TALLIES = {
+    "CharacterState": "character_tallies",
+    "PoolState": "pool_tallies",
+    "SkillState": "skill_tallies",
+}
 
 
 class Untitled(GenerateJsonSchema):
@@ -25,20 +29,37 @@ class Untitled(GenerateJsonSchema):
 
 def describe_rulesets(schemas: Schemas) -> None:
     rulesets = RULESETS.values()
-    actions = dict.fromkeys(listing.model for ruleset in rulesets for listing in catalogue(ruleset).values())
-    models: list[type[BaseModel]] = [*actions, *(ruleset.Options for ruleset in rulesets), NewCampaign, NewInvite]
+    actions = dict.fromkeys(
+        listing.model for ruleset in rulesets for listing in catalogue(ruleset).values()
+    )
+    models: list[type[BaseModel]] = [
+        *actions,
+        *(ruleset.Options for ruleset in rulesets),
+        NewCampaign,
+        NewInvite,
+    ]
     _, found = models_json_schema(
-        [(model, "validation") for model in models], ref_template=PREFIX + "{model}", schema_generator=Untitled
+        [(model, "validation") for model in models],
+        ref_template=PREFIX + "{model}",
+        schema_generator=Untitled,
     )
     schemas.update(found["$defs"])
     for ruleset in rulesets:
         _describe(ruleset, schemas)
 
     for name in ("NewCampaign", "Action"):
-        schemas[name] = {"anyOf": [{"$ref": PREFIX + own_name(ruleset, name)} for ruleset in rulesets]}
+        schemas[name] = {
+            "anyOf": [
+                {"$ref": PREFIX + own_name(ruleset, name)} for ruleset in rulesets
+            ]
+        }
     schemas["Check"] = _any_of(ruleset.Check for ruleset in rulesets)
-    schemas["SetOptions"]["properties"]["options"] = _any_of(ruleset.Options for ruleset in rulesets)
-    schemas["State"]["properties"]["options"] = _any_of(ruleset.Options for ruleset in rulesets)
+    schemas["SetOptions"]["properties"]["options"] = _any_of(
+        ruleset.Options for ruleset in rulesets
+    )
+    schemas["State"]["properties"]["options"] = _any_of(
+        ruleset.Options for ruleset in rulesets
+    )
 
 
 def _ref(model: type[BaseModel]) -> dict[str, str]:
@@ -60,16 +81,30 @@ def _describe(ruleset: AnyRuleset, schemas: Schemas) -> None:
         "type": "object",
         "required": ["kind"],
         "oneOf": list(refs.values()),
-        "discriminator": {"propertyName": "kind", "mapping": {kind: ref["$ref"] for kind, ref in refs.items()}},
+        "discriminator": {
+            "propertyName": "kind",
+            "mapping": {kind: ref["$ref"] for kind, ref in refs.items()},
+        },
     }
-    schemas[own_name(ruleset, "NewCampaign")] = _new_campaign(ruleset, schemas["NewCampaign"])
+    schemas[own_name(ruleset, "NewCampaign")] = _new_campaign(
+        ruleset, schemas["NewCampaign"]
+    )
     for listing in catalogue(ruleset).values():
         schema = schemas[listing.model.__name__]
-        asker = "Players may, for their own characters." if listing.model.for_players else "For GMs."
+        asker = (
+            "Players may, for their own characters."
+            if listing.model.for_players
+            else "For GMs."
+        )
         schema["description"] = f"{listing.model.__doc__ or ''} {asker}".strip()
-    schemas[ruleset.Check.__name__]["properties"]["outcome"] = {"enum": [*ruleset.outcomes, None], "default": None}
+    schemas[ruleset.Check.__name__]["properties"]["outcome"] = {
+        "enum": [*ruleset.outcomes, None],
+        "default": None,
+    }
     for name, about in ruleset.Options.about().items():
-        schemas[ruleset.Options.__name__]["properties"][name]["description"] = f"{about.title}. {about.help}"
+        schemas[ruleset.Options.__name__]["properties"][name]["description"] = (
+            f"{about.title}. {about.help}"
+        )
     for shape, tallies in TALLIES.items():
         for tally in getattr(ruleset, tallies):
             described = {
@@ -80,5 +115,8 @@ def _describe(ruleset: AnyRuleset, schemas: Schemas) -> None:
 
 
 def _new_campaign(ruleset: AnyRuleset, general: dict[str, Any]) -> dict[str, Any]:
-    own = {"ruleset": {"type": "string", "const": ruleset.name}, "options": _ref(ruleset.Options)}
+    own = {
+        "ruleset": {"type": "string", "const": ruleset.name},
+        "options": _ref(ruleset.Options),
+    }
     return general | {"title": ruleset.title, "properties": general["properties"] | own}

@@ -10,11 +10,18 @@ from rules.basics.refusals import BadInput, Refusal
 
 
 def bad_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    return refused(BadInput({str(each["loc"][-1]): f"{each['msg']}." for each in error.errors}))
+    return refused(
+        BadInput({str(each["loc"][-1]): f"{each['msg']}." for each in error.errors})
+    )
 
 
 def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
-    return reply(Problem(detail=str(error) or "There is no such campaign, or you have no seat in it."), 404)
+    return reply(
+        Problem(
+            detail=str(error) or "There is no such campaign, or you have no seat in it."
+        ),
+        404,
+    )
 
 
 def no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:

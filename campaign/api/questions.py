@@ -13,13 +13,22 @@ from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import HELD, OWED, REQUEST, Pending
 
-Dice = Annotated[tuple[tuple[int, int], ...], Field(description="Each die as [sides, face].")]
+Dice = Annotated[
+    tuple[tuple[int, int], ...], Field(description="Each die as [sides, face].")
+]
 
 
 class Option(TypedDict):
-    choice: Annotated[int | str, Field(description="The `choice` to send with `decide`.")]
-    outcome: Annotated[str | None, Field(description="What it would mean. Null if the target is hidden.")]
-    bonus: Annotated[int, Field(description="What it would bank, as far as the caller may know.")]
+    choice: Annotated[
+        int | str, Field(description="The `choice` to send with `decide`.")
+    ]
+    outcome: Annotated[
+        str | None,
+        Field(description="What it would mean. Null if the target is hidden."),
+    ]
+    bonus: Annotated[
+        int, Field(description="What it would bank, as far as the caller may know.")
+    ]
 
 
 class Question(TypedDict):
@@ -28,17 +37,38 @@ class Question(TypedDict):
     character: str
     skill: str | None
     week: int
-    blocks: Annotated[bool, Field(description="Whether `pass_time` and `end_scenario` wait for it.")]
-    settle_with: Annotated[Literal["decide", "answer", "roll_owed"], Field(description="The action that settles it.")]
+    blocks: Annotated[
+        bool, Field(description="Whether `pass_time` and `end_scenario` wait for it.")
+    ]
+    settle_with: Annotated[
+        Literal["decide", "answer", "roll_owed"],
+        Field(description="The action that settles it."),
+    ]
     choices: NotRequired[list[Option]]
-    against: NotRequired[Annotated[str, Field(description="What the player is told of a requested roll.")]]
+    against: NotRequired[
+        Annotated[
+            str, Field(description="What the player is told of a requested roll.")
+        ]
+    ]
     hidden_target: NotRequired[bool]
-    check: NotRequired[Annotated[dict[str, Any], Field(description="The requested check, if the caller may see it.")]]
-    owed: NotRequired[Annotated[dict[str, Any], Field(description="What the scenario earned: `marks`, or a `bonus`.")]]
+    check: NotRequired[
+        Annotated[
+            dict[str, Any],
+            Field(description="The requested check, if the caller may see it."),
+        ]
+    ]
+    owed: NotRequired[
+        Annotated[
+            dict[str, Any],
+            Field(description="What the scenario earned: `marks`, or a `bonus`."),
+        ]
+    ]
 
 
 class Held(TypedDict):
-    action: Annotated[str, Field(description="The `action` to send with `reveal` or `discard`.")]
+    action: Annotated[
+        str, Field(description="The `action` to send with `reveal` or `discard`.")
+    ]
     character: str
     skill: str
     week: int
@@ -48,8 +78,18 @@ class Held(TypedDict):
 
 
 def questions_of(game: Game) -> list[Question]:
-    questions = [_question(game, each) for each in game.pending.values() if each.kind != HELD]
-    return sorted(questions, key=lambda each: (not each["blocks"], each["week"], key(each["character"]), each["id"]))
+    questions = [
+        _question(game, each) for each in game.pending.values() if each.kind != HELD
+    ]
+    return sorted(
+        questions,
+        key=lambda each: (
+            not each["blocks"],
+            each["week"],
+            key(each["character"]),
+            each["id"],
+        ),
+    )
 
 
 def _question(game: Game, pending: Pending) -> Question:
@@ -64,7 +104,13 @@ def _question(game: Game, pending: Pending) -> Question:
     )
     facts = dict(pending.facts)
     if pending.kind == REQUEST:
-        question.update({"settle_with": "answer", "against": facts["against"], "hidden_target": facts["hidden_target"]})
+        question.update(
+            {
+                "settle_with": "answer",
+                "against": facts["against"],
+                "hidden_target": facts["hidden_target"],
+            }
+        )
         if check := requested_check(game, pending):
             question["check"] = write_action(check)
     elif pending.kind == OWED:

@@ -60,8 +60,13 @@ class Reference:
                     each["operationId"],
                     f"{method.upper()} {path}",
                     each.get("description", ""),
-                    [self._field(part["name"], part["required"], part["schema"]) for part in asked],
-                    self._content(each["requestBody"]) if "requestBody" in each else None,
+                    [
+                        self._field(part["name"], part["required"], part["schema"])
+                        for part in asked
+                    ],
+                    self._content(each["requestBody"])
+                    if "requestBody" in each
+                    else None,
                     status,
                     self._content(each["responses"][status]),
                     refusals,
@@ -85,24 +90,41 @@ class Reference:
 
     def _field(self, name: str, required: bool, schema: Schema) -> Field:
         usual = schema.get("default")
-        default = "" if usual in (None, "", [], {}) else f" If left out: `{dumps(usual)}`."
-        return Field(name, required, self.in_words(schema), schema.get("description", "") + default)
+        default = (
+            "" if usual in (None, "", [], {}) else f" If left out: `{dumps(usual)}`."
+        )
+        return Field(
+            name,
+            required,
+            self.in_words(schema),
+            schema.get("description", "") + default,
+        )
 
     def in_words(self, schema: Schema) -> Markup:
         if "$ref" in schema:
             return self._link(schema["$ref"].removeprefix(PREFIX))
         if "discriminator" in schema:
-            self.linked += [ref["$ref"].removeprefix(PREFIX) for ref in schema["oneOf"] if self._is_new(ref["$ref"])]
+            self.linked += [
+                ref["$ref"].removeprefix(PREFIX)
+                for ref in schema["oneOf"]
+                if self._is_new(ref["$ref"])
+            ]
             return Markup('one of <a href="#actions">the actions</a>')
         if choices := schema.get("anyOf") or schema.get("oneOf"):
             return Markup(" or ").join(filter(None, map(self.in_words, choices)))
         if values := schema.get("enum") or ("const" in schema and [schema["const"]]):
-            return Markup(", ").join(Markup("<code>{}</code>").format(dumps(value)) for value in values)
+            return Markup(", ").join(
+                Markup("<code>{}</code>").format(dumps(value)) for value in values
+            )
         if "items" in schema:
             return Markup("list of ({})").format(self.in_words(schema["items"]))
         if isinstance(each := schema.get("additionalProperties"), dict):
             return Markup("by name: ({})").format(self.in_words(each))
-        span = f" from {schema['minimum']:,} to {schema['maximum']:,}" if {"minimum", "maximum"} <= set(schema) else ""
+        span = (
+            f" from {schema['minimum']:,} to {schema['maximum']:,}"
+            if {"minimum", "maximum"} <= set(schema)
+            else ""
+        )
         kind: str = schema.get("format") or schema.get("type", "anything")
         return Markup.escape(PLAIN.get(kind, kind) + span)
 
@@ -110,7 +132,11 @@ class Reference:
         return ref.removeprefix(PREFIX) not in self.linked
 
     def _link(self, name: str) -> Markup:
-        if any(name.startswith(own_name(ruleset, "")) for other, ruleset in RULESETS.items() if other != self.ruleset):
+        if any(
+            name.startswith(own_name(ruleset, ""))
+            for other, ruleset in RULESETS.items()
+            if other != self.ruleset
+        ):
             return Markup()
         schema = self.document["components"]["schemas"][name]
         if "properties" not in schema:
@@ -123,12 +149,19 @@ class Reference:
 def with_code(text: str) -> Markup:
     """Descriptions are Markdown, of which only backticks are used."""
     parts = enumerate(text.split("`"))
-    return Markup().join(Markup("<code>{}</code>").format(part) if index % 2 else part for index, part in parts)
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else part
+        for index, part in parts
+    )
 
 
 class Docs(DocsBase):
-    def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
-        ruleset = RULESETS.get(request.GET.get("ruleset", "")) or next(iter(RULESETS.values()))
+    def render_page(
+        self, request: HttpRequest, api: NinjaAPI, **kwargs: Any
+    ) -> HttpResponse:
+        ruleset = RULESETS.get(request.GET.get("ruleset", "")) or next(
+            iter(RULESETS.values())
+        )
         reference = Reference(api.get_openapi_schema(), ruleset.name)
         context = {
             "about": api.description,

@@ -26,7 +26,10 @@ class Line(TypedDict):
     text: Annotated[str, Field(description="What came of it, or why nothing did.")]
     working: Annotated[str, Field(description="The sum, in words.")]
     dice: Dice
-    outcome: Annotated[str | None, Field(description="For the `stop` that heads a run cut short, the weeks left.")]
+    outcome: Annotated[
+        str | None,
+        Field(description="For the `stop` that heads a run cut short, the weeks left."),
+    ]
     level_before: int | None
     level_after: int | None
     secret: bool
@@ -38,12 +41,17 @@ class Receipt(TypedDict):
     kind: str
     title: str
     week: Annotated[int, Field(description="The week in which it was taken.")]
-    outcome: Annotated[str | None, Field(description="A single check’s, once it has one that the caller may see.")]
+    outcome: Annotated[
+        str | None,
+        Field(description="A single check’s, once it has one that the caller may see."),
+    ]
     entries: list[Line]
 
 
 class Report(Receipt):
-    fate: Annotated[str, Field(examples=["standing", "undone", "corrected", "withdrawn"])]
+    fate: Annotated[
+        str, Field(examples=["standing", "undone", "corrected", "withdrawn"])
+    ]
     secret: bool
     actor: str
     created: datetime
@@ -78,9 +86,20 @@ def receipt_of(told: ActionReport) -> Receipt:
     """Holds nothing that changes later, so that a repeated request gets the same bytes."""
     outcome = None if told.kind in WITHOUT_AN_OUTCOME else told.outcome
     return Receipt(
-        id=told.id, kind=told.kind, title=told.title, week=told.week, outcome=outcome, entries=lines_of(told.entries)
+        id=told.id,
+        kind=told.kind,
+        title=told.title,
+        week=told.week,
+        outcome=outcome,
+        entries=lines_of(told.entries),
     )
 
 
 def report_of(told: ActionReport) -> Report:
-    return {**receipt_of(told), "fate": told.fate, "secret": told.secret, "actor": told.actor, "created": told.created}
+    return {
+        **receipt_of(told),
+        "fate": told.fate,
+        "secret": told.secret,
+        "actor": told.actor,
+        "created": told.created,
+    }

@@ -19,7 +19,10 @@ from rules.state.records import Character, Plan, Skill, Source, Status
 
 Shape = TypeVar("Shape", bound=Mapping[str, object])
 GmNotes = Annotated[str, Field(description="Sent to GMs only.")]
-OwnPlaces = Annotated[int | None, Field(description="How many plans it serves, or null for the campaign’s usual.")]
+OwnPlaces = Annotated[
+    int | None,
+    Field(description="How many plans it serves, or null for the campaign’s usual."),
+]
 
 
 class Summary(TypedDict):
@@ -28,7 +31,9 @@ class Summary(TypedDict):
     ruleset: str
     week: int
     url: Annotated[str, Field(description="The path of the campaign’s first page.")]
-    role: Annotated[Literal["gm", "co_gm", "player"], Field(description="The caller’s.")]
+    role: Annotated[
+        Literal["gm", "co_gm", "player"], Field(description="The caller’s.")
+    ]
 
 
 class PoolState(TypedDict):
@@ -38,11 +43,16 @@ class PoolState(TypedDict):
 class CharacterState(TypedDict):
     id: Annotated[str, Field(description="Stays the same through a change of name.")]
     name: str
-    url: Annotated[str | None, Field(description="Null for a teacher whose sheet is closed to the caller.")]
+    url: Annotated[
+        str | None,
+        Field(description="Null for a teacher whose sheet is closed to the caller."),
+    ]
     npc: bool
     known: bool
     status: Status
-    yours: Annotated[bool, Field(description="Whether the caller may act for this character.")]
+    yours: Annotated[
+        bool, Field(description="Whether the caller may act for this character.")
+    ]
     students: OwnPlaces
     attributes: dict[str, int]
     skills: dict[str, PoolState]
@@ -78,11 +88,22 @@ class PlanState(TypedDict):
 
 
 class State(Summary):
-    date: Annotated[datetime.date | None, Field(description="When this week begins, if there is a calendar.")]
-    scenario: Annotated[int, Field(description="The number of the current scenario, from 1.")]
+    date: Annotated[
+        datetime.date | None,
+        Field(description="When this week begins, if there is a calendar."),
+    ]
+    scenario: Annotated[
+        int, Field(description="The number of the current scenario, from 1.")
+    ]
     options: dict[str, Any]
-    pending: Annotated[list[Question], Field(description="Every open question. Those that block come first.")]
-    held: Annotated[list[Held], Field(description="Secret results, oldest first. Always empty for a player.")]
+    pending: Annotated[
+        list[Question],
+        Field(description="Every open question. Those that block come first."),
+    ]
+    held: Annotated[
+        list[Held],
+        Field(description="Secret results, oldest first. Always empty for a player."),
+    ]
     plans: list[PlanState]
     characters: list[CharacterState]
     skills: list[SkillState]
@@ -112,8 +133,13 @@ def state_of(view: CampaignView) -> State:
         "options": dict(game.rules.options),
         "pending": questions_of(game),
         "held": held_of(game),
-        "plans": [_plan(game, plan) for plan in running_plans.in_order(game, game.plans.values())],
-        "characters": [_character(view, each) for each in by_name(game.characters.values())],
+        "plans": [
+            _plan(game, plan)
+            for plan in running_plans.in_order(game, game.plans.values())
+        ],
+        "characters": [
+            _character(view, each) for each in by_name(game.characters.values())
+        ],
         "skills": [_skill(game, each) for each in by_name(game.skills.values())],
         "sources": [_source(view, each) for each in by_name(game.sources.values())],
     }
@@ -128,7 +154,9 @@ def _character(view: CampaignView, character: Character) -> CharacterState:
     game, rules = view.game, view.game.rules
     readable = character.id in view.readable
     tallies = rules.pool_tallies if readable else ()
-    pools = {game.skills[id].name: pool for id, pool in game.sheet(character.id).items()}
+    pools = {
+        game.skills[id].name: pool for id, pool in game.sheet(character.id).items()
+    }
     state = CharacterState(
         id=character.id,
         name=character.name,
@@ -140,17 +168,23 @@ def _character(view: CampaignView, character: Character) -> CharacterState:
         students=character.students,
         attributes=dict(sorted(character.attributes.items())),
         skills={
-            name: _with(PoolState(level=pools[name].level), tally_values(tallies, pools[name]))
+            name: _with(
+                PoolState(level=pools[name].level), tally_values(tallies, pools[name])
+            )
             for name in sorted(pools, key=key)
         },
     )
     if view.gm:
         state["notes"] = character.notes
-    return _with(state, tally_values(rules.character_tallies if readable else (), character))
+    return _with(
+        state, tally_values(rules.character_tallies if readable else (), character)
+    )
 
 
 def _skill(game: Game, skill: Skill) -> SkillState:
-    state = SkillState(name=skill.name, attribute=skill.attribute or None, retired=skill.retired)
+    state = SkillState(
+        name=skill.name, attribute=skill.attribute or None, retired=skill.retired
+    )
     return _with(state, tally_values(game.rules.skill_tallies, skill))
 
 
@@ -158,17 +192,29 @@ def _source(view: CampaignView, source: Source) -> SourceState:
     game = view.game
     skill = game.skills[source.skill].name
     state = SourceState(
-        name=source.name, skill=skill, readers=source.readers, known=source.known, retired=source.retired
+        name=source.name,
+        skill=skill,
+        readers=source.readers,
+        known=source.known,
+        retired=source.retired,
     )
     if game.rules.graded_sources:
-        state.update({"min_level": source.min_level, "max_level": source.max_level, "obscurity": source.obscurity})
+        state.update(
+            {
+                "min_level": source.min_level,
+                "max_level": source.max_level,
+                "obscurity": source.obscurity,
+            }
+        )
     if view.gm:
         state["notes"] = source.notes
     return state
 
 
 def _plan(game: Game, plan: Plan) -> PlanState:
-    teacher, source, then_teacher, then_source = (game.means(id).name if id else None for id in plan.means)
+    teacher, source, then_teacher, then_source = (
+        game.means(id).name if id else None for id in plan.means
+    )
     return PlanState(
         character=game.characters[plan.character].name,
         skill=game.skills[plan.skill].name,

@@ -12,7 +12,9 @@ from campaign.models import Campaign, Membership, Role, User
 from rules.basics.refusals import BadInput
 from rules.basics.wording import listing
 
-DEMOS: dict[str, Demo] = {demo.ruleset: demo for demo in (pools.DEMO, kore.DEMO, chimera.DEMO, marks.DEMO)}
+DEMOS: dict[str, Demo] = {
+    demo.ruleset: demo for demo in (pools.DEMO, kore.DEMO, chimera.DEMO, marks.DEMO)
+}
 
 
 @transaction.atomic
@@ -21,7 +23,10 @@ def load(*, user: User, ruleset: str = "pools", seed: int = 7) -> Membership:
     if ruleset not in DEMOS:
         raise BadInput({"ruleset": f"Choose {listing(DEMOS, 'or')}."})
     demo = DEMOS[ruleset]
-    seat = services.start_campaign(user=user, values={"name": demo.name, "ruleset": ruleset, "options": demo.options})
+    seat = services.start_campaign(
+        user=user,
+        values={"name": demo.name, "ruleset": ruleset, "options": demo.options},
+    )
     script = Script(seat, Random(seed))
     demo.play(script)
     return script.seat

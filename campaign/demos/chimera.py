@@ -2,7 +2,13 @@
 
 from campaign.demos.script import Demo, Script
 
-BRANNOCH, SEFA, ODO, WILLA, TAM = "Brannoch", "Sefa of the Reeds", "Brother Odo", "Willa Thorne", "Tam Two-Coats"
+BRANNOCH, SEFA, ODO, WILLA, TAM = (
+    "Brannoch",
+    "Sefa of the Reeds",
+    "Brother Odo",
+    "Willa Thorne",
+    "Tam Two-Coats",
+)
 
 
 def play(gm: Script) -> None:
@@ -65,12 +71,17 @@ def sign_on(gm: Script) -> None:
 
 def the_toll_bridge(gm: Script) -> None:
     gm.check(WILLA, "Parley", target=12)
-    gm.check(SEFA, "Sneak", target=20, clutch=1, dice=[6, 18], keep=18, reward="temporary")
+    gm.check(
+        SEFA, "Sneak", target=20, clutch=1, dice=[6, 18], keep=18, reward="temporary"
+    )
     gm.check(BRANNOCH, "Fight", target=16, clutch=1, dice=[15, 9], keep=15)
     gm.check(BRANNOCH, "Fight", action_roll=False, sides=8, modifier=1)
     gm.together("Ride", BRANNOCH, WILLA, ODO, target=8)
     rolls = {BRANNOCH: 14, SEFA: 11, TAM: 16}
-    gm.do("end_scenario", dice=[{"character": name, "faces": [face]} for name, face in rolls.items()])
+    gm.do(
+        "end_scenario",
+        dice=[{"character": name, "faces": [face]} for name, face in rolls.items()],
+    )
     gm.do("spend", character=BRANNOCH, on="skill", name="Fight")
     gm.do("spend", character=BRANNOCH, on="attribute", name="WL")
     gm.do("spend", character=SEFA, on="skill", name="Climb")
@@ -85,9 +96,18 @@ def the_dead_letter(gm: Script) -> None:
     gm.check(ODO, "Fight", target=12, clutch=1, dice=[11, 3], keep=3)
     gm.check(SEFA, "Shoot", target=12, modifier=-2)
     gm.check(WILLA, "Ride", target=20, clutch=1, dice=[17, 12], keep=17)
-    gm.do("award", character=WILLA, what="bonus", amount=1, reason="Delivered the letter, to the grave")
+    gm.do(
+        "award",
+        character=WILLA,
+        what="bonus",
+        amount=1,
+        reason="Delivered the letter, to the grave",
+    )
     rolls = {ODO: 12, WILLA: 9}
-    gm.do("end_scenario", dice=[{"character": name, "faces": [face]} for name, face in rolls.items()])
+    gm.do(
+        "end_scenario",
+        dice=[{"character": name, "faces": [face]} for name, face in rolls.items()],
+    )
     gm.do("spend", character=ODO, on="skill", name="Heal")
     gm.do("spend", character=WILLA, on="level")
     gm.weeks(7)
@@ -97,7 +117,9 @@ def the_high_pass(gm: Script) -> None:
     gm.together("Endure", BRANNOCH, SEFA, ODO, WILLA, TAM, target=8)
     gm.check(SEFA, "Notice", target=16, secret=True)
     gm.check(WILLA, "Mend", target=12)
-    gm.check(BRANNOCH, "Ride", target=16, clutch=1, dice=[14, 5], keep=14, reward="temporary")
+    gm.check(
+        BRANNOCH, "Ride", target=16, clutch=1, dice=[14, 5], keep=14, reward="temporary"
+    )
     gm.check(TAM, "Climb", target=20, clutch=1, dice=[7, 19], keep=19)
 
 

@@ -2,7 +2,13 @@
 
 from campaign.demos.script import Demo, Script
 
-MARGIT, DESMOND, YUKI, LEN, PRIYA = "Margit Szabo", "Desmond Achebe", "Yuki Tarrant", "Len Pocock", "Priya Nair"
+MARGIT, DESMOND, YUKI, LEN, PRIYA = (
+    "Margit Szabo",
+    "Desmond Achebe",
+    "Yuki Tarrant",
+    "Len Pocock",
+    "Priya Nair",
+)
 OAKES, WREN, PIKE = "Mrs Oakes", "Signalman Wren", "The Reverend Pike"
 
 
@@ -17,7 +23,13 @@ def clock_on(gm: Script) -> None:
     gm.character(
         MARGIT,
         attributes={"IKE": 4},
-        skills={"Timetables": 7, "Persuade": 5, "Notice": 4, "First Aid": 3, "Folklore": 1},
+        skills={
+            "Timetables": 7,
+            "Persuade": 5,
+            "Notice": 4,
+            "First Aid": 3,
+            "Folklore": 1,
+        },
         notes="Night supervisor. Her brother boarded the 3.07 nine years ago.",
     )
     gm.character(
@@ -74,7 +86,13 @@ def the_tunnel(gm: Script) -> None:
     gm.check(MARGIT, "Signals", modifier=2)
     gm.check(LEN, "Cards", opponent={"character": PRIYA, "skill": "Notice"})
     gm.check(DESMOND, "Drive", dice=[1, 3])
-    gm.do("award", character=DESMOND, skill="Drive", what="level", reason="Reversed a shunter out of the tunnel, blind")
+    gm.do(
+        "award",
+        character=DESMOND,
+        skill="Drive",
+        what="level",
+        reason="Reversed a shunter out of the tunnel, blind",
+    )
     gm.check(PRIYA, "Law")
     gm.check(YUKI, "Photography", modifier=-2)
     gm.do("end_scenario")
@@ -90,4 +108,6 @@ def tonight(gm: Script) -> None:
     gm.check(LEN, "Persuade", dice=[1, 9])
 
 
-DEMO = Demo("kore", "Night Shift at Pellam Junction", {"start_date": "1974-01-07"}, play)
+DEMO = Demo(
+    "kore", "Night Shift at Pellam Junction", {"start_date": "1974-01-07"}, play
+)

@@ -4,7 +4,13 @@ from random import Random
 
 from campaign.demos.script import Demo, Script
 
-EDITH, ARTHUR, LEILA, COLM, WINNIE = "Edith Varley", "Arthur Penhale", "Dr Leila Haddad", "Colm Devaney", "Winnie Okoro"
+EDITH, ARTHUR, LEILA, COLM, WINNIE = (
+    "Edith Varley",
+    "Arthur Penhale",
+    "Dr Leila Haddad",
+    "Colm Devaney",
+    "Winnie Okoro",
+)
 CANON, MOSS = "Canon Ashby", "Sergeant Moss"
 REGISTER, MANUAL = "The parish register", "A Manual for Divers"
 
@@ -39,38 +45,76 @@ def play(gm: Script) -> None:
 
 def gather(gm: Script) -> None:
     def investigator(name: str, wits: int, notes: str, trained: dict[str, int]) -> None:
-        gm.character(name, attributes={"INT": wits}, skills=sheet(name, trained), notes=notes)
+        gm.character(
+            name, attributes={"INT": wits}, skills=sheet(name, trained), notes=notes
+        )
 
     gm.do("add_skill", name="Means", never_marked=True)
     investigator(
         EDITH,
         16,
         "County archivist. Her own baptism is in the register, dated after the flooding.",
-        {"Archives": 75, "Local History": 65, "Church Latin": 30, "Searching": 50, "Heraldry": 45, "Means": 30},
+        {
+            "Archives": 75,
+            "Local History": 65,
+            "Church Latin": 30,
+            "Searching": 50,
+            "Heraldry": 45,
+            "Means": 30,
+        },
     )
     investigator(
         ARTHUR,
         13,
         "Engineer to the water board. He signed the paper that said the churchyard had been cleared.",
-        {"Surveying": 70, "Tinkering": 60, "Geology": 50, "Blasting": 40, "Diving": 10, "Motoring": 50, "Means": 45},
+        {
+            "Surveying": 70,
+            "Tinkering": 60,
+            "Geology": 50,
+            "Blasting": 40,
+            "Diving": 10,
+            "Motoring": 50,
+            "Means": 45,
+        },
     )
     investigator(
         LEILA,
         17,
         "The valley’s doctor. Three of her patients have water in their lungs, and feel quite well.",
-        {"Doctoring": 70, "Bandaging": 65, "Chemistry": 50, "Reading People": 55, "Reasoning": 45, "Means": 50},
+        {
+            "Doctoring": 70,
+            "Bandaging": 65,
+            "Chemistry": 50,
+            "Reading People": 55,
+            "Reasoning": 45,
+            "Means": 50,
+        },
     )
     investigator(
         COLM,
         11,
         "Poacher. Born in the village, and the only one who will row over it after dark.",
-        {"Boating": 65, "Creeping": 60, "Trailing": 55, "Fowling Piece": 60, "Swimming": 45, "Means": 8},
+        {
+            "Boating": 65,
+            "Creeping": 60,
+            "Trailing": 55,
+            "Fowling Piece": 60,
+            "Swimming": 45,
+            "Means": 8,
+        },
     )
     investigator(
         WINNIE,
         15,
         "Press photographer. One plate in every box shows the street lamps lit.",
-        {"Photography": 70, "Bluffing": 55, "Gossip": 60, "Eavesdropping": 45, "Picking Locks": 25, "Means": 20},
+        {
+            "Photography": 70,
+            "Bluffing": 55,
+            "Gossip": 60,
+            "Eavesdropping": 45,
+            "Picking Locks": 25,
+            "Means": 20,
+        },
     )
     gm.npc(CANON, skills={"Church Latin": 85, "Folk Tales": 70, "Teach": 60})
     gm.npc(MOSS, skills={"Diving": 65, "Revolver": 70, "Teach": 45}, students=2)
@@ -97,7 +141,10 @@ def the_drought(gm: Script) -> None:
     gm.check(WINNIE, "Gossip", dice=[42])
     gm.check(COLM, "Boating", difficulty="hard")
     gm.check(LEILA, "Doctoring")
-    gm.do("end_scenario", dice=[{"character": WINNIE, "skill": "Gossip", "faces": [83, 6]}])
+    gm.do(
+        "end_scenario",
+        dice=[{"character": WINNIE, "skill": "Gossip", "faces": [83, 6]}],
+    )
     gm.plan(EDITH, "Church Latin", teacher=CANON)
     gm.plan(ARTHUR, "Diving", teacher=MOSS, until=40, then_source=MANUAL)
     gm.plan(LEILA, "Local History", source=REGISTER)
@@ -111,7 +158,10 @@ def the_bell(gm: Script) -> None:
     gm.check(LEILA, "Bandaging", aided=True)
     gm.check(ARTHUR, "Means", dice=[18])
     gm.check(ARTHUR, "Blasting", dice=[98])
-    gm.do("end_scenario", dice=[{"character": COLM, "skill": "Swimming", "faces": [71, 8]}])
+    gm.do(
+        "end_scenario",
+        dice=[{"character": COLM, "skill": "Swimming", "faces": [71, 8]}],
+    )
     gm.plan(WINNIE, "Folk Tales", teacher=CANON)
     gm.weeks(11)
 

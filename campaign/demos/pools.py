@@ -2,9 +2,19 @@
 
 from campaign.demos.script import Demo, Script
 
-ISOLDE, TOBIAS, NKECHI, PIM, DAGNY = "Isolde Marr", "Tobias Quill", "Nkechi Obi", "Pim", "Dagny Holt"
+ISOLDE, TOBIAS, NKECHI, PIM, DAGNY = (
+    "Isolde Marr",
+    "Tobias Quill",
+    "Nkechi Obi",
+    "Pim",
+    "Dagny Holt",
+)
 SUNNIVA, FERREIRA = "Old Sunniva", "Mr Ferreira"
-RUTTER, DAYBOOK, PRIMER = "The Pilot’s Rutter", "The late surgeon’s daybook", "A child’s primer"
+RUTTER, DAYBOOK, PRIMER = (
+    "The Pilot’s Rutter",
+    "The late surgeon’s daybook",
+    "A child’s primer",
+)
 SKILLS = {
     "Agility": ["Climbing", "Harpoon", "Sledging", "Carpentry"],
     "Sense": ["Ice Lore", "Fiddle", "Tracking", "Command", "Cookery"],
@@ -24,7 +34,14 @@ def muster(gm: Script) -> None:
     gm.character(
         ISOLDE,
         attributes={"Wit": 2, "Sense": 1},
-        skills={"Navigation": 5, "Command": 3, "Letters": 4, "Teaching": 3, "Ice Lore": 1, "Climbing": 1},
+        skills={
+            "Navigation": 5,
+            "Command": 3,
+            "Letters": 4,
+            "Teaching": 3,
+            "Ice Lore": 1,
+            "Climbing": 1,
+        },
         xp={"Navigation": 2, "Command": 1},
         governs=GOVERNS,
         notes="First mate, and captain since the fever. She has not told the crew how little coal is left.",
@@ -40,7 +57,13 @@ def muster(gm: Script) -> None:
     gm.character(
         NKECHI,
         attributes={"Agility": 2, "Sense": 1, "Wit": -1},
-        skills={"Harpoon": 5, "Tracking": 3, "Sledging": 2, "Climbing": 3, "Teaching": 1},
+        skills={
+            "Harpoon": 5,
+            "Tracking": 3,
+            "Sledging": 2,
+            "Climbing": 3,
+            "Teaching": 1,
+        },
         xp={"Harpoon": 4},
         governs=GOVERNS,
         notes="Harpooner. Has seen the light on the headland twice, and has said nothing.",
@@ -60,8 +83,17 @@ def muster(gm: Script) -> None:
         governs=GOVERNS,
         notes="Carpenter. Too busy keeping the hull whole to sit still for lessons.",
     )
-    gm.npc(SUNNIVA, attributes={"Sense": 3}, skills={"Ice Lore": 8, "Tracking": 6, "Teaching": 5}, students=2)
-    gm.npc(FERREIRA, attributes={"Sense": 2}, skills={"Fiddle": 7, "Cookery": 5, "Teaching": 4})
+    gm.npc(
+        SUNNIVA,
+        attributes={"Sense": 3},
+        skills={"Ice Lore": 8, "Tracking": 6, "Teaching": 5},
+        students=2,
+    )
+    gm.npc(
+        FERREIRA,
+        attributes={"Sense": 2},
+        skills={"Fiddle": 7, "Cookery": 5, "Teaching": 4},
+    )
     gm.npc(
         "The keeper of the cairn",
         known=False,
@@ -99,7 +131,13 @@ def long_night(gm: Script) -> None:
     gm.together("Sledging", NKECHI, DAGNY, PIM, target=14)
     gm.check(NKECHI, "Tracking", target=17)
     gm.check(TOBIAS, "Surgery", target=15, modifier=-1)
-    gm.do("award", character=TOBIAS, skill="Surgery", what="xp", reason="Saved the bosun’s foot by one candle")
+    gm.do(
+        "award",
+        character=TOBIAS,
+        skill="Surgery",
+        what="xp",
+        reason="Saved the bosun’s foot by one candle",
+    )
     gm.plan(PIM, "Fiddle", teacher=FERREIRA)
     gm.weeks(5)
     gm.check(TOBIAS, "Fiddle", target=12, meaningful=False)
@@ -119,8 +157,16 @@ def first_light(gm: Script) -> None:
     gm.check(NKECHI, "Harpoon", target=19, dice=[7, 6])
     gm.check(PIM, "Tracking", target=12, secret=True, dice=[9, 4])
     gm.check(TOBIAS, "Cookery", target=12)
-    gm.do("award", character=DAGNY, skill="Command", what="xp", reason="Talked the watch out of burning the boats")
+    gm.do(
+        "award",
+        character=DAGNY,
+        skill="Command",
+        what="xp",
+        reason="Talked the watch out of burning the boats",
+    )
     gm.check(ISOLDE, "Letters", target=15, dice=[8, 5])
 
 
-DEMO = Demo("pools", "The Wintering of the Marigold", {"start_date": "1787-10-01"}, play)
+DEMO = Demo(
+    "pools", "The Wintering of the Marigold", {"start_date": "1787-10-01"}, play
+)

@@ -17,7 +17,9 @@ class Script:
     random: Random
 
     def do(self, kind: str, /, **fields: Any) -> None:
-        self.seat = services.act(seat=self.seat, values={"kind": kind, **fields}, random=self.random).view.seat
+        self.seat = services.act(
+            seat=self.seat, values={"kind": kind, **fields}, random=self.random
+        ).view.seat
 
     def character(self, name: str, **sheet: Any) -> None:
         self.do("add_character", name=name, **sheet)
@@ -25,7 +27,9 @@ class Script:
     def npc(self, name: str, *, known: bool = True, **sheet: Any) -> None:
         self.character(name, npc=True, known=known, **sheet)
 
-    def source(self, name: str, skill: str, *, known: bool = True, **fields: Any) -> None:
+    def source(
+        self, name: str, skill: str, *, known: bool = True, **fields: Any
+    ) -> None:
         self.do("add_source", name=name, skill=skill, known=known, **fields)
 
     def plan(self, character: str, skill: str, **fields: Any) -> None:
@@ -35,7 +39,12 @@ class Script:
         self.do("check", character=character, skill=skill, **fields)
 
     def together(self, skill: str, *characters: str, **fields: Any) -> None:
-        self.do("group_check", checks=[{"character": each, "skill": skill, **fields} for each in characters])
+        self.do(
+            "group_check",
+            checks=[
+                {"character": each, "skill": skill, **fields} for each in characters
+            ],
+        )
 
     def weeks(self, weeks: int) -> None:
         self.do("pass_time", weeks=weeks, stop_early=False)

@@ -17,10 +17,16 @@ from rules.state.records import RECORDS, Calendar, ChosenOptions
 FORMAT = "sennight-campaign"
 VERSION = 2
 WHOLE, PLAYERS = "whole", "player"
-LISTED_TABLES = [name for name in RECORDS if name not in (Calendar.record_type, ChosenOptions.record_type)]
+LISTED_TABLES = [
+    name
+    for name in RECORDS
+    if name not in (Calendar.record_type, ChosenOptions.record_type)
+]
 ITEMS_AT_A_TIME = 200
 LETTERS_AT_A_TIME = 2**17
-USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)} | {"facts": {}}
+USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)} | {
+    "facts": {}
+}
 _values = attrgetter(*USUAL)
 
 
@@ -70,7 +76,9 @@ def _campaign(view: CampaignView) -> Iterator[bytes]:
     # Sorted, because the order of the database's rows could show that something secret had been written.
     records = sorted(game.records(), key=attrgetter("id"))
     for name in LISTED_TABLES:
-        yield from _list_member(name, [each for each in records if each.record_type == name])
+        yield from _list_member(
+            name, [each for each in records if each.record_type == name]
+        )
     yield b"}"
 
 
@@ -86,11 +94,19 @@ def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
         "fate": chapter.fate,
     }
     if whole:
-        about |= {name: getattr(chapter, name) for name in ("position", "secret", "struck_by", "born_of")}
+        about |= {
+            name: getattr(chapter, name)
+            for name in ("position", "secret", "struck_by", "born_of")
+        }
         # SQLite keeps these with their accents escaped, at up to six times the length.
-        about |= {"request": from_json(chapter.request), "names": from_json(chapter.names)}
+        about |= {
+            "request": from_json(chapter.request),
+            "names": from_json(chapter.names),
+        }
     yield _opened(about)
-    yield from _list_member("entries", (_entry(entry, whole=whole) for entry in chapter.entries))
+    yield from _list_member(
+        "entries", (_entry(entry, whole=whole) for entry in chapter.entries)
+    )
     if whole:
         yield from _stored_member("tape", chapter.tape)
         yield from _stored_member("changes", chapter.changes)

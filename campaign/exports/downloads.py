@@ -16,20 +16,29 @@ from rules.basics.progress_bars import UNWATCHED, ProgressBar
 
 SPREADSHEETS = {
     "csv": (write_csv, "text/csv; charset=utf-8"),
-    "xlsx": (write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "xlsx": (
+        write_xlsx,
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    ),
 }
 BYTES_LEFT_UNPACKED = 8 * 2**20
 BYTES_AT_A_TIME = 2**17
 
 
 def spreadsheet(
-    view: CampaignView, tables: Sequence[Worksheet], what: str, format: str, progress_bar: ProgressBar
+    view: CampaignView,
+    tables: Sequence[Worksheet],
+    what: str,
+    format: str,
+    progress_bar: ProgressBar,
 ) -> Download:
     write, content_type = SPREADSHEETS[format]
     return _reply(view, write(tables), f"-{what}.{format}", content_type, progress_bar)
 
 
-def document(view: CampaignView, *, packed: bool | None, progress_bar: ProgressBar = UNWATCHED) -> Download:
+def document(
+    view: CampaignView, *, packed: bool | None, progress_bar: ProgressBar = UNWATCHED
+) -> Download:
     """With `packed` left open, a long document is gzipped."""
     pieces = write_document(Story.of(view, whole=view.gm), progress_bar)
     if packed is None:
@@ -37,7 +46,9 @@ def document(view: CampaignView, *, packed: bool | None, progress_bar: ProgressB
         packed = len(start) > BYTES_LEFT_UNPACKED
         pieces = chain([start], pieces)
     if packed:
-        return _reply(view, _gzipped(pieces), ".json.gz", "application/gzip", progress_bar)
+        return _reply(
+            view, _gzipped(pieces), ".json.gz", "application/gzip", progress_bar
+        )
     return _reply(view, pieces, ".json", "application/json", progress_bar)
 
 
@@ -57,10 +68,24 @@ def _gzipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
     yield packer.flush()
 
 
-def _reply(view: CampaignView, pieces: Iterator[bytes], ending: str, kind: str, progress_bar: ProgressBar) -> Download:
+def _reply(
+    view: CampaignView,
+    pieces: Iterator[bytes],
+    ending: str,
+    kind: str,
+    progress_bar: ProgressBar,
+) -> Download:
     name = slugify(view.campaign.name, allow_unicode=True) or "campaign"
-    headers = {"Content-Disposition": content_disposition_header(True, name + ending), "X-Accel-Buffering": "no"}
-    return Download(_gathered(pieces, progress_bar), person=view.seat.user_id, content_type=kind, headers=headers)
+    headers = {
+        "Content-Disposition": content_disposition_header(True, name + ending),
+        "X-Accel-Buffering": "no",
+    }
+    return Download(
+        _gathered(pieces, progress_bar),
+        person=view.seat.user_id,
+        content_type=kind,
+        headers=headers,
+    )
 
 
 def _gathered(pieces: Iterator[bytes], progress_bar: ProgressBar) -> Iterator[bytes]:

@@ -16,7 +16,9 @@ class Learning:
     def __init__(self, game: Game, span: Span) -> None:
         self.game, self.span = game, span
         # By character, then by skill.
-        self.lines: dict[str, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
+        self.lines: dict[str, dict[str, list[Entry]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
         for line in span.lines:
             if line.skill:
                 self.lines[line.character][line.skill].append(line)
@@ -29,9 +31,16 @@ class Learning:
         """Their own numbers as they first moved, so that a gain comes before what it bought. Then their skills."""
         own = self.span.numbers.get((character, ""), {})
         moved = [name for name in own if any(move.by for move in own[name].moves)]
-        moved.sort(key=lambda name: next(move.deed.position for move in own[name].moves if move.by))
+        moved.sort(
+            key=lambda name: next(
+                move.deed.position for move in own[name].moves if move.by
+            )
+        )
         told = [_own_number(self._label(name), own[name]) for name in moved]
-        names = {id: self._name(character, id) for id in self.skills[character] | self.lines[character].keys()}
+        names = {
+            id: self._name(character, id)
+            for id in self.skills[character] | self.lines[character].keys()
+        }
         for id in sorted(names, key=lambda id: key(names[id])):
             if names[id] and (news := self._skill(character, id)):
                 told.append(escaped(names[id]) + news)
@@ -81,7 +90,9 @@ def _own_number(label: str, difference: Difference) -> str:
     gained = sum(move.by for move in difference.moves if move.earned and move.by > 0)
     used = -sum(move.by for move in difference.moves if move.earned and move.by < 0)
     if gained and used:
-        edits = [move.deed.cause for move in difference.moves if move.by and not move.earned]
+        edits = [
+            move.deed.cause for move in difference.moves if move.by and not move.earned
+        ]
         parts = [f"{gained:,} gained", f"{used:,} used", *dict.fromkeys(edits)]
         return f"{label}{_arrow(difference)}: {listing(parts)}"
     if difference.start == difference.end:
@@ -101,13 +112,19 @@ def _tally(tally: Tally, difference: Difference) -> list[str]:
 
 def _moved_level(level: Difference, lines: list[Entry]) -> str:
     """Training is counted up to the last change of level, and after it."""
-    moved_at = [index for index, line in enumerate(lines) if line.level_before != line.level_after]
+    moved_at = [
+        index
+        for index, line in enumerate(lines)
+        if line.level_before != line.level_after
+    ]
     split = moved_at[-1] + 1 if moved_at else 0
     ways = _training(lines[:split])
     for move in level.moves:
         if move.by and move.deed.cause:
             ways.append(move.deed.cause)
-        elif move.by and any(step.kind not in (*TRAINING, "ruling") for step in move.steps):
+        elif move.by and any(
+            step.kind not in (*TRAINING, "ruling") for step in move.steps
+        ):
             ways.append("practice")
     text = _arrow(level) + _from(ways)
     if since := _training(lines[split:]):
@@ -120,5 +137,12 @@ def _from(ways: list[str]) -> str:
 
 
 def _training(lines: list[Entry]) -> list[str]:
-    weeks = Counter((line.kind, line.means) for line in lines if line.kind in TRAINING and line.means)
-    return [f"{count(spent, 'week')} {TRAINING[kind]} {escaped(means)}" for (kind, means), spent in weeks.items()]
+    weeks = Counter(
+        (line.kind, line.means)
+        for line in lines
+        if line.kind in TRAINING and line.means
+    )
+    return [
+        f"{count(spent, 'week')} {TRAINING[kind]} {escaped(means)}"
+        for (kind, means), spent in weeks.items()
+    ]

@@ -17,5 +17,9 @@ def as_html(text: str) -> str:
     # Imported here, since it is slow to load and every command loads this module.
     from markdown_it import MarkdownIt
 
-    html: str = MarkdownIt("zero").enable(["heading", "list", "emphasis", "escape"]).render(text)
+    html: str = (
+        MarkdownIt("zero")
+        .enable(["heading", "list", "emphasis", "escape"])
+        .render(text)
+    )
     return html

@@ -25,7 +25,10 @@ def audience(view: CampaignView) -> CampaignView:
 def recap(view: CampaignView, first: int, last: int) -> str:
     view = audience(view)
     heading = f"## {escaped(view.campaign.name)}: {_dates(view.game, first, last)}"
-    return "\n\n".join([heading, *paragraphs(view, spans.of_weeks(view, first, last))]) + "\n"
+    return (
+        "\n\n".join([heading, *paragraphs(view, spans.of_weeks(view, first, last))])
+        + "\n"
+    )
 
 
 def paragraphs(view: CampaignView, span: Span) -> list[str]:
@@ -87,7 +90,12 @@ def _close(game: Game, character: Character) -> str:
         return ""
     near: dict[str, list[str]] = defaultdict(list)
     for pool in game.sheet(character.id).values():
-        if (why := game.rules.close_to_rising(pool)) and not game.skills[pool.skill].retired:
+        if (why := game.rules.close_to_rising(pool)) and not game.skills[
+            pool.skill
+        ].retired:
             near[why].append(game.skills[pool.skill].name)
-    parts = [f"{listing(map(escaped, sorted(skills, key=key)))} ({why})" for why, skills in sorted(near.items())]
+    parts = [
+        f"{listing(map(escaped, sorted(skills, key=key)))} ({why})"
+        for why, skills in sorted(near.items())
+    ]
     return f"**{escaped(character.name)}**: {'; '.join(parts)}" if parts else ""

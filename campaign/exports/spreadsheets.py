@@ -41,7 +41,9 @@ def write_csv(tables: Sequence[Worksheet]) -> Iterator[bytes]:
 
 def _guarded(row: Sequence[Cell]) -> list[Cell]:
     return [
-        f"'{cell}" if type(cell) is str and cell[:1] in FORMULA_OPENERS and FORMULA.match(cell) else cell
+        f"'{cell}"
+        if type(cell) is str and cell[:1] in FORMULA_OPENERS and FORMULA.match(cell)
+        else cell
         for cell in row
     ]
 
@@ -51,15 +53,23 @@ def write_xlsx(tables: Sequence[Worksheet]) -> Iterator[bytes]:
 
     The empty pieces that come first are pauses, in which the thread can serve somebody else.
     """
-    file, keeping = BytesIO(), "constant_memory" if any(table.endless for table in tables) else "in_memory"
-    with TemporaryDirectory() as scratch, Workbook(file, {keeping: True, "tmpdir": scratch}) as workbook:
+    file, keeping = (
+        BytesIO(),
+        "constant_memory" if any(table.endless for table in tables) else "in_memory",
+    )
+    with (
+        TemporaryDirectory() as scratch,
+        Workbook(file, {keeping: True, "tmpdir": scratch}) as workbook,
+    ):
         bold = workbook.add_format({"bold": True})
         for table in tables:
             sheet = workbook.add_worksheet(table.name)
             sheet.freeze_panes(1, 1)
             for across, heading in enumerate(table.headings):
                 wide = across == 0 or heading in WIDE_COLUMNS
-                sheet.set_column(across, across, max(24 if wide else 12, len(heading) + 2))
+                sheet.set_column(
+                    across, across, max(24 if wide else 12, len(heading) + 2)
+                )
                 sheet.write_string(0, across, _text(heading), bold)
             for down, row in enumerate(table.rows, 1):
                 for across, cell in enumerate(row):

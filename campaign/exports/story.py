@@ -10,7 +10,18 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, F, Max, Min, OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models import (
+    Count,
+    F,
+    Max,
+    Min,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+    Value,
+)
 from django.db.models.functions import Cast, Length
 
 from campaign import models
@@ -78,7 +89,9 @@ class Story:
         actions = view.campaign.actions.order_by("position", "pk")
         if not whole:
             actions = actions.exclude(fate__in=unseen_fates(view))
-        standings = actions.values_list("pk", "fate", "struck_by").iterator(ACTIONS_AT_A_TIME)
+        standings = actions.values_list("pk", "fate", "struck_by").iterator(
+            ACTIONS_AT_A_TIME
+        )
         for batch in batches(standings, ACTIONS_AT_A_TIME):
             story.standings.add(map(Standing._make, batch))
         return story
@@ -103,16 +116,28 @@ class Story:
 
         for page in batches(self.standings, ACTIONS_AT_A_TIME):
             for batch, is_long in self._by_size(page):
-                columns, accounts = self._columns(batch), self._accounts(batch, is_long=is_long)
+                columns, accounts = (
+                    self._columns(batch),
+                    self._accounts(batch, is_long=is_long),
+                )
                 for key, fate, struck_by in batch:
                     told_as = fate if self.whole else fate_as_told(fate)
-                    yield Chapter._make((*columns.pop(key), told_as, struck_by, counted(accounts.pop(key))))
+                    yield Chapter._make(
+                        (
+                            *columns.pop(key),
+                            told_as,
+                            struck_by,
+                            counted(accounts.pop(key)),
+                        )
+                    )
 
     def _by_size(self, page: list[Standing]) -> Iterator[tuple[list[Standing], bool]]:
         """The actions that have lines for this person, as many together as can be read at once, or one long one."""
         lines = open_entries(self.view).filter(action=OuterRef("pk")).values("action")
         line_count = Subquery(lines.annotate(count=Count("*")).values("count"))
-        letters = sum((Length(self._stored(name)) for name in LONG_COLUMNS), start=Value(0))
+        letters = sum(
+            (Length(self._stored(name)) for name in LONG_COLUMNS), start=Value(0)
+        )
         line_counts, weights = {}, {}
         for key, count, length in _rows_of(page).values_list("pk", line_count, letters):
             line_counts[key] = count
@@ -126,10 +151,16 @@ class Story:
 
     def _columns(self, batch: list[Standing]) -> dict[int, tuple[Any, ...]]:
         stored = {f"stored_{name}": self._stored(name) for name in LONG_COLUMNS}
-        rows = _rows_of(batch).annotate(**stored).values_list("pk", *SHORT_COLUMNS, *stored)
+        rows = (
+            _rows_of(batch)
+            .annotate(**stored)
+            .values_list("pk", *SHORT_COLUMNS, *stored)
+        )
         return {row[0]: row[1:] for row in rows}
 
-    def _accounts(self, batch: list[Standing], *, is_long: bool) -> dict[int, Iterable[Entry]]:
+    def _accounts(
+        self, batch: list[Standing], *, is_long: bool
+    ) -> dict[int, Iterable[Entry]]:
         keys = [each.key for each in batch]
         if is_long:
             return {key: self._long_account(key) for key in keys}
@@ -137,11 +168,15 @@ class Story:
 
     def _long_account(self, key: int) -> Iterator[Entry]:
         """An action's lines are written together, so they are found by runs of their own keys."""
-        ends = models.Entry.objects.filter(action=key).aggregate(first=Min("pk"), last=Max("pk"))
+        ends = models.Entry.objects.filter(action=key).aggregate(
+            first=Min("pk"), last=Max("pk")
+        )
         # The sum keeps the database off the action's index, where each run would cost as much as all of them.
         lines = open_entries(self.view).alias(owner=F("action") + 0).filter(owner=key)
         for start in range(ends["first"], ends["last"] + 1, LINES_AT_A_TIME):
-            yield from read.accounts(lines.filter(pk__gte=start, pk__lt=start + LINES_AT_A_TIME))[key]
+            yield from read.accounts(
+                lines.filter(pk__gte=start, pk__lt=start + LINES_AT_A_TIME)
+            )[key]
 
 
 def _rows_of(standings: list[Standing]) -> QuerySet[models.Action]:

@@ -15,7 +15,18 @@ UNUSED = [".*", "*-4.js", "*-4.min.js"]
 
 # What every page loads is joined, in this order. One file packs smaller than its parts do.
 STYLES = ("base", "components", "game", "pages")
-SCRIPTS = ("page", "fields", "morph", "refusals", "doubts", "act", "combobox", "keys", "lists", "live")
+SCRIPTS = (
+    "page",
+    "fields",
+    "morph",
+    "refusals",
+    "doubts",
+    "act",
+    "combobox",
+    "keys",
+    "lists",
+    "live",
+)
 BUNDLES = {
     "css/every-page.css": [f"css/{name}.css" for name in STYLES],
     "js/every-page.js": [f"js/{name}.js" for name in SCRIPTS],
@@ -27,7 +38,9 @@ def _files() -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for finder in get_finders():
         for name, storage in finder.list(UNUSED):
-            files.setdefault(Path(name).as_posix(), Path(storage.path(name)).read_bytes())
+            files.setdefault(
+                Path(name).as_posix(), Path(storage.path(name)).read_bytes()
+            )
     for bundle, parts in BUNDLES.items():
         files[bundle] = b"\n".join(files.pop(part) for part in parts)
     return files

@@ -14,7 +14,14 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, OperationalError, connection, connections, transaction
+from django.db import (
+    DataError,
+    IntegrityError,
+    OperationalError,
+    connection,
+    connections,
+    transaction,
+)
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.functions import Greatest
@@ -30,42 +37,60 @@ DEADLOCK = "40P01"
 
 def save(path: Path, progress_bar: ProgressBar = UNWATCHED) -> None:
     if path.exists() and path.stat().st_size and not _is_a_backup(path):
-        raise BackupError(f"{path} is already there and is not a backup, so it was left alone. Pick another name.")
+        raise BackupError(
+            f"{path} is already there and is not a backup, so it was left alone. Pick another name."
+        )
     if not copies.has_tables(MigrationExecutor(connection)):
-        raise BackupError("This site has never been started, so there is nothing to back up. Check SENNIGHT_DATA_DIR.")
+        raise BackupError(
+            "This site has never been started, so there is nothing to back up. Check SENNIGHT_DATA_DIR."
+        )
     with private_draft(path) as draft:
         copies.write_site(draft, progress_bar)
 
 
-def restore(path: Path, *, replace: bool, progress_bar: ProgressBar = UNWATCHED) -> Path | None:
+def restore(
+    path: Path, *, replace: bool, progress_bar: ProgressBar = UNWATCHED
+) -> Path | None:
     """Returns where the data that was replaced has been kept, if there was any."""
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restoring-") as scratch:
+    with tempfile.TemporaryDirectory(
+        dir=settings.DATA_DIR, prefix=".restoring-"
+    ) as scratch:
         copy = Path(scratch) / "backup.sqlite3"
         progress_bar.show("Checking the backup")
         _check_and_copy(path, copy)
         with copies.opened(copy) as backup:
             executor = MigrationExecutor(backup)
             if copies.from_a_newer_version(executor):
-                raise BackupError(f"{path} was made by a newer Sennight. Upgrade this one first.")
+                raise BackupError(
+                    f"{path} was made by a newer Sennight. Upgrade this one first."
+                )
             executor.migrate(executor.loader.graph.leaf_nodes())
             call_command("migrate", verbosity=0, interactive=False)
             try:
                 return _keep_and_replace(backup, replace, progress_bar)
             except (DataError, IntegrityError) as error:
-                raise BackupError(f"{path} holds a row that does not fit, so nothing was changed: {error}") from None
+                raise BackupError(
+                    f"{path} holds a row that does not fit, so nothing was changed: {error}"
+                ) from None
 
 
 def _is_a_backup(path: Path) -> bool:
     try:
         with closing(sqlite3.connect(path)) as file:
             # A database that a site is running on is in WAL mode; a backup never is.
-            return _is_ours(file) and file.execute("PRAGMA journal_mode").fetchone() != ("wal",)
+            return _is_ours(file) and file.execute(
+                "PRAGMA journal_mode"
+            ).fetchone() != ("wal",)
     except sqlite3.DatabaseError:
         return False
 
 
 def _is_ours(file: sqlite3.Connection) -> bool:
-    return bool(file.execute("SELECT 1 FROM sqlite_master WHERE name = 'campaign_membership'").fetchone())
+    return bool(
+        file.execute(
+            "SELECT 1 FROM sqlite_master WHERE name = 'campaign_membership'"
+        ).fetchone()
+    )
 
 
 def _check_and_copy(path: Path, copy: Path) -> None:
@@ -79,24 +104,33 @@ def _check_and_copy(path: Path, copy: Path) -> None:
             if file.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
                 raise BackupError(f"{path} is damaged. Nothing was changed.")
     except sqlite3.DatabaseError as error:
-        raise BackupError(f"{path} is damaged, or is not a Sennight backup ({error}). Nothing was changed.") from None
+        raise BackupError(
+            f"{path} is damaged, or is not a Sennight backup ({error}). Nothing was changed."
+        ) from None
 
 
 @transaction.atomic
-def _keep_and_replace(backup: BaseDatabaseWrapper, replace: bool, progress_bar: ProgressBar) -> Path | None:
+def _keep_and_replace(
+    backup: BaseDatabaseWrapper, replace: bool, progress_bar: ProgressBar
+) -> Path | None:
     """Under one lock, so that each write is either in the copy that is kept or made on the restored site."""
     _stop_writers()
     kept = None
     if User.objects.exists() or Campaign.objects.exists():
         if not replace:
-            raise BackupError("This site already has accounts or campaigns. Add --replace to overwrite them.")
+            raise BackupError(
+                "This site already has accounts or campaigns. Add --replace to overwrite them."
+            )
         kept = snapshots.take("before-restore", progress_bar)
     _replace_everything(backup, progress_bar)
     return kept
 
 
 def _replaced_tables() -> list[Table]:
-    return [*apps.get_app_config("campaign").get_models(include_auto_created=True), Session]
+    return [
+        *apps.get_app_config("campaign").get_models(include_auto_created=True),
+        Session,
+    ]
 
 
 def _stop_writers() -> None:
@@ -124,7 +158,9 @@ def _replace_everything(backup: BaseDatabaseWrapper, progress_bar: ProgressBar) 
         # TRUNCATE would need a stronger lock, and could deadlock with the writers that are waiting.
         for name in copies.names(_replaced_tables()):
             cursor.execute(f"DELETE FROM {name}")
-        copies.copy_tables(tables, backup, connections["default"], progress_bar, "Restoring")
+        copies.copy_tables(
+            tables, backup, connections["default"], progress_bar, "Restoring"
+        )
         # Now, because a rollback does not put PostgreSQL's sequences back.
         connection.check_constraints()
         for sql in connection.ops.sequence_reset_sql(no_style(), tables):

@@ -37,7 +37,11 @@ def body_limit(path: str) -> int:
     """A history has no limit, so an exported campaign has none but the disk's."""
     if path in CAMPAIGN_IMPORT_PATHS:
         return shutil.disk_usage(gettempdir()).free // COPIES_OF_A_FILE
-    return settings.MAX_IMPORT_BYTES if IMPORT_PATH.search(path) else settings.MAX_BODY_BYTES
+    return (
+        settings.MAX_IMPORT_BYTES
+        if IMPORT_PATH.search(path)
+        else settings.MAX_BODY_BYTES
+    )
 
 
 def holds_nul(json: bytes) -> bool:
@@ -52,15 +56,22 @@ class WholeBodies:
     is taken only from somebody with an account, and from each person one at a time.
     """
 
-    def __init__(self, app: App, threads: Executor, sender_of: Callable[[Message], int | None]) -> None:
+    def __init__(
+        self, app: App, threads: Executor, sender_of: Callable[[Message], int | None]
+    ) -> None:
         self.app, self.threads, self.sender_of = app, threads, sender_of
         self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if not scope["query_string"].isascii():
-            scope = scope | {"query_string": quote(scope["query_string"], safe=punctuation).encode()}
+            scope = scope | {
+                "query_string": quote(scope["query_string"], safe=punctuation).encode()
+            }
         headers = dict(scope["headers"])
-        size, chunked = int(headers.get(b"content-length", 0)), b"transfer-encoding" in headers
+        size, chunked = (
+            int(headers.get(b"content-length", 0)),
+            b"transfer-encoding" in headers,
+        )
         if not (size or chunked):
             return await self.app(scope, receive, send)
         limit = body_limit(scope["path"])
@@ -70,7 +81,9 @@ class WholeBodies:
             return await self.gather(scope, receive, send, limit)
         return await self.gather_in_turn(scope, receive, send, limit)
 
-    async def gather_in_turn(self, scope: Message, receive: Receive, send: Send, limit: int) -> None:
+    async def gather_in_turn(
+        self, scope: Message, receive: Receive, send: Send, limit: int
+    ) -> None:
         try:
             person = await in_a_thread(self.threads, partial(self.sender_of, scope))
         except Error:
@@ -81,7 +94,9 @@ class WholeBodies:
         async with self.turns.setdefault(person, asyncio.Lock()):
             return await self.gather(scope, receive, send, limit)
 
-    async def gather(self, scope: Message, receive: Receive, send: Send, limit: int) -> None:
+    async def gather(
+        self, scope: Message, receive: Receive, send: Send, limit: int
+    ) -> None:
         """Half a form must not be taken for a whole one, so a body that stops coming goes no further."""
         with SpooledTemporaryFile(CHUNK) as body:
             more = True
@@ -97,17 +112,42 @@ class WholeBodies:
                 more = message.get("more_body", False)
             return await self.hand_on(scope, body, body.tell(), send)
 
-    async def hand_on(self, scope: Message, body: IO[bytes], size: int, send: Send) -> None:
+    async def hand_on(
+        self, scope: Message, body: IO[bytes], size: int, send: Send
+    ) -> None:
         body.seek(0)
 
         async def replay() -> Message:
             piece = body.read(CHUNK)
-            return {"type": "http.request", "body": piece, "more_body": bool(piece) and body.tell() < size}
+            return {
+                "type": "http.request",
+                "body": piece,
+                "more_body": bool(piece) and body.tell() < size,
+            }
 
-        kept = [pair for pair in scope["headers"] if pair[0] not in (b"content-length", b"transfer-encoding")]
-        await self.app(scope | {"headers": [*kept, (b"content-length", b"%d" % size)]}, replay, send)
+        kept = [
+            pair
+            for pair in scope["headers"]
+            if pair[0] not in (b"content-length", b"transfer-encoding")
+        ]
+        await self.app(
+            scope | {"headers": [*kept, (b"content-length", b"%d" % size)]},
+            replay,
+            send,
+        )
 
 
 async def _give_up(send: Send) -> None:
-    await send({"type": "http.response.start", "status": 408, "headers": [(b"connection", b"close")]})
-    await send({"type": "http.response.body", "body": b"Nothing was saved, because the request stopped arriving.\n"})
+    await send(
+        {
+            "type": "http.response.start",
+            "status": 408,
+            "headers": [(b"connection", b"close")],
+        }
+    )
+    await send(
+        {
+            "type": "http.response.body",
+            "body": b"Nothing was saved, because the request stopped arriving.\n",
+        }
+    )

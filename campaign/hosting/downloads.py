@@ -33,7 +33,9 @@ class Download(StreamingHttpResponse):
 def handing_over_downloads(django: WSGIApplication) -> WSGIApplication:
     """Ends a download's request at its headers, and leaves the rest to `Downloads`."""
 
-    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def application(
+        environ: WSGIEnvironment, start_response: StartResponse
+    ) -> Iterable[bytes]:
         response = django(environ, start_response)
         if not isinstance(response, Download):
             return response
@@ -75,7 +77,9 @@ class Downloads:
             self.open.pop(download, None)
             await in_a_thread(self.threads, download.close)
 
-    async def pump(self, download: Download, stopped: asyncio.Event, send: Send) -> None:
+    async def pump(
+        self, download: Download, stopped: asyncio.Event, send: Send
+    ) -> None:
         """A reply that is left unfinished has its connection closed, so the reader knows that it failed."""
         next_piece = partial(next, iter(download), None)
         stopping = asyncio.create_task(stopped.wait())
@@ -85,9 +89,17 @@ class Downloads:
                 piece = await in_a_thread(self.threads, next_piece)
                 more = piece is not None
                 sending = asyncio.ensure_future(
-                    send({"type": "http.response.body", "body": piece or b"", "more_body": more})
+                    send(
+                        {
+                            "type": "http.response.body",
+                            "body": piece or b"",
+                            "more_body": more,
+                        }
+                    )
                 )
-                await asyncio.wait([sending, stopping], return_when=asyncio.FIRST_COMPLETED)
+                await asyncio.wait(
+                    [sending, stopping], return_when=asyncio.FIRST_COMPLETED
+                )
                 sending.cancel()
         finally:
             stopping.cancel()

@@ -23,7 +23,11 @@ def _forget_expired() -> None:
     throttle.forget_old_tries()
 
 
-CHORES: list[Callable[[], None]] = [snapshots.take_daily, lifecycle.purge_deleted_campaigns, _forget_expired]
+CHORES: list[Callable[[], None]] = [
+    snapshots.take_daily,
+    lifecycle.purge_deleted_campaigns,
+    _forget_expired,
+]
 
 
 def do_chores() -> None:

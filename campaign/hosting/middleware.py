@@ -22,7 +22,9 @@ class PackPages(GZipMiddleware):
     API token or invite link is shown once, and another site's requests carry no cookie unless they open a window.
     """
 
-    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
         is_a_page = response.get("Content-Type", "").startswith("text/html")
         return super().process_response(request, response) if is_a_page else response
 
@@ -41,7 +43,9 @@ class SiteMiddleware:
             return errors.bad_request(request)
 
         response = self.get_response(request)
-        if "HTTP_HX_REQUEST" in request.META and response.get("Location", "").startswith(url("login")):
+        if "HTTP_HX_REQUEST" in request.META and response.get(
+            "Location", ""
+        ).startswith(url("login")):
             response = _send_to_sign_in(request)
         elif response.status_code == 405:
             response = errors.wrong_method(request, response["Allow"])
@@ -51,7 +55,9 @@ class SiteMiddleware:
         response.setdefault("Cache-Control", "no-store")
         return response
 
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+    def process_exception(
+        self, request: HttpRequest, error: Exception
+    ) -> HttpResponse | None:
         if not isinstance(error, errors.OUTAGES):
             return None
         logger.error("The database cannot be used: %s", error)
@@ -64,7 +70,9 @@ class SiteMiddleware:
 def _holds_nul(request: HttpRequest) -> bool:
     """PostgreSQL cannot even be asked about such text."""
     session_key = request.session.session_key or ""
-    return "\0" in request.path + session_key or "%00" in request.META.get("QUERY_STRING", "")
+    return "\0" in request.path + session_key or "%00" in request.META.get(
+        "QUERY_STRING", ""
+    )
 
 
 def _send_to_sign_in(request: HttpRequest) -> HttpResponse:
@@ -73,4 +81,6 @@ def _send_to_sign_in(request: HttpRequest) -> HttpResponse:
         page = urlsplit(request.headers.get("HX-Current-URL", "")).path
     except ValueError:
         page = ""
-    return HttpResponse(status=401, headers={"HX-Redirect": redirect_to_login(page or "/").url})
+    return HttpResponse(
+        status=401, headers={"HX-Redirect": redirect_to_login(page or "/").url}
+    )

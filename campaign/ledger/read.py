@@ -30,34 +30,59 @@ ENTRY_FIELDS = [field.name for field in fields(entries.Entry)]
 
 def standing(campaign: Campaign) -> QuerySet[Action]:
     """What undo can take back, in the order played."""
-    return campaign.actions.filter(fate=Action.Fate.STANDING).exclude(kind__in=REVERSALS).order_by("position")
+    return (
+        campaign.actions.filter(fate=Action.Fate.STANDING)
+        .exclude(kind__in=REVERSALS)
+        .order_by("position")
+    )
 
 
 def last_undone(campaign: Campaign) -> Action | None:
     """What redo would put back: nothing, once anything has been played after the latest undo that stands."""
-    newest_first = campaign.actions.order_by("-position").only("campaign", "position", "kind", "actor", "ref", "title")
-    latest = newest_first.exclude(kind=REDO).exclude(kind=UNDO, fate=Action.Fate.UNDONE).first()
+    newest_first = campaign.actions.order_by("-position").only(
+        "campaign", "position", "kind", "actor", "ref", "title"
+    )
+    latest = (
+        newest_first.exclude(kind=REDO)
+        .exclude(kind=UNDO, fate=Action.Fate.UNDONE)
+        .first()
+    )
     # An imported undo has no actor. What it took back was never checked against the sheets.
     if latest is None or latest.kind != UNDO or latest.actor_id is None:
         return None
-    return newest_first.filter(struck_by=latest.position, fate=Action.Fate.UNDONE).first()
+    return newest_first.filter(
+        struck_by=latest.position, fate=Action.Fate.UNDONE
+    ).first()
 
 
 def find(campaign: Campaign, id: str) -> Action:
     # Asked for any order, SQLite would walk the whole story in it.
     for row in standing(campaign).filter(ref=id).order_by():
         return row
-    raise Refusal("That action is not in the story. Only an action that still stands can be corrected.", "action")
+    raise Refusal(
+        "That action is not in the story. Only an action that still stands can be corrected.",
+        "action",
+    )
 
 
 def asker_of(campaign: Campaign, question: str) -> Action | None:
     """The action that left a question open. It comes just before the one that settled it, or nearly."""
-    return standing(campaign).filter(changes__icontains=question).exclude(kind="decide").only("ref", "title").last()
+    return (
+        standing(campaign)
+        .filter(changes__icontains=question)
+        .exclude(kind="decide")
+        .only("ref", "title")
+        .last()
+    )
 
 
 def story_from(campaign: Campaign, first: Action) -> list[Action]:
     """An action and everything that a correction of it would replay."""
-    later = standing(campaign).filter(position__gt=first.position).exclude(kind__in=CORRECTIONS)
+    later = (
+        standing(campaign)
+        .filter(position__gt=first.position)
+        .exclude(kind__in=CORRECTIONS)
+    )
     if later.count() >= limits.CORRECTION_REACH:
         raise Refusal(
             f"A correction reaches back {limits.CORRECTION_REACH:,} actions. Use an award or an edit instead."
@@ -70,7 +95,9 @@ def story_from(campaign: Campaign, first: Action) -> list[Action]:
 def accounts(lines: QuerySet[Entry]) -> dict[int, list[entries.Entry]]:
     """In order, by their action's key."""
     found: dict[int, list[entries.Entry]] = defaultdict(list)
-    columns = [Cast(name, TextField()) if name == "dice" else name for name in ENTRY_FIELDS]
+    columns = [
+        Cast(name, TextField()) if name == "dice" else name for name in ENTRY_FIELDS
+    ]
     # Ordered by its key alone, PostgreSQL would go through every campaign's entries.
     for row in lines.order_by("action", "pk").values_list("action", *columns):
         entry = entries.Entry(*row[1:])
@@ -110,7 +137,10 @@ def as_rolled(campaign: Campaign, game: Game, id: str) -> actions.Action:
 
 
 def read_tape(stored: list[Any]) -> Tape:
-    return [(Label(*label), Throw(tuple(map(tuple, dice)), outcome)) for label, (dice, outcome) in stored]
+    return [
+        (Label(*label), Throw(tuple(map(tuple, dice)), outcome))
+        for label, (dice, outcome) in stored
+    ]
 
 
 def read_changes(stored: list[Any]) -> list[Patch]:
@@ -120,7 +150,9 @@ def read_changes(stored: list[Any]) -> list[Patch]:
 def discrepancies(campaign: Campaign) -> Iterator[str]:
     """Add up every standing change from the beginning, and say where the result is not what the sheets hold."""
     expected: dict[tuple[str, str], Record | None] = {}
-    for title, stored in standing(campaign).values_list("title", "changes").iterator(chunk_size=200):
+    for title, stored in (
+        standing(campaign).values_list("title", "changes").iterator(chunk_size=200)
+    ):
         for patch in read_changes(stored):
             record = expected.get((patch.record_type, patch.id))
             if not patch.fits(record):

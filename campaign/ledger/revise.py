@@ -24,7 +24,11 @@ def undo(campaign: Campaign, game: Game, action: Undo) -> Played:
     out, back = [latest], []
     if latest.kind in CORRECTIONS:
         out = list(rows.filter(born_of=latest.position))
-        back = list(campaign.actions.filter(struck_by=latest.position).defer("tape").order_by("position"))
+        back = list(
+            campaign.actions.filter(struck_by=latest.position)
+            .defer("tape")
+            .order_by("position")
+        )
     played, _ = _reverse(campaign, game, action, latest, out, back)
     write.undo(campaign, latest)
     return played
@@ -33,9 +37,13 @@ def undo(campaign: Campaign, game: Game, action: Undo) -> Played:
 def redo(campaign: Campaign, game: Game, action: Redo) -> Played:
     undone = read.last_undone(campaign)
     if undone is None:
-        raise (Stale if action.action else Refusal)("There is nothing to redo. A new action ends the chance.")
+        raise (Stale if action.action else Refusal)(
+            "There is nothing to redo. A new action ends the chance."
+        )
     if action.action not in (None, undone.ref):
-        raise Stale(f"Nothing was put back: the latest undo is now of “{undone.title}”.")
+        raise Stale(
+            f"Nothing was put back: the latest undo is now of “{undone.title}”."
+        )
     rows = campaign.actions.defer("tape").order_by("position")
     subject = rows.get(pk=undone.pk)
     out, back = [], [subject]
@@ -48,19 +56,31 @@ def redo(campaign: Campaign, game: Game, action: Redo) -> Played:
 
 
 def _reverse(
-    campaign: Campaign, game: Game, action: Undo | Redo, subject: Action, out: list[Action], back: list[Action]
+    campaign: Campaign,
+    game: Game,
+    action: Undo | Redo,
+    subject: Action,
+    out: list[Action],
+    back: list[Action],
 ) -> tuple[Played, Played]:
     """Returns the undo or redo, and the action that it is about."""
     rows = list({subject, *out, *back})
     told = dict(zip(rows, read.as_played(rows), strict=True))
     played = reverse(
-        game, action, told[subject], id=new_id(), out=[told[row] for row in out], back=[told[row] for row in back]
+        game,
+        action,
+        told[subject],
+        id=new_id(),
+        out=[told[row] for row in out],
+        back=[told[row] for row in back],
     )
     write.save(campaign, game, played)
     return played, told[subject]
 
 
-def correct(campaign: Campaign, game: Game, action: Correct | Regrade, progress_bar: ProgressBar) -> Played:
+def correct(
+    campaign: Campaign, game: Game, action: Correct | Regrade, progress_bar: ProgressBar
+) -> Played:
     story = story_to_retell(campaign, action.kind, action.action)
     correction = work_out_correction(campaign, game, action, story, progress_bar)
     corrections.refuse_if_illegal(correction)
@@ -70,20 +90,41 @@ def correct(campaign: Campaign, game: Game, action: Correct | Regrade, progress_
 
 
 def work_out_correction(
-    campaign: Campaign, game: Game, asked: Correct | Regrade, rows: list[Action], progress_bar: ProgressBar = UNWATCHED
+    campaign: Campaign,
+    game: Game,
+    asked: Correct | Regrade,
+    rows: list[Action],
+    progress_bar: ProgressBar = UNWATCHED,
 ) -> Correction:
     """What a correction would put in the place of these rows. It changes only `game`, and needs no lock."""
     story = read.as_played(rows, every_line=True)
-    action = corrections.regrading(game, asked, story[0]) if isinstance(asked, Regrade) else asked
+    action = (
+        corrections.regrading(game, asked, story[0])
+        if isinstance(asked, Regrade)
+        else asked
+    )
     if action.revision not in (None, campaign.revision):
-        raise Stale("Something has happened since that preview. Look at the new one before you save.")
+        raise Stale(
+            "Something has happened since that preview. Look at the new one before you save."
+        )
     # Fixed until the campaign next changes, so that saving rolls the dice that the preview showed.
-    seed = salted_hmac("correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256").hexdigest()
+    seed = salted_hmac(
+        "correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256"
+    ).hexdigest()
     regrade = asked.kind == "regrade"
     correction = corrections.correct(
-        game, action, story, id=new_id(), seed=seed, regrade=regrade, progress_bar=progress_bar
+        game,
+        action,
+        story,
+        id=new_id(),
+        seed=seed,
+        regrade=regrade,
+        progress_bar=progress_bar,
     )
-    correction.summary.kind, correction.summary.request = asked.kind, write_action(asked)
+    correction.summary.kind, correction.summary.request = (
+        asked.kind,
+        write_action(asked),
+    )
     return correction
 
 

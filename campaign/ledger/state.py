@@ -17,7 +17,18 @@ from pydantic_core import from_json, to_json
 
 from campaign import models
 from rules.state.game import Game
-from rules.state.records import RECORDS, Calendar, Character, ChosenOptions, Pending, Plan, Pool, Record, Skill, Source
+from rules.state.records import (
+    RECORDS,
+    Calendar,
+    Character,
+    ChosenOptions,
+    Pending,
+    Plan,
+    Pool,
+    Record,
+    Skill,
+    Source,
+)
 from rules.systems import RULESETS
 
 MODELS: dict[str, type[Model]] = {
@@ -43,22 +54,37 @@ def lock_and_load_game(campaign: models.Campaign) -> Game | None:
     # A transaction on SQLite has locked everything already.
     query = f"{_state_query(connection.vendor)} {unchanged} {'' if connection.vendor == 'sqlite' else 'FOR UPDATE'}"
     with connection.cursor() as cursor:
-        cursor.execute(query, [campaign.pk, campaign.revision, campaign.public_revision])
+        cursor.execute(
+            query, [campaign.pk, campaign.revision, campaign.public_revision]
+        )
         row = cursor.fetchone()
     return _game(campaign, *row) if row else None
 
 
-def _game(campaign: models.Campaign, week: int, options: str, scenario: int, *tables: str | None) -> Game:
-    records: list[Record] = [Calendar(week, scenario), ChosenOptions(from_json(options))]
+def _game(
+    campaign: models.Campaign,
+    week: int,
+    options: str,
+    scenario: int,
+    *tables: str | None,
+) -> Game:
+    records: list[Record] = [
+        Calendar(week, scenario),
+        ChosenOptions(from_json(options)),
+    ]
     for record_type, columns in zip(MODELS, tables, strict=True):
         if columns:
-            records += map(RECORDS[record_type], *_reader(record_type).validate_json(columns))
+            records += map(
+                RECORDS[record_type], *_reader(record_type).validate_json(columns)
+            )
     return Game(RULESETS[campaign.ruleset], records)
 
 
 @cache
 def _reader(record_type: str) -> TypeAdapter[tuple[list[Any], ...]]:
-    columns = tuple(list.__class_getitem__(field.type) for field in fields(RECORDS[record_type]))
+    columns = tuple(
+        list.__class_getitem__(field.type) for field in fields(RECORDS[record_type])
+    )
     shape: Any = tuple.__class_getitem__(columns)
     return TypeAdapter(shape)
 
@@ -73,8 +99,13 @@ def _state_query(vendor: str) -> str:
         return f"""json_group_array({"json" if _holds_json(model, column) else ""}(t."{column}"))"""
 
     def as_json(record_type: str) -> str:
-        model, names = MODELS[record_type], [field.name for field in fields(RECORDS[record_type])]
-        lists = " || ',' || ".join(as_list(model, "ref" if name == "id" else name) for name in names)
+        model, names = (
+            MODELS[record_type],
+            [field.name for field in fields(RECORDS[record_type])],
+        )
+        lists = " || ',' || ".join(
+            as_list(model, "ref" if name == "id" else name) for name in names
+        )
         return f"(SELECT '[' || {lists} || ']' FROM {model._meta.db_table} t WHERE t.campaign_id = c.id)"
 
     columns = ", ".join(map(as_json, MODELS))
@@ -87,7 +118,10 @@ def _holds_json(model: type[Model], column: str) -> bool:
 
 
 def add_rows(
-    model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]], database: str = DEFAULT_DB_ALIAS
+    model: type[Model],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    database: str = DEFAULT_DB_ALIAS,
 ) -> None:
     """New rows, by the quickest way that the database has. JSON columns are given as text."""
     target, into = connections[database], f"{model._meta.db_table} ({_quoted(columns)})"
@@ -120,7 +154,13 @@ def save_records(campaign_id: str, record_type: str, records: Sequence[Record]) 
     replacing = f"ON CONFLICT (campaign_id, ref) DO UPDATE SET {updates}"
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            flat = [[json_text(value) if isinstance(value, dict) else value for value in row] for row in rows]
+            flat = [
+                [
+                    json_text(value) if isinstance(value, dict) else value
+                    for value in row
+                ]
+                for row in rows
+            ]
             cursor.executemany(f"{insert} {_values(columns)} {replacing}", flat)
         else:
             # As one value, which is far quicker than a statement for each row.

@@ -22,7 +22,9 @@ from rules.state.visibility import players_would_notice
 
 Fate = Action.Fate
 PLAIN_COLUMNS = [
-    field.name for field in fields(entries.Entry) if field.name not in ("dice", "facts", "secret", "headline")
+    field.name
+    for field in fields(entries.Entry)
+    if field.name not in ("dice", "facts", "secret", "headline")
 ]
 _plain_values = attrgetter(*PLAIN_COLUMNS)
 
@@ -30,7 +32,11 @@ _plain_values = attrgetter(*PLAIN_COLUMNS)
 def save(campaign: Campaign, game: Game, played: Played) -> None:
     """What `played` did to the game. Players' pages hear of it only if it alters something that they can see."""
     changes = game.changes()
-    write_state(campaign, changes, public=not played.secret or players_would_notice(game, changes))
+    write_state(
+        campaign,
+        changes,
+        public=not played.secret or players_would_notice(game, changes),
+    )
 
 
 def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) -> None:
@@ -75,30 +81,62 @@ def row_for(campaign: Campaign, played: Played, **columns: Any) -> Action:
 
 
 def append(
-    campaign: Campaign, played: Played, *, actor: User, key: str = "", progress_bar: ProgressBar = UNWATCHED
+    campaign: Campaign,
+    played: Played,
+    *,
+    actor: User,
+    key: str = "",
+    progress_bar: ProgressBar = UNWATCHED,
 ) -> None:
-    row = row_for(campaign, played, position=campaign.revision, actor=actor, actor_name=actor.username, key=key)
+    row = row_for(
+        campaign,
+        played,
+        position=campaign.revision,
+        actor=actor,
+        actor_name=actor.username,
+        key=key,
+    )
     write_history([(row, played.entries)], progress_bar)
 
 
 def write_history(
-    told: Sequence[tuple[Action, Sequence[entries.Entry]]], progress_bar: ProgressBar = UNWATCHED
+    told: Sequence[tuple[Action, Sequence[entries.Entry]]],
+    progress_bar: ProgressBar = UNWATCHED,
 ) -> None:
     # In batches, so that a whole campaign is never one statement in memory.
     Action.objects.bulk_create([row for row, _ in told], batch_size=1_000)
     lines = ((row, entry) for row, account in told for entry in account)
-    write_lines(progress_bar.through("Saving", lines, sum(len(account) for _, account in told)))
+    write_lines(
+        progress_bar.through("Saving", lines, sum(len(account) for _, account in told))
+    )
 
 
 def copy_actions(campaign: Campaign, rows: Sequence[Action]) -> None:
     """Add rows whose JSON is text already to a campaign that nobody else can reach, and give each its key."""
-    columns = [field.attname for field in Action._meta.concrete_fields if field.name not in ("id", "created")]
-    values_of, as_stored = attrgetter(*columns), connection.ops.adapt_datetimefield_value
+    columns = [
+        field.attname
+        for field in Action._meta.concrete_fields
+        if field.name not in ("id", "created")
+    ]
+    values_of, as_stored = (
+        attrgetter(*columns),
+        connection.ops.adapt_datetimefield_value,
+    )
     before = Action.objects.aggregate(key=Max("pk", default=0))["key"]
-    state.add_rows(Action, [*columns, "created"], ((*values_of(row), as_stored(row.created)) for row in rows))
+    state.add_rows(
+        Action,
+        [*columns, "created"],
+        ((*values_of(row), as_stored(row.created)) for row in rows),
+    )
     # Not narrowed to the campaign, whose index would be gone through from its beginning for each batch.
-    added = Action.objects.filter(pk__gt=before).order_by("pk").values_list("pk", "campaign_id")
-    for row, key in zip(rows, [key for key, owner in added if owner == campaign.pk], strict=True):
+    added = (
+        Action.objects.filter(pk__gt=before)
+        .order_by("pk")
+        .values_list("pk", "campaign_id")
+    )
+    for row, key in zip(
+        rows, [key for key, owner in added if owner == campaign.pk], strict=True
+    ):
         row.pk = key
 
 
@@ -117,7 +155,16 @@ def write_lines(lines: Iterable[tuple[Action, entries.Entry]]) -> None:
         )
         for row, each in lines
     )
-    columns = ["action_id", "campaign_id", "position", "dice", "facts", "secret", "headline", *PLAIN_COLUMNS]
+    columns = [
+        "action_id",
+        "campaign_id",
+        "position",
+        "dice",
+        "facts",
+        "secret",
+        "headline",
+        *PLAIN_COLUMNS,
+    ]
     state.add_rows(Entry, columns, rows)
 
 
@@ -126,21 +173,39 @@ def undo(campaign: Campaign, latest: Action) -> None:
     history = campaign.actions
     history.filter(pk=latest.pk).update(fate=Fate.UNDONE, struck_by=campaign.revision)
     if latest.kind in CORRECTIONS:
-        history.filter(born_of=latest.position).update(fate=Fate.REPLAYED, struck_by=campaign.revision)
-        history.filter(struck_by=latest.position).update(fate=Fate.STANDING, struck_by=None)
+        history.filter(born_of=latest.position).update(
+            fate=Fate.REPLAYED, struck_by=campaign.revision
+        )
+        history.filter(struck_by=latest.position).update(
+            fate=Fate.STANDING, struck_by=None
+        )
 
 
 def redo(
-    campaign: Campaign, undone: Action, replaced: Sequence[Action], back: Sequence[Action], *, quiet: bool
+    campaign: Campaign,
+    undone: Action,
+    replaced: Sequence[Action],
+    back: Sequence[Action],
+    *,
+    quiet: bool,
 ) -> None:
     """Strike the undo, and leave every other row as it was before that."""
     assert undone.struck_by
-    campaign.actions.filter(position=undone.struck_by).update(fate=Fate.UNDONE, struck_by=campaign.revision)
+    campaign.actions.filter(position=undone.struck_by).update(
+        fate=Fate.UNDONE, struck_by=campaign.revision
+    )
     _strike(replaced, {row.ref for row in back}, by=undone.position, quiet=quiet)
-    Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(fate=Fate.STANDING, struck_by=None)
+    Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(
+        fate=Fate.STANDING, struck_by=None
+    )
 
 
-def retell(campaign: Campaign, story: Sequence[Action], correction: Correction, progress_bar: ProgressBar) -> None:
+def retell(
+    campaign: Campaign,
+    story: Sequence[Action],
+    correction: Correction,
+    progress_bar: ProgressBar,
+) -> None:
     """Put a correction's replayed actions in the positions of those that they were, the corrected one first."""
     again = {played.id: played for played in correction.replayed}
     _strike(story, again, by=campaign.revision, quiet=is_quiet(correction.summary))
@@ -153,12 +218,19 @@ def retell(campaign: Campaign, story: Sequence[Action], correction: Correction, 
                 "actor_name": was.actor_name,
                 "created": was.created,
             }
-            told.append((row_for(campaign, played, born_of=campaign.revision, **same), played.entries))
+            told.append(
+                (
+                    row_for(campaign, played, born_of=campaign.revision, **same),
+                    played.entries,
+                )
+            )
     if told:
         write_history(told, progress_bar)
 
 
-def _strike(story: Sequence[Action], retold: Container[str], *, by: int, quiet: bool) -> None:
+def _strike(
+    story: Sequence[Action], retold: Container[str], *, by: int, quiet: bool
+) -> None:
     fates: dict[str, list[int]] = defaultdict(list)
     for was in story:
         if was.ref not in retold:

@@ -46,8 +46,14 @@ class Streams:
                 # A middleware failed after the view had agreed.
                 watches.clear()
             if watches and "headers" in message:
-                message["headers"] = [pair for pair in message["headers"] if pair[0] != b"content-length"]
-            await send(message | {"more_body": True} if watches and "body" in message else message)
+                message["headers"] = [
+                    pair for pair in message["headers"] if pair[0] != b"content-length"
+                ]
+            await send(
+                message | {"more_body": True}
+                if watches and "body" in message
+                else message
+            )
 
         await self.app(scope | {SCOPE_KEY: watches}, receive, send_but_keep_open)
         if watches:
@@ -55,7 +61,9 @@ class Streams:
 
     async def hold(self, watch: Watch, receive: Receive, send: Send) -> None:
         # The oldest go, since they are the likeliest to be from a phone that has dropped off the network.
-        for oldest in [each for each in self.open if each.user == watch.user][: 1 - STREAMS_A_PERSON]:
+        for oldest in [each for each in self.open if each.user == watch.user][
+            : 1 - STREAMS_A_PERSON
+        ]:
             self.end(oldest)
         woken = self.open[watch] = asyncio.Event()
         if self.poller is None or self.poller.done():
@@ -70,7 +78,9 @@ class Streams:
                     break
                 event = LOOK if woken.is_set() else BEAT
                 woken.clear()
-                await send({"type": "http.response.body", "body": event, "more_body": True})
+                await send(
+                    {"type": "http.response.body", "body": event, "more_body": True}
+                )
             await send({"type": "http.response.body", "body": b""})
         finally:
             listener.cancel()
@@ -92,7 +102,9 @@ class Streams:
             if check_all := time.monotonic() - checked >= CHECK_ALL_SECONDS:
                 checked = time.monotonic()
             try:
-                behind, lapsed = await loop.run_in_executor(self.thread, _look, list(self.open), check_all)
+                behind, lapsed = await loop.run_in_executor(
+                    self.thread, _look, list(self.open), check_all
+                )
             except Exception as error:
                 if not failing:
                     logger.error("Live updates are waiting for the database: %r", error)

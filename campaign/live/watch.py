@@ -28,17 +28,35 @@ class Watch:
     @classmethod
     def of(cls, seat: Membership, session: str, *, hears_secrets: bool) -> "Watch":
         user: User = seat.user
-        revision = seat.campaign.revision if hears_secrets else seat.campaign.public_revision
+        revision = (
+            seat.campaign.revision if hears_secrets else seat.campaign.public_revision
+        )
         standing = (seat.role, user.password, user.sign_outs)
-        return cls(seat.campaign_id, seat.pk, user.pk, session, standing, hears_secrets, revision)
+        return cls(
+            seat.campaign_id,
+            seat.pk,
+            user.pk,
+            session,
+            standing,
+            hears_secrets,
+            revision,
+        )
 
 
-def look(watches: Collection[Watch], *, check_all: bool) -> tuple[list[Watch], list[Watch]]:
+def look(
+    watches: Collection[Watch], *, check_all: bool
+) -> tuple[list[Watch], list[Watch]]:
     """Those that have news, and those whose right to watch has lapsed. With no news, this is one query."""
     campaigns = Campaign.objects.filter(pk__in={watch.campaign for watch in watches})
-    revisions = {id: both for id, *both in campaigns.values_list("pk", "public_revision", "revision")}
+    revisions = {
+        id: both
+        for id, *both in campaigns.values_list("pk", "public_revision", "revision")
+    }
     # A purged campaign has no revision, and no seats either.
-    latest = {watch: revisions.get(watch.campaign, (-1, -1))[watch.hears_secrets] for watch in watches}
+    latest = {
+        watch: revisions.get(watch.campaign, (-1, -1))[watch.hears_secrets]
+        for watch in watches
+    }
     behind = [watch for watch in watches if watch.revision != latest[watch]]
     # Rights are read after revisions, so nobody hears of anything that happened after they lost theirs.
     lapsed = _lapsed(watches if check_all else behind)
@@ -51,9 +69,20 @@ def _lapsed(watches: Collection[Watch]) -> set[Watch]:
     if not watches:
         return set()
     seats = Membership.objects.filter(
-        pk__in={watch.seat for watch in watches}, campaign__deleted=None, user__is_active=True
+        pk__in={watch.seat for watch in watches},
+        campaign__deleted=None,
+        user__is_active=True,
     )
-    standings = {row[0]: row[1:] for row in seats.values_list("pk", "role", "user__password", "user__sign_outs")}
-    sessions = Session.objects.filter(pk__in={watch.session for watch in watches}, expire_date__gt=timezone.now())
+    standings = {
+        row[0]: row[1:]
+        for row in seats.values_list("pk", "role", "user__password", "user__sign_outs")
+    }
+    sessions = Session.objects.filter(
+        pk__in={watch.session for watch in watches}, expire_date__gt=timezone.now()
+    )
     signed_in = set(sessions.values_list("pk", flat=True))
-    return {watch for watch in watches if standings.get(watch.seat) != watch.standing or watch.session not in signed_in}
+    return {
+        watch
+        for watch in watches
+        if standings.get(watch.seat) != watch.standing or watch.session not in signed_in
+    }

@@ -18,7 +18,11 @@ class TerminalProgressBar(ProgressBar):
             self.clear()
             self.stage = stage
             self.bar = tqdm(
-                desc=stage, total=total, bar_format=MEASURED if total else "{desc}...", leave=False, disable=None
+                desc=stage,
+                total=total,
+                bar_format=MEASURED if total else "{desc}...",
+                leave=False,
+                disable=None,
             )
         self.bar.update(done - self.bar.n)
 

@@ -13,7 +13,9 @@ from campaign.ids import new_id
 
 
 class Campaign(models.Model):
-    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    id = models.CharField(
+        primary_key=True, max_length=16, default=new_id, editable=False
+    )
     name = models.CharField(max_length=80)
     ruleset = models.CharField(max_length=20)
     week = models.PositiveIntegerField(default=1)
@@ -30,13 +32,17 @@ class Campaign(models.Model):
 
 
 class GameRow(models.Model):
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, related_name="+", db_index=False
+    )
     ref = models.CharField(max_length=40)
 
     class Meta:
         abstract = True
         constraints: ClassVar[list[models.BaseConstraint]] = [
-            models.UniqueConstraint(fields=["campaign", "ref"], name="one_%(class)s_per_ref")
+            models.UniqueConstraint(
+                fields=["campaign", "ref"], name="one_%(class)s_per_ref"
+            )
         ]
 
 
@@ -84,7 +90,10 @@ class StudySource(GameRow):
     class Meta(GameRow.Meta):
         constraints = [
             *GameRow.Meta.constraints,
-            models.CheckConstraint(condition=Q(min_level__lte=F("max_level")), name="source_levels_run_upwards"),
+            models.CheckConstraint(
+                condition=Q(min_level__lte=F("max_level")),
+                name="source_levels_run_upwards",
+            ),
         ]
 
 
@@ -100,7 +109,9 @@ class Plan(GameRow):
     class Meta(GameRow.Meta):
         constraints = [
             *GameRow.Meta.constraints,
-            models.CheckConstraint(condition=~Q(teacher="", source=""), name="plan_has_teacher_or_source"),
+            models.CheckConstraint(
+                condition=~Q(teacher="", source=""), name="plan_has_teacher_or_source"
+            ),
         ]
 
 

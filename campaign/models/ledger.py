@@ -48,7 +48,9 @@ class Action(models.Model):
         # A correction played it again; the newer row stands for it.
         REPLAYED = "replayed"
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="actions", db_index=False)
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, related_name="actions", db_index=False
+    )
     # A replayed action keeps its public id and its position in the story.
     ref = models.CharField(max_length=16)
     position = models.PositiveIntegerField()
@@ -56,7 +58,9 @@ class Action(models.Model):
     title = models.TextField()
     week = models.PositiveIntegerField()
     secret = models.BooleanField()
-    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    actor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
     actor_name = models.CharField(max_length=150)
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True)
@@ -79,10 +83,16 @@ class Action(models.Model):
             models.Index(fields=["campaign", "kind", "position"]),
             models.Index(fields=["campaign", "kind", "week"], name="weeks_of_a_kind"),
         ]
-        constraints = [models.UniqueConstraint(fields=["campaign", "key"], condition=~Q(key=""), name="applied_once")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "key"], condition=~Q(key=""), name="applied_once"
+            )
+        ]
 
 
-MOVED_A_LEVEL = Q(level_after__gt=F("level_before")) | Q(level_after__lt=F("level_before"))
+MOVED_A_LEVEL = Q(level_after__gt=F("level_before")) | Q(
+    level_after__lt=F("level_before")
+)
 
 
 class Entry(models.Model):
@@ -90,9 +100,17 @@ class Entry(models.Model):
 
     # PostgreSQL would check each constraint with a query for every line, which took a fifth of a long run's time. Lines
     # are only ever written with their action, in one transaction, and removed with their campaign.
-    action = models.ForeignKey(Action, models.DO_NOTHING, related_name="entries", db_index=False, db_constraint=False)
+    action = models.ForeignKey(
+        Action,
+        models.DO_NOTHING,
+        related_name="entries",
+        db_index=False,
+        db_constraint=False,
+    )
     # Copied from the action, so that a character's or a skill's history is read straight off one index.
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False, db_constraint=False)
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, related_name="+", db_index=False, db_constraint=False
+    )
     position = models.PositiveIntegerField()
     kind = models.CharField(max_length=20)
     week = models.PositiveIntegerField()
@@ -116,6 +134,13 @@ class Entry(models.Model):
             models.Index(fields=["action", "headline"]),
             models.Index(fields=["campaign", "character", "position"]),
             # In the order read, so that it is chosen for one character's skill too.
-            models.Index(fields=["campaign", "skill", "position", "id", "character"], name="story_of_a_skill"),
-            models.Index(fields=["campaign", "character", "week"], condition=MOVED_A_LEVEL, name="changes_of_level"),
+            models.Index(
+                fields=["campaign", "skill", "position", "id", "character"],
+                name="story_of_a_skill",
+            ),
+            models.Index(
+                fields=["campaign", "character", "week"],
+                condition=MOVED_A_LEVEL,
+                name="changes_of_level",
+            ),
         ]

@@ -16,7 +16,9 @@ class People(UserManager["User"]):
 
 
 class User(AbstractUser):
-    username = models.CharField(max_length=150, unique=True, validators=[check_username])
+    username = models.CharField(
+        max_length=150, unique=True, validators=[check_username]
+    )
     # Phones capitalise names as they are typed. A column folds them alike on both databases, which LOWER() does not.
     folded = models.TextField(unique=True, editable=False)
     sign_outs = models.PositiveIntegerField(default=0)
@@ -36,7 +38,9 @@ class User(AbstractUser):
 
     def get_session_auth_hash(self) -> str:
         """A session ends when this changes: with the password, and on signing out everywhere."""
-        return salted_hmac("campaign.session", f"{self.sign_outs}:{self.password}", algorithm="sha256").hexdigest()
+        return salted_hmac(
+            "campaign.session", f"{self.sign_outs}:{self.password}", algorithm="sha256"
+        ).hexdigest()
 
 
 class Role(models.TextChoices):
@@ -48,15 +52,21 @@ class Role(models.TextChoices):
 class Membership(models.Model):
     """A seat at a campaign's table."""
 
-    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships", db_index=False)
+    id = models.CharField(
+        primary_key=True, max_length=16, default=new_id, editable=False
+    )
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, related_name="memberships", db_index=False
+    )
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     # Refs of the characters that this person plays. One whose creation was undone simply matches nothing.
     characters = models.JSONField(default=list)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")
+        ]
 
     @property
     def is_gm(self) -> bool:
@@ -64,7 +74,9 @@ class Membership(models.Model):
 
 
 class Invite(models.Model):
-    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    id = models.CharField(
+        primary_key=True, max_length=16, default=new_id, editable=False
+    )
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
     digest = models.CharField(max_length=64, unique=True)
     role = models.CharField(max_length=10, choices=Role)
@@ -74,7 +86,9 @@ class Invite(models.Model):
 
 
 class ApiToken(models.Model):
-    id = models.CharField(primary_key=True, max_length=16, default=new_id, editable=False)
+    id = models.CharField(
+        primary_key=True, max_length=16, default=new_id, editable=False
+    )
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     label = models.CharField(max_length=80)
     digest = models.CharField(max_length=64, unique=True)

@@ -15,7 +15,9 @@ def offer_setup() -> str | None:
     if User.objects.filter(is_superuser=True).exists():
         return None
     code = new_code()
-    SetupCode.objects.create(digest=digest(code), expires=timezone.now() + timedelta(days=1))
+    SetupCode.objects.create(
+        digest=digest(code), expires=timezone.now() + timedelta(days=1)
+    )
     return code
 
 
@@ -24,13 +26,18 @@ def _live_setup_codes() -> QuerySet[SetupCode]:
 
 
 def setup_is_open(code: str) -> bool:
-    return _live_setup_codes().filter(pk=digest(code)).exists() and not User.objects.filter(is_superuser=True).exists()
+    return (
+        _live_setup_codes().filter(pk=digest(code)).exists()
+        and not User.objects.filter(is_superuser=True).exists()
+    )
 
 
 @transaction.atomic
 def make_owner(*, code: str, user: User) -> bool:
     """False if someone else was quicker. Every start prints a code, so using one spends them all."""
-    if digest(code) not in _live_setup_codes().select_for_update().order_by("pk").values_list("pk", flat=True):
+    if digest(code) not in _live_setup_codes().select_for_update().order_by(
+        "pk"
+    ).values_list("pk", flat=True):
         return False
     SetupCode.objects.all().delete()
     user.is_superuser = True

@@ -21,7 +21,11 @@ def digest(code: str) -> str:
 
 def full_link(request: HttpRequest, path: str) -> str:
     """An address that works on other people's devices, even when the GM is browsing at localhost."""
-    return f"{settings.SITE_URL}{path}" if settings.SITE_URL else request.build_absolute_uri(path)
+    return (
+        f"{settings.SITE_URL}{path}"
+        if settings.SITE_URL
+        else request.build_absolute_uri(path)
+    )
 
 
 def only_works_here(link: str) -> bool:

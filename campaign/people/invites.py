@@ -28,14 +28,23 @@ class DeadLink(Refusal):
     """Unknown, used, revoked or expired. Which of these is nobody's business."""
 
     def __init__(self) -> None:
-        super().__init__("This link has been used, has expired or was revoked. Ask your GM for a new one.")
+        super().__init__(
+            "This link has been used, has expired or was revoked. Ask your GM for a new one."
+        )
 
 
 def open_invites() -> QuerySet[Invite]:
     return Invite.objects.filter(expires__gt=timezone.now(), campaign__deleted=None)
 
 
-def invite(*, campaign_id: str, actor: User, role: str = Role.PLAYER, character: str = "", code: str = "") -> str:
+def invite(
+    *,
+    campaign_id: str,
+    actor: User,
+    role: str = Role.PLAYER,
+    character: str = "",
+    code: str = "",
+) -> str:
     """Returns the link's code, which is not kept. `character` is a ref. A table has one GM, so "gm" seats a co-GM."""
     with changing(campaign_id, actor) as own:
         needs_a_gm(own)
@@ -51,21 +60,35 @@ def invite(*, campaign_id: str, actor: User, role: str = Role.PLAYER, character:
             links.filter(character=character, role=Role.PLAYER).delete()
             links.filter(character=character).update(character="")
         if links.count() >= MOST_LINKS:
-            raise Refusal(f"A campaign can have {MOST_LINKS} unused links. Revoke some first.")
+            raise Refusal(
+                f"A campaign can have {MOST_LINKS} unused links. Revoke some first."
+            )
         code = code or new_code()
         expires = timezone.now() + timedelta(days=DAYS_A_LINK_LASTS)
         Invite.objects.create(
-            campaign_id=campaign_id, digest=digest(code), role=role, character=character, made_by=actor, expires=expires
+            campaign_id=campaign_id,
+            digest=digest(code),
+            role=role,
+            character=character,
+            made_by=actor,
+            expires=expires,
         )
     return code
 
 
 def look_up(code: str) -> tuple[Invite, Character | None]:
     """What a link offers. It dies with its character, if they have since been hidden or undone."""
-    link = open_invites().select_related("campaign", "made_by").filter(digest=digest(code)).first()
+    link = (
+        open_invites()
+        .select_related("campaign", "made_by")
+        .filter(digest=digest(code))
+        .first()
+    )
     if not link:
         raise DeadLink
-    character = Character.objects.filter(campaign=link.campaign, ref=link.character, known=True).first()
+    character = Character.objects.filter(
+        campaign=link.campaign, ref=link.character, known=True
+    ).first()
     if link.character and not character:
         raise DeadLink
     return link, character
@@ -79,7 +102,9 @@ def accept(*, code: str, user: User) -> Membership:
     link, character = look_up(code)
     if user.pk is None:
         user.save()
-    seat, new = link.campaign.memberships.get_or_create(user=user, defaults={"role": link.role})
+    seat, new = link.campaign.memberships.get_or_create(
+        user=user, defaults={"role": link.role}
+    )
     if new and link.campaign.memberships.count() > MOST_SEATS:
         raise Refusal(f"This table is full: it has {MOST_SEATS} seats.")
     if not seat.is_gm:
@@ -97,7 +122,9 @@ def revoke_invite(*, campaign_id: str, actor: User, invite_id: str) -> None:
         needs_a_gm(own)
         link = Invite.objects.filter(campaign_id=campaign_id, pk=invite_id).first()
         if not link:
-            raise Stale("That link was already used or revoked. Check who is at the table.")
+            raise Stale(
+                "That link was already used or revoked. Check who is at the table."
+            )
         if link.role != Role.PLAYER:
             needs_the_gm(own, "revoke a co-GM’s link")
         link.delete()

@@ -21,7 +21,9 @@ class _Naming(Model):
 def rename(*, campaign_id: str, actor: User, name: str) -> None:
     with changing(campaign_id, actor) as own:
         needs_the_gm(own, "rename the campaign")
-        Campaign.objects.filter(pk=campaign_id).update(name=read(_Naming, {"name": name}).name)
+        Campaign.objects.filter(pk=campaign_id).update(
+            name=read(_Naming, {"name": name}).name
+        )
 
 
 def delete_campaign(*, campaign_id: str, actor: User) -> None:
@@ -36,7 +38,9 @@ def _too_long_ago() -> datetime:
 
 def deleted_by(user: User) -> QuerySet[Campaign]:
     """The campaigns that this person can still take back."""
-    return Campaign.objects.filter(memberships__user=user, memberships__role=Role.GM, deleted__gt=_too_long_ago())
+    return Campaign.objects.filter(
+        memberships__user=user, memberships__role=Role.GM, deleted__gt=_too_long_ago()
+    )
 
 
 @transaction.atomic

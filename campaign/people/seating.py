@@ -15,7 +15,9 @@ def lock(campaign_id: str) -> Campaign | None:
 
 
 def refresh_open_pages(campaign_id: str) -> None:
-    Campaign.objects.filter(pk=campaign_id).update(revision=F("revision") + 1, public_revision=F("public_revision") + 1)
+    Campaign.objects.filter(pk=campaign_id).update(
+        revision=F("revision") + 1, public_revision=F("public_revision") + 1
+    )
 
 
 @contextmanager
@@ -23,7 +25,11 @@ def changing(campaign_id: str, actor: User) -> Iterator[Membership]:
     """Yields the actor's seat as it is under the lock, since they may have lost it while they waited."""
     with transaction.atomic():
         campaign = lock(campaign_id)
-        if not campaign or campaign.deleted or not (seat := campaign.memberships.filter(user=actor).first()):
+        if (
+            not campaign
+            or campaign.deleted
+            or not (seat := campaign.memberships.filter(user=actor).first())
+        ):
             raise Forbidden("You have no seat at this table.")
         yield seat
         refresh_open_pages(campaign_id)
@@ -50,9 +56,15 @@ def check_playable(campaign_id: str, character: str) -> None:
     if not found:
         raise Refusal("There is no such character in this campaign.", "character")
     if not found.known:
-        raise Refusal(f"{found.name} is hidden from the players. Make them known first.", "character")
+        raise Refusal(
+            f"{found.name} is hidden from the players. Make them known first.",
+            "character",
+        )
     if found.npc:
-        raise Refusal(f"{found.name} is an NPC, and only a GM rolls for one. Untick “An NPC” first.", "character")
+        raise Refusal(
+            f"{found.name} is an NPC, and only a GM rolls for one. Untick “An NPC” first.",
+            "character",
+        )
 
 
 def move_character(character: str, to: Membership) -> None:
@@ -65,14 +77,18 @@ def move_character(character: str, to: Membership) -> None:
     to.save()
 
 
-def give_character(*, campaign_id: str, actor: User, seat_id: str, character: str) -> None:
+def give_character(
+    *, campaign_id: str, actor: User, seat_id: str, character: str
+) -> None:
     with changing(campaign_id, actor) as own:
         needs_a_gm(own)
         check_playable(campaign_id, character)
         move_character(character, _seat(campaign_id, seat_id))
 
 
-def take_character(*, campaign_id: str, actor: User, seat_id: str, character: str) -> None:
+def take_character(
+    *, campaign_id: str, actor: User, seat_id: str, character: str
+) -> None:
     with changing(campaign_id, actor) as own:
         needs_a_gm(own)
         seat = _seat(campaign_id, seat_id)
@@ -87,7 +103,9 @@ def _links_made_by(seat: Membership) -> QuerySet[Invite]:
 
 def _vacate(seat: Membership) -> None:
     if seat.role == Role.GM:
-        raise Refusal(f"{seat.campaign.name} needs its GM. Hand it over or delete it first.")
+        raise Refusal(
+            f"{seat.campaign.name} needs its GM. Hand it over or delete it first."
+        )
     _links_made_by(seat).delete()
     seat.delete()
 

@@ -52,7 +52,9 @@ def remember_browser(response: HttpResponse, user: User) -> None:
 
 
 def forget_old_tries() -> None:
-    PasswordTry.objects.filter(made__lte=timezone.now() - timedelta(minutes=MINUTES)).delete()
+    PasswordTry.objects.filter(
+        made__lte=timezone.now() - timedelta(minutes=MINUTES)
+    ).delete()
 
 
 @contextmanager
@@ -60,12 +62,18 @@ def password_try(request: HttpRequest, username: str) -> Iterator[None]:
     """Wraps the check of a password, which raises if it is wrong."""
     forget_old_tries()
     # Written before it is counted, so that tries sent together cannot all slip under the limit.
-    source, name = PasswordTry.hashed(_source(request, username)), PasswordTry.hashed(fold(username))
+    source, name = (
+        PasswordTry.hashed(_source(request, username)),
+        PasswordTry.hashed(fold(username)),
+    )
     this = PasswordTry.objects.create(source=source, name=name)
     from_source = PasswordTry.objects.filter(source=this.source)
     names = list(from_source.values_list("name", flat=True))
     if len(names) > TRIES_PER_SOURCE or names.count(this.name) > TRIES_PER_NAME:
         this.delete()
-        raise ValidationError(f"Too many wrong passwords from here. Try again in {MINUTES} minutes.", code="throttled")
+        raise ValidationError(
+            f"Too many wrong passwords from here. Try again in {MINUTES} minutes.",
+            code="throttled",
+        )
     yield
     from_source.filter(name=this.name).delete()

@@ -14,7 +14,9 @@ class DocumentUpgrade:
         self._to_version_2 = HistoryUpgrade(ruleset) if version < 2 else None
 
     def line(self, line: Any) -> Any:
-        if self._to_version_2 and (changed := entry_upgrade(line.kind, line.working, line.outcome)):
+        if self._to_version_2 and (
+            changed := entry_upgrade(line.kind, line.working, line.outcome)
+        ):
             return line.model_copy(update=changed)
         return line
 
@@ -24,12 +26,17 @@ class DocumentUpgrade:
             members["position"] = members.pop("place")
         return members
 
-    def action(self, told: Any, request: dict[str, Any], changes: list[Any], rolled: set[str]) -> Upgraded:
+    def action(
+        self, told: Any, request: dict[str, Any], changes: list[Any], rolled: set[str]
+    ) -> Upgraded:
         """`told` has the action's positions, and in today's version its names."""
         if not self._to_version_2:
             return Upgraded(request, changes, told.names)
         return self._to_version_2.action(
-            Lifetime(told.position, told.born_of, told.struck_by), request, changes, rolled
+            Lifetime(told.position, told.born_of, told.struck_by),
+            request,
+            changes,
+            rolled,
         )
 
     def finish(self, game: Game) -> None:

@@ -32,7 +32,9 @@ class Lifetime(NamedTuple):
     def stood_before(self, later: "Lifetime") -> bool:
         """Whether this action was part of the story that the later one was played on."""
         struck = self.struck_by is not None and self.struck_by <= later.began
-        return self.position < later.position and self.began <= later.began and not struck
+        return (
+            self.position < later.position and self.began <= later.began and not struck
+        )
 
 
 class Timeline(Generic[T]):
@@ -69,25 +71,43 @@ class HistoryUpgrade:
         # By the key of a name, the table and id of everything that has had it.
         self._holders: dict[str, set[tuple[str, str]]] = defaultdict(set)
 
-    def action(self, lifetime: Lifetime, request: dict[str, Any], stored: list[Any], rolled: Iterable[str]) -> Upgraded:
+    def action(
+        self,
+        lifetime: Lifetime,
+        request: dict[str, Any],
+        stored: list[Any],
+        rolled: Iterable[str],
+    ) -> Upgraded:
         """`rolled` are the names on its dice's labels."""
-        changes = [_only_what_changed(*part) for change in stored for part in _without_options(*change)]
+        changes = [
+            _only_what_changed(*part)
+            for change in stored
+            for part in _without_options(*change)
+        ]
         request = _without_foreign_fields(self._ruleset, request)
         names = self._names_used(lifetime, {*_strings_in(request), *rolled})
         for record_type, id, before, after in changes:
-            if record_type in NAMED_TABLES and after and isinstance(after.get("name"), str):
+            if (
+                record_type in NAMED_TABLES
+                and after
+                and isinstance(after.get("name"), str)
+            ):
                 self._names[record_type, id].add(lifetime, after["name"])
                 self._holders[key(after["name"])].add((record_type, id))
                 if before is None:
                     names.setdefault(record_type, {})[id] = after["name"]
         if request.get("kind") == "end_scenario":
             changes.append(self._next_scenario(lifetime))
-        if request.get("kind") == "plan" and any(map(_makes_a_character_known, changes)):
+        if request.get("kind") == "plan" and any(
+            map(_makes_a_character_known, changes)
+        ):
             # A plan used to show its teacher's whole sheet.
             request = request | {"make_known": True}
         return Upgraded(request, changes, names)
 
-    def _names_used(self, action: Lifetime, strings: Iterable[str]) -> dict[str, dict[str, str]]:
+    def _names_used(
+        self, action: Lifetime, strings: Iterable[str]
+    ) -> dict[str, dict[str, str]]:
         names: dict[str, dict[str, str]] = {}
         for wanted in sorted(set(map(key, strings))):
             for record_type, id in sorted(self._holders.get(wanted, ())):
@@ -104,7 +124,9 @@ class HistoryUpgrade:
         return ["calendar", "calendar", {"scenario": ended}, {"scenario": ended + 1}]
 
 
-def _without_options(record_type: str, id: str, before: Any, after: Any) -> Iterator[list[Any]]:
+def _without_options(
+    record_type: str, id: str, before: Any, after: Any
+) -> Iterator[list[Any]]:
     """The calendar used to hold the options too."""
     if record_type != "calendar":
         yield [record_type, id, before, after]
@@ -119,10 +141,16 @@ def _without_options(record_type: str, id: str, before: Any, after: Any) -> Iter
 
 def _without_foreign_fields(ruleset: str, request: dict[str, Any]) -> dict[str, Any]:
     """A closing roll used to take every ruleset's declarations, and ignore all but its own."""
-    if request.get("kind") not in ("end_scenario", "roll_owed") or not isinstance(request.get("dice"), list):
+    if request.get("kind") not in ("end_scenario", "roll_owed") or not isinstance(
+        request.get("dice"), list
+    ):
         return request
     foreign = {field for owner, field in CLOSING_FIELDS.items() if owner != ruleset}
-    lines = [{name: line[name] for name in line.keys() - foreign} for line in request["dice"] if isinstance(line, dict)]
+    lines = [
+        {name: line[name] for name in line.keys() - foreign}
+        for line in request["dice"]
+        if isinstance(line, dict)
+    ]
     return request | {"dice": lines}
 
 
@@ -142,12 +170,22 @@ def _only_what_changed(record_type: str, id: str, before: Any, after: Any) -> li
     if before is None or after is None:
         return [record_type, id, before, after]
     changed = [name for name in before if name in after and before[name] != after[name]]
-    return [record_type, id, {name: before[name] for name in changed}, {name: after[name] for name in changed}]
+    return [
+        record_type,
+        id,
+        {name: before[name] for name in changed},
+        {name: after[name] for name in changed},
+    ]
 
 
 def _makes_a_character_known(change: list[Any]) -> bool:
     record_type, _, before, after = change
-    return record_type == "characters" and bool(before) and after is not None and after.get("known") is True
+    return (
+        record_type == "characters"
+        and bool(before)
+        and after is not None
+        and after.get("known") is True
+    )
 
 
 def _strings_in(value: Any) -> Iterator[str]:
@@ -156,7 +194,9 @@ def _strings_in(value: Any) -> Iterator[str]:
         yield value
     elif isinstance(value, dict):
         yield from value
-        yield from _strings_in([each for name, each in value.items() if name != "notes"])
+        yield from _strings_in(
+            [each for name, each in value.items() if name != "notes"]
+        )
     elif isinstance(value, list):
         for each in value:
             yield from _strings_in(each)

@@ -14,7 +14,13 @@ from campaign.once import Answer
 from campaign.people import accounts, lifecycle, tokens
 from campaign.views.account_forms import ConfirmForm, PasswordForm, TokenForm, posted
 from campaign.views.entrance import form_page
-from campaign.views.repeats import attempt_of, changes_the_session, once_only, save_once, signing_in
+from campaign.views.repeats import (
+    attempt_of,
+    changes_the_session,
+    once_only,
+    save_once,
+    signing_in,
+)
 from campaign.views.visitors import signed_in
 from rules.basics.refusals import Refusal
 
@@ -28,7 +34,9 @@ def show(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         label = form.cleaned_data["label"]
         try:
-            code = attempt_of(request).secret_once(lambda code: tokens.issue(user=user, label=label, code=code))
+            code = attempt_of(request).secret_once(
+                lambda code: tokens.issue(user=user, label=label, code=code)
+            )
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
@@ -82,7 +90,8 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
         accounts.sign_out_everywhere(user=signed_in(request))
         auth.logout(request)
         return Answer(
-            address=url("login"), message="You are signed out on every device, and any API tokens are revoked."
+            address=url("login"),
+            message="You are signed out on every device, and any API tokens are revoked.",
         )
 
     return save_once(request, sign_out)
@@ -94,7 +103,10 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
     def take() -> Answer:
         lifecycle.take_back(campaign_id=campaign_id, actor=signed_in(request))
-        return Answer(address=url("dashboard", campaign_id), message="The campaign is back, just as it was.")
+        return Answer(
+            address=url("dashboard", campaign_id),
+            message="The campaign is back, just as it was.",
+        )
 
     try:
         return save_once(request, take)
@@ -121,6 +133,12 @@ def delete(request: HttpRequest) -> HttpResponse:
             return save_once(request, erase)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
-    running = user.memberships.filter(role=Role.GM, campaign__deleted=None).select_related("campaign")
-    context = {"form": form, "running": [seat.campaign for seat in running], "deleted": lifecycle.deleted_by(user)}
+    running = user.memberships.filter(
+        role=Role.GM, campaign__deleted=None
+    ).select_related("campaign")
+    context = {
+        "form": form,
+        "running": [seat.campaign for seat in running],
+        "deleted": lifecycle.deleted_by(user),
+    }
     return render(request, "accounts/delete.html", context)

@@ -9,7 +9,9 @@ from campaign.models import User
 from campaign.models.names import check_username, fold
 from campaign.people import throttle
 
-NAME_TAKEN = "Someone here already has that name. Pick another, or sign in if it is you."
+NAME_TAKEN = (
+    "Someone here already has that name. Pick another, or sign in if it is you."
+)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -21,14 +23,20 @@ def password_field(label: str, *, new: bool = False) -> forms.CharField:
         label=label,
         strip=False,
         max_length=256,
-        help_text="At least 8 characters. A few words together work well." if new else "",
-        widget=forms.PasswordInput({"autocomplete": "new-password" if new else "current-password"}),
+        help_text="At least 8 characters. A few words together work well."
+        if new
+        else "",
+        widget=forms.PasswordInput(
+            {"autocomplete": "new-password" if new else "current-password"}
+        ),
     )
 
 
 class SignInForm(AuthenticationForm):
     password = password_field("Password")
-    error_messages = AuthenticationForm.error_messages | {"invalid_login": "That name and password do not match."}
+    error_messages = AuthenticationForm.error_messages | {
+        "invalid_login": "That name and password do not match."
+    }
 
     def __init__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         super().__init__(request, *args, **kwargs)

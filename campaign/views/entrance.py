@@ -16,7 +16,13 @@ from campaign.once import Answer
 from campaign.people import accounts
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm, posted
-from campaign.views.repeats import changes_the_session, let_in, once_only, save_once, signing_in
+from campaign.views.repeats import (
+    changes_the_session,
+    let_in,
+    once_only,
+    save_once,
+    signing_in,
+)
 from campaign.views.visitors import go_to
 from rules.basics.refusals import Stale
 
@@ -38,14 +44,21 @@ def code_in_address(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
 def sign_in(request: HttpRequest) -> HttpResponse:
     onward = request.POST.get("next") or request.GET.get("next", "")
     # Only a path on this site; anything else could send someone off to a look-alike.
-    if not (onward.startswith("/") and len(onward) < 1000 and url_has_allowed_host_and_scheme(onward, None)):
+    if not (
+        onward.startswith("/")
+        and len(onward) < 1000
+        and url_has_allowed_host_and_scheme(onward, None)
+    ):
         onward = "/"
     form = SignInForm(request, posted(request))
     if form.is_valid():
         return let_in(request, form.get_user(), HttpResponseRedirect(onward))
     context = {"form": form, "onward": onward, "new_site": not User.objects.exists()}
     return render(
-        request, "accounts/sign_in.html", context, status=429 if form.has_error("__all__", "throttled") else 200
+        request,
+        "accounts/sign_in.html",
+        context,
+        status=429 if form.has_error("__all__", "throttled") else 200,
     )
 
 
@@ -82,4 +95,6 @@ def _make_owner(code: str, user: User) -> Answer:
 
 def _setup_is_over(request: HttpRequest) -> HttpResponse:
     detail = "If the owner’s account has been made, sign in. If not, start Sennight again and it prints a new link."
-    return errors.problem(request, 404, "This link has been used or has expired", detail)
+    return errors.problem(
+        request, 404, "This link has been used or has expired", detail
+    )

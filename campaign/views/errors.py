@@ -11,24 +11,42 @@ from django.template.loader import render_to_string
 OUTAGES = (OperationalError, InterfaceError, InternalError)
 
 
-def problem(request: HttpRequest, status: int, heading: str, detail: str) -> HttpResponse:
+def problem(
+    request: HttpRequest, status: int, heading: str, detail: str
+) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": f"{heading}. {detail}"}, status=status)
-    page = render_to_string("errors/problem.html", {"status": status, "heading": heading, "detail": detail})
+    page = render_to_string(
+        "errors/problem.html", {"status": status, "heading": heading, "detail": detail}
+    )
     return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 
 
-def bad_request(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+def bad_request(
+    request: HttpRequest, exception: Exception | None = None
+) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         detail = "Whoever runs this site can add the name to SENNIGHT_ALLOWED_HOSTS, or set SENNIGHT_URL."
         return problem(request, 400, "Sennight does not answer to this address", detail)
     if isinstance(exception, TooManyFieldsSent):
-        return problem(request, 400, "That form has too many fields", "Nothing was saved. Send less at a time.")
-    return problem(request, 400, "That request could not be read", "Nothing was saved. Go back and try again.")
+        return problem(
+            request,
+            400,
+            "That form has too many fields",
+            "Nothing was saved. Send less at a time.",
+        )
+    return problem(
+        request,
+        400,
+        "That request could not be read",
+        "Nothing was saved. Go back and try again.",
+    )
 
 
 def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return problem(request, 403, "That is not yours to do", str(exception or "") or "Ask your GM.")
+    return problem(
+        request, 403, "That is not yours to do", str(exception or "") or "Ask your GM."
+    )
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -37,22 +55,46 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
-    return problem(request, 404, "Nothing here", "The address is wrong, or it leads to a table where you have no seat.")
+    return problem(
+        request,
+        404,
+        "Nothing here",
+        "The address is wrong, or it leads to a table where you have no seat.",
+    )
 
 
 def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
-    response = problem(request, 405, "That cannot be done here", f"This address answers only to {allowed}.")
+    response = problem(
+        request,
+        405,
+        "That cannot be done here",
+        f"This address answers only to {allowed}.",
+    )
     response["Allow"] = allowed
     return response
 
 
 def too_large(request: HttpRequest, limit: int) -> HttpResponse:
-    return problem(request, 413, "That is too much to send", f"Nothing was saved. The limit is {limit // 2**20} MB.")
+    return problem(
+        request,
+        413,
+        "That is too much to send",
+        f"Nothing was saved. The limit is {limit // 2**20} MB.",
+    )
 
 
 def unavailable(request: HttpRequest) -> HttpResponse:
-    heading = "The database is not answering" if request.method in ("GET", "HEAD") else "Not saved"
-    response = problem(request, 503, heading, "The database cannot be used just now. It is safe to try again shortly.")
+    heading = (
+        "The database is not answering"
+        if request.method in ("GET", "HEAD")
+        else "Not saved"
+    )
+    response = problem(
+        request,
+        503,
+        heading,
+        "The database cannot be used just now. It is safe to try again shortly.",
+    )
     response["Retry-After"] = "5"
     return response
 
@@ -62,5 +104,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OUTAGES):
         return unavailable(request)
     return problem(
-        request, 500, "Something went wrong", "The fault is Sennight’s, and the server’s log has the details."
+        request,
+        500,
+        "Something went wrong",
+        "The fault is Sennight’s, and the server’s log has the details.",
     )

@@ -14,7 +14,13 @@ from campaign.people.codes import full_link, only_works_here
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm
 from campaign.views.entrance import code_in_address, form_page
-from campaign.views.repeats import changes_the_session, let_in, once_only, save_once, signing_in
+from campaign.views.repeats import (
+    changes_the_session,
+    let_in,
+    once_only,
+    save_once,
+    signing_in,
+)
 from rules.basics.refusals import Refusal
 
 
@@ -44,7 +50,10 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
         invites.accept(code=code, user=user)
         welcome = f"Welcome to {link.campaign.name}. Bookmark this page to come straight back to it."
         if character:
-            return Answer(address=url("character", link.campaign_id, character.ref), message=welcome)
+            return Answer(
+                address=url("character", link.campaign_id, character.ref),
+                message=welcome,
+            )
         return Answer(address=url("dashboard", link.campaign_id), message=welcome)
 
     if isinstance(visitor := request.user, User):
@@ -55,8 +64,12 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "seats/join.html", context)
 
     way = request.POST.get("way")
-    new_account = NewAccountForm(request.POST if way == "new" else None, auto_id="new_%s")
-    sign_in = SignInForm(request, request.POST if way == "sign_in" else None, auto_id="old_%s")
+    new_account = NewAccountForm(
+        request.POST if way == "new" else None, auto_id="new_%s"
+    )
+    sign_in = SignInForm(
+        request, request.POST if way == "sign_in" else None, auto_id="old_%s"
+    )
     if new_account.is_valid() or sign_in.is_valid():
         user = new_account.unsaved_user() if way == "new" else sign_in.get_user()
         if runs_the_table(user):
@@ -65,12 +78,22 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
             return save_once(request, lambda: signing_in(user, seat(user)))
         except IntegrityError:
             new_account.add_error("username", NAME_TAKEN)
-    return render(request, "seats/join.html", context | {"new_account": new_account, "sign_in": sign_in})
+    return render(
+        request,
+        "seats/join.html",
+        context | {"new_account": new_account, "sign_in": sign_in},
+    )
 
 
 def _share(request: HttpRequest, context: dict[str, object]) -> HttpResponse:
     """A GM who opens the link is shown how to pass it on, and does not use it up."""
     address = full_link(request, request.path)
-    picture = make_qr(address).svg_inline(omitsize=True, light="#fff", title="This link as a QR code")
-    shown = {"address": address, "qr": Markup(picture), "only_works_here": only_works_here(address)}
+    picture = make_qr(address).svg_inline(
+        omitsize=True, light="#fff", title="This link as a QR code"
+    )
+    shown = {
+        "address": address,
+        "qr": Markup(picture),
+        "only_works_here": only_works_here(address),
+    }
     return render(request, "seats/share.html", context | shown)

@@ -37,7 +37,10 @@ class PageProgressBar(ProgressBar):
             self.stage, self.due = stage, time.monotonic() + SECONDS_BETWEEN_READINGS
             # The work matters more than its progress bar.
             with suppress(OSError):
-                _readings().set(self.name, {"stage": stage, "percent": 100 * done // total if total else None})
+                _readings().set(
+                    self.name,
+                    {"stage": stage, "percent": 100 * done // total if total else None},
+                )
 
     def clear(self) -> None:
         with suppress(OSError):

@@ -16,7 +16,9 @@ def refused(refusal: Refusal, box_names: Mapping[str, str] = {}) -> JsonResponse
     """`places` says where a field of the action is in the form, when it goes by another name there."""
     body: dict[str, Any] = {
         "detail": refusal.message,
-        "errors": {box_names.get(field, field): why for field, why in refusal.errors.items()},
+        "errors": {
+            box_names.get(field, field): why for field, why in refusal.errors.items()
+        },
         "ways": [way._asdict() for way in refusal.ways],
     }
     if isinstance(refusal, NeedsInput):
@@ -24,5 +26,7 @@ def refused(refusal: Refusal, box_names: Mapping[str, str] = {}) -> JsonResponse
     if isinstance(refusal, KeyReused):
         body["reused"] = True
     if isinstance(refusal, NeedsDie):
-        body["fill"] = {box_names.get(field, field): faces for field, faces in refusal.fill.items()}
+        body["fill"] = {
+            box_names.get(field, field): faces for field, faces in refusal.fill.items()
+        }
     return JsonResponse(body, status=STATUSES.get(type(refusal), 422))

@@ -32,7 +32,11 @@ def key_of(request: HttpRequest) -> str:
 
 
 def attempt_of(request: HttpRequest) -> Attempt:
-    fields = {name: values for name, values in request.POST.lists() if name not in (KEY_FIELD, "csrfmiddlewaretoken")}
+    fields = {
+        name: values
+        for name, values in request.POST.lists()
+        if name not in (KEY_FIELD, "csrfmiddlewaretoken")
+    }
     content = json.dumps([request.path, fields], sort_keys=True).encode()
     return Attempt(_owner_of_key(request), key_of(request), content)
 
@@ -66,7 +70,9 @@ def once_only(view: View) -> View:
             if "Idempotency-Key" in request.headers:
                 return refused(refusal)
             detail = "It was saved as you first sent it. To send something else, go back and reload the page."
-            return errors.problem(request, 422, "That form has been sent already", detail)
+            return errors.problem(
+                request, 422, "That form has been sent already", detail
+            )
 
     return guarded
 
@@ -115,4 +121,10 @@ def noting_its_key(view: View) -> View:
 def saved(request: HttpRequest, key: str) -> HttpResponse:
     """A page asks this when the reply to a form is lost."""
     campaign_id = request.GET.get("campaign", "")
-    return JsonResponse({"saved": once.was_saved(user=signed_in(request), key=key, campaign_id=campaign_id)})
+    return JsonResponse(
+        {
+            "saved": once.was_saved(
+                user=signed_in(request), key=key, campaign_id=campaign_id
+            )
+        }
+    )

@@ -18,7 +18,18 @@ from rules.basics.wording import alphabetical
 
 
 class Deed(Model):
-    deed: Literal["invite", "revoke", "give", "take", "role", "unseat", "hand_over", "rename", "delete", "leave"]
+    deed: Literal[
+        "invite",
+        "revoke",
+        "give",
+        "take",
+        "role",
+        "unseat",
+        "hand_over",
+        "rename",
+        "delete",
+        "leave",
+    ]
     seat: Id = ""
     invite: Id = ""
     character: Id = ""
@@ -33,7 +44,11 @@ def seats(visit: Visit) -> HttpResponse:
     if request.method != "POST":
         return _show(visit)
     visit.refuse_if_previewing()
-    typed = {name: value for name, value in request.POST.items() if value and name != "csrfmiddlewaretoken"}
+    typed = {
+        name: value
+        for name, value in request.POST.items()
+        if value and name != "csrfmiddlewaretoken"
+    }
     asked = read(Deed, typed)
     if asked.deed == "invite":
         return _invite(visit, asked)
@@ -49,7 +64,11 @@ def _invite(visit: Visit, asked: Deed) -> HttpResponse:
     seat = visit.view.seat
     code = attempt_of(visit.request).secret_once(
         lambda code: invites.invite(
-            campaign_id=seat.campaign_id, actor=seat.user, role=asked.role, character=asked.character, code=code
+            campaign_id=seat.campaign_id,
+            actor=seat.user,
+            role=asked.role,
+            character=asked.character,
+            code=code,
         )
     )
     # Not through `url`, whose cache would keep the code.
@@ -61,20 +80,39 @@ def _do(view: CampaignView, asked: Deed) -> Answer:
     campaign, actor = view.campaign, view.seat.user
     match asked.deed:
         case "revoke":
-            invites.revoke_invite(campaign_id=campaign.pk, actor=actor, invite_id=asked.invite)
+            invites.revoke_invite(
+                campaign_id=campaign.pk, actor=actor, invite_id=asked.invite
+            )
             return Answer(message="That link no longer works.")
         case "give":
-            seating.give_character(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat, character=asked.character)
+            seating.give_character(
+                campaign_id=campaign.pk,
+                actor=actor,
+                seat_id=asked.seat,
+                character=asked.character,
+            )
             return Answer(message="The character is theirs to play.")
         case "take":
-            seating.take_character(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat, character=asked.character)
+            seating.take_character(
+                campaign_id=campaign.pk,
+                actor=actor,
+                seat_id=asked.seat,
+                character=asked.character,
+            )
             return Answer(message="They no longer play that character.")
         case "role":
-            seating.set_role(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat, role=asked.role)
+            seating.set_role(
+                campaign_id=campaign.pk,
+                actor=actor,
+                seat_id=asked.seat,
+                role=asked.role,
+            )
             return Answer(message="Their role is changed.")
         case "unseat":
             seating.unseat(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat)
-            return Answer(message="They are no longer at the table. Their characters stay.")
+            return Answer(
+                message="They are no longer at the table. Their characters stay."
+            )
         case "hand_over":
             seating.hand_over(campaign_id=campaign.pk, actor=actor, seat_id=asked.seat)
             return Answer(message="The campaign has a new GM, and you are a co-GM.")
@@ -84,21 +122,34 @@ def _do(view: CampaignView, asked: Deed) -> Answer:
         case "delete":
             lifecycle.delete_campaign(campaign_id=campaign.pk, actor=actor)
             grace = f"You can take it back from your account page for {lifecycle.DAYS_TO_TAKE_BACK} days."
-            return Answer(address=reverse("home"), message=f"{campaign.name} is deleted. {grace}")
+            return Answer(
+                address=reverse("home"), message=f"{campaign.name} is deleted. {grace}"
+            )
         case "leave":
             seating.leave(campaign_id=campaign.pk, actor=actor)
-            return Answer(address=reverse("home"), message=f"You have left {campaign.name}.")
+            return Answer(
+                address=reverse("home"), message=f"You have left {campaign.name}."
+            )
     raise AssertionError(asked.deed)
 
 
 def _show(visit: Visit) -> HttpResponse:
     view, own = visit.view, visit.view.seat
     everyone = view.campaign.memberships.select_related("user")
-    seats = sorted(everyone, key=lambda seat: (Role.values.index(seat.role), seat.user.folded))
-    characters = sorted(view.game.characters.values(), key=lambda each: alphabetical(each.name))
+    seats = sorted(
+        everyone, key=lambda seat: (Role.values.index(seat.role), seat.user.folded)
+    )
+    characters = sorted(
+        view.game.characters.values(), key=lambda each: alphabetical(each.name)
+    )
     playable = [each for each in characters if each.active and not each.npc]
     played = {ref for seat in seats for ref in seat.characters}
-    links = invites.open_invites().filter(campaign=view.campaign).select_related("made_by").order_by("expires")
+    links = (
+        invites.open_invites()
+        .filter(campaign=view.campaign)
+        .select_related("made_by")
+        .order_by("expires")
+    )
     return visit.render(
         "seats/seats.html",
         own=own,

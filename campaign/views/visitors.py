@@ -13,4 +13,8 @@ def signed_in(request: HttpRequest) -> User:
 
 
 def go_to(request: HttpRequest, address: str) -> HttpResponse:
-    return (HttpResponseClientRedirect if "HX-Request" in request.headers else HttpResponseRedirect)(address)
+    return (
+        HttpResponseClientRedirect
+        if "HX-Request" in request.headers
+        else HttpResponseRedirect
+    )(address)

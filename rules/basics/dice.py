@@ -120,7 +120,15 @@ class Dice(ABC):
         """Several throws of one roll, of which somebody will keep one."""
         return [self.throw(label, roll) for _ in range(count)]
 
-    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, spare: bool = False) -> None:  # noqa: B027
+    def give(
+        self,
+        label: Label,
+        faces: Sequence[int],
+        *,
+        largest: int,
+        field: str,
+        spare: bool = False,
+    ) -> None:  # noqa: B027
         """Hand over faces from real dice. `spare` ones were put by earlier, and may be too many or too few."""
 
     def take_unused(self, label: Label) -> list[int]:
@@ -163,7 +171,15 @@ class RecordingDice(Dice):
         for label, throw in earlier:
             self._earlier.setdefault(label, deque()).append(throw)
 
-    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, spare: bool = False) -> None:
+    def give(
+        self,
+        label: Label,
+        faces: Sequence[int],
+        *,
+        largest: int,
+        field: str,
+        spare: bool = False,
+    ) -> None:
         # A 0 waits until its die is known: a game of d20s may still call for a d10.
         for face in filter(None, faces):
             read_face(face, largest, field)
@@ -171,7 +187,9 @@ class RecordingDice(Dice):
         self._typed.setdefault(label, deque()).extend(faces)
         if spare or self.replaying:
             return
-        earlier = [face for throw in self._earlier.get(label, ()) for face in throw.faces]
+        earlier = [
+            face for throw in self._earlier.get(label, ()) for face in throw.faces
+        ]
         if self.asks and faces and list(faces) != earlier:
             self._real.add(label)
         if len(self._typed[label]) > len(earlier):
@@ -202,16 +220,23 @@ class RecordingDice(Dice):
 
     def refuse_leftovers(self) -> None:
         """At the table a die that goes unused is a slip, such as 7 5 for a d100's 75."""
-        unused = [label for label in self._typed if label in self._real and self._typed[label]]
+        unused = [
+            label for label in self._typed if label in self._real and self._typed[label]
+        ]
         if not unused:
             return
-        first_dice = {label: throw.dice[0][0] for label, throw in reversed(self.tape) if throw.dice}
+        first_dice = {
+            label: throw.dice[0][0]
+            for label, throw in reversed(self.tape)
+            if throw.dice
+        }
         for label in unused:
             if label in first_dice:
                 self._refuse_extra(label, 0, first_dice[label])
             elif label in self._lengthened and not _second_chance(label, first_dice):
                 raise Refusal(
-                    "This is not rolled now, so these dice would be lost. Empty the box.", self._fields[label]
+                    "This is not rolled now, so these dice would be lost. Empty the box.",
+                    self._fields[label],
                 )
 
     def throw(self, label: Label, roll: Roll) -> Throw:
@@ -227,7 +252,11 @@ class RecordingDice(Dice):
     def _throw_known(self, label: Label, roll: Roll) -> Throw:
         typed = self._typed.get(label)
         earlier = self._earlier[label].popleft() if self._earlier.get(label) else None
-        same_dice = earlier if earlier and tuple(die for die, _ in earlier.dice) == roll.sides else None
+        same_dice = (
+            earlier
+            if earlier and tuple(die for die, _ in earlier.dice) == roll.sides
+            else None
+        )
         faces = []
         for index, die in enumerate(roll.sides):
             if typed:
@@ -235,17 +264,33 @@ class RecordingDice(Dice):
             elif label in self._real:
                 raise self._needs_die(label, roll.prompt, die)
             else:
-                faces.append(same_dice.dice[index][1] if same_dice else self._random.randrange(die) + 1)
-        kept = same_dice.outcome if same_dice and self._keep_outcomes and roll.narrated else ""
-        return Throw(tuple(zip(roll.sides, faces, strict=True)), kept or roll.outcome(faces))
+                faces.append(
+                    same_dice.dice[index][1]
+                    if same_dice
+                    else self._random.randrange(die) + 1
+                )
+        kept = (
+            same_dice.outcome
+            if same_dice and self._keep_outcomes and roll.narrated
+            else ""
+        )
+        return Throw(
+            tuple(zip(roll.sides, faces, strict=True)), kept or roll.outcome(faces)
+        )
 
     def _needs_die(self, label: Label, prompt: str, die: int) -> NeedsDie:
         rolled: dict[str, list[str]] = {}
         for other, throw in self.tape:
             if other in self._fields and other not in self._real:
-                rolled.setdefault(self._fields[other], []).extend(str(face) for _, face in throw.dice)
+                rolled.setdefault(self._fields[other], []).extend(
+                    str(face) for _, face in throw.dice
+                )
         message = f"{prompt} Roll another d{die} and add it here.".lstrip()
-        return NeedsDie(message, self._fields[label], {field: " ".join(faces) for field, faces in rolled.items()})
+        return NeedsDie(
+            message,
+            self._fields[label],
+            {field: " ".join(faces) for field, faces in rolled.items()},
+        )
 
 
 def _second_chance(label: Label, thrown: Container[Label]) -> bool:
@@ -258,7 +303,10 @@ def read_face(face: int, sides: int, field: str) -> int:
     if face == 0 and sides in (10, 100):
         return sides
     if not 1 <= face <= sides:
-        raise Refusal(f"A d{sides} has no {face}. Type one number for each die, with a space between.", field)
+        raise Refusal(
+            f"A d{sides} has no {face}. Type one number for each die, with a space between.",
+            field,
+        )
     return face
 
 

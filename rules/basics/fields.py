@@ -5,7 +5,14 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
 
 from rules.basics import limits
 from rules.basics.refusals import BadInput
@@ -19,13 +26,19 @@ def _whole(value: object) -> object:
         raise ValueError("Give a whole number, such as 3 or −2.")
     if not isinstance(value, str):
         return value
-    return re.sub(r"^([+-])\s+", r"\1", value.strip().removesuffix("%").translate(MINUS_SIGNS))
+    return re.sub(
+        r"^([+-])\s+", r"\1", value.strip().removesuffix("%").translate(MINUS_SIGNS)
+    )
 
 
 def _faces(value: object) -> object:
     if type(value) is int:
         return [value]
-    return [face for face in re.split(r"[\s,.+;/]+", value) if face] if isinstance(value, str) else value
+    return (
+        [face for face in re.split(r"[\s,.+;/]+", value) if face]
+        if isinstance(value, str)
+        else value
+    )
 
 
 def _lines(value: object) -> object:
@@ -33,7 +46,10 @@ def _lines(value: object) -> object:
 
 
 def _printable(text: str) -> str:
-    if any(unicodedata.category(letter) in ("Cc", "Cs") and letter not in "\n\t" for letter in text):
+    if any(
+        unicodedata.category(letter) in ("Cc", "Cs") and letter not in "\n\t"
+        for letter in text
+    ):
         raise ValueError("This holds a character that cannot be shown. Type it again.")
     return text
 
@@ -65,10 +81,16 @@ Count = Annotated[int, Field(ge=0, le=limits.NUMBER), TYPED_NUMBER]
 Positive = Annotated[int, Field(ge=1, le=limits.NUMBER), TYPED_NUMBER]
 WeekNumber = Annotated[int, Field(ge=1, le=limits.LAST_WEEK), TYPED_NUMBER]
 Face = Annotated[int, Field(ge=0, le=limits.LARGEST_DIE), TYPED_NUMBER]
-Faces = Annotated[list[Face], Field(max_length=limits.DICE_IN_A_ROLL), BeforeValidator(_faces)]
-Name = Annotated[str, Field(min_length=1, max_length=limits.NAME_LENGTH), ONE_LINE, PRINTABLE]
+Faces = Annotated[
+    list[Face], Field(max_length=limits.DICE_IN_A_ROLL), BeforeValidator(_faces)
+]
+Name = Annotated[
+    str, Field(min_length=1, max_length=limits.NAME_LENGTH), ONE_LINE, PRINTABLE
+]
 Reason = Annotated[str, Field(max_length=limits.REASON_LENGTH), ONE_LINE, PRINTABLE]
-Notes = Annotated[str, Field(max_length=limits.NOTES_LENGTH), BeforeValidator(_paragraphs), PRINTABLE]
+Notes = Annotated[
+    str, Field(max_length=limits.NOTES_LENGTH), BeforeValidator(_paragraphs), PRINTABLE
+]
 Word = Annotated[str, Field(pattern=r"^[a-z_]{1,30}$"), BeforeValidator(_one_word)]
 Id = Annotated[str, Field(pattern=r"^[0-9A-Za-z_-]{1,40}$")]
 
@@ -110,7 +132,9 @@ def read(model: type[M], values: object) -> M:
     try:
         return model.model_validate(values)
     except ValidationError as failure:
-        raise BadInput({_field(error["loc"]): _plainly(error) for error in failure.errors()[:20]}) from None
+        raise BadInput(
+            {_field(error["loc"]): _plainly(error) for error in failure.errors()[:20]}
+        ) from None
 
 
 def _field(location: tuple[int | str, ...]) -> str:
@@ -122,11 +146,16 @@ def _field(location: tuple[int | str, ...]) -> str:
 
 
 def _plainly(error: Mapping[str, Any]) -> str:
-    details = {name: number(value) if isinstance(value, int) else value for name, value in error.get("ctx", {}).items()}
+    details = {
+        name: number(value) if isinstance(value, int) else value
+        for name, value in error.get("ctx", {}).items()
+    }
     wording = PLAIN_WORDS.get(error["type"])
     if wording is None:
         return f"{error['msg']}."
-    return wording.format(typed=_safe(str(error["input"])) if "{typed}" in wording else "", **details)
+    return wording.format(
+        typed=_safe(str(error["input"])) if "{typed}" in wording else "", **details
+    )
 
 
 def _safe(typed: str) -> str:

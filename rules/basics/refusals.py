@@ -12,7 +12,9 @@ class Remedy(NamedTuple):
 
 
 class Refusal(Exception):
-    def __init__(self, message: str, field: str = "", *, ways: Sequence[Remedy] = ()) -> None:
+    def __init__(
+        self, message: str, field: str = "", *, ways: Sequence[Remedy] = ()
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.errors = {field: message} if field else {}
@@ -23,7 +25,11 @@ class BadInput(Refusal):
     """One or more fields could not be read."""
 
     def __init__(self, errors: dict[str, str]) -> None:
-        super().__init__(" ".join(f"{field}: {why}" if field else why for field, why in errors.items()))
+        super().__init__(
+            " ".join(
+                f"{field}: {why}" if field else why for field, why in errors.items()
+            )
+        )
         self.errors = errors
 
 

@@ -17,7 +17,9 @@ def regraded(outcome: str, rolled: str) -> str:
     return f"; regraded from {spoken(rolled)}" if outcome != rolled else ""
 
 
-def remark(roll: Roll, throw: Throw, given: str | None = None, rival: Side | None = None) -> str:
+def remark(
+    roll: Roll, throw: Throw, given: str | None = None, rival: Side | None = None
+) -> str:
     """Why an outcome is not what the dice say: the GM regraded it, or a correction left it standing."""
     rolled = roll.outcome(throw.faces)
     if rival and rival.hidden:
@@ -41,9 +43,15 @@ def against(opponent: Side, rolled: str, made_of: str = "") -> str:
     return f", against {'an opponent' if opponent.hidden else rolled}"
 
 
-def as_given(side: Side, outcome: str, rival: Side | None, theirs: str, **facts: int) -> list[Result]:
+def as_given(
+    side: Side, outcome: str, rival: Side | None, theirs: str, **facts: int
+) -> list[Result]:
     """The results of a check that the GM settles with no dice."""
-    return [each.result(given, (), BY_THE_GM, **facts) for each, given in ((side, outcome), (rival, theirs)) if each]
+    return [
+        each.result(given, (), BY_THE_GM, **facts)
+        for each, given in ((side, outcome), (rival, theirs))
+        if each
+    ]
 
 
 def refuse_unknown_outcome(context: ActionContext, outcome: str | None) -> None:
@@ -68,7 +76,10 @@ def title_of(context: ActionContext) -> str:
     """Who rolled what. A title is public unless everything is secret, so it is made from what the table heard."""
     rolled = [entry for entry in context.entries if entry.subject]
     told = [entry for entry in rolled if not entry.secret] or rolled
-    who, what = list(dict.fromkeys(each.who for each in told)), list(dict.fromkeys(each.subject for each in told))
+    who, what = (
+        list(dict.fromkeys(each.who for each in told)),
+        list(dict.fromkeys(each.subject for each in told)),
+    )
     most = 2 if context.game.rules.options.party_sheets else 1
     rollers = listing(who) if len(who) <= most else "The group"
     return f"{rollers}: {listing(what) if len(what) <= most else 'several rolls'}"
@@ -80,7 +91,12 @@ def refuse_repeats(checks: list[Check]) -> None:
 
 
 def run_check(
-    context: ActionContext, check: Check, prefix: str = "", veil: Veil = "open", *, requested: bool = False
+    context: ActionContext,
+    check: Check,
+    prefix: str = "",
+    veil: Veil = "open",
+    *,
+    requested: bool = False,
 ) -> None:
     """`prefix` is where this check's fields sit in the action."""
     rules = ruleset_of(context.game)
@@ -92,7 +108,14 @@ def run_check(
     rival = None
     if check.rival:
         rival = _rival_side(context, check.rival, side)
-        _hand_over(context, check, rival, check.rival.faces, f"{prefix}opponent:dice", ask_first)
+        _hand_over(
+            context,
+            check,
+            rival,
+            check.rival.faces,
+            f"{prefix}opponent:dice",
+            ask_first,
+        )
     results = rules.roll(context, check, side, rival)
     for result in results:
         if rival:
@@ -100,7 +123,11 @@ def run_check(
         if result.character:
             settle(context, result)
     for each in (side, rival):
-        if each and each.character and (notice := rules.notice(context.game, each.character)):
+        if (
+            each
+            and each.character
+            and (notice := rules.notice(context.game, each.character))
+        ):
             context.note("notice", notice, each.character, secret=each.veil == "secret")
 
 
@@ -113,23 +140,43 @@ def skill_of(context: ActionContext, check: Check) -> Skill:
     return skill
 
 
-def _hand_over(context: ActionContext, check: Check, side: Side, faces: list[int], field: str, ask_first: bool) -> None:
+def _hand_over(
+    context: ActionContext,
+    check: Check,
+    side: Side,
+    faces: list[int],
+    field: str,
+    ask_first: bool,
+) -> None:
     rules = ruleset_of(context.game)
     context.dice.give(side.label, faces, largest=rules.largest_die, field=field)
     if not faces:
         return
-    context.dice.refuse_beyond(side.label, rules.dice_for(check) + rules.further_dice(check))
+    context.dice.refuse_beyond(
+        side.label, rules.dice_for(check) + rules.further_dice(check)
+    )
     if ask_first:
         learns = side.character is not None and not side.character.npc
         further = rules.further_dice(check, faces) if learns else ()
-        context.dice.ask_ahead(side.label, rules.dice_for(check) + further, rules.why_further_dice if further else "")
+        context.dice.ask_ahead(
+            side.label,
+            rules.dice_for(check) + further,
+            rules.why_further_dice if further else "",
+        )
 
 
 def _own_side(context: ActionContext, check: Check, veil: Veil, prefix: str) -> Side:
     character = context.in_play(check.character, f"{prefix}character")
     skill = skill_of(context, check)
     level = context.game.pool(character.id, skill.id).level
-    return Side(character, skill, level, check.modifier, context.label(character, None, "check"), veil)
+    return Side(
+        character,
+        skill,
+        level,
+        check.modifier,
+        context.label(character, None, "check"),
+        veil,
+    )
 
 
 def _rival_side(context: ActionContext, opponent: Opponent, side: Side) -> Side:
@@ -137,15 +184,29 @@ def _rival_side(context: ActionContext, opponent: Opponent, side: Side) -> Side:
     veil: Veil = "open" if side.veil == "open" else "secret"
     if opponent.character is None:
         if opponent.score is None:
-            raise Refusal("Name the opponent, or give their score.", "opponent:character")
+            raise Refusal(
+                "Name the opponent, or give their score.", "opponent:character"
+            )
         return Side(None, None, opponent.score, opponent.modifier, label, veil)
     # The GM chose the opponent, so a player who answers for this check need not know them.
-    character = ActionContext(context.game, context.dice).in_play(opponent.character, "opponent:character")
+    character = ActionContext(context.game, context.dice).in_play(
+        opponent.character, "opponent:character"
+    )
     if character is side.character:
-        raise Refusal(f"{character.name} cannot be their own opponent.", "opponent:character")
-    skill = context.usable_skill(opponent.skill, opponent.attribute, "opponent:skill") if opponent.skill else side.skill
+        raise Refusal(
+            f"{character.name} cannot be their own opponent.", "opponent:character"
+        )
+    skill = (
+        context.usable_skill(opponent.skill, opponent.attribute, "opponent:skill")
+        if opponent.skill
+        else side.skill
+    )
     assert skill
-    level = context.game.pool(character.id, skill.id).level if opponent.score is None else opponent.score
+    level = (
+        context.game.pool(character.id, skill.id).level
+        if opponent.score is None
+        else opponent.score
+    )
     return Side(character, skill, level, opponent.modifier, label, veil)
 
 
@@ -162,17 +223,31 @@ def learn_from(context: ActionContext, result: Result, rules: AnyRuleset) -> Non
     game = context.game
     character, skill = game.characters[result.character], game.skills[result.skill]
     was = game.pool(character.id, skill.id)
-    text = "NPCs do not advance by themselves." if character.npc else rules.learn(context, result, character, skill)
+    text = (
+        "NPCs do not advance by themselves."
+        if character.npc
+        else rules.learn(context, result, character, skill)
+    )
     _note_result(context, result, text, was=was)
     if not character.npc:
         rules.afterwards(context, result, character, skill)
 
 
 def _note_result(
-    context: ActionContext, result: Result, text: str, *, was: Pool | None = None, secret: bool = False
+    context: ActionContext,
+    result: Result,
+    text: str,
+    *,
+    was: Pool | None = None,
+    secret: bool = False,
 ) -> None:
-    character, skill = context.game.characters[result.character], context.game.skills[result.skill]
-    entry = context.note("check", text, character, skill, dice=result.dice, was=was, secret=secret)
+    character, skill = (
+        context.game.characters[result.character],
+        context.game.skills[result.skill],
+    )
+    entry = context.note(
+        "check", text, character, skill, dice=result.dice, was=was, secret=secret
+    )
     entry.working, entry.outcome = result.working, result.outcome
     entry.facts = ruleset_of(context.game).facts_of(result)
 
@@ -190,9 +265,24 @@ def _hold(context: ActionContext, result: Result) -> None:
         "unused": context.dice.take_unused(result.label),
         "options": game.options,
     }
-    game.put(Pending(context.id_for_held(character.id), HELD, character.id, skill.id, game.week, hidden=hidden))
+    game.put(
+        Pending(
+            context.id_for_held(character.id),
+            HELD,
+            character.id,
+            skill.id,
+            game.week,
+            hidden=hidden,
+        )
+    )
     text = "Its learning is held until it is revealed."
     _note_result(context, result, text, secret=True)
     if result.veil == "hidden_target":
         kept = f", and kept the {face}" if (face := result.facts.get("kept")) else ""
-        context.note("roll", f"Rolled against a hidden target{kept}.", character, skill, dice=result.dice)
+        context.note(
+            "roll",
+            f"Rolled against a hidden target{kept}.",
+            character,
+            skill,
+            dice=result.dice,
+        )

@@ -16,7 +16,10 @@ from rules.state.records import HELD, Pending
 
 def held_results(game: Game) -> list[Pending]:
     """In the order that they were rolled."""
-    return sorted((each for each in game.pending.values() if each.kind == HELD), key=lambda each: each.hidden["order"])
+    return sorted(
+        (each for each in game.pending.values() if each.kind == HELD),
+        key=lambda each: each.hidden["order"],
+    )
 
 
 def reveal(context: ActionContext, action: Reveal) -> None:
@@ -33,7 +36,13 @@ def discard(context: ActionContext, action: Discard) -> None:
     for held in _held_by(context, action):
         game.drop(held)
         text = "The held learning is discarded."
-        context.note("discard", text, game.characters[held.character], game.skills[held.skill], secret=True)
+        context.note(
+            "discard",
+            text,
+            game.characters[held.character],
+            game.skills[held.skill],
+            secret=True,
+        )
     context.title = f"Discarded: {title_of(context)}"
 
 
@@ -45,16 +54,25 @@ def release_quietly(context: ActionContext) -> None:
     for entry in context.entries[first:]:
         entry.secret, entry.level_before, entry.level_after = True, None, None
         entry.text += " The players are told only of any change to the sheet."
-    tell_differences(context, context.game.changes(savepoint), "learning", because="From experience")
+    tell_differences(
+        context, context.game.changes(savepoint), "learning", because="From experience"
+    )
 
 
 def _held_by(context: ActionContext, action: Reveal | Discard) -> list[Pending]:
-    found = [held for held in held_results(context.game) if held.hidden["action"] == action.action]
+    found = [
+        held
+        for held in held_results(context.game)
+        if held.hidden["action"] == action.action
+    ]
     if action.character:
         character = context.character(action.character)
         found = [held for held in found if held.character == character.id]
     if not found:
-        raise Refusal("Nothing is held from that check. It may have been revealed or applied already.", "action")
+        raise Refusal(
+            "Nothing is held from that check. It may have been revealed or applied already.",
+            "action",
+        )
     return found
 
 
@@ -63,8 +81,21 @@ def _release(context: ActionContext, held: Pending) -> None:
     game.drop(held)
     label = Label(game.week, "", "", f"held {held.id}")
     # They were checked when they were typed, and the options may have changed since.
-    context.dice.give(label, facts["unused"], largest=limits.LARGEST_DIE, field="action", spare=True)
+    context.dice.give(
+        label, facts["unused"], largest=limits.LARGEST_DIE, field="action", spare=True
+    )
     dice = tuple((sides, face) for sides, face in facts["dice"])
     known = defaultdict(int, facts["facts"])
-    result = Result(held.character, held.skill, facts["outcome"], dice, facts["working"], known, "open", label)
-    learn_from(context, result, ruleset_of(game).under(facts.get("options") or game.options))
+    result = Result(
+        held.character,
+        held.skill,
+        facts["outcome"],
+        dice,
+        facts["working"],
+        known,
+        "open",
+        label,
+    )
+    learn_from(
+        context, result, ruleset_of(game).under(facts.get("options") or game.options)
+    )

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from rules.basics.refusals import Forbidden, Refusal
 from rules.downtime.capacity import displaced, find_room, keep_to_own_capacity
-from rules.downtime.running_plans import in_order, lose, source_problem, teacher_problem, tell
+from rules.downtime.running_plans import (
+    in_order,
+    lose,
+    source_problem,
+    teacher_problem,
+    tell,
+)
 from rules.engine.actions import EndPlan, SetPlan
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import plan_in_words
@@ -26,7 +32,10 @@ def set_plan(context: ActionContext, action: SetPlan) -> None:
     skill = context.skill(action.skill)
     pool = game.pool(student.id, skill.id)
     if action.until is not None and action.until <= pool.level:
-        raise Refusal(f"{student.name} is already at {game.rules.words.level} {pool.level}.", "until")
+        raise Refusal(
+            f"{student.name} is already at {game.rules.words.level} {pool.level}.",
+            "until",
+        )
     later = pool if action.until is None else Pool(student.id, skill.id, action.until)
     means: dict[str, Character | Source | None] = {
         "teacher": _teacher(context, action, "teacher", student, pool),
@@ -36,7 +45,12 @@ def set_plan(context: ActionContext, action: SetPlan) -> None:
     }
     context.usable_skill(action.skill)
     chosen = {field: each for field, each in means.items() if each}
-    plan = Plan(student.id, skill.id, until=action.until, **{field: each.id for field, each in chosen.items()})
+    plan = Plan(
+        student.id,
+        skill.id,
+        until=action.until,
+        **{field: each.id for field, each in chosen.items()},
+    )
     keep_to_own_capacity(context, student, plan)
     for field, each in chosen.items():
         _take_place(context, action, field, each, plan)
@@ -48,7 +62,9 @@ def set_plan(context: ActionContext, action: SetPlan) -> None:
         _make_known(context, plan.teacher, plan.then_teacher)
     # Whoever reads any of the entries reads the title, and they may not be allowed to know of this plan.
     closed = student.npc or not game.rules.options.party_sheets
-    if closed and any(entry.character != student.id and not entry.secret for entry in context.entries):
+    if closed and any(
+        entry.character != student.id and not entry.secret for entry in context.entries
+    ):
         context.title = "Plans change"
 
 
@@ -85,17 +101,24 @@ def _refuse_without_downtime(game: Game) -> None:
         raise Refusal(f"{game.rules.title} has no teachers, sources or plans.")
 
 
-def _teacher(context: ActionContext, action: SetPlan, field: str, student: Character, pool: Pool) -> Character | None:
+def _teacher(
+    context: ActionContext, action: SetPlan, field: str, student: Character, pool: Pool
+) -> Character | None:
     if not (name := getattr(action, field)):
         return None
     teacher = context.in_play(name, field)
     if teacher.id == student.id:
         raise Refusal(f"{student.name} cannot be their own teacher.", field)
-    if not context.viewer.reads(context.game, teacher) and not _current(context.game, pool).uses(teacher.id):
-        raise Refusal(f"{teacher.name}’s sheet is closed to you. Ask the GM to arrange these lessons.", field)
-    if problem := teacher_problem(context.game, teacher, pool) or ruleset_of(context.game).plan_problem(
-        context, student, teacher
-    ):
+    if not context.viewer.reads(context.game, teacher) and not _current(
+        context.game, pool
+    ).uses(teacher.id):
+        raise Refusal(
+            f"{teacher.name}’s sheet is closed to you. Ask the GM to arrange these lessons.",
+            field,
+        )
+    if problem := teacher_problem(context.game, teacher, pool) or ruleset_of(
+        context.game
+    ).plan_problem(context, student, teacher):
         raise Refusal(problem, field)
     return teacher
 
@@ -104,7 +127,9 @@ def _current(game: Game, pool: Pool) -> Plan:
     return game.plan(pool.character, pool.skill) or Plan(pool.character, pool.skill)
 
 
-def _source(context: ActionContext, action: SetPlan, field: str, pool: Pool) -> Source | None:
+def _source(
+    context: ActionContext, action: SetPlan, field: str, pool: Pool
+) -> Source | None:
     if not (name := getattr(action, field)):
         return None
     source = context.source(name, field)
@@ -113,15 +138,33 @@ def _source(context: ActionContext, action: SetPlan, field: str, pool: Pool) -> 
     return source
 
 
-def _take_place(context: ActionContext, action: SetPlan, field: str, means: Character | Source, plan: Plan) -> None:
+def _take_place(
+    context: ActionContext,
+    action: SetPlan,
+    field: str,
+    means: Character | Source,
+    plan: Plan,
+) -> None:
     """A follow-up holds its place from the start, so that a long run never stops for a clash."""
     game = context.game
     means = game.means(means.id)
     if _current(game, game.pool(plan.character, plan.skill)).uses(means.id):
         # A place that is held is kept, even if there are fewer now.
         return
-    holders = in_order(game, (each for each in game.plans.values() if each.uses(means.id) and each.id != plan.id))
+    holders = in_order(
+        game,
+        (
+            each
+            for each in game.plans.values()
+            if each.uses(means.id) and each.id != plan.id
+        ),
+    )
     for holder in displaced(game, action, means, holders):
         holders.remove(holder)
-        lose(context, holder, means.id, f"The place with {means.name} goes to somebody else.")
+        lose(
+            context,
+            holder,
+            means.id,
+            f"The place with {means.name} goes to somebody else.",
+        )
     find_room(context, action, field, means, holders)

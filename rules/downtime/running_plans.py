@@ -19,7 +19,9 @@ def teacher_problem(game: Game, teacher: Character, pool: Pool) -> str:
     if not teacher.active:
         return f"{teacher.name} is {teacher.status}."
     level = game.pool(teacher.id, pool.skill).level
-    return game.rules.teacher_problem(teacher, level, game.characters[pool.character], pool)
+    return game.rules.teacher_problem(
+        teacher, level, game.characters[pool.character], pool
+    )
 
 
 def source_problem(game: Game, source: Source, pool: Pool) -> str:
@@ -36,13 +38,19 @@ def teaches_up_to(game: Game, teacher: Character, pool: Pool) -> int:
     """The first level at which this teacher is no more use to the student."""
     ahead = range(pool.level, game.rules.levels[-1])
     return pool.level + bisect(
-        ahead, False, key=lambda level: bool(teacher_problem(game, teacher, pool.but(level=level)))
+        ahead,
+        False,
+        key=lambda level: bool(teacher_problem(game, teacher, pool.but(level=level))),
     )
 
 
 def in_order(game: Game, plans: Iterable[Plan]) -> list[Plan]:
     return sorted(
-        plans, key=lambda plan: (key(game.characters[plan.character].name), key(game.skills[plan.skill].name))
+        plans,
+        key=lambda plan: (
+            key(game.characters[plan.character].name),
+            key(game.skills[plan.skill].name),
+        ),
     )
 
 
@@ -56,16 +64,26 @@ def _spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
     """If a teacher or a source has no more to give: the plan without them, and why."""
     pool = game.pool(plan.character, plan.skill)
     if plan.until is not None and pool.level >= plan.until:
-        return replace(plan, teacher="", source=""), f"Reached {game.rules.words.level} {plan.until}."
+        return replace(
+            plan, teacher="", source=""
+        ), f"Reached {game.rules.words.level} {plan.until}."
     problems = {}
-    if plan.teacher and (problem := teacher_problem(game, game.characters[plan.teacher], pool)):
+    if plan.teacher and (
+        problem := teacher_problem(game, game.characters[plan.teacher], pool)
+    ):
         problems[plan.teacher] = problem
-    if plan.source and (problem := source_problem(game, game.sources[plan.source], pool)):
+    if plan.source and (
+        problem := source_problem(game, game.sources[plan.source], pool)
+    ):
         problems[plan.source] = problem
     if not problems:
         return None
-    teacher, source = ("" if id in problems else id for id in (plan.teacher, plan.source))
-    return replace(plan, teacher=teacher, source=source), " ".join(dict.fromkeys(problems.values()))
+    teacher, source = (
+        "" if id in problems else id for id in (plan.teacher, plan.source)
+    )
+    return replace(plan, teacher=teacher, source=source), " ".join(
+        dict.fromkeys(problems.values())
+    )
 
 
 class Lapse(NamedTuple):
@@ -90,7 +108,11 @@ def lapses(game: Game, plans: Iterable[Plan]) -> dict[str, Lapse]:
 def withdraw(context: ActionContext, id: str, why: str) -> None:
     """A character, skill or source leaves play, and with it every plan that needs it."""
     game = context.game
-    needing = (plan for plan in game.plans.values() if id in (plan.character, plan.skill) or plan.uses(id))
+    needing = (
+        plan
+        for plan in game.plans.values()
+        if id in (plan.character, plan.skill) or plan.uses(id)
+    )
     for plan in in_order(game, needing):
         if id in (plan.character, plan.skill):
             game.drop(plan)
@@ -100,8 +122,22 @@ def withdraw(context: ActionContext, id: str, why: str) -> None:
 
 
 def lose(context: ActionContext, plan: Plan, lost: str, why: str) -> None:
-    teacher, source, then_teacher, then_source = ("" if id == lost else id for id in plan.means)
-    _move_on(context, Plan(plan.character, plan.skill, teacher, source, plan.until, then_teacher, then_source), why)
+    teacher, source, then_teacher, then_source = (
+        "" if id == lost else id for id in plan.means
+    )
+    _move_on(
+        context,
+        Plan(
+            plan.character,
+            plan.skill,
+            teacher,
+            source,
+            plan.until,
+            then_teacher,
+            then_source,
+        ),
+        why,
+    )
 
 
 def _move_on(context: ActionContext, plan: Plan, why: str) -> bool:
@@ -119,4 +155,6 @@ def _move_on(context: ActionContext, plan: Plan, why: str) -> bool:
 
 def tell(context: ActionContext, plan: Plan, text: str) -> None:
     student = context.game.characters[plan.character]
-    context.note("plan", text, student, context.game.skills[plan.skill], secret=student.npc)
+    context.note(
+        "plan", text, student, context.game.skills[plan.skill], secret=student.npc
+    )

@@ -26,7 +26,12 @@ class LoadedDice(RecordingDice):
 
     def throw(self, label: Label, roll: Roll) -> Throw:
         self.asked.setdefault(label, roll)
-        self.give(label, roll.sides if self.high else [1] * len(roll.sides), largest=max(roll.sides), field="")
+        self.give(
+            label,
+            roll.sides if self.high else [1] * len(roll.sides),
+            largest=max(roll.sides),
+            field="",
+        )
         return super().throw(label, roll)
 
 
@@ -60,22 +65,47 @@ def coming_week(game: Game) -> ComingWeek:
         pass_week(context)
         game.rewind(savepoint)
         asked |= dice.asked
-        means |= {Label(each.week, key(each.who), key(each.subject), each.kind): each.means for each in context.entries}
+        means |= {
+            Label(each.week, key(each.who), key(each.subject), each.kind): each.means
+            for each in context.entries
+        }
     rolls = []
     for label, roll in sorted(asked.items()):
-        student, skill = game.named(Character, label.character), game.named(Skill, label.skill)
+        student, skill = (
+            game.named(Character, label.character),
+            game.named(Skill, label.skill),
+        )
         if student and skill:
-            second_chance = label.purpose == "study" and label._replace(purpose="lesson") in asked
-            rolls.append(WeeksRoll(student, skill, label.purpose, means[label], second_chance, roll, _successes(roll)))
+            second_chance = (
+                label.purpose == "study" and label._replace(purpose="lesson") in asked
+            )
+            rolls.append(
+                WeeksRoll(
+                    student,
+                    skill,
+                    label.purpose,
+                    means[label],
+                    second_chance,
+                    roll,
+                    _successes(roll),
+                )
+            )
     rolling = {(each.student.id, each.skill.id) for each in rolls}
-    planned = (entry for entry in context.entries if game.plan(entry.character, entry.skill))
-    return ComingWeek(rolls, [entry for entry in planned if (entry.character, entry.skill) not in rolling])
+    planned = (
+        entry for entry in context.entries if game.plan(entry.character, entry.skill)
+    )
+    return ComingWeek(
+        rolls,
+        [entry for entry in planned if (entry.character, entry.skill) not in rolling],
+    )
 
 
 @lru_cache(maxsize=1024)
 def _successes(roll: Roll) -> list[int]:
     throws = product(*(range(1, die + 1) for die in roll.sides))
-    return sorted({sum(faces) for faces in throws if roll.succeeds(roll.outcome(faces))})
+    return sorted(
+        {sum(faces) for faces in throws if roll.succeeds(roll.outcome(faces))}
+    )
 
 
 def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:
@@ -83,6 +113,9 @@ def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:
     context = ActionContext(game, LoadedDice(high=False))
     release_quietly(context)
     savepoint = game.savepoint()
-    owed = {character.id: ruleset_of(game).set_aside(context, character) for character in game.party()}
+    owed = {
+        character.id: ruleset_of(game).set_aside(context, character)
+        for character in game.party()
+    }
     game.rewind(savepoint)
     return {id: rolls for id, rolls in owed.items() if rolls is not None}

@@ -51,7 +51,11 @@ def bring_in(context: ActionContext, action: Import[AddCharacter, EditSkill]) ->
     if not context.game.changes(savepoint):
         context.note(IMPORT, NOTHING_NEW, secret=True)
     elif not context.entries:
-        context.note(IMPORT, f"New {context.game.rules.words.skills} join the campaign.", secret=True)
+        context.note(
+            IMPORT,
+            f"New {context.game.rules.words.skills} join the campaign.",
+            secret=True,
+        )
 
 
 @contextmanager
@@ -60,7 +64,9 @@ def _blaming(line: str) -> Iterator[None]:
         yield
     except Refusal as refusal:
         errors = refusal.errors or {"name": refusal.message}
-        raise BadInput({f"{line}:{field}": why for field, why in errors.items()}) from None
+        raise BadInput(
+            {f"{line}:{field}": why for field, why in errors.items()}
+        ) from None
 
 
 def _character(context: ActionContext, sheet: AddCharacter) -> None:
@@ -70,7 +76,9 @@ def _character(context: ActionContext, sheet: AddCharacter) -> None:
     if before is None:
         # One line, as for a typed character: how the numbers were reached is not known.
         joined = characters.create(context, sheet)
-        context.note(IMPORT, f"Joins the campaign{' as an NPC' if joined.npc else ''}.", joined)
+        context.note(
+            IMPORT, f"Joins the campaign{' as an NPC' if joined.npc else ''}.", joined
+        )
         return
     savepoint = game.savepoint()
     _empty_outgrown_pools(context, before, sheet)
@@ -79,21 +87,31 @@ def _character(context: ActionContext, sheet: AddCharacter) -> None:
     characters.follow_through(context, before, after)
 
 
-def _hidden_if_it_says_so(sheet: AddCharacter, before: Character | None) -> AddCharacter:
+def _hidden_if_it_says_so(
+    sheet: AddCharacter, before: Character | None
+) -> AddCharacter:
     """Only an NPC can be hidden, so somebody new who is not known is one."""
     if sheet.known is not False or sheet.npc:
         return sheet
     if sheet.npc is False or (before and not before.npc):
-        raise Refusal("A player character cannot be hidden. Make this one an NPC, or known.", "known")
+        raise Refusal(
+            "A player character cannot be hidden. Make this one an NPC, or known.",
+            "known",
+        )
     return sheet.model_copy(update={"npc": True})
 
 
-def _empty_outgrown_pools(context: ActionContext, character: Character, sheet: AddCharacter) -> None:
+def _empty_outgrown_pools(
+    context: ActionContext, character: Character, sheet: AddCharacter
+) -> None:
     """XP was earned towards one level. When the file gives another, only the file can say what XP goes with it."""
     game = context.game
     levels = {key(name): level for name, level in (sheet.skills or {}).items()}
     for pool in list(game.sheet(character.id).values()):
-        if pool.xp and levels.get(key(game.skills[pool.skill].name), pool.level) != pool.level:
+        if (
+            pool.xp
+            and levels.get(key(game.skills[pool.skill].name), pool.level) != pool.level
+        ):
             game.put(pool.but(xp=0))
 
 
@@ -104,6 +122,8 @@ def _source(context: ActionContext, fields: AddSource) -> None:
         sources.create_source(context, fields)
         tell_differences(context, game.changes(savepoint), IMPORT)
         return
-    after = sources.fill_in_source(context, replace(before, skill=context.skill(fields.skill).id), fields)
+    after = sources.fill_in_source(
+        context, replace(before, skill=context.skill(fields.skill).id), fields
+    )
     tell_differences(context, game.changes(savepoint), IMPORT, because=BECAUSE)
     sources.follow_through_source(context, before, after)

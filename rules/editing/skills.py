@@ -19,7 +19,9 @@ from rules.state.records import Skill
 def add_skill(context: ActionContext, action: AddSkill) -> None:
     game = context.game
     refuse_taken(game, Skill, action.name)
-    skill = context.skill(action.name, action.attribute).but(**given(game.rules.skill_tallies, action))
+    skill = context.skill(action.name, action.attribute).but(
+        **given(game.rules.skill_tallies, action)
+    )
     game.put(skill)
     context.title = f"Added {skill.name}"
     # Players meet a skill on a sheet or a source; until then its name may be a spoiler.
@@ -31,11 +33,16 @@ def edit_skill(context: ActionContext, action: EditSkill) -> None:
     game = context.game
     before = game.named(Skill, action.skill)
     if before is None:
-        raise Refusal(f"There is no {game.rules.words.skill} called “{action.skill}” here.", "skill")
+        raise Refusal(
+            f"There is no {game.rules.words.skill} called “{action.skill}” here.",
+            "skill",
+        )
     refuse_if_stale(action, skill_values(game, before))
     if action.name:
         refuse_taken(game, Skill, action.name, but=before.id)
-    fields: dict[str, Any] = action.model_dump(include={"name", "retired"}, exclude_none=True)
+    fields: dict[str, Any] = action.model_dump(
+        include={"name", "retired"}, exclude_none=True
+    )
     if action.attribute and game.rules.usual_attribute:
         fields["attribute"] = context.attribute(action.attribute)
     savepoint = game.savepoint()
@@ -49,7 +56,9 @@ def edit_skill(context: ActionContext, action: EditSkill) -> None:
         drop_questions(context, after.id, f"{after.name} is retired.")
 
 
-def _follow_the_teaching_skill(context: ActionContext, before: Skill, after: Skill) -> None:
+def _follow_the_teaching_skill(
+    context: ActionContext, before: Skill, after: Skill
+) -> None:
     """Teachers go on rolling it under a new name, and stop while it is retired."""
     rules = context.game.rules
     if key(getattr(rules.options, "teaching_skill", "")) != key(before.name):
@@ -57,5 +66,9 @@ def _follow_the_teaching_skill(context: ActionContext, before: Skill, after: Ski
     if after.name != before.name:
         change_options(context, {"teaching_skill": after.name})
     if after.retired != before.retired and rules.teaching_skill:
-        text = "Teachers now roll without it." if after.retired else "Teachers roll with it again."
+        text = (
+            "Teachers now roll without it."
+            if after.retired
+            else "Teachers roll with it again."
+        )
         context.note("notice", text, skill=after)

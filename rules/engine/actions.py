@@ -32,10 +32,18 @@ from rules.engine.names import CharacterName, SkillName, SourceName
 from rules.state.records import Status
 
 Rolled = Mapping[Label, list[int]]
-Attributes = Annotated[dict[Name, Whole | None], Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)]
-Levels = Annotated[dict[SkillName, Whole | None], Field(max_length=limits.SKILLS_ON_A_SHEET)]
-CharacterNames = Annotated[list[CharacterName], Field(max_length=limits.CHARACTERS), ONE_TO_A_LINE]
-GoverningAttribute = Annotated[Name | None, Field(description="Governs the skill, if it is new to the campaign.")]
+Attributes = Annotated[
+    dict[Name, Whole | None], Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)
+]
+Levels = Annotated[
+    dict[SkillName, Whole | None], Field(max_length=limits.SKILLS_ON_A_SHEET)
+]
+CharacterNames = Annotated[
+    list[CharacterName], Field(max_length=limits.CHARACTERS), ONE_TO_A_LINE
+]
+GoverningAttribute = Annotated[
+    Name | None, Field(description="Governs the skill, if it is new to the campaign.")
+]
 
 
 class Action(Model):
@@ -57,7 +65,9 @@ class Action(Model):
 class Edit(Action):
     """Changes only the fields given. `was` is what the asker saw, and refuses the edit if that has since changed."""
 
-    was: dict[Annotated[str, PRINTABLE], Annotated[str, PRINTABLE]] = Field(default={}, exclude=True)
+    was: dict[Annotated[str, PRINTABLE], Annotated[str, PRINTABLE]] = Field(
+        default={}, exclude=True
+    )
 
 
 class AddSkill(Action):
@@ -84,8 +94,11 @@ class Sheet(Model):
     notes: Notes | None = None
     attributes: Attributes | None = None
     skills: Levels | None = None
-    governs: Annotated[dict[SkillName, Name], Field(max_length=limits.SKILLS_ON_A_SHEET)] = Field(
-        default={}, description="The attribute for each of these skills that is new to the campaign."
+    governs: Annotated[
+        dict[SkillName, Name], Field(max_length=limits.SKILLS_ON_A_SHEET)
+    ] = Field(
+        default={},
+        description="The attribute for each of these skills that is new to the campaign.",
     )
 
 
@@ -159,7 +172,10 @@ class SetPlan(Action):
     then_source: SourceName | None = None
     displace: CharacterNames = []
     add_place: bool = False
-    make_known: bool = Field(default=False, description="Shows the players a hidden teacher’s whole sheet. The GM’s.")
+    make_known: bool = Field(
+        default=False,
+        description="Shows the players a hidden teacher’s whole sheet. The GM’s.",
+    )
 
 
 class EndPlan(Action):
@@ -228,12 +244,20 @@ class OpposableCheck(Check):
             return check
         if self.secret:
             faces = faces + self.opponent.faces[len(faces) :]
-        return check.model_copy(update={"opponent": self.opponent.model_copy(update={"die": None, "dice": faces})})
+        return check.model_copy(
+            update={
+                "opponent": self.opponent.model_copy(
+                    update={"die": None, "dice": faces}
+                )
+            }
+        )
 
 
 def faces_for(rolled: Rolled, purpose: str, character: str | None = None) -> list[int]:
     for label, faces in rolled.items():
-        if label.purpose == purpose and (character is None or label.character == key(character)):
+        if label.purpose == purpose and (
+            character is None or label.character == key(character)
+        ):
             return faces
     return []
 
@@ -246,7 +270,9 @@ class GroupCheck(Action, Generic[C]):
     checks: Annotated[list[C], Field(min_length=1, max_length=limits.CHECKS_IN_A_GROUP)]
 
     def with_dice(self, rolled: Rolled) -> Self:
-        return self.model_copy(update={"checks": [check.with_dice(rolled) for check in self.checks]})
+        return self.model_copy(
+            update={"checks": [check.with_dice(rolled) for check in self.checks]}
+        )
 
 
 class AskForRolls(Action, Generic[C]):
@@ -279,7 +305,9 @@ class Dismiss(Action):
 
 class LetGo(Action):
     action: Id
-    character: CharacterName | None = Field(default=None, description="Only this character’s part of the check.")
+    character: CharacterName | None = Field(
+        default=None, description="Only this character’s part of the check."
+    )
 
 
 class Reveal(LetGo):
@@ -294,16 +322,24 @@ def _a_choice(value: object, read: ValidatorFunctionWrapHandler) -> object:
     try:
         return read(value)
     except ValidationError:
-        raise ValueError("Give “succeed” or “fail” for a tie, or the face of the die to keep.") from None
+        raise ValueError(
+            "Give “succeed” or “fail” for a tie, or the face of the die to keep."
+        ) from None
 
 
 class Decide(Action):
     kind: Literal["decide"] = "decide"
     for_players = True
     pending: Id
-    choice: Annotated[Literal["succeed", "fail"] | Face, Field(union_mode="left_to_right"), WrapValidator(_a_choice)]
+    choice: Annotated[
+        Literal["succeed", "fail"] | Face,
+        Field(union_mode="left_to_right"),
+        WrapValidator(_a_choice),
+    ]
     remember: bool = False
-    outcome: Word | None = Field(default=None, description="Regrades the kept die. The GM’s alone to give.")
+    outcome: Word | None = Field(
+        default=None, description="Regrades the kept die. The GM’s alone to give."
+    )
 
 
 DOWNTIME: dict[str, Literal["lesson", "study"]] = {"lesson": "lesson", "study": "study"}
@@ -322,19 +358,35 @@ class PassTime(Action):
     weeks: Annotated[int, Field(ge=1, le=limits.WEEKS_IN_A_RUN), TYPED_NUMBER] = 1
     from_week: Annotated[int, TYPED_NUMBER] | None = Field(default=None, exclude=True)
     stop_early: bool = True
-    anyway: bool = Field(default=False, exclude=True, description="On a page: though somebody’s plan has run out.")
-    dice: Annotated[list[WeekDice], Field(max_length=2 * limits.PLAN_WEEKS_IN_A_RUN)] = []
+    anyway: bool = Field(
+        default=False,
+        exclude=True,
+        description="On a page: though somebody’s plan has run out.",
+    )
+    dice: Annotated[
+        list[WeekDice], Field(max_length=2 * limits.PLAN_WEEKS_IN_A_RUN)
+    ] = []
 
     def with_dice(self, rolled: Rolled) -> Self:
         dice = [
-            WeekDice.model_construct(week=week, character=who, skill=skill, roll=DOWNTIME[purpose], faces=faces)
+            WeekDice.model_construct(
+                week=week,
+                character=who,
+                skill=skill,
+                roll=DOWNTIME[purpose],
+                faces=faces,
+            )
             for (week, who, skill, purpose), faces in rolled.items()
             if purpose in DOWNTIME
         ]
         return self.model_copy(update={"dice": dice})
 
     def moved(self, weeks: int) -> Self:
-        dice = [each.model_copy(update={"week": each.week + weeks}) for each in self.dice if each.week + weeks > 0]
+        dice = [
+            each.model_copy(update={"week": each.week + weeks})
+            for each in self.dice
+            if each.week + weeks > 0
+        ]
         return self.model_copy(update={"dice": dice})
 
 
@@ -347,7 +399,11 @@ class ClosingDice(Model):
 
     def declared(self) -> list[str]:
         """The ruleset's own fields in which something has been declared."""
-        return [name for name, value in self if value and name not in ClosingDice.model_fields]
+        return [
+            name
+            for name, value in self
+            if value and name not in ClosingDice.model_fields
+        ]
 
 
 D = TypeVar("D", bound=ClosingDice)
@@ -358,11 +414,17 @@ class Closing(Action, Generic[D]):
 
     def with_dice(self, rolled: Rolled) -> Self:
         (line_model,) = get_args(type(self).model_fields["dice"].annotation)
-        lines = {(key(each.character), key(each.skill or "")): each for each in self.dice}
+        lines = {
+            (key(each.character), key(each.skill or "")): each for each in self.dice
+        }
         for (_, character, skill, purpose), faces in rolled.items():
             if purpose == "closing":
-                blank = line_model.model_construct(character=character, skill=skill or None)
-                lines[character, skill] = lines.get((character, skill), blank).model_copy(update={"faces": faces})
+                blank = line_model.model_construct(
+                    character=character, skill=skill or None
+                )
+                lines[character, skill] = lines.get(
+                    (character, skill), blank
+                ).model_copy(update={"faces": faces})
         return self.model_copy(update={"dice": list(lines.values())})
 
 
@@ -372,7 +434,9 @@ class EndScenario(Closing[D], Generic[D]):
     kind: Literal["end_scenario"] = "end_scenario"
     wait: CharacterNames = []
     from_scenario: Annotated[int, TYPED_NUMBER] | None = Field(
-        default=None, exclude=True, description="Refuses the action with a 409 unless this is the current scenario."
+        default=None,
+        exclude=True,
+        description="Refuses the action with a 409 unless this is the current scenario.",
     )
 
 
@@ -403,7 +467,10 @@ class Correct(Action):
     later_outcomes: Literal["keep", "recompute"] = "keep"
     drop: Annotated[list[Id], Field(max_length=limits.CORRECTION_REACH)] = []
     revision: int | None = None
-    real_dice: bool = Field(default=False, description="Refuses a retyped roll that has a die too many or too few.")
+    real_dice: bool = Field(
+        default=False,
+        description="Refuses a retyped roll that has a die too many or too few.",
+    )
 
 
 class Regrade(Action):

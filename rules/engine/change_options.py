@@ -17,7 +17,9 @@ def read_options(ruleset: AnyRuleset, options: dict[str, Any]) -> dict[str, Any]
     try:
         values: dict[str, Any] = read(ruleset.Options, options).model_dump(mode="json")
     except BadInput as bad:
-        raise BadInput({f"options:{field}": why for field, why in bad.errors.items()}) from None
+        raise BadInput(
+            {f"options:{field}": why for field, why in bad.errors.items()}
+        ) from None
     return values
 
 

@@ -44,7 +44,9 @@ class ActionContext:
         """For a new character, skill or source."""
         # A skill's follows from its name alone, so it cannot tell that a secret check used the skill first.
         fresh = (
-            derive_id("skill", key(name)) if record_type == Skill.record_type else self.new_id(record_type, key(name))
+            derive_id("skill", key(name))
+            if record_type == Skill.record_type
+            else self.new_id(record_type, key(name))
         )
         id = self.ids.get((record_type, key(name)), fresh)
         while self.game.record(record_type, id):
@@ -58,12 +60,21 @@ class ActionContext:
 
     def next_held(self) -> int:
         """Held results are numbered, so that they are let go in the order that they were rolled."""
-        orders = (each.hidden["order"] for each in self.game.pending.values() if each.kind == HELD)
+        orders = (
+            each.hidden["order"]
+            for each in self.game.pending.values()
+            if each.kind == HELD
+        )
         self._last_held = 1 + (self._last_held or max(orders, default=0))
         return self._last_held
 
     def label(self, character: Character, skill: Skill | None, purpose: str) -> Label:
-        return Label(self.game.week, key(character.name), key(skill.name) if skill else "", purpose)
+        return Label(
+            self.game.week,
+            key(character.name),
+            key(skill.name) if skill else "",
+            purpose,
+        )
 
     def character(self, name: str, field: str = "character") -> Character:
         """To a player, a hidden character is the same as none."""
@@ -75,7 +86,9 @@ class ActionContext:
     def in_play(self, name: str, field: str = "character") -> Character:
         character = self.character(name, field)
         if not character.active:
-            raise Refusal(f"{character.name} is {character.status} and takes no part.", field)
+            raise Refusal(
+                f"{character.name} is {character.status} and takes no part.", field
+            )
         return character
 
     def own(self, name: str) -> Character:
@@ -96,13 +109,19 @@ class ActionContext:
         game = self.game
         if found := game.named(Skill, name):
             return found
-        limits.keep_within(len(game.skills) + 1, limits.SKILLS, "skills in one campaign", "skill")
-        governing = game.rules.usual_attribute and self.attribute(attribute or game.rules.usual_attribute)
+        limits.keep_within(
+            len(game.skills) + 1, limits.SKILLS, "skills in one campaign", "skill"
+        )
+        governing = game.rules.usual_attribute and self.attribute(
+            attribute or game.rules.usual_attribute
+        )
         skill = Skill(self.id_for(Skill.record_type, name), name, governing)
         game.put(skill)
         return skill
 
-    def usable_skill(self, name: str, attribute: str | None = None, field: str = "skill") -> Skill:
+    def usable_skill(
+        self, name: str, attribute: str | None = None, field: str = "skill"
+    ) -> Skill:
         skill = self.skill(name, attribute)
         if skill.retired:
             raise _retired(skill, field)
@@ -134,7 +153,10 @@ class ActionContext:
 
     def refuse_players_dice(self, typed: bool) -> None:
         if typed and not self.viewer.types_dice(self.game):
-            raise Refusal("In this campaign the app rolls for players. Leave the dice empty.", "dice")
+            raise Refusal(
+                "In this campaign the app rolls for players. Leave the dice empty.",
+                "dice",
+            )
 
     def note(
         self,
@@ -152,7 +174,15 @@ class ActionContext:
         means: str = "",
     ) -> Entry:
         """Add a line to the account. `was` is the pool before it; a change of level always makes a headline."""
-        entry = Entry(kind, self.game.week, text, dice=dice, working=working, outcome=outcome, headline=headline)
+        entry = Entry(
+            kind,
+            self.game.week,
+            text,
+            dice=dice,
+            working=working,
+            outcome=outcome,
+            headline=headline,
+        )
         entry.means = means
         entry.secret = secret or (character is not None and not character.known)
         if character:
@@ -160,7 +190,10 @@ class ActionContext:
         if skill:
             entry.skill, entry.subject = skill.id, skill.name
         if was:
-            entry.level_before, entry.level_after = was.level, self.game.pool(was.character, was.skill).level
+            entry.level_before, entry.level_after = (
+                was.level,
+                self.game.pool(was.character, was.skill).level,
+            )
             entry.headline = headline or entry.level_before != entry.level_after
         self.entries.append(entry)
         return entry

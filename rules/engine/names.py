@@ -48,7 +48,11 @@ def add_to_legend(legend: Legend, game: Game, names: Iterable[tuple[str, str]]) 
 
 
 def ids_in(legend: Legend) -> Ids:
-    return {(record_type, key(name)): id for record_type, names in legend.items() for id, name in names.items()}
+    return {
+        (record_type, key(name)): id
+        for record_type, names in legend.items()
+        for id, name in names.items()
+    }
 
 
 def as_in(game: Game, ids: Ids) -> Rename:
@@ -56,7 +60,9 @@ def as_in(game: Game, ids: Ids) -> Rename:
 
     def rename(record_type: str, name: str) -> str:
         record = game.record(record_type, ids.get((record_type, key(name)), ""))
-        if isinstance(record, Character | Skill | Source) and key(record.name) != key(name):
+        if isinstance(record, Character | Skill | Source) and key(record.name) != key(
+            name
+        ):
             return record.name
         return name
 

@@ -64,9 +64,15 @@ class Side(NamedTuple):
     def hidden(self) -> bool:
         return self.character is not None and not self.character.known
 
-    def result(self, outcome: str, dice: tuple[Die, ...], working: str, **facts: int) -> "Result":
-        character, skill = (each.id if each else "" for each in (self.character, self.skill))
-        return Result(character, skill, outcome, dice, working, facts, self.veil, self.label)
+    def result(
+        self, outcome: str, dice: tuple[Die, ...], working: str, **facts: int
+    ) -> "Result":
+        character, skill = (
+            each.id if each else "" for each in (self.character, self.skill)
+        )
+        return Result(
+            character, skill, outcome, dice, working, facts, self.veil, self.label
+        )
 
 
 class Result(NamedTuple):
@@ -135,14 +141,20 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     why_further_dice: str = ""
 
     @abstractmethod
-    def roll(self, context: ActionContext, check: C, side: Side, rival: Side | None) -> list[Result]:
+    def roll(
+        self, context: ActionContext, check: C, side: Side, rival: Side | None
+    ) -> list[Result]:
         """Find the outcome for each side, the asker's first. Changes no skill."""
 
     @abstractmethod
-    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+    def learn(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> str:
         """Apply what a player character learns from an outcome, and say what that was or why it was nothing."""
 
-    def afterwards(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> None:
+    def afterwards(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> None:
         """Learning that has an entry of its own, after the check's."""
 
     def facts_of(self, result: Result) -> dict[str, int | str]:
@@ -157,7 +169,9 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     def dice_for(self, check: C) -> tuple[int, ...]:
         """The sides of each die that one side rolls for this check."""
 
-    def further_dice(self, check: C, faces: Sequence[int] | None = None) -> tuple[int, ...]:
+    def further_dice(
+        self, check: C, faces: Sequence[int] | None = None
+    ) -> tuple[int, ...]:
         """The dice that its learning can call for: after these faces or, without them, at the most."""
         return ()
 
@@ -173,7 +187,9 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
         """What `decide` would accept for a question that holds up the clocks."""
         return []
 
-    def decide(self, context: ActionContext, pending: Pending, decision: actions.Decide) -> None:
+    def decide(
+        self, context: ActionContext, pending: Pending, decision: actions.Decide
+    ) -> None:
         raise Refusal("That is not a choice to make.", "pending")
 
     # Downtime
@@ -183,7 +199,9 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
         """The most dice that a week's lesson or study can take."""
         return (self.largest_die, self.largest_die)
 
-    def plan_problem(self, context: ActionContext, student: Character, teacher: Character) -> str:
+    def plan_problem(
+        self, context: ActionContext, student: Character, teacher: Character
+    ) -> str:
         """Why these two cannot start lessons, given everybody's other plans."""
         return ""
 
@@ -212,17 +230,29 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
 
     # End scenario
 
-    def set_aside(self, context: ActionContext, character: Character) -> dict[str, Any] | None:
+    def set_aside(
+        self, context: ActionContext, character: Character
+    ) -> dict[str, Any] | None:
         """Take off the sheet what this scenario has earned a roll for, and return it. None if there is no roll."""
         return None
 
     def must_choose(
-        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[Any]
+        self,
+        context: ActionContext,
+        character: Character,
+        owed: dict[str, Any],
+        dice: Sequence[Any],
     ) -> str:
         """What the player has yet to choose before the roll can be made."""
         return ""
 
-    def close(self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[Any]) -> None:
+    def close(
+        self,
+        context: ActionContext,
+        character: Character,
+        owed: dict[str, Any],
+        dice: Sequence[Any],
+    ) -> None:
         """Make the rolls for what `set_aside` returned."""
 
 

@@ -13,7 +13,11 @@ from rules.state.game import Game
 from rules.state.records import HELD, Character, Pending, Skill, Source
 
 # The table of the one thing that each of these adds. Correcting its name renames it.
-ADDS = {"add_character": Character.record_type, "add_skill": Skill.record_type, "add_source": Source.record_type}
+ADDS = {
+    "add_character": Character.record_type,
+    "add_skill": Skill.record_type,
+    "add_source": Source.record_type,
+}
 
 
 def renaming(game: Game, action: Action, rename: Rename) -> Action:
@@ -28,11 +32,17 @@ def in_todays_names(game: Game, played: Played, action: Action) -> Action:
 
 
 def names_to_ids(game: Game) -> Ids:
-    named: list[Character | Skill | Source] = [*game.characters.values(), *game.skills.values(), *game.sources.values()]
+    named: list[Character | Skill | Source] = [
+        *game.characters.values(),
+        *game.skills.values(),
+        *game.sources.values(),
+    ]
     return {(record.record_type, key(record.name)): record.id for record in named}
 
 
-def as_a_replacement(game: Game, original: Played, action: Action, today: Ids) -> tuple[Action, Ids]:
+def as_a_replacement(
+    game: Game, original: Played, action: Action, today: Ids
+) -> tuple[Action, Ids]:
     """Puts an action that was typed with today's names into those of `game`, which has been taken back to then.
 
     Also returns the ids for what it makes, so that later actions and players' seats still find them.
@@ -44,13 +54,21 @@ def as_a_replacement(game: Game, original: Played, action: Action, today: Ids) -
     def rename(record_type: str, name: str) -> str:
         id = today.get((record_type, key(name)), "")
         first_used_here = id not in added and id in original.names.get(record_type, {})
-        name = original.names[record_type][id] if first_used_here else as_then(record_type, name)
+        name = (
+            original.names[record_type][id]
+            if first_used_here
+            else as_then(record_type, name)
+        )
         mentioned.append((record_type, name))
         return name
 
     action = renaming(game, action, rename)
     ids = ids_to_keep(original)
-    new = [(record_type, name) for record_type, name in mentioned if not game.named_in(record_type, name)]
+    new = [
+        (record_type, name)
+        for record_type, name in mentioned
+        if not game.named_in(record_type, name)
+    ]
     ids |= _respelt(original, action.kind, new)
     return action, ids
 
@@ -85,7 +103,9 @@ def _made(played: Played) -> Ids:
 def _added_by_name(played: Played) -> Ids:
     """What the action set out to add, rather than a skill that it happened to be the first to use."""
     return {
-        name: id for name, id in _made(played).items() if name[0] != Skill.record_type or played.kind == "add_skill"
+        name: id
+        for name, id in _made(played).items()
+        if name[0] != Skill.record_type or played.kind == "add_skill"
     }
 
 
@@ -94,7 +114,12 @@ def ids_to_keep(played: Played) -> Ids:
     ids = ids_in(played.names)
     counts: dict[str, int] = {}
     for record_type, id, before, after in played.changes:
-        if record_type == Pending.record_type and before is None and after and after["kind"] == HELD:
+        if (
+            record_type == Pending.record_type
+            and before is None
+            and after
+            and after["kind"] == HELD
+        ):
             character = after["character"]
             counts[character] = counts.get(character, 0) + 1
             ids[HELD, f"{character} {counts[character]}"] = id
@@ -105,18 +130,33 @@ def to_play_again(game: Game, played: Played) -> tuple[Action, Tape]:
     """The action and its dice, in the names and the week that the game has now."""
     rename, weeks_later = as_in(game, ids_in(played.names)), game.week - played.week
     request = write_action(read_action(ruleset_of(game), played.request), rename)
-    action = read_action(ruleset_of(game), _without_the_absent(game, request)).moved(weeks_later)
+    action = read_action(ruleset_of(game), _without_the_absent(game, request)).moved(
+        weeks_later
+    )
     return action, _tape_in(played.tape, rename, weeks_later)
 
 
 def _tape_in(tape: Tape, rename: Rename, weeks_later: int) -> Tape:
-    characters = {name: key(rename(Character.record_type, name)) for name in {label.character for label, _ in tape}}
-    skills = {name: key(rename(Skill.record_type, name)) for name in {label.skill for label, _ in tape}}
+    characters = {
+        name: key(rename(Character.record_type, name))
+        for name in {label.character for label, _ in tape}
+    }
+    skills = {
+        name: key(rename(Skill.record_type, name))
+        for name in {label.skill for label, _ in tape}
+    }
     again = []
     for label, throw in tape:
         week = label.week + weeks_later
         again.append(
-            (label._replace(week=week, character=characters[label.character], skill=skills[label.skill]), throw)
+            (
+                label._replace(
+                    week=week,
+                    character=characters[label.character],
+                    skill=skills[label.skill],
+                ),
+                throw,
+            )
         )
     return again
 

@@ -35,7 +35,12 @@ class Deed(NamedTuple):
     def weeks(self) -> range:
         """The weeks that a run passed, or the one in which anything else was played."""
         for record_type, _, before, after in self.patches:
-            if record_type == Calendar.record_type and before and after and "week" in after:
+            if (
+                record_type == Calendar.record_type
+                and before
+                and after
+                and "week" in after
+            ):
                 return range(before["week"], after["week"])
         return range(self.week, self.week + 1)
 
@@ -111,7 +116,11 @@ class Span:
 
     def levels(self) -> list[Difference]:
         """Of every skill that moved."""
-        return [each[LEVEL] for (_, skill), each in self.numbers.items() if skill and LEVEL in each]
+        return [
+            each[LEVEL]
+            for (_, skill), each in self.numbers.items()
+            if skill and LEVEL in each
+        ]
 
     def add(self, deed: Deed) -> None:
         weeks = deed.weeks
@@ -132,15 +141,26 @@ class Span:
     def _add_whole(self, deed: Deed) -> None:
         self.lines += deed.lines
         steps, open_sheets = _steps_by_pool(deed.lines), _open_sheets(deed)
-        about_plans = {pair(line.character, line.skill): line for line in deed.lines if line.kind == "plan"}
+        about_plans = {
+            pair(line.character, line.skill): line
+            for line in deed.lines
+            if line.kind == "plan"
+        }
         for patch in deed.patches:
             if patch.record_type == ChosenOptions.record_type:
                 self._add_options(patch)
             elif patch.record_type == Character.record_type and patch.id in open_sheets:
                 self._add_character(deed, patch)
-            elif patch.record_type == Pool.record_type and patch.id.partition(":")[0] in open_sheets:
+            elif (
+                patch.record_type == Pool.record_type
+                and patch.id.partition(":")[0] in open_sheets
+            ):
                 self._add_pool(deed, patch, tuple(steps.get(patch.id, ())))
-            elif patch.record_type == Plan.record_type and patch.after is None and patch.id in about_plans:
+            elif (
+                patch.record_type == Plan.record_type
+                and patch.after is None
+                and patch.id in about_plans
+            ):
                 self.ended_plans.append(about_plans[patch.id])
 
     def _add_options(self, patch: Patch) -> None:
@@ -164,16 +184,24 @@ class Span:
 
     def _add_pool(self, deed: Deed, patch: Patch, steps: tuple[Entry, ...]) -> None:
         character, _, skill = patch.id.partition(":")
-        was, now = self._pool_numbers(patch.before or {}), self._pool_numbers(patch.after or {})
+        was, now = (
+            self._pool_numbers(patch.before or {}),
+            self._pool_numbers(patch.after or {}),
+        )
         if patch.before is None and deed.kind not in WRITING_DOWN:
             # It was learned from the skill's base at the time, which only a line remembers.
             was = dict.fromkeys(now, 0)
             was[LEVEL] = steps[0].level_before if steps else now[LEVEL]
         for name in was | now:
-            self._note(character, skill, name, Move(deed, was.get(name), now.get(name), steps))
+            self._note(
+                character, skill, name, Move(deed, was.get(name), now.get(name), steps)
+            )
 
     def _own_numbers(self, fields: Fields) -> dict[str, Any]:
-        numbers = {ATTRIBUTE + name: value for name, value in fields.get("attributes", {}).items()}
+        numbers = {
+            ATTRIBUTE + name: value
+            for name, value in fields.get("attributes", {}).items()
+        }
         if "tallies" in fields:
             for tally in self.rules.character_tallies:
                 numbers[tally.name] = fields["tallies"].get(tally.name, 0)
@@ -208,6 +236,10 @@ def _open_sheets(deed: Deed) -> set[str]:
     """The characters of whom a line tells, but for any who were hidden until this action."""
     told_of = {line.character for line in deed.lines}
     for record_type, id, before, _ in deed.patches:
-        if record_type == Character.record_type and before and before.get("known") is False:
+        if (
+            record_type == Character.record_type
+            and before
+            and before.get("known") is False
+        ):
             told_of.discard(id)
     return told_of

@@ -23,7 +23,13 @@ def take_back(game: Game, actions: Sequence[Played]) -> None:
 
 
 def reverse(
-    game: Game, action: Undo | Redo, subject: Played, *, id: str, out: Sequence[Played], back: Sequence[Played]
+    game: Game,
+    action: Undo | Redo,
+    subject: Played,
+    *,
+    id: str,
+    out: Sequence[Played],
+    back: Sequence[Played],
 ) -> Played:
     """The actions in `out` leave the end of the story, and those in `back` return to it.
 
@@ -37,12 +43,22 @@ def reverse(
     text = f"{'Took' if action.kind == UNDO else 'Put'} back “{subject.title}”."
     entries = [entry_about(subject, action.kind, game.week, text)]
     return Played(
-        id, action.kind, game.week, action.kind.title(), write_action(action), entries, [], [], subject.secret
+        id,
+        action.kind,
+        game.week,
+        action.kind.title(),
+        write_action(action),
+        entries,
+        [],
+        [],
+        subject.secret,
     )
 
 
 def entry_about(played: Played, kind: str, week: int, text: str) -> Entry:
     """It reaches only people who could see that action."""
     seen = [entry for entry in played.entries if not entry.secret] or played.entries
-    character = seen[0].character if seen and all(entry.character for entry in seen) else ""
+    character = (
+        seen[0].character if seen and all(entry.character for entry in seen) else ""
+    )
     return Entry(kind, week, text, character, secret=played.secret)

@@ -23,7 +23,10 @@ def gists(roll: Roll, shown: tuple[int, ...] = ()) -> tuple[tuple[Throw, float],
         found.setdefault(roll.branch_key(shown + rest), []).append(shown + rest)
     total = prod(sides[len(shown) :])
     return tuple(
-        (Throw(tuple(zip(sides, ways[0], strict=True)), roll.outcome(ways[0])), len(ways) / total)
+        (
+            Throw(tuple(zip(sides, ways[0], strict=True)), roll.outcome(ways[0])),
+            len(ways) / total,
+        )
         for ways in found.values()
     )
 
@@ -39,7 +42,15 @@ class BranchingDice(Dice):
         self._depth = 0
         self._typed: dict[Label, tuple[deque[int], str]] = {}
 
-    def give(self, label: Label, faces: Sequence[int], *, largest: int, field: str, spare: bool = False) -> None:
+    def give(
+        self,
+        label: Label,
+        faces: Sequence[int],
+        *,
+        largest: int,
+        field: str,
+        spare: bool = False,
+    ) -> None:
         if faces:
             self._typed[label] = deque(faces), field
 
@@ -60,7 +71,9 @@ class BranchingDice(Dice):
 
     def _shown(self, label: Label, roll: Roll) -> tuple[int, ...]:
         faces, field = self._typed.get(label, (deque(), ""))
-        return tuple(read_face(faces.popleft(), die, field) for die in roll.sides[: len(faces)])
+        return tuple(
+            read_face(faces.popleft(), die, field) for die in roll.sides[: len(faces)]
+        )
 
     def next_path(self) -> bool:
         forks = self._forks

@@ -30,7 +30,9 @@ class Effort:
             raise TooLarge
 
 
-def advance(now: Mapping[T, float], step: Callable[[T], Mapping[U, float]]) -> dict[U, float]:
+def advance(
+    now: Mapping[T, float], step: Callable[[T], Mapping[U, float]]
+) -> dict[U, float]:
     then: dict[U, float] = {}
     for state, chance in now.items():
         if chance > NEGLIGIBLE:
@@ -42,7 +44,12 @@ def advance(now: Mapping[T, float], step: Callable[[T], Mapping[U, float]]) -> d
 class Walk(Generic[T]):
     """Chances, week by week, where a step may take several. A state holds until its step ends."""
 
-    def __init__(self, start: T, step: Callable[[T], Mapping[T, float]], takes: Callable[[T], int]) -> None:
+    def __init__(
+        self,
+        start: T,
+        step: Callable[[T], Mapping[T, float]],
+        takes: Callable[[T], int],
+    ) -> None:
         self.week, self._step, self._takes = 0, step, cache(takes)
         # By the week in which their steps end.
         self._due = {takes(start): {start: 1.0}}
@@ -64,7 +71,12 @@ class Walk(Generic[T]):
         return advance(dict.fromkeys(self._due, 1.0), self._due.__getitem__)
 
 
-def after(weeks: int, start: T, step: Callable[[T], Mapping[T, float]], takes: Callable[[T], int]) -> dict[T, float]:
+def after(
+    weeks: int,
+    start: T,
+    step: Callable[[T], Mapping[T, float]],
+    takes: Callable[[T], int],
+) -> dict[T, float]:
     """A long walk. States are numbered first, since a number is far quicker to look up."""
     states, numbers = [start], {start: 0}
 
@@ -74,7 +86,11 @@ def after(weeks: int, start: T, step: Callable[[T], Mapping[T, float]], takes: C
             states.append(state)
         return numbers[state]
 
-    walk = Walk(0, cache(lambda index: by(step(states[index]), number)), lambda index: takes(states[index]))
+    walk = Walk(
+        0,
+        cache(lambda index: by(step(states[index]), number)),
+        lambda index: takes(states[index]),
+    )
     for _ in range(weeks):
         walk.pass_week()
     return by(walk.standing(), states.__getitem__)
@@ -111,7 +127,10 @@ def mean(chances: Mapping[int, float]) -> float:
 
 
 def first_to_reach(running: Iterable[float], share: float) -> int | None:
-    return next((index for index, chance in enumerate(running) if chance >= share - ROUNDING), None)
+    return next(
+        (index for index, chance in enumerate(running) if chance >= share - ROUNDING),
+        None,
+    )
 
 
 def solve(rows: Sequence[Mapping[int, float]], costs: Sequence[float]) -> list[float]:
@@ -134,9 +153,15 @@ def solve(rows: Sequence[Mapping[int, float]], costs: Sequence[float]) -> list[f
                 row[next_one] = row.get(next_one, 0.0) + share * chance
         row.pop(index, None)
         leaves = sum(row.values()) or float_info.min
-        reduced[index] = {other: chance / leaves for other, chance in row.items()}, cost / leaves
+        reduced[index] = (
+            {other: chance / leaves for other, chance in row.items()},
+            cost / leaves,
+        )
     values: list[float] = []
     for index in range(len(rows)):
         row, cost = reduced[index]
-        values.append(cost + sum(chance * values[other] for other, chance in row.items() if other >= 0))
+        values.append(
+            cost
+            + sum(chance * values[other] for other, chance in row.items() if other >= 0)
+        )
     return values

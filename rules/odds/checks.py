@@ -47,23 +47,37 @@ def play_check(context: ActionContext, check: Check) -> None:
 def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
     """`game` is as the viewer sees it. A secret check's learning is counted as it will be once revealed."""
     rules = ruleset_of(game)
-    _refuse_what_is_not_theirs(ActionContext(game, BranchingDice(), viewer=viewer), check)
+    _refuse_what_is_not_theirs(
+        ActionContext(game, BranchingDice(), viewer=viewer), check
+    )
     # An outcome that the GM gives stands, and so does an opponent's die.
     rolled = set(check.after_the_dice) - {"outcome"}
-    asked = rules.Check.model_validate(check.model_dump(exclude=rolled, exclude_unset=True))
+    asked = rules.Check.model_validate(
+        check.model_dump(exclude=rolled, exclude_unset=True)
+    )
     if asked.secret:
         # Played as it stands too, for whatever the rules refuse in secret.
         every_way(game, lambda context: run_check(context, asked))
     told = asked.model_copy(update={"secret": False})
 
     def play(context: ActionContext) -> Ending:
-        character, skill = context.in_play(told.character), game.named(Skill, told.skill)
+        character, skill = (
+            context.in_play(told.character),
+            game.named(Skill, told.skill),
+        )
         was = game.pool(character.id, skill.id if skill else "")
         play_check(context, told)
         entry = next(each for each in context.entries if each.kind == "check")
-        pool, banks = game.pool(character.id, entry.skill), _added(character, game.characters[character.id])
+        pool, banks = (
+            game.pool(character.id, entry.skill),
+            _added(character, game.characters[character.id]),
+        )
         rises = pool.level > (entry.level_before or 0)
-        learns = rises or bool(banks) or any(pool[tally.name] > was[tally.name] for tally in rules.pool_tallies)
+        learns = (
+            rises
+            or bool(banks)
+            or any(pool[tally.name] > was[tally.name] for tally in rules.pool_tallies)
+        )
         return Ending(entry.outcome, rises, learns, banks, entry.text)
 
     def rank(ending: Ending) -> int:
@@ -71,11 +85,17 @@ def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
 
     ways = every_way(game, play)
     best = by(ways.keeping(rank), lambda ending: ending.outcome)
-    learns = chance_that(ways.keeping(lambda ending: ending.learns), lambda ending: ending.learns)
+    learns = chance_that(
+        ways.keeping(lambda ending: ending.learns), lambda ending: ending.learns
+    )
     return CheckOdds(
-        outcomes={outcome: best[outcome] for outcome in rules.outcomes if outcome in best},
+        outcomes={
+            outcome: best[outcome] for outcome in rules.outcomes if outcome in best
+        },
         success=chance_that(best, rules.successes.__contains__),
-        rises=chance_that(ways.keeping(lambda ending: ending.rises), lambda ending: ending.rises),
+        rises=chance_that(
+            ways.keeping(lambda ending: ending.rises), lambda ending: ending.rises
+        ),
         learns=learns,
         banks=dict(max(ending.banks for ending in ways.chances)),
         why_not="" if learns else max(ways.chances, key=rank).why,
@@ -91,4 +111,8 @@ def _refuse_what_is_not_theirs(context: ActionContext, check: Check) -> None:
 
 
 def _added(before: Character, after: Character) -> tuple[tuple[str, int], ...]:
-    return tuple((name, value - before[name]) for name, value in after.tallies.items() if value > before[name])
+    return tuple(
+        (name, value - before[name])
+        for name, value in after.tallies.items()
+        if value > before[name]
+    )

@@ -25,7 +25,9 @@ class Forecast(NamedTuple):
 
 
 def levels_after(game: Game, student: Character, skill: Skill, weeks: int) -> Forecast:
-    sandbox, start = set_out(game, student, skill, Stage.of(game.plan(student.id, skill.id)))
+    sandbox, start = set_out(
+        game, student, skill, Stage.of(game.plan(student.id, skill.id))
+    )
     course = PlanSteps(sandbox, Effort(ALLOWANCE))
     try:
         ends, estimated = after(weeks, start, course.step, course.takes), False

@@ -46,7 +46,9 @@ class Outlook(NamedTuple):
 
     @property
     def certain(self) -> bool:
-        return self.attempt.chance in (0, 1) and all(week.certain for week in self.weeks)
+        return self.attempt.chance in (0, 1) and all(
+            week.certain for week in self.weeks
+        )
 
     @property
     def peak_week(self) -> int:
@@ -64,7 +66,9 @@ def outlook(game: Game, plan: Plan, weeks: int) -> Outlook:
 
 
 def _set_out(game: Game, plan: Plan) -> tuple[Sandbox, State]:
-    return set_out(game, game.characters[plan.character], game.skills[plan.skill], Stage.of(plan))
+    return set_out(
+        game, game.characters[plan.character], game.skills[plan.skill], Stage.of(plan)
+    )
 
 
 @lru_cache(maxsize=512)
@@ -72,20 +76,40 @@ def _outlook(sandbox: Sandbox, start: State, planned: Stage, weeks: int) -> Outl
     course = PlanSteps(sandbox)
     attempt = course.attempt(start)
     game, pool = sandbox.game, sandbox.pool(start)
-    up_to = {id: running_plans.teaches_up_to(game, game.characters[id], pool) for id in start.stage.teachers}
-    found = Outlook(attempt, "" if attempt.week == 1 else _sits_out(sandbox, start), [], {}, {}, up_to)
+    up_to = {
+        id: running_plans.teaches_up_to(game, game.characters[id], pool)
+        for id in start.stage.teachers
+    }
+    found = Outlook(
+        attempt,
+        "" if attempt.week == 1 else _sits_out(sandbox, start),
+        [],
+        {},
+        {},
+        up_to,
+    )
     course.effort = Effort(ALLOWANCE)
-    walk, spent = Walk(start, course.step, course.takes), dict.fromkeys(start.stage.teachers, 0.0)
+    walk, spent = (
+        Walk(start, course.step, course.takes),
+        dict.fromkeys(start.stage.teachers, 0.0),
+    )
     outgrows = cache(partial(_outgrows, course))
     with suppress(TooLarge):
         for week in range(1, weeks + 1):
             moving = walk.about_to_move
             moved = walk.pass_week()
-            for teacher in [id for id in spent if any(id not in state.stage for state in moved)]:
-                spent[teacher] += sum(chance * outgrows(teacher, state) for state, chance in moving.items())
+            for teacher in [
+                id for id in spent if any(id not in state.stage for state in moved)
+            ]:
+                spent[teacher] += sum(
+                    chance * outgrows(teacher, state)
+                    for state, chance in moving.items()
+                )
                 if spent[teacher] >= 0.5:
                     found.outgrown.setdefault(teacher, week)
-            prospect = _prospect(walk.standing()) if moved or week == 1 else found.weeks[-1]
+            prospect = (
+                _prospect(walk.standing()) if moved or week == 1 else found.weeks[-1]
+            )
             found.weeks.append(prospect)
             if prospect.stage not in (planned, *found.turns.values()):
                 found.turns[week] = prospect.stage
@@ -114,8 +138,16 @@ def _outgrows(course: PlanSteps, teacher: str, state: State) -> float:
 
 
 def _prospect(now: dict[State, float]) -> Prospect:
-    levels, stages = by(now, lambda state: state.level), by(now, lambda state: state.stage)
+    levels, stages = (
+        by(now, lambda state: state.level),
+        by(now, lambda state: state.stage),
+    )
     low, median, high = (quantile(levels, share) for share in (0.1, 0.5, 0.9))
     likeliest = max(stages, key=stages.__getitem__)
-    reaching, more = chance_that(levels, median.__le__), chance_that(levels, median.__lt__)
-    return Prospect(median, low, high, reaching, more, likeliest, len(levels) == len(stages) == 1)
+    reaching, more = (
+        chance_that(levels, median.__le__),
+        chance_that(levels, median.__lt__),
+    )
+    return Prospect(
+        median, low, high, reaching, more, likeliest, len(levels) == len(stages) == 1
+    )

@@ -37,7 +37,11 @@ class PlanSteps:
 
     def ways(self, state: State) -> Ways[State]:
         if (ways := self._ways.get(state)) is None:
-            ways = Ways({state: 1.0}, 1, False, 0) if state.stage == NO_PLAN else _step(self.sandbox, state)
+            ways = (
+                Ways({state: 1.0}, 1, False, 0)
+                if state.stage == NO_PLAN
+                else _step(self.sandbox, state)
+            )
             self.effort.spend(ways.paths)
             self._ways[state] = ways
         return ways

@@ -41,7 +41,9 @@ class Route(NamedTuple):
             return NO_PLAN
         first = self.legs[0]
         then = self.legs[1].stage if self.legs[1:] else NO_PLAN
-        return first.stage._replace(until=first.until, then_teacher=then.teacher, then_source=then.source)
+        return first.stage._replace(
+            until=first.until, then_teacher=then.teacher, then_source=then.source
+        )
 
     def is_followed_by(self, plan: Stage) -> bool:
         """What the plan would do beyond the goal makes no difference."""
@@ -51,10 +53,17 @@ class Route(NamedTuple):
 
     def is_as_good_as(self, other: "Route") -> bool:
         ours, theirs = self.journey, other.journey
-        return bool(ours and theirs and isclose(ours.chance, theirs.chance) and isclose(ours.weeks, theirs.weeks))
+        return bool(
+            ours
+            and theirs
+            and isclose(ours.chance, theirs.chance)
+            and isclose(ours.weeks, theirs.weeks)
+        )
 
 
-def follow_plan(game: Game, student: Character, skill: Skill, stage: Stage, goal: int) -> Route:
+def follow_plan(
+    game: Game, student: Character, skill: Skill, stage: Stage, goal: int
+) -> Route:
     sandbox, start = set_out(game, student, skill, stage)
     found = Map.along(PlanSteps(sandbox, Effort(SHORTLIST)), start, goal)
     return Route(found.goal, Solved(found).journey(), found.highest, [])
@@ -66,7 +75,9 @@ def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Ro
     if not ruleset_of(game).studies_beside_lessons:
         # With one at a time, a teacher who is better in every way is simply better.
         candidates.drop_the_outclassed()
-    shortlisted = (len(candidates.teachers) + 1) * (len(candidates.sources) + 1) > MOST_CHOICES
+    shortlisted = (len(candidates.teachers) + 1) * (
+        len(candidates.sources) + 1
+    ) > MOST_CHOICES
     if not shortlisted:
         found = candidates.map(goal, candidates.every_choice, EVERY_CHOICE)
     if shortlisted or found.goal < goal:
@@ -76,12 +87,22 @@ def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Ro
     choices = _one_choice_a_level(Solved(found), candidates.full)
 
     def chosen(state: State) -> dict[Stage, dict[State, float]]:
-        return {stage: dict(to) for stage, to in found.moves[state].items() if stage == choices.get(state.level)}
+        return {
+            stage: dict(to)
+            for stage, to in found.moves[state].items()
+            if stage == choices.get(state.level)
+        }
 
     taken = Map.towards(found.goal, found.start, chosen, found.takes)
-    levels = sorted({state.level for state in taken.moves if state.level >= found.start.level} & choices.keys())
+    levels = sorted(
+        {state.level for state in taken.moves if state.level >= found.start.level}
+        & choices.keys()
+    )
     starts = [next(group) for _, group in groupby(levels, key=choices.__getitem__)]
-    legs = [Leg(choices[first], first, until) for first, until in zip(starts, [*starts[1:], found.goal], strict=False)]
+    legs = [
+        Leg(choices[first], first, until)
+        for first, until in zip(starts, [*starts[1:], found.goal], strict=False)
+    ]
     return Route(found.goal, Solved(taken).journey(), found.highest, legs, shortlisted)
 
 
@@ -89,7 +110,10 @@ def _one_choice_a_level(solved: Solved, full: set[str]) -> dict[int, Stage]:
     """Among equals, the one that has a place, then the one that takes fewer, and then the one that spares a switch."""
     choices: dict[int, Stage] = {}
     following = NO_PLAN
-    for level, group in groupby(reversed(range(len(solved.states))), key=lambda index: solved.states[index].level):
+    for level, group in groupby(
+        reversed(range(len(solved.states))),
+        key=lambda index: solved.states[index].level,
+    ):
         indexes = list(group)
         merits = {
             stage: (
@@ -98,7 +122,9 @@ def _one_choice_a_level(solved: Solved, full: set[str]) -> dict[int, Stage]:
                 bool(stage.teacher and stage.source),
                 stage != following,
             )
-            for stage in dict.fromkeys(stage for index in indexes for stage in solved.rows[index])
+            for stage in dict.fromkeys(
+                stage for index in indexes for stage in solved.rows[index]
+            )
         }
         following = choices[level] = min(merits, key=merits.__getitem__)
     return choices

@@ -12,12 +12,19 @@ from rules.state.records import Character, Pool
 
 
 def close_scenario(
-    context: ActionContext, character: Character, owed: dict[str, Any] | None = None, **declared: Any
+    context: ActionContext,
+    character: Character,
+    owed: dict[str, Any] | None = None,
+    **declared: Any,
 ) -> None:
     """One character's part of End scenario. `owed` is a roll left over from an earlier one."""
     game = context.game
     if owed := owed or ruleset_of(game).set_aside(context, character):
-        dice = [ruleset_of(game).ClosingDice(character=character.name, **declared)] if declared else []
+        dice = (
+            [ruleset_of(game).ClosingDice(character=character.name, **declared)]
+            if declared
+            else []
+        )
         ruleset_of(game).close(context, game.characters[character.id], owed, dice)
 
 
@@ -27,12 +34,16 @@ class Closing:
 
     game: Game
 
-    def advances(self, character: Character, owed: dict[str, Any] | None = None, **declared: Any) -> float:
+    def advances(
+        self, character: Character, owed: dict[str, Any] | None = None, **declared: Any
+    ) -> float:
         """The chance that the character's own roll succeeds, such as Chimera's Advancement Roll."""
 
         def play(context: ActionContext) -> bool:
             close_scenario(context, character, owed, **declared)
-            return any(entry.outcome in self.game.rules.successes for entry in context.entries)
+            return any(
+                entry.outcome in self.game.rules.successes for entry in context.entries
+            )
 
         alone = self.game.with_only([character])
         return chance_that(every_way(alone, play).keeping(bool), bool)

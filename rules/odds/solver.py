@@ -55,7 +55,9 @@ class Map:
     takes: Callable[[State], int]
 
     @classmethod
-    def towards(cls, goal: int, start: State, moves: Moves, takes: Callable[[State], int]) -> "Map":
+    def towards(
+        cls, goal: int, start: State, moves: Moves, takes: Callable[[State], int]
+    ) -> "Map":
         """Lower levels are mapped first, so when the allowance runs out the map is whole as far as a nearer goal."""
         found = cls(start, goal, {}, takes)
         order = count()
@@ -67,7 +69,9 @@ class Map:
             except TooLarge:
                 found.goal = max(state.level, start.level)
                 break
-            for after in (after for chances in found.moves[state].values() for after in chances):
+            for after in (
+                after for chances in found.moves[state].values() for after in chances
+            ):
                 if after not in seen:
                     seen.add(after)
                     heappush(waiting, (after.level, after.xp, next(order), after))
@@ -76,7 +80,9 @@ class Map:
     @classmethod
     def along(cls, course: PlanSteps, start: State, goal: int) -> "Map":
         """With no choice to make."""
-        return cls.towards(goal, start, lambda state: {start.stage: course.step(state)}, course.takes)
+        return cls.towards(
+            goal, start, lambda state: {start.stage: course.step(state)}, course.takes
+        )
 
     @property
     def highest(self) -> int:
@@ -94,17 +100,26 @@ class Solved:
         def row(chances: Mapping[State, float]) -> Row:
             merged: dict[int, float] = {}
             for after, chance in chances.items():
-                index = ARRIVED if after.level >= found.goal else indexes.get(after, STUCK)
+                index = (
+                    ARRIVED if after.level >= found.goal else indexes.get(after, STUCK)
+                )
                 merged[index] = merged.get(index, 0.0) + chance
             return merged
 
-        self.start = ARRIVED if found.start.level >= found.goal else indexes.get(found.start)
-        self.rows = [{stage: row(chances) for stage, chances in found.moves[each].items()} for each in self.states]
+        self.start = (
+            ARRIVED if found.start.level >= found.goal else indexes.get(found.start)
+        )
+        self.rows = [
+            {stage: row(chances) for stage, chances in found.moves[each].items()}
+            for each in self.states
+        ]
         self.takes = [found.takes(state) for state in self.states]
         self.choices = [way_on[state] for state in self.states]
         for _ in range(MOST_ROUNDS):
             rows = self.chosen
-            self.weeks = solve(rows, [self._cost(index, row) for index, row in enumerate(rows)])
+            self.weeks = solve(
+                rows, [self._cost(index, row) for index, row in enumerate(rows)]
+            )
             better = [self._best(index) for index in range(len(self.states))]
             if better == self.choices:
                 break
@@ -112,7 +127,9 @@ class Solved:
 
     @property
     def chosen(self) -> list[Row]:
-        return [rows[choice] for rows, choice in zip(self.rows, self.choices, strict=True)]
+        return [
+            rows[choice] for rows, choice in zip(self.rows, self.choices, strict=True)
+        ]
 
     def _cost(self, index: int, row: Row) -> float:
         return self.takes[index] + NEVER * row.get(STUCK, 0.0)
@@ -121,14 +138,19 @@ class Solved:
         """The weeks lost by making this choice for one step. Differences within rounding are none."""
         if (row := self.rows[index].get(stage)) is None:
             return NEVER
-        ahead = sum(chance * self.weeks[other] for other, chance in row.items() if other >= 0)
+        ahead = sum(
+            chance * self.weeks[other] for other, chance in row.items() if other >= 0
+        )
         lost = self._cost(index, row) + ahead - self.weeks[index]
         return lost if abs(lost) > 1e-11 * (1 + self.weeks[index]) else 0.0
 
     def _best(self, index: int) -> Stage:
         if len(self.rows[index]) == 1:
             return self.choices[index]
-        return min([self.choices[index], *self.rows[index]], key=lambda stage: self.regret(index, stage))
+        return min(
+            [self.choices[index], *self.rows[index]],
+            key=lambda stage: self.regret(index, stage),
+        )
 
     def journey(self) -> Journey | None:
         if self.start is None:
@@ -140,13 +162,25 @@ class Solved:
         if not arrives[self.start] > NEGLIGIBLE:
             return None
         chance = arrives[self.start] if any(STUCK in row for row in rows) else 1.0
-        weeks = solve(rows, list(map(mul, self.takes, arrives)))[self.start] / arrives[self.start]
-        walk = Walk(self.start, lambda at: rows[at] if at >= 0 else {}, lambda at: self.takes[at] if at >= 0 else 1)
+        weeks = (
+            solve(rows, list(map(mul, self.takes, arrives)))[self.start]
+            / arrives[self.start]
+        )
+        walk = Walk(
+            self.start,
+            lambda at: rows[at] if at >= 0 else {},
+            lambda at: self.takes[at] if at >= 0 else 1,
+        )
         by_week = [0.0]
         while len(by_week) <= limits.WEEKS_IN_A_RUN and by_week[-1] < 0.99 * chance:
             by_week.append(tidy(by_week[-1] + walk.pass_week().get(ARRIVED, 0.0)))
-        low, high = (first_to_reach((each / chance for each in by_week), share) for share in (0.1, 0.9))
-        return Journey(tidy(chance), weeks if weeks < LONGEST else LONGEST, low, high, by_week)
+        low, high = (
+            first_to_reach((each / chance for each in by_week), share)
+            for share in (0.1, 0.9)
+        )
+        return Journey(
+            tidy(chance), weeks if weeks < LONGEST else LONGEST, low, high, by_week
+        )
 
 
 def _ways_on(found: Map) -> dict[State, Stage]:
@@ -155,7 +189,9 @@ def _ways_on(found: Map) -> dict[State, Stage]:
     for state, moves in found.moves.items():
         for stage, chances in moves.items() if state.level < found.goal else ():
             for after in chances:
-                leading_to.setdefault(None if after.level >= found.goal else after, []).append((state, stage))
+                leading_to.setdefault(
+                    None if after.level >= found.goal else after, []
+                ).append((state, stage))
     way_on: dict[State, Stage] = {}
     nearest: list[State | None] = [None]
     for reached in nearest:

@@ -21,7 +21,17 @@ class Stage(NamedTuple):
 
     @classmethod
     def of(cls, plan: Plan | None) -> "Stage":
-        return cls(plan.teacher, plan.source, plan.until, plan.then_teacher, plan.then_source) if plan else NO_PLAN
+        return (
+            cls(
+                plan.teacher,
+                plan.source,
+                plan.until,
+                plan.then_teacher,
+                plan.then_source,
+            )
+            if plan
+            else NO_PLAN
+        )
 
     def in_words(self, game: Game) -> str:
         """Empty if nothing is left."""
@@ -59,7 +69,14 @@ class State(NamedTuple):
         pool, since = game.pool(student, skill), cycle_began(game)
         tallies = still_counting(pool.tallies, since, shift)
         own = still_counting(game.characters[student].tallies, since, shift)
-        return cls(pool.level, pool.xp, tallies, own, game.week - shift, Stage.of(game.plan(student, skill)))
+        return cls(
+            pool.level,
+            pool.xp,
+            tallies,
+            own,
+            game.week - shift,
+            Stage.of(game.plan(student, skill)),
+        )
 
     def pool(self, student: str, skill: str) -> Pool:
         return Pool(student, skill, self.level, self.xp, dict(self.tallies))
@@ -75,8 +92,14 @@ def still_counting(tallies: Mapping[str, int], since: int, shift: int) -> Tallie
     """Without those dated before `since`, whether in their own value or a "_week" partner's; dates are moved back."""
     if not tallies:
         return ()
-    kept = (name for name in tallies if tallies.get(f"{name.removesuffix('_week')}_week", since) >= since)
-    return tuple(sorted((name, tallies[name] - shift * name.endswith("_week")) for name in kept))
+    kept = (
+        name
+        for name in tallies
+        if tallies.get(f"{name.removesuffix('_week')}_week", since) >= since
+    )
+    return tuple(
+        sorted((name, tallies[name] - shift * name.endswith("_week")) for name in kept)
+    )
 
 
 def cycle_began(game: Game) -> int:

@@ -32,7 +32,9 @@ class Game:
 
     def __init__(self, rules: AnySheetRules, records: Iterable[Record] = ()) -> None:
         self.rules = rules
-        self._records: dict[str, dict[str, Any]] = {record_type: {} for record_type in RECORDS}
+        self._records: dict[str, dict[str, Any]] = {
+            record_type: {} for record_type in RECORDS
+        }
         self.characters: dict[str, Character] = self._records["characters"]
         self.skills: dict[str, Skill] = self._records["skills"]
         self.pools: dict[str, Pool] = self._records["pools"]
@@ -52,12 +54,16 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        chosen: ChosenOptions = self._records[ChosenOptions.record_type][ChosenOptions.id]
+        chosen: ChosenOptions = self._records[ChosenOptions.record_type][
+            ChosenOptions.id
+        ]
         return chosen.values
 
     def with_only(self, records: Iterable[Record]) -> Self:
         """Another game in the same week and under the same options, which holds just these."""
-        return type(self)(self.rules, [self.calendar, ChosenOptions(self.options), *records])
+        return type(self)(
+            self.rules, [self.calendar, ChosenOptions(self.options), *records]
+        )
 
     def records(self) -> Iterator[Record]:
         for record_type in self._records.values():
@@ -71,8 +77,12 @@ class Game:
         found: Named | None = self._names.get((kind.record_type, key(name)))
         return found
 
-    def named_in(self, record_type: str, name: str) -> Character | Skill | Source | None:
-        found: Character | Skill | Source | None = self._names.get((record_type, key(name)))
+    def named_in(
+        self, record_type: str, name: str
+    ) -> Character | Skill | Source | None:
+        found: Character | Skill | Source | None = self._names.get(
+            (record_type, key(name))
+        )
         return found
 
     def sheet(self, character: str) -> dict[str, Pool]:
@@ -83,7 +93,9 @@ class Game:
         """An unlisted skill reads as an empty pool at the skill's base, which is usually 0."""
         if listed := self.sheet(character).get(skill):
             return listed
-        return Pool(character, skill, self.skills[skill].base if skill in self.skills else 0)
+        return Pool(
+            character, skill, self.skills[skill].base if skill in self.skills else 0
+        )
 
     def plan(self, character: str, skill: str) -> Plan | None:
         return self.plans.get(pair(character, skill))
@@ -101,13 +113,20 @@ class Game:
 
     def party(self) -> list[Character]:
         """The player characters who are in play."""
-        return by_name(each for each in self.characters.values() if each.active and not each.npc)
+        return by_name(
+            each for each in self.characters.values() if each.active and not each.npc
+        )
 
     def attributes(self) -> list[str]:
         """The ruleset's attributes, then those that the campaign has added."""
         used = {name for each in self.characters.values() for name in each.attributes}
-        used.update(skill.attribute for skill in self.skills.values() if skill.attribute)
-        return [*self.rules.attributes, *sorted(used.difference(self.rules.attributes), key=key)]
+        used.update(
+            skill.attribute for skill in self.skills.values() if skill.attribute
+        )
+        return [
+            *self.rules.attributes,
+            *sorted(used.difference(self.rules.attributes), key=key),
+        ]
 
     def date_of(self, week: int) -> date | None:
         start: date | None = self.rules.options.start_date
@@ -159,7 +178,10 @@ class Game:
                 del self._sheets[before.character][before.skill]
         elif record_type in ("characters", "skills", "sources"):
             # While two records swap names, the old name may already be the other's.
-            if before is not None and self._names.get(old := (record_type, key(before.name))) is before:
+            if (
+                before is not None
+                and self._names.get(old := (record_type, key(before.name))) is before
+            ):
                 del self._names[old]
             if record is not None:
                 self._names[record_type, key(record.name)] = record

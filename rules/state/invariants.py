@@ -35,13 +35,24 @@ NAME, NOTES = TypeAdapter[str](Name), TypeAdapter[str](Notes)
 def refuse_outgrown(game: Game, changes: Sequence[Change]) -> None:
     """No action may leave more than could be typed in again, whichever rule it came by."""
     for _, _, before, after in changes:
-        if isinstance(after, Pool | Character | Calendar) and (problem := next(_numbers(game, after), "")):
+        if isinstance(after, Pool | Character | Calendar) and (
+            problem := next(_numbers(game, after), "")
+        ):
             raise Refusal(f"{_called(game, after)}: {problem}")
         if isinstance(after, Pool) and before is None:
             _refuse_long_sheet(game, after.character)
-            limits.keep_within(len(game.pools), limits.LISTED_SKILLS, "skills across all the sheets", "skill")
+            limits.keep_within(
+                len(game.pools),
+                limits.LISTED_SKILLS,
+                "skills across all the sheets",
+                "skill",
+            )
         if isinstance(after, Pending) and before is None:
-            limits.keep_within(len(game.pending), limits.OPEN_QUESTIONS, "open questions and held results")
+            limits.keep_within(
+                len(game.pending),
+                limits.OPEN_QUESTIONS,
+                "open questions and held results",
+            )
 
 
 def refuse_unsound(game: Game) -> None:
@@ -82,7 +93,9 @@ def _called(game: Game, record: Record) -> str:
     parts: list[Any] = [record]
     if isinstance(record, Pool | Plan | Pending):
         parts = [game.characters.get(record.character), game.skills.get(record.skill)]
-    names = ", ".join(part.name for part in parts if part and _reads_back(NAME, part.name))
+    names = ", ".join(
+        part.name for part in parts if part and _reads_back(NAME, part.name)
+    )
     return names or f"One of the {record.record_type}"
 
 
@@ -95,7 +108,9 @@ def _reads_back(reader: TypeAdapter[str], text: str) -> bool:
 
 def _text(record: Record) -> Iterator[str]:
     names = list(record.attributes) if isinstance(record, Character) else []
-    names += [record.attribute] if isinstance(record, Skill) and record.attribute else []
+    names += (
+        [record.attribute] if isinstance(record, Skill) and record.attribute else []
+    )
     names += [record.name] if isinstance(record, Character | Skill | Source) else []
     if not all(_reads_back(NAME, name) for name in names):
         yield f"a name is one line of 1 to {limits.NAME_LENGTH} characters."
@@ -116,22 +131,40 @@ def _numbers(game: Game, record: Record) -> Iterator[str]:
             yield from _within("the week", record.week, 1, limits.LAST_WEEK)
         case Character():
             yield from _tallies(game, rules.character_tallies, record)
-            yield from _within("the number of attributes", len(record.attributes), 0, limits.ATTRIBUTES_ON_A_SHEET)
+            yield from _within(
+                "the number of attributes",
+                len(record.attributes),
+                0,
+                limits.ATTRIBUTES_ON_A_SHEET,
+            )
             for name, value in record.attributes.items():
                 yield from _within(name, value, -limits.NUMBER, limits.NUMBER)
-            yield from _within("places for students", record.students or 0, 0, limits.NUMBER)
+            yield from _within(
+                "places for students", record.students or 0, 0, limits.NUMBER
+            )
         case Skill():
             yield from _tallies(game, rules.skill_tallies, record)
         case Pool():
-            yield from _within(f"the {rules.words.level}", record.level, rules.levels[0], rules.levels[-1])
+            yield from _within(
+                f"the {rules.words.level}",
+                record.level,
+                rules.levels[0],
+                rules.levels[-1],
+            )
             yield from _tallies(game, rules.pool_tallies, record)
             if problem := rules.pool_problem(record):
                 yield problem[1]
         case Source():
             yield from _within("the lowest level", record.min_level, 0, limits.NUMBER)
-            yield from _within("the highest level", record.max_level, record.min_level, limits.NUMBER)
-            yield from _within("the obscurity", record.obscurity, -limits.NUMBER, limits.NUMBER)
-            yield from _within("places for readers", record.readers or 0, 0, limits.NUMBER)
+            yield from _within(
+                "the highest level", record.max_level, record.min_level, limits.NUMBER
+            )
+            yield from _within(
+                "the obscurity", record.obscurity, -limits.NUMBER, limits.NUMBER
+            )
+            yield from _within(
+                "places for readers", record.readers or 0, 0, limits.NUMBER
+            )
         case Plan():
             yield from _within("the goal", record.until or 0, 0, limits.NUMBER)
 
@@ -142,11 +175,15 @@ def _within(label: str, value: int, low: int, high: int) -> Iterator[str]:
 
 
 def _tallies(game: Game, declared: tuple[Tally, ...], record: Tallied) -> Iterator[str]:
-    kept = record.tallies | ({"xp": record.xp} if isinstance(record, Pool) and record.xp else {})
+    kept = record.tallies | (
+        {"xp": record.xp} if isinstance(record, Pool) and record.xp else {}
+    )
     for name, value in kept.items():
         tally = next((each for each in declared if each.name == name), None)
         if tally and not (name in record.own_fields and name in record.tallies):
-            yield from _within(tally.label, value, tally.low, 1 if tally.tick else tally.high)
+            yield from _within(
+                tally.label, value, tally.low, 1 if tally.tick else tally.high
+            )
         elif name in game.rules.bookkeeping:
             yield from _within(name, value, 0, limits.LAST_WEEK)
         else:
@@ -156,17 +193,24 @@ def _tallies(game: Game, declared: tuple[Tally, ...], record: Tallied) -> Iterat
 def _contents(game: Game, record: Record) -> Iterator[str]:
     if isinstance(record, Character) and not (record.npc or record.known):
         yield "a player character cannot be hidden."
-    if isinstance(record, Plan) and not (game.rules.has_teachers and (record.teacher or record.source)):
+    if isinstance(record, Plan) and not (
+        game.rules.has_teachers and (record.teacher or record.source)
+    ):
         yield "a plan needs a teacher or a source."
     try:
         if isinstance(record, ChosenOptions):
             game.rules.Options.model_validate(record.values)
         elif isinstance(record, Pending):
             shape = {**COMMON_FACTS, **game.rules.question_facts}[record.kind]
-            facts = shape.model_validate_json(to_json(record.facts | record.hidden), strict=True, context=game.rules)
+            facts = shape.model_validate_json(
+                to_json(record.facts | record.hidden), strict=True, context=game.rules
+            )
             if isinstance(facts, RequestFacts):
                 game.rules.Check.model_validate(facts.check)
-            if not shape.hidden_keys <= record.hidden.keys() or not shape.open_keys <= record.facts.keys():
+            if (
+                not shape.hidden_keys <= record.hidden.keys()
+                or not shape.open_keys <= record.facts.keys()
+            ):
                 raise KeyError
     except (KeyError, ValueError):
         what = "options" if isinstance(record, ChosenOptions) else "open question"
@@ -180,12 +224,21 @@ def references(record: Record) -> Iterator[tuple[str, str]]:
     if isinstance(record, Pool | Plan | Source):
         yield Skill.record_type, record.skill
     if isinstance(record, Plan):
-        yield from ((Character.record_type, id) for id in (record.teacher, record.then_teacher) if id)
-        yield from ((Source.record_type, id) for id in (record.source, record.then_source) if id)
+        yield from (
+            (Character.record_type, id)
+            for id in (record.teacher, record.then_teacher)
+            if id
+        )
+        yield from (
+            (Source.record_type, id) for id in (record.source, record.then_source) if id
+        )
     if isinstance(record, Pending):
         yield from ((Skill.record_type, id) for id in record.skills)
         tables = {"character": Character.record_type, "skill": Skill.record_type}
-        yield from ((tables[field], id) for field, id in record.hidden.get("opponent", {}).items())
+        yield from (
+            (tables[field], id)
+            for field, id in record.hidden.get("opponent", {}).items()
+        )
 
 
 def _links(game: Game, record: Record) -> Iterator[str]:
@@ -195,7 +248,10 @@ def _links(game: Game, record: Record) -> Iterator[str]:
         Source.record_type: game.sources,
     }
     kind: Any = type(record)
-    if isinstance(record, Character | Skill | Source) and game.named(kind, record.name) is not record:
+    if (
+        isinstance(record, Character | Skill | Source)
+        and game.named(kind, record.name) is not record
+    ):
         yield f"the name “{key(record.name)}” is used twice."
     if not all(id in tables[record_type] for record_type, id in references(record)):
         yield "it refers to something that is not in the campaign."

@@ -35,15 +35,27 @@ class About:
 
 class Options(Model):
     party_sheets: Annotated[
-        bool, About("Players see the party’s sheets", "When off, each player sees only their own sheets and history.")
+        bool,
+        About(
+            "Players see the party’s sheets",
+            "When off, each player sees only their own sheets and history.",
+        ),
     ] = True
     player_dice: Annotated[
-        bool, About("Players may type their own dice", "When off, the app rolls for any player who is asked.")
+        bool,
+        About(
+            "Players may type their own dice",
+            "When off, the app rolls for any player who is asked.",
+        ),
     ] = True
     # The latest start still leaves room for the last week before the year 9999.
     start_date: Annotated[
         Annotated[date, Field(le=date(8000, 1, 1))] | None,
-        About("Date of week 1", "Shows a calendar date beside each week number.", unset="no calendar"),
+        About(
+            "Date of week 1",
+            "Shows a calendar date beside each week number.",
+            unset="no calendar",
+        ),
     ] = None
 
     @classmethod
@@ -56,9 +68,22 @@ class Options(Model):
 
 class CapacityOptions(Options):
     plans_per_character: Annotated[
-        Positive, About("Plans per character", "How many skills one character can work on at a time.", house=True)
+        Positive,
+        About(
+            "Plans per character",
+            "How many skills one character can work on at a time.",
+            house=True,
+        ),
     ] = 2
     teacher_places: Annotated[
-        Positive, About("Students per teacher", "Each subject counts. A teacher’s own page can differ.", house=True)
+        Positive,
+        About(
+            "Students per teacher",
+            "Each subject counts. A teacher’s own page can differ.",
+            house=True,
+        ),
     ] = 3
-    source_places: Annotated[Positive, About("Readers per source", "A source’s own page can differ.", house=True)] = 2
+    source_places: Annotated[
+        Positive,
+        About("Readers per source", "A source’s own page can differ.", house=True),
+    ] = 2

@@ -8,7 +8,10 @@ from rules.state.game import Game
 from rules.state.records import RECORDS, Change, Record
 
 Fields = dict[str, Any]
-FIELD_NAMES = {record_type: [field.name for field in fields(kind)] for record_type, kind in RECORDS.items()}
+FIELD_NAMES = {
+    record_type: [field.name for field in fields(kind)]
+    for record_type, kind in RECORDS.items()
+}
 
 
 class Patch(NamedTuple):
@@ -33,14 +36,18 @@ class Patch(NamedTuple):
         """Whether the record is as this patch found it."""
         if record is None or self.before is None:
             return record is None and self.before is None
-        return all(getattr(record, name) == value for name, value in self.before.items())
+        return all(
+            getattr(record, name) == value for name, value in self.before.items()
+        )
 
 
 def patch_of(change: Change) -> Patch:
     record_type, id, before, after = change
     names = FIELD_NAMES[record_type]
     if before and after:
-        names = [name for name in names if getattr(before, name) != getattr(after, name)]
+        names = [
+            name for name in names if getattr(before, name) != getattr(after, name)
+        ]
     return Patch(record_type, id, _fields_of(before, names), _fields_of(after, names))
 
 
@@ -53,4 +60,6 @@ def _fields_of(record: Record | None, names: list[str]) -> Fields | None:
 def apply_patches(game: Game, patches: Iterable[Patch]) -> None:
     for patch in patches:
         record = game.record(patch.record_type, patch.id)
-        game.apply([Change(patch.record_type, patch.id, record, patch.applied_to(record))])
+        game.apply(
+            [Change(patch.record_type, patch.id, record, patch.applied_to(record))]
+        )

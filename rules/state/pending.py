@@ -25,8 +25,12 @@ def _options(options: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
 Outcome = Annotated[str, AfterValidator(_an_outcome)]
 Text = Annotated[str, Field(max_length=1_000), PRINTABLE]
 Shown = Annotated[int, Field(ge=1, le=limits.LARGEST_DIE)]
-ShownDice = Annotated[list[tuple[Shown, Shown]], Field(max_length=limits.DICE_IN_A_ROLL)]
-Numbers = dict[Text, bool | Annotated[int, Field(ge=-10 * limits.NUMBER, le=10 * limits.NUMBER)]]
+ShownDice = Annotated[
+    list[tuple[Shown, Shown]], Field(max_length=limits.DICE_IN_A_ROLL)
+]
+Numbers = dict[
+    Text, bool | Annotated[int, Field(ge=-10 * limits.NUMBER, le=10 * limits.NUMBER)]
+]
 
 
 class Facts(Model):
@@ -46,7 +50,9 @@ class HeldFacts(Facts):
     unused: list[Annotated[int, Field(ge=0, le=limits.LARGEST_DIE)]]
     # Those in force when it was rolled.
     options: Annotated[dict[str, Any], AfterValidator(_options)] | None = None
-    hidden_keys = frozenset({"action", "order", "outcome", "dice", "working", "facts", "unused"})
+    hidden_keys = frozenset(
+        {"action", "order", "outcome", "dice", "working", "facts", "unused"}
+    )
 
 
 class RequestFacts(Facts):

@@ -28,13 +28,21 @@ class Tallied:
     tallies: dict[str, int]
 
     def __getitem__(self, name: str) -> int:
-        return getattr(self, name) if name in self.own_fields else self.tallies.get(name, 0)
+        return (
+            getattr(self, name)
+            if name in self.own_fields
+            else self.tallies.get(name, 0)
+        )
 
     def but(self, **changed: int) -> Self:
         return replace(self, tallies=self._tallies_with(changed))  # type: ignore[type-var]
 
     def _tallies_with(self, changed: dict[str, int]) -> dict[str, int]:
-        return {name: int(value) for name, value in (self.tallies | changed).items() if value}
+        return {
+            name: int(value)
+            for name, value in (self.tallies | changed).items()
+            if value
+        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,7 +202,8 @@ HELD, REQUEST, OWED = "held", "request", "owed"
 
 Record = Calendar | ChosenOptions | Character | Skill | Pool | Source | Plan | Pending
 RECORDS: dict[str, type[Record]] = {
-    kind.record_type: kind for kind in (Calendar, ChosenOptions, Character, Skill, Pool, Source, Plan, Pending)
+    kind.record_type: kind
+    for kind in (Calendar, ChosenOptions, Character, Skill, Pool, Source, Plan, Pending)
 }
 
 

@@ -128,7 +128,9 @@ class SheetRules(Generic[O]):
         """The name of the skill that a teacher rolls, if any."""
         return ""
 
-    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+    def teacher_problem(
+        self, teacher: Character, teacher_level: int, student: Character, pool: Pool
+    ) -> str:
         """Why this teacher cannot take the student any further."""
         return ""
 

@@ -38,21 +38,48 @@ USUAL_TARGETS = {
 
 class ChimeraOptions(Options):
     risk_bonus: Annotated[
-        bool, About("Risk bonus", "A risky Action Roll made with a Clutch banks a bonus for the Advancement Roll.")
+        bool,
+        About(
+            "Risk bonus",
+            "A risky Action Roll made with a Clutch banks a bonus for the Advancement Roll.",
+        ),
     ] = True
     halve_temporary: Annotated[
-        bool, About("Halve the bonus for temporary rewards", "Rounded down, to no less than 1.")
+        bool,
+        About(
+            "Halve the bonus for temporary rewards", "Rounded down, to no less than 1."
+        ),
     ] = True
     bonus_cap: Annotated[
-        Positive | None, About("Most bonus from one roll", "Counted after any halving.", house=True, unset="no limit")
+        Positive | None,
+        About(
+            "Most bonus from one roll",
+            "Counted after any halving.",
+            house=True,
+            unset="no limit",
+        ),
     ] = None
     critical_margin: Annotated[
-        Positive, About("Critical failure margin", "A miss by this much is a critical failure.", house=True)
+        Positive,
+        About(
+            "Critical failure margin",
+            "A miss by this much is a critical failure.",
+            house=True,
+        ),
     ] = 10
-    price_ability: Annotated[Count, About("Price of +1 to an ability", "In Improvement Points.", house=True)] = 1
-    price_new_ability: Annotated[Count, About("Price of a new ability", "It starts at +1.", house=True)] = 2
-    price_attribute: Annotated[Count, About("Price of +1 to a named number", "Such as WL.", house=True)] = 1
-    price_level: Annotated[Count, About("Price of a level", "It resets Clutch to the new level.", house=True)] = 1
+    price_ability: Annotated[
+        Count, About("Price of +1 to an ability", "In Improvement Points.", house=True)
+    ] = 1
+    price_new_ability: Annotated[
+        Count, About("Price of a new ability", "It starts at +1.", house=True)
+    ] = 2
+    price_attribute: Annotated[
+        Count, About("Price of +1 to a named number", "Such as WL.", house=True)
+    ] = 1
+    price_level: Annotated[
+        Count,
+        About("Price of a level", "It resets Clutch to the new level.", house=True),
+    ] = 1
 
 
 class ChimeraCheck(Check):
@@ -96,7 +123,11 @@ class Spend(Action):
     character: CharacterName
     on: Literal["skill", "attribute", "level"]
     name: Name | None = None
-    price: Count | None = Field(default=None, exclude=True, description="Refuses it with a 409 at any other price.")
+    price: Count | None = Field(
+        default=None,
+        exclude=True,
+        description="Refuses it with a 409 at any other price.",
+    )
 
     @field_serializer("name")
     def _write_name(self, name: str | None, info: SerializationInfo) -> str | None:
@@ -171,26 +202,53 @@ def spend(context: ActionContext, action: Spend) -> None:
     if action.on == "skill":
         skill = context.usable_skill(name, field="name")
         pool = game.pool(character.id, skill.id)
-        price, bought = rules.price_of_ability(listed=pool.id in game.pools), f"+1 {skill.name}"
+        price, bought = (
+            rules.price_of_ability(listed=pool.id in game.pools),
+            f"+1 {skill.name}",
+        )
         game.put(pool.but(level=pool.level + 1))
     elif action.on == "attribute":
         name = context.attribute(name)
         price, bought = rules.options.price_attribute, f"+1 {name}"
-        character = replace(character, attributes=character.attributes | {name: character.attributes.get(name, 0) + 1})
-        limits.keep_within(len(character.attributes), limits.ATTRIBUTES_ON_A_SHEET, "named numbers on a sheet", "name")
+        character = replace(
+            character,
+            attributes=character.attributes
+            | {name: character.attributes.get(name, 0) + 1},
+        )
+        limits.keep_within(
+            len(character.attributes),
+            limits.ATTRIBUTES_ON_A_SHEET,
+            "named numbers on a sheet",
+            "name",
+        )
     else:
         level = character["level"] + 1
         limits.keep_within(level, TOP_LEVEL, "levels", "on")
         price, bought = rules.options.price_level, f"level {level}"
-        warning = f"; {count(character['clutch'], 'unused Clutch Situation')} lost" if character["clutch"] else ""
+        warning = (
+            f"; {count(character['clutch'], 'unused Clutch Situation')} lost"
+            if character["clutch"]
+            else ""
+        )
         character = levelled_up(character)
     if action.price not in (None, price):
-        raise Stale(f"{bought} costs {character.name} {price} IP, not {action.price}. Nothing was bought.", "name")
+        raise Stale(
+            f"{bought} costs {character.name} {price} IP, not {action.price}. Nothing was bought.",
+            "name",
+        )
     if price > character["points"]:
-        raise Refusal(f"That costs {price} IP, and {character.name} has {character['points']}.", "on")
+        raise Refusal(
+            f"That costs {price} IP, and {character.name} has {character['points']}.",
+            "on",
+        )
     game.put(character.but(points=character["points"] - price))
     context.title = f"{character.name} buys {bought}"
-    tell_differences(context, game.changes(savepoint), "spend", because=f"Bought {bought} for {price} IP{warning}")
+    tell_differences(
+        context,
+        game.changes(savepoint),
+        "spend",
+        because=f"Bought {bought} for {price} IP{warning}",
+    )
 
 
 class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
@@ -199,7 +257,13 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     credit = "Chimera is The Welsh Piper’s. The mechanics are theirs, and the wording is ours."
     title = "Chimera"
     blurb = "d20 Action Rolls. Risks taken in the clutch bank a bonus towards the Advancement Roll."
-    words = Words(skill="ability", skills="abilities", level="bonus", attribute="named number", check="roll")
+    words = Words(
+        skill="ability",
+        skills="abilities",
+        level="bonus",
+        attribute="named number",
+        check="roll",
+    )
     Options = ChimeraOptions
     Check = ChimeraCheck
     ClosingDice = AdvancementDice
@@ -219,12 +283,16 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     question_facts = {OWED: OwedAdvancement, "keep_die": DiceToChooseFrom}
     has_scenarios = True
     usual_targets = USUAL_TARGETS
-    not_in_lab = frozenset({"price_ability", "price_new_ability", "price_attribute", "price_level"})
+    not_in_lab = frozenset(
+        {"price_ability", "price_new_ability", "price_attribute", "price_level"}
+    )
 
     @property
     def sample(self) -> Sample:
         risk: dict[str, int | str] = {"target": 16, "clutch": 1, "reward": "temporary"}
-        return Sample(range(9), 2, risk, tallies={"level": 2, "adcost": 10}, reward="points")
+        return Sample(
+            range(9), 2, risk, tallies={"level": 2, "adcost": 10}, reward="points"
+        )
 
     @property
     def largest_die(self) -> int:
@@ -273,7 +341,11 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
                 "One for each level. Each one declared before a roll adds a die, and is spent whatever happens. "
                 "The player chooses which die to keep, and may want the worse one. A new level renews them.",
             ),
-            Rule("Secret rolls", "No Clutch can be spent on a roll that the player does not know of.", house=True),
+            Rule(
+                "Secret rolls",
+                "No Clutch can be spent on a roll that the player does not know of.",
+                house=True,
+            ),
             Rule("Risk bonus", self._how_risk_pays()),
             Rule("The Advancement Roll", self.how_it_closes),
             Rule(
@@ -314,49 +386,95 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
     def shown_to_roller(self, check: ChimeraCheck) -> str:
         return "" if check.target is None else f"at TN {number(check.target)}"
 
-    def roll(self, context: ActionContext, check: ChimeraCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(
+        self,
+        context: ActionContext,
+        check: ChimeraCheck,
+        side: Side,
+        rival: Side | None,
+    ) -> list[Result]:
         assert side.character
         assert side.skill
         if check.clutch and side.veil == "secret":
-            raise Refusal("No Clutch can be spent on a secret roll: the player would know.", "clutch")
+            raise Refusal(
+                "No Clutch can be spent on a secret roll: the player would know.",
+                "clutch",
+            )
         self._spend_clutch(context, side.character, check.clutch, "clutch")
         roll, against, facts = self._what_to_roll(context, check, side)
         if check.outcome and not check.dice:
             return [side.result(check.outcome, (), BY_THE_GM + against, **facts)]
         if roll is None:
-            raise Refusal(f"Give the TN{' for the dice, or only' if check.outcome else ', or'} the outcome.", "target")
+            raise Refusal(
+                f"Give the TN{' for the dice, or only' if check.outcome else ', or'} the outcome.",
+                "target",
+            )
         throws = context.dice.offer(side.label, roll, 1 + check.clutch)
         reading = {
             "outcomes": [check.outcome or throw.outcome for throw in throws],
-            "working": [against + remark(roll, throw, check.outcome) for throw in throws],
+            "working": [
+                against + remark(roll, throw, check.outcome) for throw in throws
+            ],
             "facts": facts,
             "veil": side.veil,
         }
         offered = {"dice": [list(throw.dice[0]) for throw in throws]}
-        seen, hidden = (offered | reading, {}) if side.veil == "open" else (offered, reading)
+        seen, hidden = (
+            (offered | reading, {}) if side.veil == "open" else (offered, reading)
+        )
         id = context.new_id("keep_die", side.character.id)
-        choice = Pending(id, "keep_die", side.character.id, side.skill.id, context.game.week, seen, hidden)
+        choice = Pending(
+            id,
+            "keep_die",
+            side.character.id,
+            side.skill.id,
+            context.game.week,
+            seen,
+            hidden,
+        )
         if check.keep is not None or not check.clutch:
-            return [self._kept(context, choice, throws[0].face if check.keep is None else check.keep, "keep")]
+            return [
+                self._kept(
+                    context,
+                    choice,
+                    throws[0].face if check.keep is None else check.keep,
+                    "keep",
+                )
+            ]
         context.game.put(choice)
         text = f"Spends {check.clutch} Clutch, and has a die to choose."
         context.note("roll", text, side.character, side.skill, dice=all_dice(throws))
         return []
 
-    def _spend_clutch(self, context: ActionContext, character: Character, clutch: int, field: str) -> None:
+    def _spend_clutch(
+        self, context: ActionContext, character: Character, clutch: int, field: str
+    ) -> None:
         if clutch > character["clutch"]:
-            raise Refusal(f"{character.name} has {count(character['clutch'], 'Clutch Situation')} left.", field)
+            raise Refusal(
+                f"{character.name} has {count(character['clutch'], 'Clutch Situation')} left.",
+                field,
+            )
         context.game.put(character.but(clutch=character["clutch"] - clutch))
 
     def _what_to_roll(
         self, context: ActionContext, check: ChimeraCheck, side: Side
     ) -> tuple[Roll | None, str, dict[str, int]]:
         """The roll, what it is against in words, and what the risk bonus will need to know."""
-        facts = {"clutch": check.clutch, "temporary": check.reward == "temporary", "action_roll": check.action_roll}
+        facts = {
+            "clutch": check.clutch,
+            "temporary": check.reward == "temporary",
+            "action_roll": check.action_roll,
+        }
         if not check.action_roll:
             needed = None if check.target is None else check.target - side.modifier
-            against = "" if check.target is None else f", needing {number(check.target)}"
-            return OtherRoll(check.sides, needed), term(side.modifier, "modifier") + against, facts
+            against = (
+                "" if check.target is None else f", needing {number(check.target)}"
+            )
+            return (
+                OtherRoll(check.sides, needed),
+                term(side.modifier, "modifier") + against,
+                facts,
+            )
         if check.sides != 20:
             raise Refusal("An Action Roll is made with a d20.", "sides")
         if check.target is None:
@@ -366,24 +484,51 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         listed = side.skill.id in context.game.sheet(side.character.id)
         ability = side.level if listed else UNTRAINED
         adjusted = check.target - ability - side.modifier
-        made_of = term(-ability, side.skill.name if listed else "untrained") + term(-side.modifier, "modifier")
-        against = f", needing {number(adjusted)}" + (f" (TN {number(check.target)}{made_of})" if made_of else "")
-        return ActionRoll(adjusted, self.options.critical_margin), against, facts | {"adjusted": adjusted}
+        made_of = term(-ability, side.skill.name if listed else "untrained") + term(
+            -side.modifier, "modifier"
+        )
+        against = f", needing {number(adjusted)}" + (
+            f" (TN {number(check.target)}{made_of})" if made_of else ""
+        )
+        return (
+            ActionRoll(adjusted, self.options.critical_margin),
+            against,
+            facts | {"adjusted": adjusted},
+        )
 
-    def _kept(self, context: ActionContext, choice: Pending, face: int, field: str, given: str | None = None) -> Result:
+    def _kept(
+        self,
+        context: ActionContext,
+        choice: Pending,
+        face: int,
+        field: str,
+        given: str | None = None,
+    ) -> Result:
         reading = choice.facts | choice.hidden
         dice = tuple((sides, shown) for sides, shown in reading["dice"])
         faces = [shown for _, shown in dice]
         face = read_face(face, dice[0][0], field) if face == 0 else face
         if face not in faces:
-            raise Refusal(f"Keep one of the dice that were rolled: {listing(map(str, faces), 'or')}.", field)
+            raise Refusal(
+                f"Keep one of the dice that were rolled: {listing(map(str, faces), 'or')}.",
+                field,
+            )
         index = faces.index(face)
         working = f"{'Kept ' if len(dice) > 1 else ''}{face}{reading['working'][index]}"
         label = context.label(context.game.characters[choice.character], None, "check")
         outcome = given or reading["outcomes"][index]
         working += regraded(outcome, reading["outcomes"][index] or outcome)
         facts = reading["facts"] | ({"kept": face} if len(dice) > 1 else {})
-        return Result(choice.character, choice.skill, outcome, dice, working, facts, reading["veil"], label)
+        return Result(
+            choice.character,
+            choice.skill,
+            outcome,
+            dice,
+            working,
+            facts,
+            reading["veil"],
+            label,
+        )
 
     def meanings(self, choice: Pending) -> list[Meaning]:
         reading = choice.facts | choice.hidden
@@ -391,20 +536,28 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         if "outcomes" not in reading:
             return [Meaning(die) for die in dice]
         outcomes = zip(dice, reading["outcomes"], strict=True)
-        return [Meaning(die, outcome, self.risk_bonus(outcome, reading["facts"])[0]) for die, outcome in outcomes]
+        return [
+            Meaning(die, outcome, self.risk_bonus(outcome, reading["facts"])[0])
+            for die, outcome in outcomes
+        ]
 
     def choices(self, pending: Pending) -> list[Choice]:
-        return [Choice(meaning.die[1], meaning.outcome, meaning.bonus) for meaning in self.meanings(pending)]
+        return [
+            Choice(meaning.die[1], meaning.outcome, meaning.bonus)
+            for meaning in self.meanings(pending)
+        ]
 
-    def decide(self, context: ActionContext, pending: Pending, decision: Decide) -> None:
+    def decide(
+        self, context: ActionContext, pending: Pending, decision: Decide
+    ) -> None:
         if not isinstance(decision.choice, int):
             raise Refusal("Choose the face of the die to keep.", "choice")
-        result = self._kept(context, pending, decision.choice, "choice", decision.outcome)
+        result = self._kept(
+            context, pending, decision.choice, "choice", decision.outcome
+        )
         settle(context, result)
         game = context.game
-        context.title = (
-            f"{game.characters[result.character].name}: {game.skills[result.skill].name}, keeping {decision.choice}"
-        )
+        context.title = f"{game.characters[result.character].name}: {game.skills[result.skill].name}, keeping {decision.choice}"
 
     def risk_bonus(self, outcome: str, facts: dict[str, int]) -> tuple[int, str]:
         """The bonus that a kept die banks, and how it was reached or why there is none."""
@@ -428,7 +581,9 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
             bonus, how = options.bonus_cap, f"{how}, capped"
         return bonus, how
 
-    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+    def learn(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> str:
         bonus, how = self.risk_bonus(result.outcome, result.facts)
         if not bonus:
             return f"No bonus: {how}."
@@ -448,7 +603,11 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
         return f"{number(advancement_target(character, bonus))} ({made_of})"
 
     def close(
-        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[AdvancementDice]
+        self,
+        context: ActionContext,
+        character: Character,
+        owed: dict[str, Any],
+        dice: Sequence[AdvancementDice],
     ) -> None:
         game = context.game
         clutch = sum(each.clutch for each in dice)
@@ -466,7 +625,14 @@ class Chimera(Ruleset[ChimeraOptions, ChimeraCheck]):
             game.put(character.but(points=character["points"] + gained))
             text = f"Gains {gained} IP."
         working = f"Advancement Roll: {best.face}, needing {self.advancement_sum(character, owed['bonus'])}"
-        context.note("advancement", text, character, dice=all_dice(throws), working=working, outcome=best.outcome)
+        context.note(
+            "advancement",
+            text,
+            character,
+            dice=all_dice(throws),
+            working=working,
+            outcome=best.outcome,
+        )
 
 
 def all_dice(throws: list[Throw]) -> tuple[Die, ...]:

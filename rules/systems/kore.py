@@ -18,7 +18,13 @@ from rules.state.game import Game
 from rules.state.options import About, CapacityOptions, Options
 from rules.state.records import Character, Plan, Pool, Skill
 from rules.state.sheet_rules import Words
-from rules.systems.marking import Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
+from rules.systems.marking import (
+    Gain,
+    Improvement,
+    MarkingRuleset,
+    roll_gain,
+    try_to_improve,
+)
 
 TOP_SCORE = 10
 # What a skill that is not on the sheet counts as.
@@ -32,7 +38,12 @@ FLASH = {
     "twice_then_beat": "The extra die must repeat the face, and a third must beat the score",
     "off": "No flashes",
 }
-FLASH_ROLLS = {"standard": ["beat"], "twice": ["repeat"], "twice_then_beat": ["repeat", "beat"], "off": []}
+FLASH_ROLLS = {
+    "standard": ["beat"],
+    "twice": ["repeat"],
+    "twice_then_beat": ["repeat", "beat"],
+    "off": [],
+}
 A_FLASH = "A success on a natural 1, or a natural 10 when opposed, rolls another d10."
 HOW_A_FLASH_GOES = {
     "standard": f"{A_FLASH} If that is above the score, the skill rises at once.",
@@ -55,21 +66,40 @@ TRIAL = {
 class KoreOptions(Options):
     flash: Annotated[
         Literal["standard", "twice", "twice_then_beat", "off"],
-        About("Flash of Brilliance", "After a success on a natural 1, or a natural 10 when opposed.", choices=FLASH),
+        About(
+            "Flash of Brilliance",
+            "After a success on a natural 1, or a natural 10 when opposed.",
+            choices=FLASH,
+        ),
     ] = "standard"
     trial: Annotated[
         Literal["standard", "gated", "off"],
-        About("Trial and Error", "A success marks the skill, and marks are rolled as a scenario ends.", choices=TRIAL),
+        About(
+            "Trial and Error",
+            "A success marks the skill, and marks are rolled as a scenario ends.",
+            choices=TRIAL,
+        ),
     ] = "standard"
     ike_cap: Annotated[
-        bool, About("IKE limits marks", "A character tests no more marks than their IKE, and the player picks.")
+        bool,
+        About(
+            "IKE limits marks",
+            "A character tests no more marks than their IKE, and the player picks.",
+        ),
     ] = False
     weeks_per_month: Annotated[
-        Positive, About("Weeks in a month", "A buddy’s lessons give one point a month.", house=True)
+        Positive,
+        About(
+            "Weeks in a month", "A buddy’s lessons give one point a month.", house=True
+        ),
     ] = 4
     first_month_lists: Annotated[
         bool,
-        About("A new skill’s first month lists it at 1", "When off, that month brings it to 2.", house=True),
+        About(
+            "A new skill’s first month lists it at 1",
+            "When off, that month brings it to 2.",
+            house=True,
+        ),
     ] = True
 
 
@@ -109,7 +139,13 @@ class Opposed(Unopposed):
 
     def outcome(self, faces: Sequence[int]) -> str:
         total = faces[0] + self.score
-        return "success" if total > self.against else "failure" if total < self.against else "tie"
+        return (
+            "success"
+            if total > self.against
+            else "failure"
+            if total < self.against
+            else "tie"
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +164,9 @@ def teachers_ceiling(score: int) -> int:
 class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     name = "kore"
     template = "systems/kore.html"
-    credit = "KORE is Kevin’s (korpg.com). The mechanics are his, and the wording is ours."
+    credit = (
+        "KORE is Kevin’s (korpg.com). The mechanics are his, and the wording is ours."
+    )
     title = "KORE"
     blurb = "Roll a d10 under the score. Skills rise by flashes of brilliance, trial and error, and a buddy’s lessons."
     words = Words(level="score", gain="a mark")
@@ -205,7 +243,9 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     def dice_for(self, check: KoreCheck) -> tuple[int, ...]:
         return (10,)
 
-    def further_dice(self, check: KoreCheck, faces: Sequence[int] | None = None) -> tuple[int, ...]:
+    def further_dice(
+        self, check: KoreCheck, faces: Sequence[int] | None = None
+    ) -> tuple[int, ...]:
         """A flash needs another die after the natural face, and in one variant another after its repeat."""
         most = len(FLASH_ROLLS[self.options.flash])
         if faces is None:
@@ -215,20 +255,38 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         naturals = len(list(takewhile(natural.__contains__, faces)))
         return (10,) * min(naturals, most)
 
-    def roll(self, context: ActionContext, check: KoreCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(
+        self, context: ActionContext, check: KoreCheck, side: Side, rival: Side | None
+    ) -> list[Result]:
         if check.outcome and not check.dice:
-            return as_given(side, check.outcome, rival, self.opposite(check.outcome), natural=0)
+            return as_given(
+                side, check.outcome, rival, self.opposite(check.outcome), natural=0
+            )
         if rival:
             return self._opposed(context, check, side, rival)
         roll = Unopposed(score_of(side) + side.modifier)
         throw = context.dice.throw(side.label, roll)
         outcome = check.outcome or throw.outcome
-        made_of = f" ({score_of(side)}{term(side.modifier, 'modifier')})" if side.modifier else ""
-        needing = f"{roll.score} or under{made_of}" if roll.score >= 1 else f"a natural 1{made_of}"
+        made_of = (
+            f" ({score_of(side)}{term(side.modifier, 'modifier')})"
+            if side.modifier
+            else ""
+        )
+        needing = (
+            f"{roll.score} or under{made_of}"
+            if roll.score >= 1
+            else f"a natural 1{made_of}"
+        )
         working = f"{throw.face}, needing {needing}{remark(roll, throw, check.outcome)}"
-        return [side.result(outcome, throw.dice, working, natural=1 if throw.face == 1 else 0)]
+        return [
+            side.result(
+                outcome, throw.dice, working, natural=1 if throw.face == 1 else 0
+            )
+        ]
 
-    def _opposed(self, context: ActionContext, check: KoreCheck, side: Side, rival: Side) -> list[Result]:
+    def _opposed(
+        self, context: ActionContext, check: KoreCheck, side: Side, rival: Side
+    ) -> list[Result]:
         theirs = context.dice.throw(rival.label, Total((10,)))
         their_total = theirs.face + score_of(rival) + rival.modifier
         roll = Opposed(score_of(side) + side.modifier, against=their_total)
@@ -236,31 +294,50 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         total, outcome = ours.face + roll.score, check.outcome or ours.outcome
 
         def in_words(who: Side, face: int) -> str:
-            return f"{face}{term(score_of(who), 'score')}{term(who.modifier, 'modifier')}"
+            return (
+                f"{face}{term(score_of(who), 'score')}{term(who.modifier, 'modifier')}"
+            )
 
         our_sum = f"{in_words(side, ours.face)} = {number(total)}"
-        our_sum += against(rival, number(their_total), f"({in_words(rival, theirs.face)})")
+        our_sum += against(
+            rival, number(their_total), f"({in_words(rival, theirs.face)})"
+        )
         our_sum += remark(roll, ours, check.outcome, rival)
         their_sum = f"{in_words(rival, theirs.face)} = {number(their_total)}{against(side, number(total))}"
         their_sum += follows(roll, ours, outcome, side)
         return [
             side.result(outcome, ours.dice, our_sum, natural=10 * (ours.face == 10)),
-            rival.result(self.opposite(outcome), theirs.dice, their_sum, natural=10 * (theirs.face == 10)),
+            rival.result(
+                self.opposite(outcome),
+                theirs.dice,
+                their_sum,
+                natural=10 * (theirs.face == 10),
+            ),
         ]
 
-    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+    def learn(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> str:
         pool = context.game.pool(character.id, skill.id)
         if result.outcome != "success":
-            return "The earlier mark stays." if pool["marked"] else "No mark: it takes a success."
+            return (
+                "The earlier mark stays."
+                if pool["marked"]
+                else "No mark: it takes a success."
+            )
         listed = ""
         if pool.level == 0:
             pool, listed = pool.but(level=1), "Now listed at 1. "
             context.game.put(pool)
         return listed + (
-            "No mark: Trial and Error is off." if self.options.trial == "off" else self.mark(context, pool)
+            "No mark: Trial and Error is off."
+            if self.options.trial == "off"
+            else self.mark(context, pool)
         )
 
-    def afterwards(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> None:
+    def afterwards(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> None:
         """The Flash of Brilliance."""
         natural, variant = result.facts["natural"], self.options.flash
         if result.outcome != "success" or not natural or variant == "off":
@@ -277,40 +354,67 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
                 throw = context.dice.throw(result.label, roll)
                 dice, outcome = dice + throw.dice, throw.outcome
                 steps.append(f"{throw.face}, needing {needing}")
-        text = roll_gain(context, result.label, pool, ONE_POINT)[1] if outcome == "success" else "The flash fades."
+        text = (
+            roll_gain(context, result.label, pool, ONE_POINT)[1]
+            if outcome == "success"
+            else "The flash fades."
+        )
         rolled = "; then ".join(steps)
-        entry = context.note("flash", text, character, skill, dice=dice, outcome=outcome, was=pool)
+        entry = context.note(
+            "flash", text, character, skill, dice=dice, outcome=outcome, was=pool
+        )
         entry.working = f"Flash of Brilliance: {rolled}"
         entry.facts = {"heading": "Flash of Brilliance", "sum": rolled}
 
     def good_play_is_open(self, game: Game, flash: Entry) -> bool:
         """The GM may award the point that a flash missed, once, unless the score can go no higher."""
-        faded = flash.kind == "flash" and flash.outcome == "failure" and not flash.secret
+        faded = (
+            flash.kind == "flash" and flash.outcome == "failure" and not flash.secret
+        )
         score = game.pool(flash.character, flash.skill).level
         return faded and score == flash.level_after and score < TOP_SCORE
 
     def notice(self, game: Game, character: Character) -> str:
         busy = any(
-            character.id in (plan.character, plan.teacher) and not game.characters[plan.character].npc
+            character.id in (plan.character, plan.teacher)
+            and not game.characters[plan.character].npc
             for plan in game.plans.values()
         )
-        return "Lessons should be keeping them out of action. The check still counts." if busy else ""
+        return (
+            "Lessons should be keeping them out of action. The check still counts."
+            if busy
+            else ""
+        )
 
     # Trial and Error
 
-    def test_mark(self, context: ActionContext, label: Label, pool: Pool, declared: TrialDice | None) -> None:
-        how = Improvement(10, ONE_POINT, gated=self.options.trial == "gated", lowest=UNLISTED)
+    def test_mark(
+        self,
+        context: ActionContext,
+        label: Label,
+        pool: Pool,
+        declared: TrialDice | None,
+    ) -> None:
+        how = Improvement(
+            10, ONE_POINT, gated=self.options.trial == "gated", lowest=UNLISTED
+        )
         try_to_improve(context, "trial", label, pool, how)
 
     def mark_limit(self, character: Character) -> int | None:
-        return max(0, character.attributes.get("IKE", 0)) if self.options.ike_cap else None
+        return (
+            max(0, character.attributes.get("IKE", 0)) if self.options.ike_cap else None
+        )
 
     def chosen_marks(self, declared: dict[str, TrialDice]) -> list[str]:
         """Those that are chosen outright, and then those that have dice, since typing a mark's dice chooses it."""
         ticked = [id for id, each in declared.items() if each.chosen]
-        return ticked + [id for id, each in declared.items() if each.faces and not each.chosen]
+        return ticked + [
+            id for id, each in declared.items() if each.faces and not each.chosen
+        ]
 
-    def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
+    def marks_to_test(
+        self, character: Character, marks: list[str], chosen: list[str]
+    ) -> list[str]:
         most = self.mark_limit(character)
         if self.options.trial == "off":
             return []
@@ -318,12 +422,23 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
 
     def why_untested(self, character: Character) -> str:
         most = self.mark_limit(character) or 0
-        return "Trial and Error is off" if self.options.trial == "off" else f"IKE allows {count(most, 'mark')}"
+        return (
+            "Trial and Error is off"
+            if self.options.trial == "off"
+            else f"IKE allows {count(most, 'mark')}"
+        )
 
     def must_choose(
-        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[TrialDice]
+        self,
+        context: ActionContext,
+        character: Character,
+        owed: dict[str, Any],
+        dice: Sequence[TrialDice],
     ) -> str:
-        most, marks = self.mark_limit(character), self.testable(context.game, character, owed["marks"])
+        most, marks = (
+            self.mark_limit(character),
+            self.testable(context.game, character, owed["marks"]),
+        )
         if not most or len(marks) <= most:
             return ""
         declared = self.declared_for(context, marks, dice)
@@ -338,13 +453,21 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     def capacity(self) -> CapacityOptions:
         return ONE_TO_ONE
 
-    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+    def teacher_problem(
+        self, teacher: Character, teacher_level: int, student: Character, pool: Pool
+    ) -> str:
         ceiling = teachers_ceiling(teacher_level)
         if not ceiling:
             return f"A teacher needs a score above 5, and {teacher.name} has {teacher_level}."
-        return f"{teacher.name} can teach up to {ceiling} and no further." if pool.level >= ceiling else ""
+        return (
+            f"{teacher.name} can teach up to {ceiling} and no further."
+            if pool.level >= ceiling
+            else ""
+        )
 
-    def plan_problem(self, context: ActionContext, student: Character, teacher: Character) -> str:
+    def plan_problem(
+        self, context: ActionContext, student: Character, teacher: Character
+    ) -> str:
         for plan in context.game.plans.values():
             if plan.character == teacher.id:
                 return f"{teacher.name} is busy, and nobody teaches and learns at once."
@@ -361,10 +484,17 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             game.skills[plan.skill],
         )
         month_began = game.week - (game.week - 1) % month
-        for person, tally, did in ((student, "taught_week", "taught"), (teacher, "learned_week", "had lessons")):
+        for person, tally, did in (
+            (student, "taught_week", "taught"),
+            (teacher, "learned_week", "had lessons"),
+        ):
             if person[tally] >= month_began:
                 context.note(
-                    "rest", f"No lesson: {person.name} {did} earlier this month.", student, skill, headline=False
+                    "rest",
+                    f"No lesson: {person.name} {did} earlier this month.",
+                    student,
+                    skill,
+                    headline=False,
                 )
                 return
         game.put(student.but(learned_week=game.week))
@@ -374,8 +504,19 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
             game.put(pool.but(weeks=banked))
             text = f"Week {banked} of {month} banked."
         else:
-            level = pool.level + 1 if pool.level or self.options.first_month_lists else 2
+            level = (
+                pool.level + 1 if pool.level or self.options.first_month_lists else 2
+            )
             game.put(pool.but(level=level, weeks=0))
             text = f"A month of lessons: now {level}."
         working = f"With {teacher.name}, who can teach up to {teachers_ceiling(week.level(teacher.id, skill))}"
-        context.note("lesson", text, student, skill, working=working, was=pool, headline=False, means=teacher.name)
+        context.note(
+            "lesson",
+            text,
+            student,
+            skill,
+            working=working,
+            was=pool,
+            headline=False,
+            means=teacher.name,
+        )

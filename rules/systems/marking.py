@@ -17,7 +17,12 @@ from rules.state.pending import Facts
 from rules.state.records import OWED, Character, Pool, Skill, Tally
 from rules.state.sheet_rules import O
 
-MARKED = Tally("marked", "marked", tick=True, also_called=("mark", "marks", "tick", "ticked", "check", "checked"))
+MARKED = Tally(
+    "marked",
+    "marked",
+    tick=True,
+    also_called=("mark", "marks", "tick", "ticked", "check", "checked"),
+)
 WEEKS = Tally("weeks", "weeks banked", also_called=("banked weeks",))
 
 
@@ -50,22 +55,47 @@ class LessonRoll(Between):
     narrated = True
 
 
-def roll_gain(context: ActionContext, label: Label, pool: Pool, gain: Gain) -> tuple[tuple[Die, ...], str]:
+def roll_gain(
+    context: ActionContext, label: Label, pool: Pool, gain: Gain
+) -> tuple[tuple[Die, ...], str]:
     """Move a score, never past the ceiling nor below 0. Returns the die, and what happened."""
-    dice: tuple[Die, ...] = context.dice.throw(label, Total((abs(gain.die),))).dice if gain.die else ()
-    wanted = pool.level + sum(face if gain.die > 0 else -face for _, face in dice) + gain.plus
+    dice: tuple[Die, ...] = (
+        context.dice.throw(label, Total((abs(gain.die),))).dice if gain.die else ()
+    )
+    wanted = (
+        pool.level
+        + sum(face if gain.die > 0 else -face for _, face in dice)
+        + gain.plus
+    )
     highest = context.game.rules.levels[-1]
-    top = highest if gain.ceiling is None else min(highest, max(gain.ceiling, pool.level))
+    top = (
+        highest if gain.ceiling is None else min(highest, max(gain.ceiling, pool.level))
+    )
     level = max(0, min(wanted, top))
     context.game.put(pool.but(level=level))
     held = ", which is as high as it goes" if wanted > top else ""
-    moved = f"{signed(level - pool.level)}: now {level}" if level != pool.level else f"Stays at {level}"
-    rolled = f" ({dice[0][1]} on a d{dice[0][0]}{f', {signed(gain.plus)}' if gain.plus else ''})" if dice else ""
+    moved = (
+        f"{signed(level - pool.level)}: now {level}"
+        if level != pool.level
+        else f"Stays at {level}"
+    )
+    rolled = (
+        f" ({dice[0][1]} on a d{dice[0][0]}{f', {signed(gain.plus)}' if gain.plus else ''})"
+        if dice
+        else ""
+    )
     return dice, f"{moved}{rolled}{held}."
 
 
 def try_to_improve(
-    context: ActionContext, kind: str, label: Label, pool: Pool, how: Improvement, *, lead: str = "", means: str = ""
+    context: ActionContext,
+    kind: str,
+    label: Label,
+    pool: Pool,
+    how: Improvement,
+    *,
+    lead: str = "",
+    means: str = "",
 ) -> bool:
     """Make an improvement roll and write its entry. True if the score rose."""
     game, downtime = context.game, kind in ("lesson", "study")
@@ -76,10 +106,14 @@ def try_to_improve(
         text = f"Stays unlisted, which counts as {score}."
     if how.gated:
         dice, outcome = context.dice.throw(label, Between(how.die, 1, 1))
-        working += f"{dice[0][1]}, needing a 1{'; then ' if outcome == 'success' else ''}"
+        working += (
+            f"{dice[0][1]}, needing a 1{'; then ' if outcome == 'success' else ''}"
+        )
     if outcome == "success":
         needed = score + 1 if how.always is None else min(score + 1, how.always)
-        roll = (LessonRoll if downtime else Between)(how.die, needed - how.bonus, how.die)
+        roll = (LessonRoll if downtime else Between)(
+            how.die, needed - how.bonus, how.die
+        )
         throw = context.dice.throw(label, roll)
         dice, outcome = dice + throw.dice, throw.outcome
         always = f" ({needed} always gains)" if needed <= score else ""
@@ -120,9 +154,13 @@ class MarkingRuleset(Ruleset[O, C]):
     question_facts = {OWED: OwedMarks}
 
     @abstractmethod
-    def test_mark(self, context: ActionContext, label: Label, pool: Pool, declared: Any) -> None: ...
+    def test_mark(
+        self, context: ActionContext, label: Label, pool: Pool, declared: Any
+    ) -> None: ...
 
-    def marks_to_test(self, character: Character, marks: list[str], chosen: list[str]) -> list[str]:
+    def marks_to_test(
+        self, character: Character, marks: list[str], chosen: list[str]
+    ) -> list[str]:
         return marks
 
     def chosen_marks(self, declared: dict[str, Any]) -> list[str]:
@@ -148,15 +186,21 @@ class MarkingRuleset(Ruleset[O, C]):
         context.game.put(pool.but(marked=True))
         return "Marked."
 
-    def set_aside(self, context: ActionContext, character: Character) -> dict[str, Any] | None:
+    def set_aside(
+        self, context: ActionContext, character: Character
+    ) -> dict[str, Any] | None:
         game = context.game
         marked = [pool for pool in game.sheet(character.id).values() if pool["marked"]]
         for pool in marked:
             game.put(pool.but(marked=False))
-        skills = sorted((pool.skill for pool in marked), key=lambda id: key(game.skills[id].name))
+        skills = sorted(
+            (pool.skill for pool in marked), key=lambda id: key(game.skills[id].name)
+        )
         return {"marks": skills} if skills else None
 
-    def declared_for(self, context: ActionContext, marks: list[str], dice: Sequence[ClosingDice]) -> dict[str, Any]:
+    def declared_for(
+        self, context: ActionContext, marks: list[str], dice: Sequence[ClosingDice]
+    ) -> dict[str, Any]:
         named = ((context.game.named(Skill, each.skill or ""), each) for each in dice)
         return {skill.id: each for skill, each in named if skill and skill.id in marks}
 
@@ -169,7 +213,11 @@ class MarkingRuleset(Ruleset[O, C]):
         return ""
 
     def close(
-        self, context: ActionContext, character: Character, owed: dict[str, Any], dice: Sequence[ClosingDice]
+        self,
+        context: ActionContext,
+        character: Character,
+        owed: dict[str, Any],
+        dice: Sequence[ClosingDice],
     ) -> None:
         game = context.game
         marks = self.testable(game, character, owed["marks"])
@@ -180,10 +228,18 @@ class MarkingRuleset(Ruleset[O, C]):
             if id in tested:
                 label = context.label(character, skill, "closing")
                 context.dice.refuse_beyond(label, self.longest_roll)
-                self.test_mark(context, label, game.pool(character.id, id), declared.get(id))
+                self.test_mark(
+                    context, label, game.pool(character.id, id), declared.get(id)
+                )
             else:
-                why = self.why_no_test(game, character, skill) or self.why_untested(character)
-                context.note("trial", "The mark clears untested.", character, skill, working=why)
+                why = self.why_no_test(game, character, skill) or self.why_untested(
+                    character
+                )
+                context.note(
+                    "trial", "The mark clears untested.", character, skill, working=why
+                )
 
     def testable(self, game: Game, character: Character, marks: list[str]) -> list[str]:
-        return [id for id in marks if not self.why_no_test(game, character, game.skills[id])]
+        return [
+            id for id in marks if not self.why_no_test(game, character, game.skills[id])
+        ]

@@ -18,7 +18,15 @@ from rules.state.game import Game
 from rules.state.options import About, CapacityOptions
 from rules.state.records import Character, Plan, Pool, Skill, Tally
 from rules.state.sheet_rules import Words
-from rules.systems.marking import MARKED, WEEKS, Gain, Improvement, MarkingRuleset, roll_gain, try_to_improve
+from rules.systems.marking import (
+    MARKED,
+    WEEKS,
+    Gain,
+    Improvement,
+    MarkingRuleset,
+    roll_gain,
+    try_to_improve,
+)
 
 PRESETS = {
     "d100": "d100 (works with Call of Cthulhu)",
@@ -40,30 +48,61 @@ class Preset(NamedTuple):
     ceiling: int | None
 
 
-NUMBERS = {"d100": Preset(100, 10, 96, None), "d100_int": Preset(100, 6, 100, None), "d20": Preset(20, 1, None, 18)}
+NUMBERS = {
+    "d100": Preset(100, 10, 96, None),
+    "d100_int": Preset(100, 6, 100, None),
+    "d20": Preset(20, 1, None, 18),
+}
 
 
 class MarksOptions(CapacityOptions):
     preset: Annotated[
-        Literal["d100", "d100_int", "d20"], About("Preset", "How checks, marks and lessons work.", choices=PRESETS)
+        Literal["d100", "d100_int", "d20"],
+        About("Preset", "How checks, marks and lessons work.", choices=PRESETS),
     ] = "d100"
     criticals_teach: Annotated[
-        bool, About("Criticals teach", "A d100 success on doubles, or on 01 to 05, gives +1 at once.", presets=D100S)
+        bool,
+        About(
+            "Criticals teach",
+            "A d100 success on doubles, or on 01 to 05, gives +1 at once.",
+            presets=D100S,
+        ),
     ] = False
     gain_die: Annotated[
         Annotated[Positive, Field(le=20)] | None,
-        About("Die for a gain", "A d10, a d6 or a flat 1, by preset.", unset=PRESETS_OWN),
+        About(
+            "Die for a gain", "A d10, a d6 or a flat 1, by preset.", unset=PRESETS_OWN
+        ),
     ] = None
     always_improves: Annotated[
         Positive | None,
-        About("Improvement roll that always gains", "96, 100 or none, by preset.", unset=PRESETS_OWN),
+        About(
+            "Improvement roll that always gains",
+            "96, 100 or none, by preset.",
+            unset=PRESETS_OWN,
+        ),
     ] = None
-    ceiling: Annotated[Positive | None, About("Highest score", "18 for d20; otherwise none.", unset=PRESETS_OWN)] = None
+    ceiling: Annotated[
+        Positive | None,
+        About("Highest score", "18 for d20; otherwise none.", unset=PRESETS_OWN),
+    ] = None
     fumble_from: Annotated[
-        Positive, About("d100: low scores fumble from", "Other scores fumble only on 100.", house=True, presets=D100S)
+        Positive,
+        About(
+            "d100: low scores fumble from",
+            "Other scores fumble only on 100.",
+            house=True,
+            presets=D100S,
+        ),
     ] = 96
     fumble_under: Annotated[
-        Count, About("d100: a low score is one under", "Such scores fumble more easily.", house=True, presets=D100S)
+        Count,
+        About(
+            "d100: a low score is one under",
+            "Such scores fumble more easily.",
+            house=True,
+            presets=D100S,
+        ),
     ] = 50
     study_weeks: Annotated[
         Positive,
@@ -75,7 +114,12 @@ class MarksOptions(CapacityOptions):
         ),
     ] = 16
     flat_gain: Annotated[
-        Count, About("d100 with INT: flat gain", "Taken in place of the die, if declared.", presets=("d100_int",))
+        Count,
+        About(
+            "d100 with INT: flat gain",
+            "Taken in place of the die, if declared.",
+            presets=("d100_int",),
+        ),
     ] = 3
     hours_per_week: Annotated[
         Positive,
@@ -87,31 +131,69 @@ class MarksOptions(CapacityOptions):
         ),
     ] = 40
     teaching_skill: Annotated[
-        Name, About("d100 with INT: skill that teachers roll", "Renaming it changes this too.", presets=("d100_int",))
+        Name,
+        About(
+            "d100 with INT: skill that teachers roll",
+            "Renaming it changes this too.",
+            presets=("d100_int",),
+        ),
     ] = "Teach"
     taught_ceiling: Annotated[
-        Positive, About("d100 with INT: highest taught score", "Lessons stop here.", presets=("d100_int",))
+        Positive,
+        About(
+            "d100 with INT: highest taught score",
+            "Lessons stop here.",
+            presets=("d100_int",),
+        ),
     ] = 75
     fumble_die: Annotated[
         Annotated[Positive, Field(le=20)],
-        About("d100 with INT: die lost to a fumbled lesson", "The student’s loss.", presets=("d100_int",)),
+        About(
+            "d100 with INT: die lost to a fumbled lesson",
+            "The student’s loss.",
+            presets=("d100_int",),
+        ),
     ] = 3
     research_penalty: Annotated[
-        Count, About("d100 with INT: research penalty", "Taken from the gain’s die.", presets=("d100_int",))
+        Count,
+        About(
+            "d100 with INT: research penalty",
+            "Taken from the gain’s die.",
+            presets=("d100_int",),
+        ),
     ] = 2
     teacher_minimum: Annotated[
-        Count, About("d20: lowest score that can teach", "It must beat the student’s.", presets=("d20",))
+        Count,
+        About(
+            "d20: lowest score that can teach",
+            "It must beat the student’s.",
+            presets=("d20",),
+        ),
     ] = 15
     lesson_weeks: Annotated[
-        Positive, About("d20: weeks in a lesson", "For one improvement roll.", house=True, presets=("d20",))
+        Positive,
+        About(
+            "d20: weeks in a lesson",
+            "For one improvement roll.",
+            house=True,
+            presets=("d20",),
+        ),
     ] = 1
 
 
 class MarksCheck(OpposableCheck):
     difficulty: Literal["easy", "regular", "hard", "extreme"] = "regular"
     meaningful: bool = True
-    aided: bool = Field(default=False, description="The roll had a bonus die, or luck was spent on it.")
-    base: Annotated[Count, Field(le=TOP_SCORE, description="The base chance, if this is the skill’s first use.")] = 0
+    aided: bool = Field(
+        default=False, description="The roll had a bonus die, or luck was spent on it."
+    )
+    base: Annotated[
+        Count,
+        Field(
+            le=TOP_SCORE,
+            description="The base chance, if this is the skill’s first use.",
+        ),
+    ] = 0
 
     @property
     def about_the_skill(self) -> dict[str, int]:
@@ -169,7 +251,12 @@ class TeachRoll(RollUnder):
 
 
 def needed_for(score: int, difficulty: str) -> int:
-    return {"easy": score * 2, "regular": score, "hard": score // 2, "extreme": score // 5}[difficulty]
+    return {
+        "easy": score * 2,
+        "regular": score,
+        "hard": score // 2,
+        "extreme": score // 5,
+    }[difficulty]
 
 
 class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
@@ -189,7 +276,10 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     successes = frozenset({"success"})
     attributes = ("INT",)
     levels = range(TOP_SCORE + 1)
-    skill_tallies = (Tally("never_marked", "never marked", tick=True), Tally("base", "base chance", high=TOP_SCORE))
+    skill_tallies = (
+        Tally("never_marked", "never marked", tick=True),
+        Tally("base", "base chance", high=TOP_SCORE),
+    )
     pool_tallies = (MARKED, WEEKS, TAUGHT)
     studies_beside_lessons = False
     not_in_lab = frozenset({"flat_gain", "teaching_skill"})
@@ -212,13 +302,21 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def sample(self) -> Sample:
         if self.options.preset == "d20":
             return Sample(range(3, 19), 8, teacher=(18, 0))
-        return Sample(range(10, 101, 10), 40, {"difficulty": "regular"}, attributes={"INT": 13}, teacher=(90, 60))
+        return Sample(
+            range(10, 101, 10),
+            40,
+            {"difficulty": "regular"},
+            attributes={"INT": 13},
+            teacher=(90, 60),
+        )
 
     @property
     def largest_die(self) -> int:
         return NUMBERS[self.options.preset].die
 
-    def warnings(self, game: Game, earlier: Ruleset[MarksOptions, MarksCheck]) -> list[str]:
+    def warnings(
+        self, game: Game, earlier: Ruleset[MarksOptions, MarksCheck]
+    ) -> list[str]:
         warnings = []
         if self.largest_die != earlier.largest_die and game.pools:
             scores = [pool.level for pool in game.pools.values()]
@@ -226,9 +324,13 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
                 f"No score is rescaled. Those on the sheets run from {min(scores)} to {max(scores)}, "
                 f"and from now on are rolled on a d{self.largest_die}."
             )
-        reading = [plan for plan in game.plans.values() if plan.source or plan.then_source]
+        reading = [
+            plan for plan in game.plans.values() if plan.source or plan.then_source
+        ]
         if reading and earlier.has_sources and not self.has_sources:
-            warnings.append(f"This preset has no sources, so {count(len(reading), 'plan')} will lose theirs.")
+            warnings.append(
+                f"This preset has no sources, so {count(len(reading), 'plan')} will lose theirs."
+            )
         return warnings
 
     # What the pages say
@@ -309,7 +411,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         return (self.largest_die,)
 
     def shown_to_roller(self, check: MarksCheck) -> str:
-        return "" if check.difficulty == "regular" else f"at {check.difficulty} difficulty"
+        return (
+            "" if check.difficulty == "regular" else f"at {check.difficulty} difficulty"
+        )
 
     def facts_of(self, result: Result) -> dict[str, int | str]:
         facts, grade = super().facts_of(result), result.facts.get("grade", 0)
@@ -320,26 +424,58 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def opposite(self, outcome: str) -> str:
         return {"success": "failure", "tie": "tie"}.get(outcome, "success")
 
-    def roll_under(self, score: int, difficulty: str = "regular", rival: tuple[int, int] | None = None) -> RollUnder:
+    def roll_under(
+        self,
+        score: int,
+        difficulty: str = "regular",
+        rival: tuple[int, int] | None = None,
+    ) -> RollUnder:
         options, die = self.options, self.largest_die
-        fumble_from = 21 if die == 20 else min(100, options.fumble_from) if score < options.fumble_under else 100
+        fumble_from = (
+            21
+            if die == 20
+            else min(100, options.fumble_from)
+            if score < options.fumble_under
+            else 100
+        )
         return RollUnder(die, score, needed_for(score, difficulty), fumble_from, rival)
 
-    def roll(self, context: ActionContext, check: MarksCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(
+        self, context: ActionContext, check: MarksCheck, side: Side, rival: Side | None
+    ) -> list[Result]:
         if self.options.preset == "d20" and check.difficulty != "regular":
-            raise Refusal("A d20 check has no difficulty. Use a modifier.", "difficulty")
+            raise Refusal(
+                "A d20 check has no difficulty. Use a modifier.", "difficulty"
+            )
         if check.outcome and not check.dice:
-            ours, *theirs = as_given(side, check.outcome, rival, self.opposite(check.outcome), **self._facts(check))
+            ours, *theirs = as_given(
+                side,
+                check.outcome,
+                rival,
+                self.opposite(check.outcome),
+                **self._facts(check),
+            )
             return [ours._replace(facts=self._facts(check, own=True)), *theirs]
         if rival:
             return self._opposed(context, check, side, rival)
         roll = self.roll_under(side.level + side.modifier, check.difficulty)
         throw = context.dice.throw(side.label, roll)
-        working = _in_words(roll, throw.face, side, check.difficulty) + remark(roll, throw, check.outcome)
-        facts = self._facts(check, own=True, special=roll.special(throw.face), grade=roll.grade(throw.face))
-        return [side.result(check.outcome or throw.outcome, throw.dice, working, **facts)]
+        working = _in_words(roll, throw.face, side, check.difficulty) + remark(
+            roll, throw, check.outcome
+        )
+        facts = self._facts(
+            check,
+            own=True,
+            special=roll.special(throw.face),
+            grade=roll.grade(throw.face),
+        )
+        return [
+            side.result(check.outcome or throw.outcome, throw.dice, working, **facts)
+        ]
 
-    def _opposed(self, context: ActionContext, check: MarksCheck, side: Side, rival: Side) -> list[Result]:
+    def _opposed(
+        self, context: ActionContext, check: MarksCheck, side: Side, rival: Side
+    ) -> list[Result]:
         """The better grade of success wins, then the higher score. A side that fails its own roll never wins."""
         their_roll = self.roll_under(rival.level + rival.modifier)
         theirs = context.dice.throw(rival.label, their_roll)
@@ -347,7 +483,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         roll = self.roll_under(side.level + side.modifier, check.difficulty, to_beat)
         ours = context.dice.throw(side.label, roll)
         outcome = check.outcome or ours.outcome
-        their_outcome = self.opposite(outcome) if theirs.outcome == "success" else theirs.outcome
+        their_outcome = (
+            self.opposite(outcome) if theirs.outcome == "success" else theirs.outcome
+        )
 
         our_sum = _in_words(roll, ours.face, side, check.difficulty)
         our_sum += _versus(rival, their_roll, theirs, roll, ours, ours.outcome)
@@ -355,14 +493,28 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         their_sum = _in_words(their_roll, theirs.face, rival, "regular")
         their_sum += _versus(side, roll, ours, their_roll, theirs, their_outcome)
         their_sum += remark(their_roll, theirs) or follows(roll, ours, outcome, side)
-        our_facts = self._facts(check, own=True, special=roll.special(ours.face), grade=roll.grade(ours.face))
-        their_facts = self._facts(check, special=their_roll.special(theirs.face), grade=to_beat[0])
+        our_facts = self._facts(
+            check,
+            own=True,
+            special=roll.special(ours.face),
+            grade=roll.grade(ours.face),
+        )
+        their_facts = self._facts(
+            check, special=their_roll.special(theirs.face), grade=to_beat[0]
+        )
         return [
             side.result(outcome, ours.dice, our_sum, **our_facts),
             rival.result(their_outcome, theirs.dice, their_sum, **their_facts),
         ]
 
-    def _facts(self, check: MarksCheck, *, own: bool = False, special: bool = False, grade: int = 0) -> dict[str, int]:
+    def _facts(
+        self,
+        check: MarksCheck,
+        *,
+        own: bool = False,
+        special: bool = False,
+        grade: int = 0,
+    ) -> dict[str, int]:
         """A held result is judged by the preset that it was rolled under."""
         preset = self.options.preset
         return {
@@ -374,10 +526,14 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             "easy": own and preset == "d100_int" and check.difficulty == "easy",
         }
 
-    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+    def learn(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> str:
         pool = context.game.pool(character.id, skill.id)
         if why_not := self._no_mark(result, skill):
-            return "The earlier mark stays." if pool["marked"] else f"No mark: {why_not}."
+            return (
+                "The earlier mark stays." if pool["marked"] else f"No mark: {why_not}."
+            )
         return self.mark(context, pool)
 
     def _no_mark(self, result: Result, skill: Skill) -> str:
@@ -394,12 +550,32 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             return "the roll had a bonus die or luck"
         return "the check was easy" if facts["easy"] else ""
 
-    def afterwards(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> None:
-        critical = not result.facts["d20"] and result.outcome == "success" and result.facts["special"]
-        if self.options.criticals_teach and critical and result.facts["meaningful"] and not skill["never_marked"]:
+    def afterwards(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> None:
+        critical = (
+            not result.facts["d20"]
+            and result.outcome == "success"
+            and result.facts["special"]
+        )
+        if (
+            self.options.criticals_teach
+            and critical
+            and result.facts["meaningful"]
+            and not skill["never_marked"]
+        ):
             pool = context.game.pool(character.id, skill.id)
-            _, text = roll_gain(context, result.label, pool, Gain(plus=1, ceiling=self.ceiling))
-            context.note("critical", text, character, skill, working="A critical teaches at once", was=pool)
+            _, text = roll_gain(
+                context, result.label, pool, Gain(plus=1, ceiling=self.ceiling)
+            )
+            context.note(
+                "critical",
+                text,
+                character,
+                skill,
+                working="A critical teaches at once",
+                was=pool,
+            )
 
     # Improvement rolls
 
@@ -414,22 +590,49 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     def improvement(self, character: Character, gain: Gain) -> Improvement:
         options, preset = self.options, NUMBERS[self.options.preset]
-        half_int = -(-character.attributes.get("INT", 0) // 2) if options.preset == "d100_int" else 0
-        return Improvement(preset.die, gain, half_int, options.always_improves or preset.always_improves)
+        half_int = (
+            -(-character.attributes.get("INT", 0) // 2)
+            if options.preset == "d100_int"
+            else 0
+        )
+        return Improvement(
+            preset.die,
+            gain,
+            half_int,
+            options.always_improves or preset.always_improves,
+        )
 
     def can_be_marked(self, skill: Skill) -> bool:
         return super().can_be_marked(skill) and not skill["never_marked"]
 
-    def test_mark(self, context: ActionContext, label: Label, pool: Pool, declared: ImprovementDice | None) -> None:
+    def test_mark(
+        self,
+        context: ActionContext,
+        label: Label,
+        pool: Pool,
+        declared: ImprovementDice | None,
+    ) -> None:
         game = context.game
         flat = declared and declared.flat and self.options.preset == "d100_int"
-        gain = Gain(plus=self.options.flat_gain, ceiling=self.ceiling) if flat else self.gain()
-        if try_to_improve(context, "trial", label, pool, self.improvement(game.characters[pool.character], gain)):
+        gain = (
+            Gain(plus=self.options.flat_gain, ceiling=self.ceiling)
+            if flat
+            else self.gain()
+        )
+        if try_to_improve(
+            context,
+            "trial",
+            label,
+            pool,
+            self.improvement(game.characters[pool.character], gain),
+        ):
             game.put(game.pool(pool.character, pool.skill).but(taught=False))
 
     # Between adventures
 
-    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+    def teacher_problem(
+        self, teacher: Character, teacher_level: int, student: Character, pool: Pool
+    ) -> str:
         options = self.options
         if teacher_level <= pool.level:
             return f"{teacher.name} (score {teacher_level}) is no better than a student at {pool.level}."
@@ -453,7 +656,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
     def bank_ahead(self, pool: Pool) -> tuple[int, Pool]:
         weeks = self.weeks_needed(pool.level) - 1 - pool["weeks"]
-        return (weeks, pool.but(weeks=pool["weeks"] + weeks)) if weeks > 0 else (0, pool)
+        return (
+            (weeks, pool.but(weeks=pool["weeks"] + weeks)) if weeks > 0 else (0, pool)
+        )
 
     def train(self, context: ActionContext, plan: Plan, week: Week) -> None:
         """With both a teacher and a source, the teacher leads; the source carries on once they are outgrown."""
@@ -468,27 +673,51 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         game.put(pool)
         if banked < needed:
             text = f"Week {banked} of {needed} banked."
-            context.note(kind, text, student, skill, working=lead, headline=False, means=means)
+            context.note(
+                kind, text, student, skill, working=lead, headline=False, means=means
+            )
             return
         label, preset = context.label(student, skill, kind), self.options.preset
         if preset == "d100_int" and plan.teacher:
-            self._teach(context, label, pool, week.level(plan.teacher, game.teaching_skill()), means)
+            self._teach(
+                context,
+                label,
+                pool,
+                week.level(plan.teacher, game.teaching_skill()),
+                means,
+            )
             return
-        gain = self.gain(plus=-self.options.research_penalty if preset == "d100_int" else 0)
+        gain = self.gain(
+            plus=-self.options.research_penalty if preset == "d100_int" else 0
+        )
         rose = try_to_improve(
-            context, kind, label, pool, self.improvement(student, gain), lead=f"{lead}: ", means=means
+            context,
+            kind,
+            label,
+            pool,
+            self.improvement(student, gain),
+            lead=f"{lead}: ",
+            means=means,
         )
         if rose and preset == "d20":
             game.put(game.pool(student.id, skill.id).but(taught=True))
 
-    def _teach(self, context: ActionContext, label: Label, pool: Pool, teach: int, teacher: str) -> None:
+    def _teach(
+        self, context: ActionContext, label: Label, pool: Pool, teach: int, teacher: str
+    ) -> None:
         game, options = context.game, self.options
-        roll = TeachRoll(self.largest_die, teach, teach, self.roll_under(teach).fumble_from)
+        roll = TeachRoll(
+            self.largest_die, teach, teach, self.roll_under(teach).fumble_from
+        )
         dice, outcome = throw = context.dice.throw(label, roll)
         working = f"With {teacher}: {throw.face}, needing {self.teaching_skill} {teach} or under{remark(roll, throw)}"
         text = f"Stays at {pool.level}."
         if outcome in ("success", "fumble"):
-            gain = self.gain(ceiling=options.taught_ceiling) if outcome == "success" else Gain(-options.fumble_die)
+            gain = (
+                self.gain(ceiling=options.taught_ceiling)
+                if outcome == "success"
+                else Gain(-options.fumble_die)
+            )
             rolled, text = roll_gain(context, label, pool, gain)
             dice += rolled
         student, skill = game.characters[pool.character], game.skills[pool.skill]
@@ -507,7 +736,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
 
 
 def _gain_in_words(gain: Gain) -> str:
-    text = f"1d{gain.die}{term(gain.plus, '').rstrip()}" if gain.die else number(gain.plus)
+    text = (
+        f"1d{gain.die}{term(gain.plus, '').rstrip()}" if gain.die else number(gain.plus)
+    )
     return text if gain.ceiling is None else f"{text}, up to {gain.ceiling}"
 
 
@@ -518,10 +749,21 @@ def _graded(roll: RollUnder, face: int) -> str:
     return f"{'an' if grade == 3 else 'a'} {GRADES[grade]} success" if grade else ""
 
 
-def _versus(opponent: Side, their_roll: RollUnder, theirs: Throw, roll: RollUnder, ours: Throw, outcome: str) -> str:
+def _versus(
+    opponent: Side,
+    their_roll: RollUnder,
+    theirs: Throw,
+    roll: RollUnder,
+    ours: Throw,
+    outcome: str,
+) -> str:
     our_grade, their_grade = roll.grade(ours.face), their_roll.grade(theirs.face)
     rolled = _graded(their_roll, theirs.face) or "a failure"
-    by_score = ", so the higher score wins" if our_grade == their_grade > 0 and roll.score != their_roll.score else ""
+    by_score = (
+        ", so the higher score wins"
+        if our_grade == their_grade > 0 and roll.score != their_roll.score
+        else ""
+    )
     if opponent.character is None:
         return against(opponent, f"{rolled} at {number(their_roll.score)}{by_score}")
     text = against(opponent, rolled + by_score)

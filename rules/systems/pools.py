@@ -24,7 +24,15 @@ from rules.state.records import Character, Pending, Plan, Pool, Skill, Source, T
 
 DEGREE = 5
 TWO_D10 = (10, 10)
-OUTCOMES = ("great_failure", "solid_failure", "failure", "tie", "success", "solid_success", "great_success")
+OUTCOMES = (
+    "great_failure",
+    "solid_failure",
+    "failure",
+    "tie",
+    "success",
+    "solid_success",
+    "great_success",
+)
 
 TIES = {
     "succeed": "A tie earns the XP",
@@ -32,31 +40,54 @@ TIES = {
     "slow": "A tie earns the XP, but the skill sits out the next week",
     "ask": "A tie waits for the GM",
 }
-XP_FROM = {"near_miss": "Anything better than a solid failure", "success": "Only a success"}
+XP_FROM = {
+    "near_miss": "Anything better than a solid failure",
+    "success": "Only a success",
+}
 
 
 class PoolsOptions(CapacityOptions):
     weekly_cap: Annotated[
         Positive,
-        About("XP a skill can gain in a week", "From checks, lessons and study together. The GM’s awards ignore it."),
+        About(
+            "XP a skill can gain in a week",
+            "From checks, lessons and study together. The GM’s awards ignore it.",
+        ),
     ] = 1
     xp_from: Annotated[
         Literal["near_miss", "success"],
-        About("Checks that earn XP", "Only meaningful checks ever do.", choices=XP_FROM),
+        About(
+            "Checks that earn XP", "Only meaningful checks ever do.", choices=XP_FROM
+        ),
     ] = "near_miss"
     ties: Annotated[
         Literal["succeed", "fail", "slow", "ask"],
-        About("Ties in lessons and study", "The author leaves this to each group.", house=True, choices=TIES),
+        About(
+            "Ties in lessons and study",
+            "The author leaves this to each group.",
+            house=True,
+            choices=TIES,
+        ),
     ] = "succeed"
     teaching_earns_xp: Annotated[
-        bool, About("Giving lessons earns Teaching XP", "One point for a week of teaching.", house=True)
+        bool,
+        About(
+            "Giving lessons earns Teaching XP",
+            "One point for a week of teaching.",
+            house=True,
+        ),
     ] = False
-    teaching_skill: Annotated[Name, About("Skill that teachers add", "Renaming it changes this too.")] = "Teaching"
+    teaching_skill: Annotated[
+        Name, About("Skill that teachers add", "Renaming it changes this too.")
+    ] = "Teaching"
 
 
 class PoolsCheck(OpposableCheck):
     target: Whole | None = None
-    total: Whole | None = Field(default=None, description="The final total, with everything added, in place of dice.")
+    total: Whole | None = Field(
+        default=None,
+        description="The final total, with everything added, in place of dice.",
+    )
     meaningful: bool = True
     after_the_dice = ("dice", "total", "outcome")
 
@@ -132,7 +163,9 @@ class TrainingRoll(CheckRoll):
         return "success" if margin > 0 else "failure" if margin < 0 else "tie"
 
     def succeeds(self, outcome: str) -> bool:
-        return outcome == "success" or (outcome == "tie" and self.ties in ("succeed", "slow"))
+        return outcome == "success" or (
+            outcome == "tie" and self.ties in ("succeed", "slow")
+        )
 
     @property
     def footnote(self) -> str:
@@ -143,7 +176,11 @@ class TrainingRoll(CheckRoll):
     def branch_key(self, faces: Sequence[int]) -> Hashable:
         """A tie that simply succeeds, or simply fails, is no third thing."""
         outcome = self.outcome(faces)
-        return {"succeed": "success", "fail": "failure"}.get(self.ties, outcome) if outcome == "tie" else outcome
+        return (
+            {"succeed": "success", "fail": "failure"}.get(self.ties, outcome)
+            if outcome == "tie"
+            else outcome
+        )
 
 
 class Task(NamedTuple):
@@ -160,19 +197,39 @@ class Task(NamedTuple):
         return f"{self.lead}: {rolled}, against {number(self.target)}{self.why}"
 
 
-def lesson(teacher: Character, teaching: tuple[int, str], student: Character, skill: Skill, level: int) -> Task:
+def lesson(
+    teacher: Character,
+    teaching: tuple[int, str],
+    student: Character,
+    skill: Skill,
+    level: int,
+) -> Task:
     """`teaching` is the teacher's level in the skill that teachers add, and its name."""
-    governing, aptitude = teacher.attributes.get(skill.attribute, 0), student.attributes.get(skill.attribute, 0)
+    governing, aptitude = (
+        teacher.attributes.get(skill.attribute, 0),
+        student.attributes.get(skill.attribute, 0),
+    )
     terms = term(*teaching) + term(governing, skill.attribute)
     why = f" (15 + {level + 1} level sought{term(-aptitude, skill.attribute)})"
-    return Task(f"{teacher.name} teaches", teaching[0] + governing, terms, lesson_target(level, aptitude), why)
+    return Task(
+        f"{teacher.name} teaches",
+        teaching[0] + governing,
+        terms,
+        lesson_target(level, aptitude),
+        why,
+    )
 
 
 def study(source: Source, student: Character, level: int) -> Task:
     wit, target = student.attributes.get("Wit", 0), study_target(source, level)
-    harder = term(target - source.obscurity, "too advanced" if level + 1 < source.min_level else "outgrown")
+    harder = term(
+        target - source.obscurity,
+        "too advanced" if level + 1 < source.min_level else "outgrown",
+    )
     why = f" ({number(source.obscurity)} obscurity{harder})" if harder else ""
-    return Task(source.name, level + wit, term(level, "level") + term(wit, "Wit"), target, why)
+    return Task(
+        source.name, level + wit, term(level, "level") + term(wit, "Wit"), target, why
+    )
 
 
 def added_up(dice: tuple[Die, ...], terms: str) -> str:
@@ -185,7 +242,9 @@ def in_words(dice: tuple[Die, ...], terms: str, bonus: int) -> str:
     return f"{added_up(dice, terms)} = {number(total)}"
 
 
-def _attempt(context: ActionContext, label: Label, task: Task) -> tuple[Throw, bool, str]:
+def _attempt(
+    context: ActionContext, label: Label, task: Task
+) -> tuple[Throw, bool, str]:
     """How the dice fell, whether that earns the point, and the sum in words."""
     roll = TrainingRoll(task.target - task.bonus, context.game.rules.options.ties)
     throw = context.dice.throw(label, roll)
@@ -215,7 +274,9 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     successes = frozenset(OUTCOMES[OUTCOMES.index("tie") :])
     attributes = ("Agility", "Wit", "Sense")
     usual_attribute = "Wit"
-    pool_tallies = (Tally("xp", "XP", also_called=("exp", "experience", "pool", "xp pool")),)
+    pool_tallies = (
+        Tally("xp", "XP", also_called=("exp", "experience", "pool", "xp pool")),
+    )
     bookkeeping = frozenset({"gained", "gained_week", "resting_week"})
     question_facts = {"tie": TiedRolls}
     for_the_gm = frozenset({"tie"})
@@ -242,11 +303,18 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
 
     def pool_problem(self, pool: Pool) -> tuple[str, str] | None:
         if pool.xp > pool.level >= 0:
-            return "xp", f"A pool holds no more XP than the level, so {pool.xp} is too many at level {pool.level}."
+            return (
+                "xp",
+                f"A pool holds no more XP than the level, so {pool.xp} is too many at level {pool.level}.",
+            )
         return super().pool_problem(pool)
 
     def awarded(self, pool: Pool, what: str, amount: int) -> Pool:
-        return with_points(pool, amount) if what == "xp" else super().awarded(pool, what, amount)
+        return (
+            with_points(pool, amount)
+            if what == "xp"
+            else super().awarded(pool, what, amount)
+        )
 
     def close_to_rising(self, pool: Pool) -> str:
         return "one point from a level" if pool.xp == pool.level else ""
@@ -302,7 +370,9 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         ]
 
     def _when_a_check_teaches(self) -> str:
-        worst = next(outcome for outcome in OUTCOMES if not self._teaches_nothing(outcome))
+        worst = next(
+            outcome for outcome in OUTCOMES if not self._teaches_nothing(outcome)
+        )
         return f"on a {spoken(worst)} or anything better"
 
     # Checks
@@ -313,42 +383,72 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     def shown_to_roller(self, check: PoolsCheck) -> str:
         return "" if check.target is None else f"against {number(check.target)}"
 
-    def roll(self, context: ActionContext, check: PoolsCheck, side: Side, rival: Side | None) -> list[Result]:
+    def roll(
+        self, context: ActionContext, check: PoolsCheck, side: Side, rival: Side | None
+    ) -> list[Result]:
         if check.total is not None and check.dice:
             raise Refusal("Give the dice or the total, not both.", "total")
         if check.opponent and check.target is not None:
-            raise Refusal("An opposed check has no target: it is the opponent’s total.", "target")
+            raise Refusal(
+                "An opposed check has no target: it is the opponent’s total.", "target"
+            )
         facts = {"meaningful": check.meaningful}
         if check.outcome and not check.dice and check.total is None:
-            return as_given(side, check.outcome, rival, self.opposite(check.outcome), **facts)
+            return as_given(
+                side, check.outcome, rival, self.opposite(check.outcome), **facts
+            )
         if rival:
             return self._opposed(context, check, side, rival)
         if check.target is None:
-            instead = " for the dice, or only the outcome" if check.outcome else ", an opponent or the outcome"
+            instead = (
+                " for the dice, or only the outcome"
+                if check.outcome
+                else ", an opponent or the outcome"
+            )
             raise Refusal(f"Give a target{instead}.", "target")
         roll, throw, _, working = self._throw(context, check, side, check.target)
-        working += f", against {number(check.target)}{remark(roll, throw, check.outcome)}"
-        return [side.result(check.outcome or throw.outcome, throw.dice, working, **facts)]
+        working += (
+            f", against {number(check.target)}{remark(roll, throw, check.outcome)}"
+        )
+        return [
+            side.result(check.outcome or throw.outcome, throw.dice, working, **facts)
+        ]
 
-    def _opposed(self, context: ActionContext, check: PoolsCheck, side: Side, rival: Side) -> list[Result]:
+    def _opposed(
+        self, context: ActionContext, check: PoolsCheck, side: Side, rival: Side
+    ) -> list[Result]:
         """Each side's total is the other's target."""
         bonus, terms = self._bonus(rival)
         theirs = context.dice.throw(rival.label, Total(TWO_D10))
-        their_total, their_sum = theirs.total + bonus, in_words(theirs.dice, terms, bonus)
+        their_total, their_sum = (
+            theirs.total + bonus,
+            in_words(theirs.dice, terms, bonus),
+        )
         roll, ours, total, our_sum = self._throw(context, check, side, their_total)
         outcome = check.outcome or ours.outcome
-        our_sum += against(rival, number(their_total), f"({added_up(theirs.dice, terms)})")
+        our_sum += against(
+            rival, number(their_total), f"({added_up(theirs.dice, terms)})"
+        )
         our_sum += remark(roll, ours, check.outcome, rival)
         their_sum += against(side, number(total)) + follows(roll, ours, outcome, side)
         return [
             side.result(outcome, ours.dice, our_sum, meaningful=check.meaningful),
-            rival.result(self.opposite(outcome), theirs.dice, their_sum, meaningful=check.meaningful),
+            rival.result(
+                self.opposite(outcome),
+                theirs.dice,
+                their_sum,
+                meaningful=check.meaningful,
+            ),
         ]
 
     def _bonus(self, side: Side) -> tuple[int, str]:
         attribute = side.skill.attribute if side.skill else ""
         governing = side.character.attributes.get(attribute, 0) if side.character else 0
-        terms = term(side.level, "level") + term(governing, attribute) + term(side.modifier, "modifier")
+        terms = (
+            term(side.level, "level")
+            + term(governing, attribute)
+            + term(side.modifier, "modifier")
+        )
         return side.level + governing + side.modifier, terms
 
     def _throw(
@@ -358,13 +458,20 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         roll: Roll
         if check.total is not None:
             roll = GivenTotal(target - check.total)
-            return roll, context.dice.throw(side.label, roll), check.total, f"A total of {number(check.total)}"
+            return (
+                roll,
+                context.dice.throw(side.label, roll),
+                check.total,
+                f"A total of {number(check.total)}",
+            )
         bonus, terms = self._bonus(side)
         roll = CheckRoll(target - bonus)
         throw = context.dice.throw(side.label, roll)
         return roll, throw, throw.total + bonus, in_words(throw.dice, terms, bonus)
 
-    def learn(self, context: ActionContext, result: Result, character: Character, skill: Skill) -> str:
+    def learn(
+        self, context: ActionContext, result: Result, character: Character, skill: Skill
+    ) -> str:
         options, week = self.options, context.game.week
         pool = context.game.pool(character.id, skill.id)
         if not result.facts["meaningful"]:
@@ -379,7 +486,9 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         """Why a check with this outcome earns no XP, if it does not."""
         if outcome in ("solid_failure", "great_failure"):
             return f"a {spoken(outcome)} teaches nothing"
-        no_success = outcome == "failure" or (outcome == "tie" and self.options.ties == "fail")
+        no_success = outcome == "failure" or (
+            outcome == "tie" and self.options.ties == "fail"
+        )
         if no_success and self.options.xp_from == "success":
             return "in this campaign only a success earns it"
         return ""
@@ -399,7 +508,9 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
 
     # Downtime
 
-    def teacher_problem(self, teacher: Character, teacher_level: int, student: Character, pool: Pool) -> str:
+    def teacher_problem(
+        self, teacher: Character, teacher_level: int, student: Character, pool: Pool
+    ) -> str:
         if teacher_level > pool.level:
             return ""
         return f"{teacher.name} (level {teacher_level}) has nothing to teach a student of level {pool.level}."
@@ -414,10 +525,16 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         tied = []
         # Two chances, never two points: the book is opened only if the lesson earned nothing.
         for kind, means, task in self.tasks(game, plan, week):
-            throw, earns, working = _attempt(context, context.label(student, skill, kind), task)
+            throw, earns, working = _attempt(
+                context, context.label(student, skill, kind), task
+            )
             if kind == "lesson":
                 week.taught.add(means)
-            text = self._trained(context, pool, throw.outcome) if earns else self._nothing_yet(throw.outcome)
+            text = (
+                self._trained(context, pool, throw.outcome)
+                if earns
+                else self._nothing_yet(throw.outcome)
+            )
             tied += [working] * (throw.outcome == "tie")
             dice, outcome = throw
             context.note(
@@ -436,11 +553,24 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
                 week.earned[plan.id] += 1
                 return
         if tied and self.options.ties == "ask":
-            game.put(Pending(_tie_id(context, pool), "tie", student.id, skill.id, game.week, {"rolls": tied}))
+            game.put(
+                Pending(
+                    _tie_id(context, pool),
+                    "tie",
+                    student.id,
+                    skill.id,
+                    game.week,
+                    {"rolls": tied},
+                )
+            )
             context.note("tie", "The tie waits for the GM’s ruling.", student, skill)
 
     def _nothing_yet(self, outcome: str) -> str:
-        return "A tie is the GM’s to rule on." if outcome == "tie" and self.options.ties == "ask" else "No XP."
+        return (
+            "A tie is the GM’s to rule on."
+            if outcome == "tie" and self.options.ties == "ask"
+            else "No XP."
+        )
 
     def _sits_out(self, pool: Pool, week: int) -> str:
         if pool.tallies.get("resting_week") == week:
@@ -449,14 +579,23 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             return "No roll: already gained this week."
         return ""
 
-    def tasks(self, game: Game, plan: Plan, week: Week | None = None) -> Iterator[tuple[str, str, Task]]:
+    def tasks(
+        self, game: Game, plan: Plan, week: Week | None = None
+    ) -> Iterator[tuple[str, str, Task]]:
         """Each with its kind and its teacher or source. Outside a week, the teacher is read as they stand."""
         student, skill = game.characters[plan.character], game.skills[plan.skill]
         level = game.pool(student.id, skill.id).level
         if plan.teacher:
             week = week or Week({plan.teacher: game.sheet(plan.teacher)})
-            teaching = week.level(plan.teacher, game.teaching_skill()), self.teaching_skill
-            yield "lesson", plan.teacher, lesson(game.characters[plan.teacher], teaching, student, skill, level)
+            teaching = (
+                week.level(plan.teacher, game.teaching_skill()),
+                self.teaching_skill,
+            )
+            yield (
+                "lesson",
+                plan.teacher,
+                lesson(game.characters[plan.teacher], teaching, student, skill, level),
+            )
         if plan.source:
             yield "study", plan.source, study(game.sources[plan.source], student, level)
 
@@ -474,22 +613,49 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
             if skill.retired:
                 return
             pool = game.pool(teacher.id, skill.id)
-            room = self.options.weekly_cap - self._gained(pool, game.week) - week.earned[pool.id]
-            text = self._earn(context, pool) if room > 0 else "No XP: already gained this week."
-            context.note("teaching", text, teacher, skill, working="For giving lessons", was=pool, headline=False)
+            room = (
+                self.options.weekly_cap
+                - self._gained(pool, game.week)
+                - week.earned[pool.id]
+            )
+            text = (
+                self._earn(context, pool)
+                if room > 0
+                else "No XP: already gained this week."
+            )
+            context.note(
+                "teaching",
+                text,
+                teacher,
+                skill,
+                working="For giving lessons",
+                was=pool,
+                headline=False,
+            )
             tie = game.pending.get(_tie_id(context, pool))
             if tie and room == 1:
                 game.drop(tie)
-                context.note("tie", "The tie needs no ruling: this week’s XP is earned.", teacher, skill)
+                context.note(
+                    "tie",
+                    "The tie needs no ruling: this week’s XP is earned.",
+                    teacher,
+                    skill,
+                )
 
     @property
     def forecasts_suppose(self) -> str:
-        return "A tie left to the GM counts as a success." if self.options.ties == "ask" else ""
+        return (
+            "A tie left to the GM counts as a success."
+            if self.options.ties == "ask"
+            else ""
+        )
 
     def choices(self, pending: Pending) -> list[Choice]:
         return [Choice("succeed", "success"), Choice("fail", "failure")]
 
-    def decide(self, context: ActionContext, pending: Pending, decision: Decide) -> None:
+    def decide(
+        self, context: ActionContext, pending: Pending, decision: Decide
+    ) -> None:
         if not context.viewer.gm:
             raise Forbidden("A tie is the GM’s to rule on.")
         if decision.choice not in ("succeed", "fail") or decision.outcome:
@@ -499,11 +665,19 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
         pool = game.pool(student.id, skill.id)
         context.title = f"Ruling on {student.name}’s tie in {skill.name}"
         text, outcome = (
-            (self._earn(context, pool), "success") if decision.choice == "succeed" else ("No XP.", "failure")
+            (self._earn(context, pool), "success")
+            if decision.choice == "succeed"
+            else ("No XP.", "failure")
         )
         # The point belongs to the week that was rolled, so it leaves this week's limit alone.
         context.note(
-            "ruling", text, student, skill, working="The GM’s ruling", outcome=outcome, was=pool
+            "ruling",
+            text,
+            student,
+            skill,
+            working="The GM’s ruling",
+            outcome=outcome,
+            was=pool,
         ).week = pending.week
         if plan := game.plan(student.id, skill.id):
             running_plans.review(context, plan)

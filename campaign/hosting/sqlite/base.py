@@ -38,7 +38,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         expected = {self.file: _first_seen[self.file], **self.journals}
         for path, was in expected.items():
             if identity(path) != was:
-                raise OperationalError(f"{path} has been deleted, moved or replaced. Put it back, or restart Sennight.")
+                raise OperationalError(
+                    f"{path} has been deleted, moved or replaced. Put it back, or restart Sennight."
+                )
 
     def refuse_unless_writable(self) -> None:
         self.refuse_if_gone()
@@ -65,7 +67,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.journals = {}
         super().close()
 
-    def _guard_lone_write(self, execute: Callable[..., Any], sql: str, *details: Any) -> Any:
+    def _guard_lone_write(
+        self, execute: Callable[..., Any], sql: str, *details: Any
+    ) -> Any:
         """Outside a transaction, a statement commits itself."""
         if not self.connection.in_transaction:
             self.changes_at_begin = self.connection.total_changes

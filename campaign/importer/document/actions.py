@@ -53,14 +53,27 @@ class History:
                 self.lines.add(map(_entry_values, account.take(part)))
                 show_progress()
             told = account.told()
-            request, stored_changes, names = self.upgrade.action(told, told.request, account.changes, account.rolled)
+            request, stored_changes, names = self.upgrade.action(
+                told, told.request, account.changes, account.rolled
+            )
             request = _request(told.kind, request, self.game)
             changes = read_changes(stored_changes)
             refuse_odd_changes(self.game, changes)
-        stored = {"request": json_text(request), "tape": account.tape(), "changes": json_text(changes)}
+        stored = {
+            "request": json_text(request),
+            "tape": account.tape(),
+            "changes": json_text(changes),
+        }
         stored["names"] = json_text(names)
         self.actions.add([Checked(told.columns() | stored, account.line_count)])
-        step = Step(self.action_count, told.id, told.kind, told.position, told.struck_by, told.born_of)
+        step = Step(
+            self.action_count,
+            told.id,
+            told.kind,
+            told.position,
+            told.struck_by,
+            told.born_of,
+        )
         self.steps.add(step, Effects(changes, account.mentions))
         self.line_count += account.line_count
         self.last_position = max(self.last_position, told.position)
@@ -83,7 +96,9 @@ class _Account:
     def take(self, part: dict[str, Any]) -> list[schema.StoredEntry]:
         """Returns the part's lines."""
         size = storable_size(part)
-        lists = read(schema.Lists, {name: part.pop(name) for name in LISTS if name in part})
+        lists = read(
+            schema.Lists, {name: part.pop(name) for name in LISTS if name in part}
+        )
         lists.entries[:] = map(self.upgrade.line, lists.entries)
         self._refuse_foreign_outcomes(lists)
         self._note(lists.entries)
@@ -112,7 +127,9 @@ class _Account:
         rules = self.game.rules
         outcomes = {"", *rules.outcomes}
         lines_fit = all(line.outcome in outcomes for line in lists.entries)
-        if not lines_fit or any(outcome not in outcomes for _, (_, outcome) in lists.tape):
+        if not lines_fit or any(
+            outcome not in outcomes for _, (_, outcome) in lists.tape
+        ):
             raise Refusal(f"It has an outcome that {rules.title} does not have.")
 
     def told(self) -> schema.StoredAction:

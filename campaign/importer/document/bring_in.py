@@ -18,7 +18,12 @@ from campaign.importer import limits
 from campaign.importer.document import saving, schema
 from campaign.importer.document.actions import LISTS, LONG_VALUES, History
 from campaign.importer.document.check_history import unwind
-from campaign.importer.document.json_stream import NOT_A_DOCUMENT, Reader, reading, unpacked_size
+from campaign.importer.document.json_stream import (
+    NOT_A_DOCUMENT,
+    Reader,
+    reading,
+    unpacked_size,
+)
 from campaign.importer.document.records import game_of, patched, storable_size, within
 from campaign.importer.document.scratch_history import Steps
 from campaign.models import Membership, Role, User
@@ -35,15 +40,21 @@ KEYED_LETTERS = 10
 ROOM_FOR_A_BYTE = 3
 
 
-def import_campaign(*, user: User, file: IO[bytes], key: str = "", progress_bar: ProgressBar = UNWATCHED) -> Membership:
+def import_campaign(
+    *, user: User, file: IO[bytes], key: str = "", progress_bar: ProgressBar = UNWATCHED
+) -> Membership:
     """The user is the copy's GM. A `key` that they have used before gets the first copy again."""
     sent = file.seek(0, os.SEEK_END)
-    stem = salted_hmac("import", f"{user.pk} {key or new_id()} {sent}").hexdigest()[:KEYED_LETTERS]
+    stem = salted_hmac("import", f"{user.pk} {key or new_id()} {sent}").hexdigest()[
+        :KEYED_LETTERS
+    ]
     if seat := _first_copy(user, stem):
         return seat
     progress_bar.show(CHECKING, 0, sent)
     name, history = _check(file, progress_bar)
-    with saving.unfinished_campaign(stem + new_id()[KEYED_LETTERS:], name, history) as campaign:
+    with saving.unfinished_campaign(
+        stem + new_id()[KEYED_LETTERS:], name, history
+    ) as campaign:
         saving.write_history(campaign, history, progress_bar)
         with transaction.atomic():
             # Of two sendings with one key, the first to get here is kept.
@@ -55,7 +66,9 @@ def import_campaign(*, user: User, file: IO[bytes], key: str = "", progress_bar:
 
 
 def _first_copy(user: User, stem: str) -> Membership | None:
-    return Membership.objects.filter(user=user, campaign__pk__startswith=stem, campaign__deleted=None).first()
+    return Membership.objects.filter(
+        user=user, campaign__pk__startswith=stem, campaign__deleted=None
+    ).first()
 
 
 def _check(file: IO[bytes], progress_bar: ProgressBar) -> tuple[str, History]:
@@ -72,20 +85,32 @@ def _check(file: IO[bytes], progress_bar: ProgressBar) -> tuple[str, History]:
                 _skip(reader, name)
                 continue
             for _ in reader.items():
-                history.read_action(reader, lambda: progress_bar.show(CHECKING, reader.offset, size))
+                history.read_action(
+                    reader, lambda: progress_bar.show(CHECKING, reader.offset, size)
+                )
         reader.finish()
         if not history.action_count:
-            raise Refusal("That document has no history, so nothing accounts for its sheets.")
+            raise Refusal(
+                "That document has no history, so nothing accounts for its sheets."
+            )
         history.upgrade.finish(game)
         unwind(game.records(), steps, partial(patched, game))
     return head.name, history
 
 
 def _size_if_there_is_room(file: IO[bytes]) -> int:
-    room = min(shutil.disk_usage(folder).free for folder in (gettempdir(), settings.DATA_DIR)) // ROOM_FOR_A_BYTE
+    room = (
+        min(
+            shutil.disk_usage(folder).free
+            for folder in (gettempdir(), settings.DATA_DIR)
+        )
+        // ROOM_FOR_A_BYTE
+    )
     size = unpacked_size(file, room)
     if size > room:
-        raise Refusal(f"That document unpacks to more than the {room // limits.MB:,} MB that this server has room for.")
+        raise Refusal(
+            f"That document unpacks to more than the {room // limits.MB:,} MB that this server has room for."
+        )
     return size
 
 
@@ -111,11 +136,17 @@ def _head(reader: Reader) -> tuple[int, schema.Head]:
         if found.keys() == HEAD:
             break
     if found.get("format") != FORMAT or "campaign" not in found:
-        raise Refusal(f"{NOT_A_DOCUMENT}. Sheets and Foundry actors are imported from inside a campaign.")
+        raise Refusal(
+            f"{NOT_A_DOCUMENT}. Sheets and Foundry actors are imported from inside a campaign."
+        )
     if type(found.get("version")) is not int or not 1 <= found["version"] <= VERSION:
-        raise Refusal(f"This Sennight reads documents up to version {VERSION}. For a later one, upgrade it first.")
+        raise Refusal(
+            f"This Sennight reads documents up to version {VERSION}. For a later one, upgrade it first."
+        )
     if found["campaign"].get("view") == PLAYERS:
-        raise Refusal("That is a player’s export, which leaves too much out to be played on. Ask the GM for theirs.")
+        raise Refusal(
+            "That is a player’s export, which leaves too much out to be played on. Ask the GM for theirs."
+        )
     with within("the campaign"):
         return found["version"], read(schema.Head, found["campaign"])
 
@@ -132,6 +163,8 @@ def _campaign(reader: Reader) -> dict[str, Any]:
                     members[name] += value
                 else:
                     members[name] = value
-            lengths = [len(value) for value in members.values() if isinstance(value, list)]
+            lengths = [
+                len(value) for value in members.values() if isinstance(value, list)
+            ]
             limits.refuse_outsized(size, sum(lengths))
     return members

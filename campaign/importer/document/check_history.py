@@ -13,11 +13,22 @@ from rules.history.undo import CORRECTIONS, REDO, REVERSALS, UNDO
 from rules.services import BEGIN
 from rules.state.invariants import references
 from rules.state.patches import Patch
-from rules.state.records import Calendar, Change, Character, ChosenOptions, Record, Skill, Source
+from rules.state.records import (
+    Calendar,
+    Change,
+    Character,
+    ChosenOptions,
+    Record,
+    Skill,
+    Source,
+)
 
 # Applies a patch from a file to a record, and refuses a result that the rules could not have made.
 Apply = Callable[[Patch, Record | None], Record | None]
-FROM_THE_START = {(Calendar.record_type, Calendar.id), (ChosenOptions.record_type, ChosenOptions.id)}
+FROM_THE_START = {
+    (Calendar.record_type, Calendar.id),
+    (ChosenOptions.record_type, ChosenOptions.id),
+}
 
 
 class State:
@@ -39,7 +50,9 @@ class State:
             self.claimed[claim] += by
 
     def move(self, step: Step, effects: Effects, *, back: bool) -> None:
-        patches = [patch.reversed() for patch in effects.changes] if back else effects.changes
+        patches = (
+            [patch.reversed() for patch in effects.changes] if back else effects.changes
+        )
         if back and not all(address in self.records for address in effects.mentions):
             raise step.refusal("it tells of a character or skill that was not there")
         changes = []
@@ -47,7 +60,9 @@ class State:
             record_type, id = patch.record_type, patch.id
             before = self.records.pop((record_type, id), None)
             if not patch.fits(before):
-                raise step.refusal("its changes do not match the sheets and the actions around it")
+                raise step.refusal(
+                    "its changes do not match the sheets and the actions around it"
+                )
             after = self.apply(patch, before)
             changes.append(Change(record_type, id, before, after))
             self._count(before, -1)
@@ -55,12 +70,22 @@ class State:
             if after:
                 self.records[record_type, id] = after
         for record_type, id, _, after in changes:
-            wanted = references(after) if after else [(record_type, id)] if self.needed[record_type, id] else []
+            wanted = (
+                references(after)
+                if after
+                else [(record_type, id)]
+                if self.needed[record_type, id]
+                else []
+            )
             if not all(address in self.records for address in wanted):
-                raise step.refusal("something there names a character, skill or source that is missing")
+                raise step.refusal(
+                    "something there names a character, skill or source that is missing"
+                )
             if any(self.claimed[claim] > 1 for claim in _claims(after)):
                 raise step.refusal("two things there have one name")
-        if step.kind != BEGIN and not all(address in self.records for address in FROM_THE_START):
+        if step.kind != BEGIN and not all(
+            address in self.records for address in FROM_THE_START
+        ):
             raise step.refusal("it is before the campaign began")
 
 
@@ -79,7 +104,9 @@ def unwind(records: Iterable[Record], steps: Steps, apply: Apply) -> None:
         if step.kind not in (*REVERSALS, *CORRECTIONS):
             steps.push(step)
     state = State(records, apply)
-    corrections = (step for step in steps.standing(newest_first=True) if step.kind in CORRECTIONS)
+    corrections = (
+        step for step in steps.standing(newest_first=True) if step.kind in CORRECTIONS
+    )
     correction = next(corrections, None)
     while latest := steps.latest():
         if correction and correction.position >= latest.position:
@@ -91,11 +118,15 @@ def unwind(records: Iterable[Record], steps: Steps, apply: Apply) -> None:
         is_the_first = steps.latest() is None
         if latest.born_of is not None or (latest.kind == BEGIN) != is_the_first:
             raise latest.refusal("it is out of its position")
-        if is_the_first and (correction or {change[:2] for change in effects.changes} != FROM_THE_START):
+        if is_the_first and (
+            correction or {change[:2] for change in effects.changes} != FROM_THE_START
+        ):
             raise latest.refusal("a campaign begins with its options and nothing else")
         state.move(latest, effects, back=True)
     if state.records:
-        raise Refusal("The history does not add up: the sheets hold things that no action made.")
+        raise Refusal(
+            "The history does not add up: the sheets hold things that no action made."
+        )
 
 
 def _undo_correction(state: State, steps: Steps, correction: Step) -> None:
@@ -112,10 +143,22 @@ def _refuse_false_origin(step: Step, steps: Steps) -> None:
     """Whatever made it or struck it must be a later action, of a kind that can."""
     about_history = step.kind in (*REVERSALS, *CORRECTIONS)
     if step.born_of is not None and (
-        about_history or step.position >= step.born_of or steps.kind_at(step.born_of) not in CORRECTIONS
+        about_history
+        or step.position >= step.born_of
+        or steps.kind_at(step.born_of) not in CORRECTIONS
     ):
         raise step.refusal("no later correction made it")
     if step.struck_by is not None:
-        strikers = (REDO,) if step.kind == UNDO else (UNDO,) if about_history else (UNDO, *CORRECTIONS)
-        if step.kind == BEGIN or step.position >= step.struck_by or steps.kind_at(step.struck_by) not in strikers:
+        strikers = (
+            (REDO,)
+            if step.kind == UNDO
+            else (UNDO,)
+            if about_history
+            else (UNDO, *CORRECTIONS)
+        )
+        if (
+            step.kind == BEGIN
+            or step.position >= step.struck_by
+            or steps.kind_at(step.struck_by) not in strikers
+        ):
             raise step.refusal("no later undo or correction struck it")

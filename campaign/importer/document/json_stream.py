@@ -53,12 +53,16 @@ def unpacked_size(sent: IO[bytes], most: int) -> int:
             elif len(block) == LOOK_AHEAD:
                 raise _runs_on(LOOK_AHEAD)
     if not ending.rstrip().endswith(b"}"):
-        raise Unreadable(f"{NOT_A_DOCUMENT}, or it is cut short: it does not end as JSON does.")
+        raise Unreadable(
+            f"{NOT_A_DOCUMENT}, or it is cut short: it does not end as JSON does."
+        )
     return size
 
 
 def _runs_on(most: int) -> Unreadable:
-    return Unreadable(f"{NOT_A_DOCUMENT}: one part of it runs on for more than {most // limits.MB} MB.")
+    return Unreadable(
+        f"{NOT_A_DOCUMENT}: one part of it runs on for more than {most // limits.MB} MB."
+    )
 
 
 @contextmanager
@@ -97,7 +101,9 @@ class Reader:
     def items(self) -> Iterator[None]:
         return self._between("[", "]")
 
-    def parts(self, lists: Container[str], long_values: Container[str] = ()) -> Iterator[dict[str, Any]]:
+    def parts(
+        self, lists: Container[str], long_values: Container[str] = ()
+    ) -> Iterator[dict[str, Any]]:
         """An object, whole if it is short. A long one comes a member at a time, and its `lists` in several parts."""
         if (whole := self._short_object()) is not None:
             yield whole
@@ -119,7 +125,10 @@ class Reader:
                 value, self._at = self._decode(self._text, self._at)
                 return value
             except json.JSONDecodeError as fault:
-                wants_more = fault.msg.startswith("Unterminated") or fault.pos > len(self._text) - LONGEST_TOKEN
+                wants_more = (
+                    fault.msg.startswith("Unterminated")
+                    or fault.pos > len(self._text) - LONGEST_TOKEN
+                )
             except (ValueError, RecursionError):
                 wants_more = False
             held = len(self._text) - self._at
@@ -194,4 +203,6 @@ class Reader:
 
     def _broken(self) -> Unreadable:
         where = f"from character {self.offset + 1:,}"
-        return Unreadable(f"{NOT_A_DOCUMENT}, or it is cut short: it cannot be read as JSON {where}.")
+        return Unreadable(
+            f"{NOT_A_DOCUMENT}, or it is cut short: it cannot be read as JSON {where}."
+        )

@@ -32,7 +32,13 @@ def unfinished_campaign(id: str, name: str, history: History) -> Iterator[Campai
     """It counts as deleted until `finish`. If the server dies first, it is purged a day later."""
     deleted = timezone.now() - timedelta(days=DAYS_TO_TAKE_BACK - 1)
     ruleset = history.game.rules.name
-    campaign = Campaign(pk=id, name=name, ruleset=ruleset, revision=history.last_position - 1, deleted=deleted)
+    campaign = Campaign(
+        pk=id,
+        name=name,
+        ruleset=ruleset,
+        revision=history.last_position - 1,
+        deleted=deleted,
+    )
     campaign.save(force_insert=True)
     try:
         yield campaign
@@ -41,32 +47,44 @@ def unfinished_campaign(id: str, name: str, history: History) -> Iterator[Campai
             Campaign.objects.filter(pk=id, deleted=deleted).delete()
 
 
-def write_history(campaign: Campaign, history: History, progress_bar: ProgressBar) -> None:
+def write_history(
+    campaign: Campaign, history: History, progress_bar: ProgressBar
+) -> None:
     lines = progress_bar.through(SAVING, history.lines, history.line_count)
     for batch in batches(history.actions, BYTES_AT_A_TIME, _size_of_action):
         rows = [Action(campaign=campaign, **action.columns) for action in batch]
         with transaction.atomic():
             write.copy_actions(campaign, rows)
-        for some in batches(_lines_of(rows, batch, lines), BYTES_AT_A_TIME, _size_of_line):
+        for some in batches(
+            _lines_of(rows, batch, lines), BYTES_AT_A_TIME, _size_of_line
+        ):
             with transaction.atomic():
                 write.write_lines(some)
 
 
-def _lines_of(rows: list[Action], batch: list[Checked], lines: Iterator[Any]) -> Iterator[tuple[Action, Entry]]:
+def _lines_of(
+    rows: list[Action], batch: list[Checked], lines: Iterator[Any]
+) -> Iterator[tuple[Action, Entry]]:
     for row, action in zip(rows, batch, strict=True):
         for values in islice(lines, action.lines):
             yield row, Entry(*values)
 
 
 def finish(campaign: Campaign, history: History) -> None:
-    changes = (Change(record.record_type, record.id, None, record) for record in history.game.records())
+    changes = (
+        Change(record.record_type, record.id, None, record)
+        for record in history.game.records()
+    )
     write.write_state(campaign, changes, public=True)
     campaign.deleted = None
     campaign.save(update_fields=["deleted"])
 
 
 def _size_of_action(action: Checked) -> int:
-    return BYTES_IN_A_ROW + sum(len(action.columns[name]) for name in ("title", "request", "tape", "changes", "names"))
+    return BYTES_IN_A_ROW + sum(
+        len(action.columns[name])
+        for name in ("title", "request", "tape", "changes", "names")
+    )
 
 
 def _size_of_line(told: tuple[Action, Entry]) -> int:

@@ -65,22 +65,34 @@ class StoredEntry(Model):
     level_after: Level | None = None
     secret: bool = False
     headline: bool = True
-    facts: Annotated[dict[Called, bool | Level | Text], Field(max_length=20)] = Field(default_factory=dict)
+    facts: Annotated[dict[Called, bool | Level | Text], Field(max_length=20)] = Field(
+        default_factory=dict
+    )
 
 
 class Lists(Model):
     """An action's lists, or any stretch of them."""
 
     entries: list[StoredEntry] = Field(default_factory=list)
-    tape: list[tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]] = Field(default_factory=list)
-    changes: list[tuple[str, str, Stored | None, Stored | None]] = Field(default_factory=list)
+    tape: list[tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]] = Field(
+        default_factory=list
+    )
+    changes: list[tuple[str, str, Stored | None, Stored | None]] = Field(
+        default_factory=list
+    )
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
-        thrown = (*(line.dice for line in self.entries), *(dice for _, (dice, _) in self.tape))
+        thrown = (
+            *(line.dice for line in self.entries),
+            *(dice for _, (dice, _) in self.tape),
+        )
         if any(face > sides for dice in thrown for sides, face in dice):
             raise ValueError("A die shows a face that it does not have.")
-        if any((line.level_before is None) != (line.level_after is None) for line in self.entries):
+        if any(
+            (line.level_before is None) != (line.level_after is None)
+            for line in self.entries
+        ):
             raise ValueError("A line gives only one end of a change of level.")
         return self
 
@@ -100,11 +112,22 @@ class StoredAction(Model):
     struck_by: Position | None = None
     born_of: Position | None = None
     request: Stored
-    names: dict[Literal["characters", "skills", "sources"], dict[Ref, Name]] = Field(default_factory=dict)
+    names: dict[Literal["characters", "skills", "sources"], dict[Ref, Name]] = Field(
+        default_factory=dict
+    )
 
     def columns(self) -> dict[str, Any]:
         """For its row, all but the request, which has further checks to pass."""
-        same = ("kind", "title", "week", "position", "secret", "fate", "struck_by", "born_of")
+        same = (
+            "kind",
+            "title",
+            "week",
+            "position",
+            "secret",
+            "fate",
+            "struck_by",
+            "born_of",
+        )
         renamed = {"ref": self.id, "actor_name": self.by, "created": self.at}
         return renamed | {name: getattr(self, name) for name in same}
 

@@ -53,7 +53,10 @@ class Steps:
 
     def add(self, step: Step, effects: Effects) -> None:
         try:
-            self._database.execute("INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)", (*step, to_json(effects)))
+            self._database.execute(
+                "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (*step, to_json(effects)),
+            )
         except sqlite3.IntegrityError:
             raise step.refusal("another action has its position") from None
 
@@ -68,7 +71,9 @@ class Steps:
         return self._select("struck_by = ? ORDER BY position", position)
 
     def standing(self, *, newest_first: bool = False) -> Iterator[Step]:
-        return self._select(f"struck_by IS NULL ORDER BY position {'DESC' if newest_first else 'ASC'}")
+        return self._select(
+            f"struck_by IS NULL ORDER BY position {'DESC' if newest_first else 'ASC'}"
+        )
 
     def kind_at(self, position: int) -> str:
         """Of the action that was first played there, if any."""
@@ -76,19 +81,27 @@ class Steps:
         return step.kind if step else ""
 
     def effects_of(self, step: Step) -> Effects:
-        [(stored,)] = self._database.execute("SELECT effects FROM steps WHERE number = ?", [step.number])
+        [(stored,)] = self._database.execute(
+            "SELECT effects FROM steps WHERE number = ?", [step.number]
+        )
         changes, mentions = from_json(stored)
         return Effects(read_changes(changes), set(map(tuple, mentions)))
 
     def latest(self) -> Step | None:
         """The last in the story."""
-        return next(self._select("number = (SELECT number FROM story ORDER BY position DESC LIMIT 1)"), None)
+        return next(
+            self._select(
+                "number = (SELECT number FROM story ORDER BY position DESC LIMIT 1)"
+            ),
+            None,
+        )
 
     def push(self, step: Step) -> None:
         """Puts a step at the end of the story."""
         at_the_end = "SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM story WHERE position >= ?1)"
         added = self._database.execute(
-            f"INSERT OR IGNORE INTO story {at_the_end}", (step.position, step.id, step.number)
+            f"INSERT OR IGNORE INTO story {at_the_end}",
+            (step.position, step.id, step.number),
         )
         if not added.rowcount:
             raise step.refusal("another action has its id or its position")

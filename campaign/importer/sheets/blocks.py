@@ -13,7 +13,14 @@ from campaign.importer.sheets.headings import Vocabulary, word
 from campaign.importer.sheets.sides import Side
 from rules.state.records import Character
 
-WIDE, SIDEWAYS, LONG, SOURCES, SKILLS, UNCLEAR = "wide", "sideways", "long", "sources", "skills", ""
+WIDE, SIDEWAYS, LONG, SOURCES, SKILLS, UNCLEAR = (
+    "wide",
+    "sideways",
+    "long",
+    "sources",
+    "skills",
+    "",
+)
 LAYOUTS = {
     WIDE: "A row per character",
     SIDEWAYS: "A column per character",
@@ -42,16 +49,29 @@ class Block:
     turned: tuple[int, ...] = ()
 
     def address(self, row: Row, column: int) -> str:
-        across, down = (row.number, self.turned[column]) if self.turned else (column + 1, row.number)
-        return f"{self.sheet}{'!' if self.sheet else ''}{xl_col_to_name(across - 1)}{down}"
+        across, down = (
+            (row.number, self.turned[column])
+            if self.turned
+            else (column + 1, row.number)
+        )
+        return (
+            f"{self.sheet}{'!' if self.sheet else ''}{xl_col_to_name(across - 1)}{down}"
+        )
 
     def column_address(self, column: int) -> str:
-        return f"Row {self.turned[column]}" if self.turned else f"Column {xl_col_to_name(column)}"
+        return (
+            f"Row {self.turned[column]}"
+            if self.turned
+            else f"Column {xl_col_to_name(column)}"
+        )
 
     def on_its_side(self) -> "Block":
         lines = [self.header, *self.rows]
         columns = [
-            Row(number, list(cells)) for number, cells in enumerate(zip(*(row.cells for row in lines), strict=True), 1)
+            Row(number, list(cells))
+            for number, cells in enumerate(
+                zip(*(row.cells for row in lines), strict=True), 1
+            )
         ]
         first = self.first_column
         # To the left of the labels there may be row numbers, which have no heading.
@@ -64,7 +84,13 @@ class Block:
         for column, over in zip(columns, self.banner, strict=True):
             side = sides.of_divider(column.cells) or sides.of_title(over) or side
             across[column.number] = side
-        return replace(self, header=columns[first], rows=rest, sides=across, turned=tuple(row.number for row in lines))
+        return replace(
+            self,
+            header=columns[first],
+            rows=rest,
+            sides=across,
+            turned=tuple(row.number for row in lines),
+        )
 
     @property
     def first_column(self) -> int:
@@ -75,7 +101,10 @@ class Block:
         texts = (
             index
             for index in range(len(self.header.cells))
-            if any(row.cells[index] and not is_number(row.cells[index]) for row in self.rows)
+            if any(
+                row.cells[index] and not is_number(row.cells[index])
+                for row in self.rows
+            )
         )
         return next(texts, 0)
 
@@ -93,22 +122,32 @@ def find_tables(grid: Grid, sheet: str) -> Iterator[Block]:
     starts = [start]
     for index in range(start + 1, len(rows)):
         row, above = rows[index], rows[index - 1]
-        set_apart = row.number > above.number + 1 or (index - 1 != starts[-1] and len(filled(above)) == 1)
+        set_apart = row.number > above.number + 1 or (
+            index - 1 != starts[-1] and len(filled(above)) == 1
+        )
         if row.cells == rows[starts[-1]].cells or (set_apart and _opens_a_table(row)):
             starts.append(index)
     titles = [_title(rows, index) for index in starts]
-    ends = [index - bool(title) for index, title in zip(starts[1:], titles[1:], strict=True)]
+    ends = [
+        index - bool(title) for index, title in zip(starts[1:], titles[1:], strict=True)
+    ]
     divided = _sides_down(grid, starts)
     for index, end, title in zip(starts, [*ends, len(rows)], titles, strict=True):
         header, named = rows[index], title if word(title) in OPENERS else grid.name
-        banner = rows[index - 1].cells if index == start > 0 else [""] * len(header.cells)
+        banner = (
+            rows[index - 1].cells if index == start > 0 else [""] * len(header.cells)
+        )
         yield Block(sheet, named, header, rows[index + 1 : end], divided, banner)
 
 
 def _sides_down(grid: Grid, starts: list[int]) -> dict[int, Side]:
     """A divider holds until the next, through any further tables. Only a title of teachers ends with its own table."""
     rows, usual = grid.rows, sides.of_title(grid.name)
-    others = {index for before, index in pairwise(starts) if rows[index].cells != rows[before].cells}
+    others = {
+        index
+        for before, index in pairwise(starts)
+        if rows[index].cells != rows[before].cells
+    }
     found, side, just_said = {}, usual, Side.UNSAID
     for index, row in enumerate(rows):
         if index in others and side == Side.TEACHERS and not just_said:
@@ -126,7 +165,11 @@ def _title(rows: list[Row], heading: int) -> str:
 
 def _opens_a_table(row: Row) -> bool:
     first, *others = filled(row)
-    return word(first) in OPENERS and bool(others) and not any(is_number(cell) or is_yes_or_no(cell) for cell in others)
+    return (
+        word(first) in OPENERS
+        and bool(others)
+        and not any(is_number(cell) or is_yes_or_no(cell) for cell in others)
+    )
 
 
 def _first_heading(rows: list[Row]) -> int | None:
@@ -134,19 +177,34 @@ def _first_heading(rows: list[Row]) -> int | None:
     top = rows[:ROWS_ABOVE_A_HEADING]
     widths = [len(filled(row)) for row in top]
     for index, row in enumerate(top):
-        wide_enough = widths[index] > 1 and 2 * widths[index] >= max(widths[index : index + 3])
-        if wide_enough and any(word(cell) in OPENERS for cell in row.cells) and not _is_a_banner(top, index):
+        wide_enough = widths[index] > 1 and 2 * widths[index] >= max(
+            widths[index : index + 3]
+        )
+        if (
+            wide_enough
+            and any(word(cell) in OPENERS for cell in row.cells)
+            and not _is_a_banner(top, index)
+        ):
             return index
     for index, (row, below) in enumerate(pairwise(top)):
-        if not any(map(is_number, row.cells)) and any(map(is_number, below.cells)) and widths[index + 1] > 1:
+        if (
+            not any(map(is_number, row.cells))
+            and any(map(is_number, below.cells))
+            and widths[index + 1] > 1
+        ):
             return index
-    return next((index for index, row in enumerate(top) if word(filled(row)[0]) in PEOPLE), None)
+    return next(
+        (index for index, row in enumerate(top) if word(filled(row)[0]) in PEOPLE), None
+    )
 
 
 def _is_a_banner(rows: list[Row], index: int) -> bool:
     """As "Attributes" and "Skills" are, over groups of columns, when the real headings come next."""
     below = rows[index + 1 : index + 2]
-    return any(len(filled(row)) > len(filled(rows[index])) and _opens_a_table(row) for row in below)
+    return any(
+        len(filled(row)) > len(filled(rows[index])) and _opens_a_table(row)
+        for row in below
+    )
 
 
 def _divides(block: Block, column: int) -> bool:
@@ -156,15 +214,27 @@ def _divides(block: Block, column: int) -> bool:
 
 
 def layout_of(block: Block, vocabulary: Vocabulary) -> str:
-    said = {word(cell) for at, cell in enumerate(block.header.cells) if cell and not _divides(block, at)}
+    said = {
+        word(cell)
+        for at, cell in enumerate(block.header.cells)
+        if cell and not _divides(block, at)
+    }
     people, skill = said & PEOPLE, said & headings.SKILL_WORDS
     named_sources = said & headings.SOURCE_WORDS and not people
-    if skill and (named_sources or "obscurity" in said or word(block.title) in headings.SOURCE_WORDS):
+    if skill and (
+        named_sources
+        or "obscurity" in said
+        or word(block.title) in headings.SOURCE_WORDS
+    ):
         return SOURCES
     if skill and (people or "player" in said):
         return LONG
     if skill:
-        about_skills = headings.GOVERNS_WORDS | headings.NOTE_WORDS | {"retired", *vocabulary.of_skill}
+        about_skills = (
+            headings.GOVERNS_WORDS
+            | headings.NOTE_WORDS
+            | {"retired", *vocabulary.of_skill}
+        )
         if said - skill <= about_skills:
             return SKILLS
         return LONG if said & headings.LEVEL_WORDS else SIDEWAYS
@@ -172,10 +242,17 @@ def layout_of(block: Block, vocabulary: Vocabulary) -> str:
     across = [cell for cell in block.header.cells[first + 1 :] if cell]
     down = [row.cells[first] for row in block.rows[:500] if row.cells[first]]
     for_rows, for_columns = (
-        sum(map(vocabulary.recognises, labels)) + sum(bool(vocabulary.game.named(Character, name)) for name in names)
+        sum(map(vocabulary.recognises, labels))
+        + sum(bool(vocabulary.game.named(Character, name)) for name in names)
         for labels, names in ((across, down), (down, across))
     )
     # A heading such as "Name" settles it, unless what is known all points the other way.
     if people:
         return SIDEWAYS if for_columns > 1 and not for_rows else WIDE
-    return WIDE if for_rows > for_columns else SIDEWAYS if for_columns > for_rows else UNCLEAR
+    return (
+        WIDE
+        if for_rows > for_columns
+        else SIDEWAYS
+        if for_columns > for_rows
+        else UNCLEAR
+    )

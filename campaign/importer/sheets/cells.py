@@ -29,7 +29,9 @@ def plain(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", cell).translate(MINUS_SIGNS).casefold().split()).strip("\ufe0f")
+    return " ".join(
+        unicodedata.normalize("NFKC", cell).translate(MINUS_SIGNS).casefold().split()
+    ).strip("\ufe0f")
 
 
 def is_empty(cell: str) -> bool:
@@ -50,7 +52,9 @@ def quoted(cell: str) -> str:
 
 def shown(cell: str) -> str:
     """Short enough for a message, and harmless in a terminal."""
-    return re.sub("[\0-\x1f\x7f-\x9f]", "�", " ".join(cell[:80].split())) + ("…" if len(cell) > 80 else "")
+    return re.sub("[\0-\x1f\x7f-\x9f]", "�", " ".join(cell[:80].split())) + (
+        "…" if len(cell) > 80 else ""
+    )
 
 
 def text(cell: str) -> str:
@@ -77,5 +81,7 @@ def span(cell: str) -> tuple[int, int]:
 def tick(cell: str, yes: tuple[str, ...] = (), no: tuple[str, ...] = ()) -> bool:
     said = plain(cell)
     if not (is_yes_or_no(cell) or said in yes or said in no):
-        raise Refusal(f"{quoted(cell)} is not “{(*yes, 'yes')[0]}” or “{(*no, 'no')[0]}”.")
+        raise Refusal(
+            f"{quoted(cell)} is not “{(*yes, 'yes')[0]}” or “{(*no, 'no')[0]}”."
+        )
     return said in YES or said in yes

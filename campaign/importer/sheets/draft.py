@@ -12,7 +12,11 @@ from rules.editing.imports import IMPORT
 
 PROBLEMS_SHOWN = 20
 MOST_VALUES = 8 * limits.LISTED_SKILLS
-MOST = {"characters": limits.CHARACTERS, "sources": limits.SOURCES, "skills": limits.SKILLS}
+MOST = {
+    "characters": limits.CHARACTERS,
+    "sources": limits.SOURCES,
+    "skills": limits.SKILLS,
+}
 
 
 class Origin(NamedTuple):
@@ -45,14 +49,18 @@ class DraftRecord:
         return (column, key(subject)) in self.given
 
     def blame(self, origin: Origin, why: str) -> str:
-        about = ", ".join(shown(each) for each in dict.fromkeys((self.name, origin.heading)) if each)
+        about = ", ".join(
+            shown(each) for each in dict.fromkeys((self.name, origin.heading)) if each
+        )
         return f"{origin.cell} ({about}): {why}"
 
 
 @dataclass
 class Draft:
     progress_bar: ProgressBar
-    lines: dict[str, dict[str, DraftRecord]] = field(default_factory=lambda: {kind: {} for kind in MOST})
+    lines: dict[str, dict[str, DraftRecord]] = field(
+        default_factory=lambda: {kind: {} for kind in MOST}
+    )
     skipped: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     values: int = 0
@@ -74,7 +82,9 @@ class Draft:
         lines, name = self.lines[kind], tidy(name)
         if key(name) not in lines:
             if len(lines) == MOST[kind]:
-                raise Refusal(f"That file has more than {MOST[kind]:,} {kind}, which is the limit for a campaign.")
+                raise Refusal(
+                    f"That file has more than {MOST[kind]:,} {kind}, which is the limit for a campaign."
+                )
             lines[key(name)] = DraftRecord(name, origin)
         return lines[key(name)]
 
@@ -84,7 +94,10 @@ class Draft:
 
     def action(self) -> dict[str, Any]:
         return {"kind": IMPORT} | {
-            kind: [{"skill" if kind == "skills" else "name": line.name} | line.values for line in lines.values()]
+            kind: [
+                {"skill" if kind == "skills" else "name": line.name} | line.values
+                for line in lines.values()
+            ]
             for kind, lines in self.lines.items()
         }
 
@@ -96,5 +109,11 @@ class Draft:
                 self.object_to(why)
                 continue
             line = list(self.lines[kind].values())[int(index)]
-            found = line.given.get((column, key(subject))) or line.given.get(("skills", key(subject)))
-            self.object_to(line.blame(found[1] if found else line.origin, why.removeprefix(f"{subject}: ")))
+            found = line.given.get((column, key(subject))) or line.given.get(
+                ("skills", key(subject))
+            )
+            self.object_to(
+                line.blame(
+                    found[1] if found else line.origin, why.removeprefix(f"{subject}: ")
+                )
+            )

@@ -17,9 +17,7 @@ from rules.systems.marking import MARKED
 
 CHARACTERISTICS = ("str", "con", "siz", "dex", "app", "int", "pow", "edu")
 IS_NPC = {"character": False, "npc": True, "creature": True}
-NOT_AN_ACTOR = (
-    "That JSON file is not a Call of Cthulhu 7e actor. In Foundry, right-click the actor and export its data."
-)
+NOT_AN_ACTOR = "That JSON file is not a Call of Cthulhu 7e actor. In Foundry, right-click the actor and export its data."
 WHOLE = re.compile(r"\s*([+-]?\d{1,4})\s*%?\s*", re.ASCII)
 # One term of a base, such as "1/2 @DEX", "@DEX/2", "2*@POW" or "10". It is matched, never run.
 TERM = re.compile(
@@ -32,14 +30,22 @@ def read_actors(text: str, game: Game, draft: Draft) -> None:
     try:
         found = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"That starts like JSON, but cannot be read as it: {error}.") from None
+        raise Refusal(
+            f"That starts like JSON, but cannot be read as it: {error}."
+        ) from None
     if isinstance(found, dict) and "format" in found and "history" in found:
-        raise Refusal("That is a whole campaign. Bring it in from the list of your campaigns, as a new one.")
+        raise Refusal(
+            "That is a whole campaign. Bring it in from the list of your campaigns, as a new one."
+        )
     actors = found if isinstance(found, list) else [found]
-    if not actors or not all(isinstance(_system(actor).get("characteristics"), dict) for actor in actors):
+    if not actors or not all(
+        isinstance(_system(actor).get("characteristics"), dict) for actor in actors
+    ):
         raise Refusal(NOT_AN_ACTOR)
     if ruleset_of(game).largest_die != 100 or MARKED not in game.rules.pool_tallies:
-        raise Refusal("An investigator’s scores are percentages, and this campaign does not roll a d100 under them.")
+        raise Refusal(
+            "An investigator’s scores are percentages, and this campaign does not roll a d100 under them."
+        )
     for actor in actors:
         _read_actor(actor, game, draft)
 
@@ -55,18 +61,28 @@ def _system(document: Any) -> dict[str, Any]:
 
 
 def _text(value: Any) -> str:
-    return tidy(value).encode(errors="replace").decode() if isinstance(value, str) else ""
+    return (
+        tidy(value).encode(errors="replace").decode() if isinstance(value, str) else ""
+    )
 
 
 def _whole(value: Any) -> int | None:
-    found = WHOLE.fullmatch(str(value).removesuffix(".0")) if isinstance(value, int | float | str) else None
+    found = (
+        WHOLE.fullmatch(str(value).removesuffix(".0"))
+        if isinstance(value, int | float | str)
+        else None
+    )
     return int(found[1]) if found else None
 
 
 def _read_actor(actor: dict[str, Any], game: Game, draft: Draft) -> None:
     name, kind = _text(actor.get("name")), _text(actor.get("type")) or "character"
     if kind not in IS_NPC or not name:
-        draft.skipped.append(f"{quoted(name)} is a {kind[:20]}, not a character." if name else "An actor has no name.")
+        draft.skipped.append(
+            f"{quoted(name)} is a {kind[:20]}, not a character."
+            if name
+            else "An actor has no name."
+        )
         return
     line = draft.line("characters", name, Origin("Actor"))
     if IS_NPC[kind]:
@@ -76,7 +92,12 @@ def _read_actor(actor: dict[str, Any], game: Game, draft: Draft) -> None:
         score = _whole(_part(_system(actor)["characteristics"], short).get("value"))
         if score is not None:
             scores[short] = score
-            line.set("attributes", short.upper(), score, Origin("Characteristic", short.upper()))
+            line.set(
+                "attributes",
+                short.upper(),
+                score,
+                Origin("Characteristic", short.upper()),
+            )
     if empty := [short.upper() for short in CHARACTERISTICS if short not in scores]:
         draft.skipped.append(f"{name}: the file has no number for {', '.join(empty)}.")
     items = actor.get("items")
@@ -85,33 +106,57 @@ def _read_actor(actor: dict[str, Any], game: Game, draft: Draft) -> None:
             try:
                 _read_skill(item, scores, line, game, draft)
             except Refusal as refusal:
-                draft.skipped.append(f"{name}: {_skill_name(item) or 'A skill'} {refusal.message}")
+                draft.skipped.append(
+                    f"{name}: {_skill_name(item) or 'A skill'} {refusal.message}"
+                )
 
 
 def _skill_name(item: dict[str, Any]) -> str:
     """Older files call "Fighting (Brawl)" just "Brawl", and keep the rest apart."""
     name, group = _text(item.get("name")), _text(_system(item).get("specialization"))
     apart = name and group and _part(_system(item), "properties").get("special", True)
-    return f"{group} ({name})" if apart and not name.casefold().startswith(f"{group} (".casefold()) else name
+    return (
+        f"{group} ({name})"
+        if apart and not name.casefold().startswith(f"{group} (".casefold())
+        else name
+    )
 
 
-def _read_skill(item: dict[str, Any], scores: dict[str, int], line: DraftRecord, game: Game, draft: Draft) -> None:
+def _read_skill(
+    item: dict[str, Any],
+    scores: dict[str, int],
+    line: DraftRecord,
+    game: Game,
+    draft: Draft,
+) -> None:
     name, system = _skill_name(item), _system(item)
     if not name:
         raise Refusal("has no name.")
-    spent = any(_whole(points) for kind, points in _part(system, "adjustments").items() if kind != "base")
+    spent = any(
+        _whole(points)
+        for kind, points in _part(system, "adjustments").items()
+        if kind != "base"
+    )
     if name.casefold().endswith("(any)") and not spent:
         raise Refusal("is a placeholder with no speciality chosen.")
     score, origin = _score(system, scores), Origin("Skill", name)
     if line.has("skills", name):
         if line.given["skills", key(name)][0] != score:
-            raise Refusal(f"is listed twice. The first is taken, and not the one at {score}.")
+            raise Refusal(
+                f"is listed twice. The first is taken, and not the one at {score}."
+            )
         return
     line.set("skills", name, score, origin)
-    line.set(MARKED.name, name, _part(system, "flags").get("developement") is True, origin)
+    line.set(
+        MARKED.name, name, _part(system, "flags").get("developement") is True, origin
+    )
     skill = draft.line("skills", name, origin)
     can_say_so = any(tally.name == "never_marked" for tally in game.rules.skill_tallies)
-    if can_say_so and _part(system, "properties").get("noxpgain") is True and not game.named(Skill, name):
+    if (
+        can_say_so
+        and _part(system, "properties").get("noxpgain") is True
+        and not game.named(Skill, name)
+    ):
         skill.values["never_marked"] = True
 
 
@@ -120,7 +165,11 @@ def _score(system: dict[str, Any], scores: dict[str, int]) -> int:
     # Some versions write −1 for "not set".
     if value not in (None, "") and _whole(value) != -1:
         return _needed(value, "its value")
-    total = sum(_needed(points, "an adjustment") for points in adjustments.values() if points not in (None, ""))
+    total = sum(
+        _needed(points, "an adjustment")
+        for points in adjustments.values()
+        if points not in (None, "")
+    )
     if adjustments.get("base") is None:
         return total + _base(system.get("base"), scores)
     # The newest layout has the base among the adjustments, but leaves a 0 there for one that it could not work out.
@@ -131,7 +180,9 @@ def _score(system: dict[str, Any], scores: dict[str, int]) -> int:
 
 def _needed(value: Any, what: str) -> int:
     if (found := _whole(value)) is None:
-        raise Refusal(f"cannot be worked out: {what} is {quoted(ascii(value).strip(chr(39)))}.")
+        raise Refusal(
+            f"cannot be worked out: {what} is {quoted(ascii(value).strip(chr(39)))}."
+        )
     return found
 
 
@@ -147,8 +198,12 @@ def _base(base: Any, scores: dict[str, int]) -> int:
         elif not (found := TERM.fullmatch(term)):
             raise Refusal(f"cannot be worked out: its base is {quoted(formula)}.")
         elif found["name"] not in scores:
-            raise Refusal(f"cannot be worked out: its base is {quoted(formula)}, and {found['name'].upper()} is empty.")
+            raise Refusal(
+                f"cannot be worked out: its base is {quoted(formula)}, and {found['name'].upper()} is empty."
+            )
         else:
-            top, bottom, times, over = (int(found[part] or 1) for part in ("top", "bottom", "times", "over"))
+            top, bottom, times, over = (
+                int(found[part] or 1) for part in ("top", "bottom", "times", "over")
+            )
             total += Fraction(scores[found["name"]] * top * times, bottom * over)
     return floor(total)

@@ -53,10 +53,17 @@ def decode(content: bytes) -> str:
     # Scored as prose, a short table of names can look more like Windows-1252 than like the UTF-8 that it is. With
     # next to nothing sampled, the first encoding that can read the whole file wins.
     match = charset_normalizer.from_bytes(
-        content, steps=1, chunk_size=1, threshold=9, cp_isolation=ENCODINGS, preemptive_behaviour=False
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=9,
+        cp_isolation=ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in str(match):
-        raise Refusal(f"{UNREADABLE} Text must be in UTF-8, Windows-1252, or UTF-16 with a byte-order mark.")
+        raise Refusal(
+            f"{UNREADABLE} Text must be in UTF-8, Windows-1252, or UTF-16 with a byte-order mark."
+        )
     return str(match)
 
 
@@ -67,22 +74,35 @@ def read_text(text: str) -> Grid:
     try:
         return _grid("", _rows(text, separator))
     except csv.Error:
-        raise Refusal("A cell in that file is far too long. Look for a quotation mark that is never closed.") from None
+        raise Refusal(
+            "A cell in that file is far too long. Look for a quotation mark that is never closed."
+        ) from None
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int]:
     """The right separator sets apart the most numbers that have a heading. Failing that, the most cells."""
-    rows = [row for row in csv.reader(StringIO(sample, newline=""), delimiter=separator) if len(row) > 1]
+    rows = [
+        row
+        for row in csv.reader(StringIO(sample, newline=""), delimiter=separator)
+        if len(row) > 1
+    ]
     heading = max((len(row) for row in rows if not any(map(is_number, row))), default=0)
-    return sum(is_number(cell.strip(' "')) for row in rows for cell in row[:heading]), sum(map(len, rows))
+    return sum(
+        is_number(cell.strip(' "')) for row in rows for cell in row[:heading]
+    ), sum(map(len, rows))
 
 
 def _rows(text: str, separator: str) -> Iterable[list[str]]:
     # Pasted cells are quoted only when they must be, so a nickname in quotes can open one.
-    nickname = separator == "\t" and re.search(r'(?:^|\t)"[^"\t\n]+" +[^\s"]', text, re.MULTILINE)
+    nickname = separator == "\t" and re.search(
+        r'(?:^|\t)"[^"\t\n]+" +[^\s"]', text, re.MULTILINE
+    )
     lines = StringIO(f"{text}\n{LAST_LINE}", newline="")
     quoting = csv.QUOTE_NONE if nickname else csv.QUOTE_MINIMAL
-    for number, row in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting), 1):  # type: ignore[arg-type]
+    for number, row in enumerate(
+        csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting),
+        1,
+    ):  # type: ignore[arg-type]
         if row == [LAST_LINE]:
             return
         if row and row[-1].endswith(LAST_LINE):
@@ -91,20 +111,32 @@ def _rows(text: str, separator: str) -> Iterable[list[str]]:
 
 
 def read_workbook(content: bytes) -> list[Grid]:
-    if content.startswith(ZIP) and _unpacked_size(content) > limits.UNPACKED_WORKBOOK_BYTES:
-        raise Refusal(f"That workbook unpacks to more than {limits.UNPACKED_WORKBOOK_BYTES // limits.MB} MB.")
+    if (
+        content.startswith(ZIP)
+        and _unpacked_size(content) > limits.UNPACKED_WORKBOOK_BYTES
+    ):
+        raise Refusal(
+            f"That workbook unpacks to more than {limits.UNPACKED_WORKBOOK_BYTES // limits.MB} MB."
+        )
     bounds = (limits.WORKBOOK_MEMORY_BYTES, limits.CELLS, limits.SHEET_BYTES)
     command = [sys.executable, "-P", str(Path(workbook.__file__)), *map(str, bounds)]
     try:
-        reader = subprocess.run(command, input=content, capture_output=True, timeout=limits.WORKBOOK_SECONDS)
+        reader = subprocess.run(
+            command, input=content, capture_output=True, timeout=limits.WORKBOOK_SECONDS
+        )
     except subprocess.TimeoutExpired:
         raise Refusal(TOO_BIG) from None
     if reader.returncode == 1:
         # Calamine has a limit of its own, far above ours, and does not always say that it was the reason.
-        raise Refusal(f"{UNREADABLE} If it is a workbook, it is damaged, or it spreads over too many cells.")
+        raise Refusal(
+            f"{UNREADABLE} If it is a workbook, it is damaged, or it spreads over too many cells."
+        )
     if reader.returncode:
         raise Refusal(TOO_BIG)
-    return [_grid(name, rows or ())._replace(hidden=rows is None) for name, rows in json.loads(reader.stdout)]
+    return [
+        _grid(name, rows or ())._replace(hidden=rows is None)
+        for name, rows in json.loads(reader.stdout)
+    ]
 
 
 def _unpacked_size(content: bytes) -> int:
@@ -125,7 +157,11 @@ def _grid(name: str, lines: Iterable[list[str]]) -> Grid:
         if not all(RULED_LINE.fullmatch(cell) for cell in cells if cell):
             rows.append(Row(number, cells))
             width = max(width, len(cells))
-            if len(rows) > limits.ROWS or width > limits.COLUMNS or len(rows) * width > limits.CELLS:
+            if (
+                len(rows) > limits.ROWS
+                or width > limits.COLUMNS
+                or len(rows) * width > limits.CELLS
+            ):
                 raise Refusal(TOO_BIG)
     for row in rows:
         row.cells.extend([""] * (width - len(row.cells)))

@@ -20,8 +20,12 @@ def _words(words: str) -> frozenset[str]:
     return frozenset(words.split(","))
 
 
-CHARACTER_WORDS = _words("character,character name,characters,char,pc,pc name,player character,investigator,hero,who")
-TEACHER_WORDS = _words("teacher,teachers,teacher name,tutor,tutors,mentor,npc,npcs,npc name")
+CHARACTER_WORDS = _words(
+    "character,character name,characters,char,pc,pc name,player character,investigator,hero,who"
+)
+TEACHER_WORDS = _words(
+    "teacher,teachers,teacher name,tutor,tutors,mentor,npc,npcs,npc name"
+)
 SOURCE_WORDS = _words("source,sources,study source,source name,book,books,tome,title")
 SKILL_WORDS = _words("skill,skills,skill name,subject,ability,abilities,trait,stat")
 NAME_WORDS = _words("name,names,full name")
@@ -33,8 +37,12 @@ NOTE_WORDS = _words(
 )
 FLAGS = {
     "npc": _words("npc,is npc,type,kind,role,pc/npc,npc/pc,pc or npc"),
-    "known": _words("known,is known,known to players,known to the players,visible,visible to players,public,revealed"),
-    "hidden": _words("hidden,is hidden,hidden from players,hidden from the players,secret,is secret,gm only,dm only"),
+    "known": _words(
+        "known,is known,known to players,known to the players,visible,visible to players,public,revealed"
+    ),
+    "hidden": _words(
+        "hidden,is hidden,hidden from players,hidden from the players,secret,is secret,gm only,dm only"
+    ),
     "status": _words("status"),
     "students": _words("students,places"),
     "notes": _words("gm notes,gm's notes,gm’s notes,gm note"),
@@ -65,7 +73,9 @@ class Meaning(NamedTuple):
 
 
 def word(heading: str) -> str:
-    return " ".join(re.sub(r"(?<=\w)[_\-.]|[:?*]+$|^#(?=.)", " ", plain(heading)).split())
+    return " ".join(
+        re.sub(r"(?<=\w)[_\-.]|[:?*]+$|^#(?=.)", " ", plain(heading)).split()
+    )
 
 
 def _called(tally: Tally) -> frozenset[str]:
@@ -77,24 +87,46 @@ class Vocabulary:
         self.game, self.rules = game, game.rules
         rules = game.rules
         characteristics = CHARACTERISTICS.intersection(map(word, headings))
-        self.attributes = {each: each.upper() for each in characteristics} if len(characteristics) > 2 else {}
+        self.attributes = (
+            {each: each.upper() for each in characteristics}
+            if len(characteristics) > 2
+            else {}
+        )
         self.attributes |= {word(name): name for name in game.attributes()}
-        self.pool = {called: POOL + each.name for each in rules.pool_tallies for called in _called(each)}
-        self.own = {called: OWN + each.name for each in rules.character_tallies for called in _called(each)}
-        self.of_skill = {called: OF_SKILL + each.name for each in rules.skill_tallies for called in _called(each)}
+        self.pool = {
+            called: POOL + each.name
+            for each in rules.pool_tallies
+            for called in _called(each)
+        }
+        self.own = {
+            called: OWN + each.name
+            for each in rules.character_tallies
+            for called in _called(each)
+        }
+        self.of_skill = {
+            called: OF_SKILL + each.name
+            for each in rules.skill_tallies
+            for called in _called(each)
+        }
         self.flags = {called: flag for flag, words in FLAGS.items() for called in words}
         # "Sword XP", "Sword (XP)" and "XP: Sword" all mean the same.
         parts = "|".join(
             re.escape(each).replace(r"\ ", "[ _-]")
             for each in sorted([*self.pool, "level", rules.words.level], key=len)
         )
-        self._after = re.compile(rf"(?P<skill>.+?)[ _:\-–(\[]+(?P<part>{parts})[)\]?]?", re.IGNORECASE)
-        self._before = re.compile(rf"(?P<part>{parts})(?:: ?| in )(?P<skill>.+)", re.IGNORECASE)
+        self._after = re.compile(
+            rf"(?P<skill>.+?)[ _:\-–(\[]+(?P<part>{parts})[)\]?]?", re.IGNORECASE
+        )
+        self._before = re.compile(
+            rf"(?P<part>{parts})(?:: ?| in )(?P<skill>.+)", re.IGNORECASE
+        )
 
     def label(self, heading: str) -> Meaning:
         """A column's heading in a row per character, or a cell under "Skill" in a row per character and skill."""
         name, said = tidy(text(heading))[:200], word(heading)
-        stem, bracket = found.groups() if (found := BRACKETED.fullmatch(name)) else (name, "")
+        stem, bracket = (
+            found.groups() if (found := BRACKETED.fullmatch(name)) else (name, "")
+        )
         if word(bracket) in (SKILL, self.rules.words.skill):
             return Meaning(SKILL, stem)
         if word(bracket) in (ATTRIBUTE, self.rules.words.attribute):
@@ -116,18 +148,34 @@ class Vocabulary:
 
     def recognises(self, heading: str) -> bool:
         """Whether this is evidently something on a sheet, and so not a character's name."""
-        return self.label(heading).role != SKILL or self.game.named(Skill, heading) is not None
+        return (
+            self.label(heading).role != SKILL
+            or self.game.named(Skill, heading) is not None
+        )
 
     def choices(self, sources: bool = False) -> dict[str, str]:
         """Each role that the GM may give to a column."""
         rules, words = self.rules, self.rules.words
-        shared = {"known": "Known to players", "hidden": "Hidden from players", "notes": "GM notes"}
+        shared = {
+            "known": "Known to players",
+            "hidden": "Hidden from players",
+            "notes": "GM notes",
+        }
         if rules.usual_attribute:
             shared[GOVERNS] = f"Governing {words.attribute}"
         if sources:
-            levels = {"levels": "Range of levels", "min_level": "Lowest level", "max_level": "Highest level"}
+            levels = {
+                "levels": "Range of levels",
+                "min_level": "Lowest level",
+                "max_level": "Highest level",
+            }
             own = {"obscurity": "Obscurity", "readers": "Readers", "retired": "Retired"}
-            return {SKIP: "Skip", NAME: "Source’s name", SKILL_NAME: "Subject"} | levels | own | shared
+            return (
+                {SKIP: "Skip", NAME: "Source’s name", SKILL_NAME: "Subject"}
+                | levels
+                | own
+                | shared
+            )
         return (
             {
                 SKIP: "Skip",
@@ -135,13 +183,23 @@ class Vocabulary:
                 SKILL: words.skill.title(),
                 ATTRIBUTE: words.attribute.capitalize(),
             }
-            | {POOL + each.name: f"{titled(words.skill)}’s progress: {each.label}" for each in rules.pool_tallies}
-            | {OWN + each.name: f"Character’s {each.label}" for each in rules.character_tallies}
+            | {
+                POOL + each.name: f"{titled(words.skill)}’s progress: {each.label}"
+                for each in rules.pool_tallies
+            }
+            | {
+                OWN + each.name: f"Character’s {each.label}"
+                for each in rules.character_tallies
+            }
             | {
                 SKILL_NAME: f"Name of the row’s {words.skill}",
                 LEVEL: f"{words.level.title()} in the row’s {words.skill}",
             }
-            | {"npc": "NPC or not", "status": "Status", "students": "Places for students"}
+            | {
+                "npc": "NPC or not",
+                "status": "Status",
+                "students": "Places for students",
+            }
             | {OF_SKILL + each.name: titled(each.label) for each in rules.skill_tallies}
             | {"retired": f"Retired {words.skill}"}
             | shared

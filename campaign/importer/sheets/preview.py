@@ -49,13 +49,22 @@ class Preview:
     digest: str = ""
 
 
-def preview(game: Game, content: bytes, choices: Mapping[str, str], progress_bar: ProgressBar = UNWATCHED) -> Preview:
+def preview(
+    game: Game,
+    content: bytes,
+    choices: Mapping[str, str],
+    progress_bar: ProgressBar = UNWATCHED,
+) -> Preview:
     """Raises a `Refusal` if the file cannot be read at all. The game is left as it was."""
     draft = Draft(progress_bar)
     progress_bar.show("Opening the file")
-    seen = Preview(read_file(content, game, choices, draft), draft.skipped, draft.problems)
+    seen = Preview(
+        read_file(content, game, choices, draft), draft.skipped, draft.problems
+    )
     if not (draft.problems or any(draft.lines.values())):
-        draft.object_to("That file has nothing to import: there are no characters or sources under its headings.")
+        draft.object_to(
+            "That file has nothing to import: there are no characters or sources under its headings."
+        )
     for line in draft.lines["skills"].values():
         chosen = choices.get(f"governs:{key(line.name)}")
         if chosen and not game.named(Skill, line.name):
@@ -75,7 +84,11 @@ def preview(game: Game, content: bytes, choices: Mapping[str, str], progress_bar
 
 
 def save(
-    *, seat: Membership, seen: Preview, key: str = "", progress_bar: ProgressBar = UNWATCHED
+    *,
+    seat: Membership,
+    seen: Preview,
+    key: str = "",
+    progress_bar: ProgressBar = UNWATCHED,
 ) -> services.Receipt | None:
     """None if there is nothing to change: a repeat then leaves no action for undo to stumble on."""
     if not seen.digest:
@@ -83,13 +96,23 @@ def save(
     progress_bar.show("Saving the sheets")
     with transaction.atomic():
         campaign = Campaign.objects.select_for_update().get(pk=seat.campaign_id)
-        if campaign.revision != seat.campaign.revision and _digest(_dry_run(load_game(campaign), seen)) != seen.digest:
-            raise Stale("The sheets changed while this file was being read. Look at the preview again.")
+        if (
+            campaign.revision != seat.campaign.revision
+            and _digest(_dry_run(load_game(campaign), seen)) != seen.digest
+        ):
+            raise Stale(
+                "The sheets changed while this file was being read. Look at the preview again."
+            )
         return services.act(seat=seat, values=seen.action, key=key)
 
 
 def _dry_run(game: Game, seen: Preview) -> Played:
-    return rules.play(game, read_action(ruleset_of(game), seen.action), RecordingDice(Random(0)), id="preview")
+    return rules.play(
+        game,
+        read_action(ruleset_of(game), seen.action),
+        RecordingDice(Random(0)),
+        id="preview",
+    )
 
 
 def _digest(played: Played) -> str:
@@ -106,14 +129,30 @@ def _describe(seen: Preview, game: Game, played: Played, draft: Draft) -> None:
     seen.attributes, seen.digest = game.attributes(), _digest(played)
     for skill in skills:
         line = draft.lines["skills"].get(key(skill.name))
-        seen.new_skills.append(NewSkill(skill.name, skill.attribute, not (line and "attribute" in line.values)))
+        seen.new_skills.append(
+            NewSkill(
+                skill.name, skill.attribute, not (line and "attribute" in line.values)
+            )
+        )
     fresh = {each.id for each in characters} | {each.id for each in skills}
-    told = [entry for entry in played.entries if entry.working or (entry.character or entry.skill) not in fresh]
+    told = [
+        entry
+        for entry in played.entries
+        if entry.working or (entry.character or entry.skill) not in fresh
+    ]
     seen.changed = [_change_in_words(entry) for entry in told if _is_change(entry)]
     words = game.rules.words
-    kinds = ((characters, "new character"), (sources, "new source"), (seen.changed, "change"))
+    kinds = (
+        (characters, "new character"),
+        (sources, "new source"),
+        (seen.changed, "change"),
+    )
     parts = [count(len(group), noun) for group, noun in kinds if group]
-    parts += [f"{len(skills):,} new {words.skill if len(skills) == 1 else words.skills}"] if skills else []
+    parts += (
+        [f"{len(skills):,} new {words.skill if len(skills) == 1 else words.skills}"]
+        if skills
+        else []
+    )
     seen.summary = listing(parts)
 
 
@@ -128,17 +167,30 @@ def _change_in_words(entry: Entry) -> tuple[str, str]:
 
 def _sheet_in_words(game: Game, character: Character) -> str:
     rules = game.rules
-    standing = [("known NPC" if character.known else "hidden NPC")] if character.npc else []
+    standing = (
+        [("known NPC" if character.known else "hidden NPC")] if character.npc else []
+    )
     standing += [] if character.active else [character.status]
-    numbers = [f"{tally.label} {number(character[tally.name])}" for tally in rules.character_tallies]
-    numbers += [f"{name} {number(value)}" for name, value in character.attributes.items()]
+    numbers = [
+        f"{tally.label} {number(character[tally.name])}"
+        for tally in rules.character_tallies
+    ]
+    numbers += [
+        f"{name} {number(value)}" for name, value in character.attributes.items()
+    ]
     skills = [_pool_in_words(game, pool) for pool in game.sheet(character.id).values()]
-    return "; ".join(", ".join(part) for part in (standing, numbers, skills) if part) or "an empty sheet"
+    return (
+        "; ".join(", ".join(part) for part in (standing, numbers, skills) if part)
+        or "an empty sheet"
+    )
 
 
 def _pool_in_words(game: Game, pool: Pool) -> str:
     tallies = [tally for tally in game.rules.pool_tallies if pool[tally.name]]
-    progress = ", ".join(tally.label if tally.tick else f"{pool[tally.name]} {tally.label}" for tally in tallies)
+    progress = ", ".join(
+        tally.label if tally.tick else f"{pool[tally.name]} {tally.label}"
+        for tally in tallies
+    )
     return f"{game.skills[pool.skill].name} {number(pool.level)}{f' ({progress})' if progress else ''}"
 
 

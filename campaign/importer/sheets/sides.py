@@ -26,16 +26,24 @@ NPC = r"npcs?|non ?player(?: characters?)?"
 HIDING = r"hidden(?: from(?: the)? players)?|secrets?|not known|(?:for )?(?:the )?[gd]ms?(?: eyes)? only"
 # What a cell, a name's brackets or a divider may say, word for word.
 TAGS = {
-    Side.HIDDEN: re.compile(rf"(?:(?:{NPC}) )?(?:{HIDING})(?: (?:{NPC}|characters?|teachers?))?"),
+    Side.HIDDEN: re.compile(
+        rf"(?:(?:{NPC}) )?(?:{HIDING})(?: (?:{NPC}|characters?|teachers?))?"
+    ),
     Side.NPCS: re.compile(NPC),
 }
 DIVIDERS = TAGS | {
-    Side.NPCS: re.compile(rf"{NPC}|(?:the )?(?:villains|enemies|monsters|antagonists)|[gd]ms?(?: characters)?"),
+    Side.NPCS: re.compile(
+        rf"{NPC}|(?:the )?(?:villains|enemies|monsters|antagonists)|[gd]ms?(?: characters)?"
+    ),
     Side.TEACHERS: re.compile(r"(?:teacher|tutor|mentor)(?:s| name)?"),
-    Side.PLAYERS: re.compile(r"(?:the )?(?:pcs|party|players|player characters|investigators|heroes)"),
+    Side.PLAYERS: re.compile(
+        r"(?:the )?(?:pcs|party|players|player characters|investigators|heroes)"
+    ),
 }
 # A longer divider, such as "Harbour Town NPCs" or "NPCs: do not show".
-ABOUT_NPCS = re.compile(r"(?:\w+ ){0,2}(?:npcs|non ?player characters)(?: \w+)?|npcs .*|npc (?:name|list|sheet|stat)s?")
+ABOUT_NPCS = re.compile(
+    r"(?:\w+ ){0,2}(?:npcs|non ?player characters)(?: \w+)?|npcs .*|npc (?:name|list|sheet|stat)s?"
+)
 ABOUT_PLAYERS_TOO = re.compile(r"\b(?:pcs|party)\b")
 IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 

@@ -31,14 +31,20 @@ def main(memory: int, cells: int, letters: int) -> int:
     workbook = CalamineWorkbook.from_filelike(BytesIO(sys.stdin.buffer.read()))
     sheets: list[tuple[str, list[list[str]] | None]] = []
     for about in workbook.sheets_metadata:
-        if about.typ != SheetTypeEnum.WorkSheet or about.visible != SheetVisibleEnum.Visible:
+        if (
+            about.typ != SheetTypeEnum.WorkSheet
+            or about.visible != SheetVisibleEnum.Visible
+        ):
             sheets.append((about.name, None))
             continue
         sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
         bottom, right = sheet.end or (0, 0)
         if (cells := cells - (bottom + 1) * (right + 1)) < 0:
             return TOO_BIG
-        rows = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+        rows = [
+            list(map(as_text, row))
+            for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        ]
         if (letters := letters - sum(len(cell) for row in rows for cell in row)) < 0:
             return TOO_BIG
         sheets.append((about.name, rows))

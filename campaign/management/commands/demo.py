@@ -13,12 +13,22 @@ class Command(BaseCommand):
     help = "Load a lived-in campaign to look around in."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--ruleset", choices=demos.DEMOS, default="pools", help="pools unless given")
-        parser.add_argument("--user", metavar="NAME", help="who is to be its GM; the site's owner unless given")
+        parser.add_argument(
+            "--ruleset", choices=demos.DEMOS, default="pools", help="pools unless given"
+        )
+        parser.add_argument(
+            "--user",
+            metavar="NAME",
+            help="who is to be its GM; the site's owner unless given",
+        )
 
     def handle(self, *, ruleset: str, user: str | None, **options: Any) -> None:
         call_command("migrate", verbosity=0, interactive=False)
-        gm = self.find(user) if user else User.objects.filter(is_superuser=True).order_by("pk").first()
+        gm = (
+            self.find(user)
+            if user
+            else User.objects.filter(is_superuser=True).order_by("pk").first()
+        )
         if gm is None:
             campaign = demos.load_for_the_owner(ruleset=ruleset)
             self.stdout.write(
@@ -28,10 +38,14 @@ class Command(BaseCommand):
             return
         campaign = demos.load(user=gm, ruleset=ruleset).campaign
         address = f"{settings.SITE_URL}{reverse('dashboard', args=[campaign.pk])}"
-        self.stdout.write(f"“{campaign.name}” is on {gm.username}'s home page, and at {address}")
+        self.stdout.write(
+            f"“{campaign.name}” is on {gm.username}'s home page, and at {address}"
+        )
 
     def find(self, name: str) -> User:
         try:
             return User.objects.get_by_natural_key(name)
         except User.DoesNotExist:
-            raise CommandError(f"Nobody here is called {name!r}. Leave out --user to give it to the owner.") from None
+            raise CommandError(
+                f"Nobody here is called {name!r}. Leave out --user to give it to the owner."
+            ) from None

@@ -19,27 +19,51 @@ class Command(BaseCommand):
     help = "Import characters, teachers and sources from a CSV, TSV, XLSX or ODS file, or a Foundry actor."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("campaign_id", help="the part of the campaign's address after /c/")
+        parser.add_argument(
+            "campaign_id", help="the part of the campaign's address after /c/"
+        )
         parser.add_argument("file", type=Path)
-        parser.add_argument("--dry-run", action="store_true", help="say what would happen, and save nothing")
-        parser.add_argument("--layout", choices=[WIDE, SIDEWAYS, LONG], help="when the file does not make it clear")
+        parser.add_argument(
+            "--dry-run",
+            action="store_true",
+            help="say what would happen, and save nothing",
+        )
+        parser.add_argument(
+            "--layout",
+            choices=[WIDE, SIDEWAYS, LONG],
+            help="when the file does not make it clear",
+        )
         for option, metavar, words in (
             ("--skip", "HEADING", "leave this column out"),
             ("--attribute", "HEADING", "take this column for an attribute"),
             ("--governs", "SKILL=ATTRIBUTE", "the attribute that governs a new skill"),
         ):
-            parser.add_argument(option, action="append", default=[], metavar=metavar, help=f"{words}; may be repeated")
+            parser.add_argument(
+                option,
+                action="append",
+                default=[],
+                metavar=metavar,
+                help=f"{words}; may be repeated",
+            )
 
-    def handle(self, *, campaign_id: str, file: Path, dry_run: bool, **options: Any) -> None:
+    def handle(
+        self, *, campaign_id: str, file: Path, dry_run: bool, **options: Any
+    ) -> None:
         seats = Membership.objects.select_related("campaign", "user")
-        seat = seats.filter(campaign_id=campaign_id, campaign__deleted=None, role=Role.GM).first()
+        seat = seats.filter(
+            campaign_id=campaign_id, campaign__deleted=None, role=Role.GM
+        ).first()
         if seat is None:
-            raise CommandError(f"There is no campaign “{campaign_id}”. Its id is the part of its address after /c/.")
+            raise CommandError(
+                f"There is no campaign “{campaign_id}”. Its id is the part of its address after /c/."
+            )
         try:
             with file.open("rb") as opened:
                 content = opened.read(limits.SHEET_BYTES + 1)
             with TerminalProgressBar() as progress_bar:
-                seen = preview(load_game(seat.campaign), content, _choices(options), progress_bar)
+                seen = preview(
+                    load_game(seat.campaign), content, _choices(options), progress_bar
+                )
                 if seen.problems:
                     raise Refusal("\n".join(seen.problems))
                 if not dry_run:
@@ -59,13 +83,19 @@ class Command(BaseCommand):
             if skill.attribute
         ]
         lines += [f"Skipped: {each}" for each in seen.skipped]
-        outcome = "Dry run, so nothing was saved. It would import" if dry_run else "Imported"
+        outcome = (
+            "Dry run, so nothing was saved. It would import" if dry_run else "Imported"
+        )
         lines.append(f"{outcome}: {seen.summary}." if seen.digest else NOTHING_NEW)
         self.stdout.write("\n".join(lines))
 
 
 def _choices(options: dict[str, Any]) -> dict[str, str]:
-    choices = {f"heading:{key(heading)}": role for role in ("skip", "attribute") for heading in options[role]}
+    choices = {
+        f"heading:{key(heading)}": role
+        for role in ("skip", "attribute")
+        for heading in options[role]
+    }
     for pair in options["governs"]:
         skill, _, attribute = pair.rpartition("=")
         if not (skill and attribute):

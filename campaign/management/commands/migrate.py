@@ -28,7 +28,9 @@ def one_at_a_time() -> Iterator[None]:
         return
     with connection.cursor() as cursor:
         # Polled, because a plain wait would end at lock_timeout, and another machine's migration may take longer.
-        while not cursor.execute("SELECT pg_try_advisory_lock(%s)", [ADVISORY_LOCK]).fetchone()[0]:
+        while not cursor.execute(
+            "SELECT pg_try_advisory_lock(%s)", [ADVISORY_LOCK]
+        ).fetchone()[0]:
             time.sleep(0.2)
         try:
             yield
@@ -52,8 +54,12 @@ class Command(migrate.Command):
         with one_at_a_time():
             executor = MigrationExecutor(connection)
             if from_a_newer_version(executor):
-                raise CommandError("This database was last used by a newer Sennight. Upgrade this one to open it.")
-            changes = options["migration_name"] or executor.migration_plan(executor.loader.graph.leaf_nodes())
+                raise CommandError(
+                    "This database was last used by a newer Sennight. Upgrade this one to open it."
+                )
+            changes = options["migration_name"] or executor.migration_plan(
+                executor.loader.graph.leaf_nodes()
+            )
             dry_run = options["plan"] or options["check_unapplied"]
             if has_tables(executor) and changes and not dry_run:
                 self.take_snapshot()
@@ -64,5 +70,7 @@ class Command(migrate.Command):
             with TerminalProgressBar() as progress_bar:
                 snapshot = snapshots.take("before-migration", progress_bar)
         except (OSError, sqlite3.Error) as error:
-            raise CommandError(f"The database could not be copied first, so it was not upgraded: {error}") from None
+            raise CommandError(
+                f"The database could not be copied first, so it was not upgraded: {error}"
+            ) from None
         self.stdout.write(f"Before migrating, the database was copied to {snapshot}")

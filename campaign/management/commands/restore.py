@@ -16,7 +16,12 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
-        parser.add_argument("--replace", "--force", action="store_true", help="overwrite a site that has data")
+        parser.add_argument(
+            "--replace",
+            "--force",
+            action="store_true",
+            help="overwrite a site that has data",
+        )
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
         try:
@@ -26,5 +31,7 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         if kept:
             self.stdout.write(f"What was here before is in {kept}")
-        counts = f"accounts: {User.objects.count()}, campaigns: {Campaign.objects.count()}"
+        counts = (
+            f"accounts: {User.objects.count()}, campaigns: {Campaign.objects.count()}"
+        )
         self.stdout.write(f"Restored ({counts}). Everyone signs in again.")

@@ -20,7 +20,19 @@ from uvicorn.supervisors import Multiprocess
 from campaign.hosting import assets, housekeeping
 from campaign.people import accounts
 
-VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "hyper-v", "virtualbox", "vmware", "utun", "tun")
+VIRTUAL_ADAPTERS = (
+    "docker",
+    "br-",
+    "veth",
+    "virbr",
+    "vmnet",
+    "vbox",
+    "hyper-v",
+    "virtualbox",
+    "vmware",
+    "utun",
+    "tun",
+)
 
 
 def lan_addresses() -> list[str]:
@@ -31,19 +43,33 @@ def lan_addresses() -> list[str]:
         for ip in adapter.ips
         if ip.is_IPv4
     ]
-    found.sort(key=lambda pair: (pair[0], not pair[1].is_private, not str(pair[1]).startswith("192.168.")))
-    return [str(address) for _, address in found if not (address.is_loopback or address.is_link_local)]
+    found.sort(
+        key=lambda pair: (
+            pair[0],
+            not pair[1].is_private,
+            not str(pair[1]).startswith("192.168."),
+        )
+    )
+    return [
+        str(address)
+        for _, address in found
+        if not (address.is_loopback or address.is_link_local)
+    ]
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(
                 f"Port {port} is in use, perhaps by another Sennight. Stop that program, or add --port {port + 1}."
             ) from None
-        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}") from None
+        raise CommandError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}"
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -58,7 +84,9 @@ def open_to_lan(port: int) -> list[str]:
     """Answer to this computer's addresses, and make invite links with the first. Returns them as URLs."""
     addresses = lan_addresses()
     if not addresses:
-        raise CommandError("This computer is not on a network. Join the players' Wi-Fi, or leave out --lan.")
+        raise CommandError(
+            "This computer is not on a network. Join the players' Wi-Fi, or leave out --lan."
+        )
     urls = [f"http://{address}:{port}" for address in addresses]
     answer_to(addresses)
     os.environ["SENNIGHT_URL"] = settings.SITE_URL = settings.SITE_URL or urls[0]
@@ -93,13 +121,28 @@ class Command(BaseCommand):
     help = "Bring the tables up to date, then serve the site."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=8000, help="8000 unless given; 0 takes any free port")
-        parser.add_argument("--workers", type=int, default=1, help="how many processes serve requests")
+        parser.add_argument(
+            "--port",
+            type=int,
+            default=8000,
+            help="8000 unless given; 0 takes any free port",
+        )
+        parser.add_argument(
+            "--workers", type=int, default=1, help="how many processes serve requests"
+        )
         where = parser.add_mutually_exclusive_group()
-        where.add_argument("--lan", action="store_true", help="let phones on the same network in")
-        where.add_argument("--host", default="127.0.0.1", help="the address to listen on, for a container or a proxy")
+        where.add_argument(
+            "--lan", action="store_true", help="let phones on the same network in"
+        )
+        where.add_argument(
+            "--host",
+            default="127.0.0.1",
+            help="the address to listen on, for a container or a proxy",
+        )
 
-    def handle(self, *, port: int, workers: int, lan: bool, host: str, **options: Any) -> None:
+    def handle(
+        self, *, port: int, workers: int, lan: bool, host: str, **options: Any
+    ) -> None:
         if not 0 <= port <= 65535:
             raise CommandError(f"--port must be from 0 to 65535, not {port}.")
         if not host:
@@ -108,7 +151,9 @@ class Command(BaseCommand):
             raise CommandError(f"--workers must be from 1 to 64, not {workers}.")
         listener = listen("0.0.0.0" if lan else host, port)
         port = listener.getsockname()[1]
-        name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or (f"[{host}]" if ":" in host else host)
+        name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or (
+            f"[{host}]" if ":" in host else host
+        )
         answer_to([name])
         local = f"http://{name}:{port}"
         home = settings.SITE_URL or local
@@ -122,14 +167,24 @@ class Command(BaseCommand):
         self.run(listener, workers)
 
     def announce(self, home: str, local: str, lan_urls: list[str]) -> None:
-        lines = [f"Sennight is at {home}/" + ("" if home == local else f" (listening at {local}/)")]
+        lines = [
+            f"Sennight is at {home}/"
+            + ("" if home == local else f" (listening at {local}/)")
+        ]
         if lan_urls:
             picture = io.StringIO()
             segno.make_qr(f"{lan_urls[0]}/").terminal(picture, compact=True, border=2)
-            lines += ["", f"On a phone on the same network, scan this or open {lan_urls[0]}/", picture.getvalue()]
+            lines += [
+                "",
+                f"On a phone on the same network, scan this or open {lan_urls[0]}/",
+                picture.getvalue(),
+            ]
             lines += [f"If that does not open, try {url}/" for url in lan_urls[1:]]
         if code := accounts.offer_setup():
-            lines += ["", "Make the owner's account here. The link works once, within a day:"]
+            lines += [
+                "",
+                "Make the owner's account here. The link works once, within a day:",
+            ]
             lines += [f"  {home}{reverse('setup', args=[code])}", ""]
         lines += [f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it."]
         self.stdout.write("\n".join(lines))

@@ -16,10 +16,15 @@ class Command(BaseCommand):
 
     def handle(self, *, username: str, **options: Any) -> None:
         try:
-            token = tokens.issue(user=User.objects.get_by_natural_key(username), label="From the command line")
+            token = tokens.issue(
+                user=User.objects.get_by_natural_key(username),
+                label="From the command line",
+            )
         except User.DoesNotExist:
             raise CommandError(f"Nobody here is called {username!r}.") from None
         except Refusal as refusal:
             raise CommandError(refusal) from None
-        self.stderr.write("This is shown once. It can be revoked on the account page.", str)
+        self.stderr.write(
+            "This is shown once. It can be revoked on the account page.", str
+        )
         self.stdout.write(token)

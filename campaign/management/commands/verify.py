@@ -18,16 +18,30 @@ class Command(BaseCommand):
         ids = list(whole.order_by("created").values_list("pk", flat=True))
         with TerminalProgressBar() as progress_bar:
             differing = list(
-                filter(None, map(_differences, progress_bar.through("Checking the campaigns", ids, len(ids))))
+                filter(
+                    None,
+                    map(
+                        _differences,
+                        progress_bar.through("Checking the campaigns", ids, len(ids)),
+                    ),
+                )
             )
         if differing:
             self.stdout.write("\n".join(differing))
-            raise CommandError(f"The sheets differ from the ledger in {count(len(differing), 'campaign')}.")
-        self.stdout.write(f"Every sheet agrees with the ledger, in {count(len(ids), 'campaign')}.")
+            raise CommandError(
+                f"The sheets differ from the ledger in {count(len(differing), 'campaign')}."
+            )
+        self.stdout.write(
+            f"Every sheet agrees with the ledger, in {count(len(ids), 'campaign')}."
+        )
 
 
 @transaction.atomic
 def _differences(id: str) -> str:
     """Found under the lock, so that an action in progress is not mistaken for one."""
     campaign = Campaign.objects.select_for_update().filter(pk=id).first()
-    return "\n".join(f"{campaign} ({id}): {line}" for line in discrepancies(campaign)) if campaign else ""
+    return (
+        "\n".join(f"{campaign} ({id}): {line}" for line in discrepancies(campaign))
+        if campaign
+        else ""
+    )

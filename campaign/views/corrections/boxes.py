@@ -18,7 +18,12 @@ Path = tuple[str | int, ...]
 # These say what the action is or what it answers, so changing one would make it another action.
 FIXED = frozenset({"kind", "pending", "action", "governs"})
 YES_OR_NO = {"true": "Yes", "false": "No"}
-LABELS = {"npc": "NPC", "known": "Known to the players", "stop_early": "Stop when a plan ends", "faces": "Dice"}
+LABELS = {
+    "npc": "NPC",
+    "known": "Known to the players",
+    "stop_early": "Stop when a plan ends",
+    "faces": "Dice",
+}
 ROLLS_A_PAGE = 60
 # Any other field of a roll is something that was declared for it.
 USUAL_IN_A_ROLL = WeekDice.model_fields | ClosingDice.model_fields
@@ -53,20 +58,38 @@ def parts_of(game: Game, action: Action, page: int) -> list[Part]:
     """The action's own fields, then each check of a group, then one page of its rolls."""
     parts = [Part("", list(_boxes(game, action, ())))]
     checks: list[Check] = getattr(action, "checks", [])
-    parts += [Part(check.character, list(_boxes(game, check, ("checks", n)))) for n, check in enumerate(checks)]
-    rolls = list(enumerate(_rolls(action)))[(page - 1) * ROLLS_A_PAGE : page * ROLLS_A_PAGE]
+    parts += [
+        Part(check.character, list(_boxes(game, check, ("checks", n))))
+        for n, check in enumerate(checks)
+    ]
+    rolls = list(enumerate(_rolls(action)))[
+        (page - 1) * ROLLS_A_PAGE : page * ROLLS_A_PAGE
+    ]
     for title, run in groupby(rolls, lambda pair: _heading(game, pair[1])):
-        parts.append(Part(title, [box for n, roll in run for box in _roll_boxes(game, roll, ("dice", n))]))
+        parts.append(
+            Part(
+                title,
+                [
+                    box
+                    for n, roll in run
+                    for box in _roll_boxes(game, roll, ("dice", n))
+                ],
+            )
+        )
     return [part for part in parts if part.boxes]
 
 
 def pages_of(game: Game, action: Action) -> dict[int, str]:
     """A long run has more rolls than one form can hold."""
     firsts = _rolls(action)[::ROLLS_A_PAGE]
-    return {page: f"{_heading(game, roll)} onwards" for page, roll in enumerate(firsts, 1)}
+    return {
+        page: f"{_heading(game, roll)} onwards" for page, roll in enumerate(firsts, 1)
+    }
 
 
-def typed_into(action: Action, parts: list[Part], posted: Mapping[str, Any]) -> dict[str, Any]:
+def typed_into(
+    action: Action, parts: list[Part], posted: Mapping[str, Any]
+) -> dict[str, Any]:
     """Only what was changed is touched, because to an edit a field left out differs from one given."""
     values = write_action(action)
     for box in (box for part in parts for box in part.boxes):
@@ -81,7 +104,9 @@ def typed_into(action: Action, parts: list[Part], posted: Mapping[str, Any]) -> 
             if not typed:
                 del holder[box.path[-1]]
     for check in (values, *values.get("checks", ())):
-        if "opponent" in check and not any(as_typed(each) for each in (check["opponent"] or {}).values()):
+        if "opponent" in check and not any(
+            as_typed(each) for each in (check["opponent"] or {}).values()
+        ):
             del check["opponent"]
     return values
 
@@ -89,24 +114,46 @@ def typed_into(action: Action, parts: list[Part], posted: Mapping[str, Any]) -> 
 def check_values(check: Action) -> dict[str, Any]:
     """As the dashboard's check form takes them."""
     values = write_action(check)
-    values |= {f"opponent:{name}": value for name, value in (values.pop("opponent", None) or {}).items()}
-    return {name: as_typed(value) if isinstance(value, list) else value for name, value in values.items()}
+    values |= {
+        f"opponent:{name}": value
+        for name, value in (values.pop("opponent", None) or {}).items()
+    }
+    return {
+        name: as_typed(value) if isinstance(value, list) else value
+        for name, value in values.items()
+    }
 
 
 def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterator[Box]:
-    for name, info in sorted(type(model).model_fields.items(), key=lambda pair: not pair[1].is_required()):
-        value, here, types = getattr(model, name), (*path, name), list(_types(info.annotation))
+    for name, info in sorted(
+        type(model).model_fields.items(), key=lambda pair: not pair[1].is_required()
+    ):
+        value, here, types = (
+            getattr(model, name),
+            (*path, name),
+            list(_types(info.annotation)),
+        )
         if name in FIXED or info.exclude or (whose and name == "die" and value is None):
             continue
         if Opponent in types:
             opposing = _boxes(game, value or Opponent(), here, "opponent’s ")
             yield from (replace(box, spare=box.spare or not value) for box in opposing)
         elif dict in types:
-            yield from (_entry_box(game, name, here, *pair) for pair in (value or {}).items())
-        elif not any(isinstance(each, type) and issubclass(each, BaseModel) for each in types):
+            yield from (
+                _entry_box(game, name, here, *pair) for pair in (value or {}).items()
+            )
+        elif not any(
+            isinstance(each, type) and issubclass(each, BaseModel) for each in types
+        ):
             label = whose + _label(game, name)
             spare = name not in model.model_fields_set and name not in ("dice", "weeks")
-            yield Box(here, label[0].upper() + label[1:], as_typed(value), _choices(game, name, types), spare)
+            yield Box(
+                here,
+                label[0].upper() + label[1:],
+                as_typed(value),
+                _choices(game, name, types),
+                spare,
+            )
 
 
 def _types(annotation: Any) -> Iterator[Any]:
@@ -119,20 +166,47 @@ def _types(annotation: Any) -> Iterator[Any]:
 
 
 def _choices(game: Game, name: str, types: list[Any]) -> dict[str, str]:
-    words = game.rules.outcomes if name == "outcome" else [each for each in types if isinstance(each, str)]
-    choices = YES_OR_NO if bool in types else {} if int in types else {w: spoken(w).capitalize() for w in words}
-    return {"": "Not given", **choices} if choices and type(None) in types else dict(choices)
+    words = (
+        game.rules.outcomes
+        if name == "outcome"
+        else [each for each in types if isinstance(each, str)]
+    )
+    choices = (
+        YES_OR_NO
+        if bool in types
+        else {}
+        if int in types
+        else {w: spoken(w).capitalize() for w in words}
+    )
+    return (
+        {"": "Not given", **choices}
+        if choices and type(None) in types
+        else dict(choices)
+    )
 
 
 def _label(game: Game, name: str) -> str:
     rules = game.rules
-    tallies = {each.name: each.label for each in (*rules.pool_tallies, *rules.character_tallies, *rules.skill_tallies)}
-    own = {"skill": rules.words.skill, "skills": rules.words.level, "attribute": rules.words.attribute}
+    tallies = {
+        each.name: each.label
+        for each in (
+            *rules.pool_tallies,
+            *rules.character_tallies,
+            *rules.skill_tallies,
+        )
+    }
+    own = {
+        "skill": rules.words.skill,
+        "skills": rules.words.level,
+        "attribute": rules.words.attribute,
+    }
     return (LABELS | tallies | own).get(name, spoken(name))
 
 
 def _entry_box(game: Game, name: str, path: Path, key: str, value: object) -> Box:
-    box = Box((*path, key), key, as_typed(value), YES_OR_NO if isinstance(value, bool) else {})
+    box = Box(
+        (*path, key), key, as_typed(value), YES_OR_NO if isinstance(value, bool) else {}
+    )
     if name == "options":
         about = game.rules.Options.about()[key]
         box.label, box.choices = about.title, about.choices or box.choices
@@ -142,7 +216,11 @@ def _entry_box(game: Game, name: str, path: Path, key: str, value: object) -> Bo
 
 
 def _rolls(action: Action) -> list[WeekDice | ClosingDice]:
-    return [each for each in getattr(action, "dice", []) if isinstance(each, WeekDice | ClosingDice)]
+    return [
+        each
+        for each in getattr(action, "dice", [])
+        if isinstance(each, WeekDice | ClosingDice)
+    ]
 
 
 def _spelt(game: Game, kind: type[Character] | type[Skill], name: str) -> str:
@@ -152,7 +230,11 @@ def _spelt(game: Game, kind: type[Character] | type[Skill], name: str) -> str:
 
 
 def _heading(game: Game, roll: WeekDice | ClosingDice) -> str:
-    return f"Week {roll.week}" if isinstance(roll, WeekDice) else _spelt(game, Character, roll.character)
+    return (
+        f"Week {roll.week}"
+        if isinstance(roll, WeekDice)
+        else _spelt(game, Character, roll.character)
+    )
 
 
 def _roll_boxes(game: Game, roll: WeekDice | ClosingDice, path: Path) -> Iterator[Box]:

@@ -15,7 +15,9 @@ from rules.history.corrections import Correction
 # Enough to read through. The changes to sheets, which are the sum of it all, have this many of their own.
 LINES_SHOWN = 300
 _about = attrgetter("week", "character", "skill", "kind")
-_words = attrgetter("who", "subject", "kind", "week", "working", "outcome", "text", "secret")
+_words = attrgetter(
+    "who", "subject", "kind", "week", "working", "outcome", "text", "secret"
+)
 
 
 class ComparedEntry(NamedTuple):
@@ -42,8 +44,12 @@ class Preview:
     unshown: int
 
 
-def preview(seat: Membership, values: dict[str, Any], progress_bar: ProgressBar) -> Preview:
-    correction, revision, story = services.preview_correction(seat=seat, values=values, progress_bar=progress_bar)
+def preview(
+    seat: Membership, values: dict[str, Any], progress_bar: ProgressBar
+) -> Preview:
+    correction, revision, story = services.preview_correction(
+        seat=seat, values=values, progress_bar=progress_bar
+    )
     progress_bar.show("Comparing it with the history")
     first_told = {played.id: played.entries for played in correction.story}
     retold, room = [], LINES_SHOWN
@@ -56,11 +62,19 @@ def preview(seat: Membership, values: dict[str, Any], progress_bar: ProgressBar)
     unshown = max(0, -room) + max(0, len(sheets) - LINES_SHOWN)
     withdrawn = values["replacement"] is None
     return Preview(
-        correction, revision, withdrawn, _in_the_way(story, correction), sheets[:LINES_SHOWN], retold, unshown
+        correction,
+        revision,
+        withdrawn,
+        _in_the_way(story, correction),
+        sheets[:LINES_SHOWN],
+        retold,
+        unshown,
     )
 
 
-def _in_the_way(story: list[Action], correction: Correction) -> list[tuple[Played, str, bool]]:
+def _in_the_way(
+    story: list[Action], correction: Correction
+) -> list[tuple[Played, str, bool]]:
     found = {played.id: (played, why, False) for played, why in correction.illegal}
     found |= {played.id: (played, why, True) for played, why in correction.dropped}
     return [found[row.ref] for row in story if row.ref in found]
@@ -73,7 +87,9 @@ def _changed(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[ComparedEnt
     for entry in _without(new, old):
         same_matter = gone[_about(entry)]
         yield ComparedEntry(same_matter.popleft() if same_matter else None, entry)
-    yield from (ComparedEntry(entry, None) for entries in gone.values() for entry in entries)
+    yield from (
+        ComparedEntry(entry, None) for entries in gone.values() for entry in entries
+    )
 
 
 def _wording(entry: Entry) -> object:

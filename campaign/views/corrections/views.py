@@ -41,7 +41,9 @@ class Draft:
         original = read.as_rolled(visit.view.campaign, game, id)
         pages = boxes.pages_of(game, original)
         page = visit.number("page", 1, most=len(pages) or 1)
-        return cls(visit, id, original, pages, page, boxes.parts_of(game, original, page))
+        return cls(
+            visit, id, original, pages, page, boxes.parts_of(game, original, page)
+        )
 
     def correction(self) -> dict[str, Any] | None:
         """The `correct` action that the posted form asks for, unless it asks for nothing new."""
@@ -53,23 +55,39 @@ class Draft:
             retyped = read_action(ruleset_of(self.visit.view.game), replacement)
             if later == "keep" and retyped.model_dump() == self.original.model_dump():
                 return None
-        asked = {"replacement": replacement, "later_outcomes": later, "drop": posted.getlist("drop")}
+        asked = {
+            "replacement": replacement,
+            "later_outcomes": later,
+            "drop": posted.getlist("drop"),
+        }
         return {"kind": "correct", "action": self.id, "real_dice": True, **asked}
 
     def check_form(self) -> dict[str, Any]:
         """A check is retyped in the form that it was made in, whose fields have the names of its boxes."""
         game = self.visit.view.game
-        names = {"names": sheets.character_names(game), "skills": {"": sheets.skill_names(game)}}
+        names = {
+            "names": sheets.character_names(game),
+            "skills": {"": sheets.skill_names(game)},
+        }
         return {"typed": boxes.check_values(self.original), **names}
 
     def asker(self) -> models.Action | None:
         """A choice has no dice of its own to correct."""
         original = self.original
-        return read.asker_of(self.visit.view.campaign, original.pending) if isinstance(original, Decide) else None
+        return (
+            read.asker_of(self.visit.view.campaign, original.pending)
+            if isinstance(original, Decide)
+            else None
+        )
 
     def in_words(self, refusal: Refusal) -> str:
-        labels = {box.name: f"{box.label}: " for part in self.parts for box in part.boxes}
-        return " ".join(labels.get(name, "") + why for name, why in refusal.errors.items()) or refusal.message
+        labels = {
+            box.name: f"{box.label}: " for part in self.parts for box in part.boxes
+        }
+        return (
+            " ".join(labels.get(name, "") + why for name, why in refusal.errors.items())
+            or refusal.message
+        )
 
 
 @once_only
@@ -90,7 +108,13 @@ def correct(visit: Visit, action_id: str) -> HttpResponse:
                 shown = preview(visit.view.seat, values, progress_bar)
     except Refusal as refusal:
         problem = draft.in_words(refusal) if draft else refusal.message
-    context = {"told": told, "lines": ORIGINAL_LINES, "draft": draft, "preview": shown, "problem": problem}
+    context = {
+        "told": told,
+        "lines": ORIGINAL_LINES,
+        "draft": draft,
+        "preview": shown,
+        "problem": problem,
+    }
     return visit.render("corrections/correct.html", previewed=previewed, **context)
 
 
@@ -103,17 +127,30 @@ def _save(visit: Visit, action_id: str) -> Answer:
     revision, _, previewed = request.POST["revision"].partition(":")
     # Asked first, because what has happened since may have changed the entry that the form is read against.
     if revision != str(visit.view.campaign.revision):
-        raise Stale("Something has happened since that preview. Look at the entry and the new preview, then save.")
+        raise Stale(
+            "Something has happened since that preview. Look at the entry and the new preview, then save."
+        )
     values = Draft.of(visit, action_id).correction()
     if values is None:
-        raise Refusal("Nothing is different yet. Change something, or withdraw the entry.")
+        raise Refusal(
+            "Nothing is different yet. Change something, or withdraw the entry."
+        )
     if previewed and previewed != _digest(values):
-        raise Stale("Not saved yet: the preview had not caught up with your typing. Look at it, then save.")
+        raise Stale(
+            "Not saved yet: the preview had not caught up with your typing. Look at it, then save."
+        )
     values["revision"] = revision
     try:
-        receipt = services.act(seat=visit.view.seat, values=values, progress_bar=progress_bar_for(request))
+        receipt = services.act(
+            seat=visit.view.seat, values=values, progress_bar=progress_bar_for(request)
+        )
     except Refusal as refusal:
         if "drop" in refusal.errors:
-            raise Refusal("A later action could no longer be played. Drop it in the preview, or cancel.") from None
+            raise Refusal(
+                "A later action could no longer be played. Drop it in the preview, or cancel."
+            ) from None
         raise
-    return Answer(address=visit.url("dashboard"), message=f"{receipt.told.entries[0].text} Undo takes that back.")
+    return Answer(
+        address=visit.url("dashboard"),
+        message=f"{receipt.told.entries[0].text} Undo takes that back.",
+    )

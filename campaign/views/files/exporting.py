@@ -22,7 +22,9 @@ def _started_progress_bar(visit: Visit) -> ProgressBar:
 
 @table_page(acts=False)
 def document(visit: Visit) -> Any:
-    return downloads.document(visit.view, packed=None, progress_bar=_started_progress_bar(visit))
+    return downloads.document(
+        visit.view, packed=None, progress_bar=_started_progress_bar(visit)
+    )
 
 
 @table_page(acts=False)
@@ -32,8 +34,14 @@ def view(visit: Visit, what: str, format: str) -> Any:
         story = Story.of(visit.view)
         if format == "xlsx" and story.length > LINES_IN_A_WORKBOOK:
             detail = f"A workbook takes up to {LINES_IN_A_WORKBOOK:,} lines. Download the history as CSV instead."
-            return problem(visit.request, 422, "This history is too long for XLSX", detail)
+            return problem(
+                visit.request, 422, "This history is too long for XLSX", detail
+            )
         tables = history(story, progress_bar)
     else:
-        tables = sheets.sheets(visit.view) if what == "sheets" else sheets.template(visit.view.game)
+        tables = (
+            sheets.sheets(visit.view)
+            if what == "sheets"
+            else sheets.template(visit.view.game)
+        )
     return downloads.spreadsheet(visit.view, tables, what, format, progress_bar)

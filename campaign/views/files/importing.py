@@ -37,7 +37,9 @@ def files(visit: Visit) -> HttpResponse:
 
 def _page(visit: Visit, **shown: object) -> HttpResponse:
     return visit.render(
-        "files/files.html", **{"seen": None, "saved": "", "pasted": ""} | shown, largest=limits.SHEET_BYTES // limits.MB
+        "files/files.html",
+        **{"seen": None, "saved": "", "pasted": ""} | shown,
+        largest=limits.SHEET_BYTES // limits.MB,
     )
 
 
@@ -57,7 +59,11 @@ def _preview_or_save(visit: Visit, progress_bar: ProgressBar) -> HttpResponse:
     # A column is chosen by its place, which means nothing in other cells.
     choices = request.POST.dict() if request.POST.get("mark", mark) == mark else {}
     # Only an attribute that the GM has changed is a choice; the rest stay the file's, or assumed.
-    choices = {name: value for name, value in choices.items() if value != choices.get(f"was:{name}")}
+    choices = {
+        name: value
+        for name, value in choices.items()
+        if value != choices.get(f"was:{name}")
+    }
     try:
         seen = preview(visit.view.game, content, choices, progress_bar)
     except Refusal as refusal:
@@ -67,7 +73,10 @@ def _preview_or_save(visit: Visit, progress_bar: ProgressBar) -> HttpResponse:
         return _page(visit, saved=NOTHING_NEW)
     if pressed and seen.digest == request.POST["save"]:
         receipt = save(
-            seat=visit.view.seat, seen=seen, key=request.headers.get("Idempotency-Key", ""), progress_bar=progress_bar
+            seat=visit.view.seat,
+            seen=seen,
+            key=request.headers.get("Idempotency-Key", ""),
+            progress_bar=progress_bar,
         )
         assert receipt
         visit.view, visit.done = receipt.view, receipt.told
@@ -97,7 +106,9 @@ def _sent(request: HttpRequest) -> tuple[bytes, str]:
     if pasted.strip():
         return pasted.encode("utf-8-sig", errors="replace"), "pasted"
     try:
-        if content := base64.b64decode(request.POST.get("content", "").encode(errors="replace")):
+        if content := base64.b64decode(
+            request.POST.get("content", "").encode(errors="replace")
+        ):
             return content, ""
     except binascii.Error:
         pass
@@ -114,9 +125,15 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
             raise Refusal("Choose the file that you exported.")
         with progress_bar_for(request) as progress_bar:
             seat = bring_in.import_campaign(
-                user=signed_in(request), file=upload, key=key_of(request), progress_bar=progress_bar
+                user=signed_in(request),
+                file=upload,
+                key=key_of(request),
+                progress_bar=progress_bar,
             )
     except Refusal as refusal:
         return refused(Refusal(refusal.message, "file"))
-    messages.success(request, "The campaign is here, with its history. Invite the players again from Seats.")
+    messages.success(
+        request,
+        "The campaign is here, with its history. Invite the players again from Seats.",
+    )
     return go_to(request, url("dashboard", seat.campaign_id))

@@ -13,7 +13,12 @@ CHARACTERS_A_PAGE = 12
 def character(visit: Visit, id: str) -> HttpResponse:
     game, character = visit.view.game, visit.character(id)
     plans = plans_by_character(game)[id]
-    return visit.render("files/print_character.html", character=character, lines=lines_of(game, character), plans=plans)
+    return visit.render(
+        "files/print_character.html",
+        character=character,
+        lines=lines_of(game, character),
+        plans=plans,
+    )
 
 
 @table_page(acts=False)

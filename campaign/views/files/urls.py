@@ -8,7 +8,11 @@ pages = [
     path("files/", importing.files, name="files"),
     path("files/import/", importing.import_sheets, name="import_sheets"),
     path("files/campaign.json", exporting.document, name="export_document"),
-    re_path(r"^files/(?P<what>sheets|history|template)\.(?P<format>csv|xlsx)$", exporting.view, name="export_table"),
+    re_path(
+        r"^files/(?P<what>sheets|history|template)\.(?P<format>csv|xlsx)$",
+        exporting.view,
+        name="export_table",
+    ),
     path("recap/", recap.recap, name="recap"),
     path("party/print/", printing.party, name="print_party"),
     path("characters/<slug:id>/print/", printing.character, name="print_character"),

@@ -54,11 +54,16 @@ class Chart:
     @cached_property
     def _ys(self) -> list[float]:
         values = [y for line in self.lines for y in line.points.values()]
-        values += [y for line in self.lines for ends in line.band.values() for y in ends]
+        values += [
+            y for line in self.lines for ends in line.band.values() for y in ends
+        ]
         low, high = 0 if self.chances else min(values), max(values)
         step = round_step(high - low, 5, 0.01 if self.chances else 1)
         first = floor(low / step)
-        return [step * each for each in range(first, max(first + 1, ceil(round(high / step, 6))) + 1)]
+        return [
+            step * each
+            for each in range(first, max(first + 1, ceil(round(high / step, 6))) + 1)
+        ]
 
     def _x(self, x: float) -> float:
         return round(100 * (x - self._xs[0]) / (self._xs[1] - self._xs[0]), 2)
@@ -79,19 +84,32 @@ class Chart:
         return APART * (index - (len(self.lines) - 1) / 2) if self.stepped else 0
 
     def x_ticks(self) -> list[tuple[float, str]]:
-        return [(self._x(x), self.x_label(x)) for x in self._round_xs(7 if self._xs[1] < 1000 else 4)]
+        return [
+            (self._x(x), self.x_label(x))
+            for x in self._round_xs(7 if self._xs[1] < 1000 else 4)
+        ]
 
     def y_ticks(self) -> list[tuple[float, str]]:
-        return [(self._y(y), f"{y:.0%}" if self.chances else f"{y:.0f}".replace("-", "−")) for y in self._ys]
+        return [
+            (self._y(y), f"{y:.0%}" if self.chances else f"{y:.0f}".replace("-", "−"))
+            for y in self._ys
+        ]
 
     def path(self, line: Series) -> str:
         first, *rest = ((self._x(x), self._y(y)) for x, y in line.points.items())
-        return "M{} {}".format(*first) + "".join(f"H{x}V{y}" if self.stepped else f"L{x} {y}" for x, y in rest)
+        return "M{} {}".format(*first) + "".join(
+            f"H{x}V{y}" if self.stepped else f"L{x} {y}" for x, y in rest
+        )
 
     def outline(self, line: Series) -> str:
-        lower, upper = ([f"{self._x(x)},{self._y(ends[end])}" for x, ends in line.band.items()] for end in (0, 1))
+        lower, upper = (
+            [f"{self._x(x)},{self._y(ends[end])}" for x, ends in line.band.items()]
+            for end in (0, 1)
+        )
         return " ".join([*lower, *reversed(upper)])
 
     def table_xs(self) -> list[int]:
         last = max(x for line in self.lines for x in line.points)
-        return sorted({self._xs[0], *(x for x in self._round_xs(TABLE_ROWS) if x < last), last})
+        return sorted(
+            {self._xs[0], *(x for x in self._round_xs(TABLE_ROWS) if x < last), last}
+        )

@@ -46,23 +46,34 @@ class Climbs:
         for who in self.characters:
             for id, pool in self.game.sheet(who).items():
                 if skill in ("", id):
-                    climbs[who][id] = self._climb(self.span.level(who, id), weekly[who, id], pool.level)
+                    climbs[who][id] = self._climb(
+                        self.span.level(who, id), weekly[who, id], pool.level
+                    )
         return climbs
 
     def in_own_level(self) -> dict[str, Climb]:
         """Empty unless characters have a level, as in Chimera."""
         if all(tally.name != LEVEL for tally in self.game.rules.character_tallies):
             return {}
-        return {who: self._climb(self.span.level(who), {}, self.game.characters[who][LEVEL]) for who in self.characters}
+        return {
+            who: self._climb(self.span.level(who), {}, self.game.characters[who][LEVEL])
+            for who in self.characters
+        }
 
-    def _climb(self, level: Difference | None, weekly: dict[int, int], now: int) -> Climb:
+    def _climb(
+        self, level: Difference | None, weekly: dict[int, int], now: int
+    ) -> Climb:
         """`weekly` is what the lines say. They are silent on a character's own level, and on a first sheet."""
         start, first_week, points = now, self.since, dict(weekly)
         if level:
             start = level.start
             if level.written_down:
                 first_week = level.moves[0].deed.week - 1
-            points = {move.deed.week: move.after for move in level.moves if not move.steps and move.after is not None}
+            points = {
+                move.deed.week: move.after
+                for move in level.moves
+                if not move.steps and move.after is not None
+            }
             points |= weekly
         points |= {first_week: start, self.game.week: now}
         return Climb(dict(sorted(points.items())), start, now)
@@ -70,13 +81,21 @@ class Climbs:
 
 def _span_since(view: CampaignView, characters: list[str], since: int) -> Span:
     # The week before is read too, since a ruling's line is dated back to its tie.
-    moved = selectors.changes_of_level(view).filter(character__in=characters, week__gte=since)
-    actions = view.campaign.actions.filter(kind__in=(*BY_HAND, *ruleset_of(view.game).own_kinds), week__gt=since)
-    by_hand = selectors.open_entries(view).filter(action__in=actions, character__in=characters)
+    moved = selectors.changes_of_level(view).filter(
+        character__in=characters, week__gte=since
+    )
+    actions = view.campaign.actions.filter(
+        kind__in=(*BY_HAND, *ruleset_of(view.game).own_kinds), week__gt=since
+    )
+    by_hand = selectors.open_entries(view).filter(
+        action__in=actions, character__in=characters
+    )
     return spans.behind(view, moved, by_hand, weeks=EVERY_WEEK[since:])
 
 
-def gained_in_all(climbs: Iterable[Climb], since: int, this_week: int) -> dict[int, float]:
+def gained_in_all(
+    climbs: Iterable[Climb], since: int, this_week: int
+) -> dict[int, float]:
     moves: dict[int, float] = defaultdict(float, {since: 0, this_week: 0})
     for each in climbs:
         before: float = each.start

@@ -22,11 +22,16 @@ class Goal(Model):
 @table_page()
 def forecast(visit: Visit, id: str) -> HttpResponse:
     game, student, query = visit.view.game, visit.character(id), visit.request.GET
-    skill, typed = game.skills.get(query.get("skill", "")), query.get("goal", "").strip()
+    skill, typed = (
+        game.skills.get(query.get("skill", "")),
+        query.get("goal", "").strip(),
+    )
     context: dict[str, Any] = {"route": None, "problem": ""}
     if skill and game.rules.has_teachers:
         try:
-            context |= _answer(visit, student, skill, _goal(game, student, skill, typed))
+            context |= _answer(
+                visit, student, skill, _goal(game, student, skill, typed)
+            )
         except Refusal as refusal:
             context["problem"] = refusal.errors.get("goal", refusal.message)
     skills = by_name(each for each in game.skills.values() if not each.retired)
@@ -41,7 +46,11 @@ def forecast(visit: Visit, id: str) -> HttpResponse:
 
 
 def _goal(game: Game, student: Character, skill: Skill, typed: str) -> int:
-    level, top, word = game.pool(student.id, skill.id).level, game.rules.levels[-1], game.rules.words.level
+    level, top, word = (
+        game.pool(student.id, skill.id).level,
+        game.rules.levels[-1],
+        game.rules.words.level,
+    )
     if student.npc:
         raise Refusal("NPCs do not advance by themselves.")
     if not student.active:
@@ -50,22 +59,36 @@ def _goal(game: Game, student: Character, skill: Skill, typed: str) -> int:
         raise Refusal(f"{skill.name} is retired.")
     goal = read(Goal, {"goal": typed or level + 1}).goal
     if goal <= level:
-        raise Refusal(f"{student.name} is already at {word} {level}. Choose a higher goal.")
+        raise Refusal(
+            f"{student.name} is already at {word} {level}. Choose a higher goal."
+        )
     if goal > top:
         raise Refusal(f"Never: no {word} goes above {top:,}.")
     return goal
 
 
-def _answer(visit: Visit, student: Character, skill: Skill, goal: int) -> dict[str, Any]:
+def _answer(
+    visit: Visit, student: Character, skill: Skill, goal: int
+) -> dict[str, Any]:
     game = visit.view.game
-    route, planned = fastest_route(game, student, skill, goal), Stage.of(game.plan(student.id, skill.id))
+    route, planned = (
+        fastest_route(game, student, skill, goal),
+        Stage.of(game.plan(student.id, skill.id)),
+    )
     is_the_plan = route.is_followed_by(planned)
     differs = planned != NO_PLAN and route.journey and not is_the_plan
-    as_planned = follow_plan(game, student, skill, planned, route.goal) if differs else None
+    as_planned = (
+        follow_plan(game, student, skill, planned, route.goal) if differs else None
+    )
     if as_planned and as_planned.goal < route.goal:
         as_planned = None
     as_fast = bool(as_planned and as_planned.is_as_good_as(route))
-    adoptable = route.journey and route.legs and visit.view.viewer.plays(student) and not (is_the_plan or as_fast)
+    adoptable = (
+        route.journey
+        and route.legs
+        and visit.view.viewer.plays(student)
+        and not (is_the_plan or as_fast)
+    )
     adopt = plan_fields(game, student, skill, route.as_a_plan) if adoptable else None
     return {
         "goal": goal,
@@ -89,7 +112,17 @@ def _chart(game: Game, route: Route, as_planned: Route | None) -> Chart | None:
     curves = {"Chance": fastest}
     if as_planned and as_planned.journey:
         # A far slower plan would squeeze the fastest into a corner.
-        curves = {"Fastest route": fastest, "Current plan": as_planned.journey.by_week[: 2 * len(fastest)]}
+        curves = {
+            "Fastest route": fastest,
+            "Current plan": as_planned.journey.by_week[: 2 * len(fastest)],
+        }
     lines = [Series(name, dict(enumerate(by_week))) for name, by_week in curves.items()]
     title = f"Chance of having reached {game.rules.words.level} {route.goal}"
-    return Chart(title, "Weeks from now", lines, chances=True, legend=len(lines) > 1, origin="Now")
+    return Chart(
+        title,
+        "Weeks from now",
+        lines,
+        chances=True,
+        legend=len(lines) > 1,
+        origin="Now",
+    )

@@ -14,7 +14,14 @@ from rules.basics.fields import read
 from rules.basics.refusals import Refusal
 from rules.downtime.capacity import NoPlace
 from rules.engine.actions import SetPlan
-from rules.odds.offers import Choice, Offer, choices_in, offers_for, plan_fields, would_refuse
+from rules.odds.offers import (
+    Choice,
+    Offer,
+    choices_in,
+    offers_for,
+    plan_fields,
+    would_refuse,
+)
 from rules.odds.outlook import next_attempt, outlook
 from rules.odds.states import Stage
 from rules.state.game import Game
@@ -48,30 +55,61 @@ class Row(NamedTuple):
 
 @table_page()
 def plan(visit: Visit, id: str) -> HttpResponse:
-    game, student, asked = with_downtime(visit), visit.own_character(id), visit.request.GET.get("skill")
-    offers = sorted(offers_for(game, visit.view.viewer, student), key=lambda offer: offer.skill.id != asked)
+    game, student, asked = (
+        with_downtime(visit),
+        visit.own_character(id),
+        visit.request.GET.get("skill"),
+    )
+    offers = sorted(
+        offers_for(game, visit.view.viewer, student),
+        key=lambda offer: offer.skill.id != asked,
+    )
     usable = [offer for offer in offers if offer.teachers or offer.sources]
-    out_of_reach = [offer for offer in offers if offer.unable and not (offer.teachers or offer.sources)]
+    out_of_reach = [
+        offer
+        for offer in offers
+        if offer.unable and not (offer.teachers or offer.sources)
+    ]
     rows, others = [], []
     for index, offer in enumerate(usable):
         current = game.plan(id, offer.skill.id)
         if index < SKILLS_SHOWN or current:
-            choices = choices_in(game, visit.view.viewer, student, offer, MANY if offer.skill.id == asked else FEW)
-            rows.append(Row(offer, plan_fields(game, student, offer.skill, Stage.of(current)), choices))
+            choices = choices_in(
+                game,
+                visit.view.viewer,
+                student,
+                offer,
+                MANY if offer.skill.id == asked else FEW,
+            )
+            rows.append(
+                Row(
+                    offer,
+                    plan_fields(game, student, offer.skill, Stage.of(current)),
+                    choices,
+                )
+            )
         else:
             others.append(offer.skill)
     return visit.render(
         "odds/plan.html",
         character=student,
-        current=[(line, next_attempt(game, line.plan)) for line in plans_by_character(game)[id]],
+        current=[
+            (line, next_attempt(game, line.plan))
+            for line in plans_by_character(game)[id]
+        ],
         asked=asked,
         rows=rows,
         others=others,
         out_of_reach=sorted(out_of_reach, key=lambda offer: not offer.unable[0][0].npc),
-        by_chance=not student.npc and any(0 < each.attempt.chance < 1 for row in rows for each in row.choices),
+        by_chance=not student.npc
+        and any(0 < each.attempt.chance < 1 for row in rows for each in row.choices),
         in_the_way=_in_the_way(rows),
-        teachers={offer.skill.name: [each.name for each in offer.teachers] for offer in usable},
-        sources={offer.skill.name: [each.name for each in offer.sources] for offer in usable},
+        teachers={
+            offer.skill.name: [each.name for each in offer.teachers] for offer in usable
+        },
+        sources={
+            offer.skill.name: [each.name for each in offer.sources] for offer in usable
+        },
     )
 
 
@@ -92,12 +130,18 @@ def draft(visit: Visit) -> HttpResponse:
         action = read(SetPlan, form_values(visit, "plan"))
     except Refusal:
         return HttpResponse()
-    if not (planned := _as_typed(game, action)) or not viewer.plays(student := game.characters[planned.character]):
+    if not (planned := _as_typed(game, action)) or not viewer.plays(
+        student := game.characters[planned.character]
+    ):
         return HttpResponse()
     refusal = would_refuse(game, viewer, action.model_dump())
-    worth_knowing = not student.npc and (refusal is None or isinstance(refusal, NoPlace))
+    worth_knowing = not student.npc and (
+        refusal is None or isinstance(refusal, NoPlace)
+    )
     seen = outlook(game, planned, span_for(game, [planned])) if worth_knowing else None
-    return visit.render("odds/draft_plan.html", refusal=refusal, plan=planned, outlook=seen)
+    return visit.render(
+        "odds/draft_plan.html", refusal=refusal, plan=planned, outlook=seen
+    )
 
 
 def _as_typed(game: Game, action: SetPlan) -> Plan | None:

@@ -6,7 +6,9 @@ urlpatterns = [
     path("characters/<slug:id>/plan/", plan.plan, name="plan"),
     path("planner/", planner.planner, name="planner"),
     path("progress/", progress.party, name="progress"),
-    path("characters/<slug:id>/progress/", progress.character, name="character_progress"),
+    path(
+        "characters/<slug:id>/progress/", progress.character, name="character_progress"
+    ),
     path("characters/<slug:id>/forecast/", forecast.forecast, name="forecast"),
     path("lab/", lab.lab, name="lab"),
     path("odds/check/", check.check, name="check_odds"),

@@ -38,17 +38,29 @@ def character(visit: Visit, id: str) -> HttpResponse:
 
 def _latest_rises(view: CampaignView, character: str, since: int) -> list[Move]:
     """The levels that one action earned, newest first: the latest action with any that are recent and still stand."""
-    span = spans.behind(view, selectors.changes_of_level(view, character).filter(position__gte=since))
+    span = spans.behind(
+        view, selectors.changes_of_level(view, character).filter(position__gte=since)
+    )
     last_moves = [level.moves[-1] for level in span.levels()]
-    rises = [move for move in last_moves if move.earned and move.by > 0 and _still_stands(view, move)]
-    rises.sort(key=lambda move: (move.deed.position, move.deed.lines.index(move.steps[-1])), reverse=True)
+    rises = [
+        move
+        for move in last_moves
+        if move.earned and move.by > 0 and _still_stands(view, move)
+    ]
+    rises.sort(
+        key=lambda move: (move.deed.position, move.deed.lines.index(move.steps[-1])),
+        reverse=True,
+    )
     if not rises or view.game.week - rises[0].steps[-1].week > WEEKS_A_LEVEL_IS_NEWS:
         return []
     return [move for move in rises if move.deed.position == rises[0].deed.position]
 
 
 def _still_stands(view: CampaignView, rise: Move) -> bool:
-    return any(view.game.pool(step.character, step.skill).level == rise.after for step in rise.steps[-1:])
+    return any(
+        view.game.pool(step.character, step.skill).level == rise.after
+        for step in rise.steps[-1:]
+    )
 
 
 @table_page()
@@ -60,7 +72,9 @@ def skill_history(visit: Visit, id: str, skill_id: str) -> HttpResponse:
     return visit.render(
         "play/skill_history.html",
         character=character,
-        line=sheets.SheetRow(game.skills[skill_id], pool, game.rules.close_to_rising(pool)),
+        line=sheets.SheetRow(
+            game.skills[skill_id], pool, game.rules.close_to_rising(pool)
+        ),
         story=selectors.story_of(visit.view, id, skill_id, page=page),
         page=page,
     )
@@ -72,4 +86,9 @@ def spend(visit: Visit, id: str) -> HttpResponse:
     if not hasattr(system_macros(ruleset_of(game)), "spending"):
         raise Http404
     lines = sheets.lines_of(game, character)
-    return visit.render("play/spend.html", character=character, lines=lines, skills=sheets.skill_names(game))
+    return visit.render(
+        "play/spend.html",
+        character=character,
+        lines=lines,
+        skills=sheets.skill_names(game),
+    )

@@ -37,7 +37,10 @@ def scenario(visit: Visit) -> HttpResponse:
     if visit.done and visit.done.kind == "end_scenario":
         return visit.go("report", visit.done.id)
     # The address says which scenario, so that a second tab or the Back button cannot end the next one by mistake.
-    meant, current = visit.number("number", 0, limits.LAST_SCENARIO), game.calendar.scenario
+    meant, current = (
+        visit.number("number", 0, limits.LAST_SCENARIO),
+        game.calendar.scenario,
+    )
     if not 0 < meant <= current:
         return visit.go("scenario", query=f"number={current}")
     if meant < current:
@@ -46,7 +49,8 @@ def scenario(visit: Visit) -> HttpResponse:
     return visit.render(
         "play/scenario.html",
         owed=[(game.characters[id], rolls) for id, rolls in owed.items()],
-        typeable=sum(len(skills_owed(rolls)) or 1 for rolls in owed.values()) <= ROLLS_TO_TYPE,
+        typeable=sum(len(skills_owed(rolls)) or 1 for rolls in owed.values())
+        <= ROLLS_TO_TYPE,
         held=held,
         questions=_blocking(visit),
     )

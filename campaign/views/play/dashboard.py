@@ -23,21 +23,28 @@ def dashboard(visit: Visit) -> HttpResponse:
     if visit.done and visit.done.kind == "pass_time" and len(visit.done.entries) > 1:
         return visit.go("report", visit.done.id)
     log = selectors.log(view)
-    page, cards = sheets.party_page(visit, (entry for told in log for entry in told.entries))
+    page, cards = sheets.party_page(
+        visit, (entry for told in log for entry in told.entries)
+    )
     names, everyone = sheets.character_names(game), game.party()
-    rolls_together = 1 < len(everyone) <= limits.CHECKS_IN_A_GROUP and "Everyone" not in names
+    rolls_together = (
+        1 < len(everyone) <= limits.CHECKS_IN_A_GROUP and "Everyone" not in names
+    )
     return visit.render(
         "play/dashboard.html",
         log=log,
         # Anything else that has just been played leaves nothing to redo.
-        undone=read.last_undone(view.campaign) if not visit.done or visit.done.kind in REVERSALS else None,
+        undone=read.last_undone(view.campaign)
+        if not visit.done or visit.done.kind in REVERSALS
+        else None,
         weeks_left=log.weeks_left,
         latest=_latest(log),
         page=page,
         cards=cards,
         names=names,
         group=everyone if rolls_together else [],
-        skills={"": sheets.skill_names(game)} | {card.character.name: card.likely for card in cards},
+        skills={"": sheets.skill_names(game)}
+        | {card.character.name: card.likely for card in cards},
         questions=sheets.open_questions(visit),
         held=held_results(game),
     )
@@ -47,7 +54,9 @@ def _latest(log: list[ActionReport]) -> ActionReport | None:
     """What the result card shows. A roll stays there through the awards that it leads to."""
     shown = [told for told in log if told.kind not in (*CORRECTIONS, "request_roll")]
     before_awards = next((told for told in shown if told.kind != "award"), None)
-    if before_awards and any("heading" in entry.facts for entry in before_awards.entries):
+    if before_awards and any(
+        "heading" in entry.facts for entry in before_awards.entries
+    ):
         return before_awards
     return shown[0] if shown else None
 
@@ -55,7 +64,9 @@ def _latest(log: list[ActionReport]) -> ActionReport | None:
 @table_page()
 def party(visit: Visit) -> HttpResponse:
     log = selectors.log(visit.view)
-    page, cards = sheets.party_page(visit, (entry for told in log for entry in told.entries))
+    page, cards = sheets.party_page(
+        visit, (entry for told in log for entry in told.entries)
+    )
     game = visit.view.game
     readable = (game.characters[id] for id in visit.view.readable)
     return visit.render(

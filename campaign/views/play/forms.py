@@ -29,7 +29,12 @@ class Form:
 
     @classmethod
     def posted(cls, data: QueryDict) -> "Form":
-        form = cls({name: data.getlist(name) if name in REPEATED else data[name] for name in data})
+        form = cls(
+            {
+                name: data.getlist(name) if name in REPEATED else data[name]
+                for name in data
+            }
+        )
         form.flat.pop("csrfmiddlewaretoken", None)
         form._keep_what_changed()
         form._note_the_skills()
@@ -56,10 +61,14 @@ class Form:
         try:
             was = dict(json.loads(self.flat.pop("was", "{}")))
         except (TypeError, ValueError, RecursionError):
-            raise BadInput({"": "The form could not be read. Reload the page."}) from None
+            raise BadInput(
+                {"": "The form could not be read. Reload the page."}
+            ) from None
         kept: dict[str, Any] = {}
         for name, value in self.flat.items():
-            typed = value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
+            typed = (
+                value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
+            )
             if name in was and typed != was[name]:
                 kept[name] = typed or ("" if name == "notes" else None)
             elif name not in was and typed:
@@ -78,11 +87,15 @@ class Form:
         """`rows:4:name` = Sword with `rows:4:skills` = 3 becomes `skills:Sword` = 3."""
         for row, columns in self.take("rows").items():
             name = columns.pop("name", None)
-            numbers = [column for column in ("skills", "attributes") if column in columns]
+            numbers = [
+                column for column in ("skills", "attributes") if column in columns
+            ]
             if name and not numbers:
                 column = "attributes" if row.startswith("a") else "skills"
                 raise BadInput({f"rows:{row}:{column}": f"Give a number for {name}."})
-            if not name and any(value.lstrip("+-−").isdigit() for value in columns.values()):
+            if not name and any(
+                value.lstrip("+-−").isdigit() for value in columns.values()
+            ):
                 raise BadInput({f"rows:{row}:name": "Say what this number is for."})
             for column, value in columns.items() if name else ():
                 if f"{column}:{name}" in self.flat:
@@ -95,7 +108,10 @@ class Form:
         group = self.take("group")
         if self.flat.get("kind") not in ("check", "request_roll"):
             return
-        asking, hidden_target = self.flat["kind"] == "request_roll", self.flat.pop("hidden_target", "false")
+        asking, hidden_target = (
+            self.flat["kind"] == "request_roll",
+            self.flat.pop("hidden_target", "false"),
+        )
         if hidden_target == "true" and not asking and self.flat.get("secret") != "true":
             why = "A roll that you make shows the players its target. Press Ask the player, or tick Secret."
             raise BadInput({"hidden_target": why})
@@ -105,31 +121,58 @@ class Form:
             return
         shared = {name: value for name, value in self.flat.items() if name != "kind"}
         if group and "dice" in shared:
-            raise BadInput({"dice": "For a group, type each character’s dice beside their name."})
+            raise BadInput(
+                {"dice": "For a group, type each character’s dice beside their name."}
+            )
         for row, own in group.items():
             if "character" not in own:
-                raise BadInput({f"group:{row}:dice": "Tick this character, or empty their dice."})
+                raise BadInput(
+                    {f"group:{row}:dice": "Tick this character, or empty their dice."}
+                )
         rows = group or {"": {}}
-        self.flat = {"kind": "request_roll", "hidden_target": hidden_target} if asking else {"kind": "group_check"}
+        self.flat = (
+            {"kind": "request_roll", "hidden_target": hidden_target}
+            if asking
+            else {"kind": "group_check"}
+        )
         for index, (row, own) in enumerate(rows.items()):
-            self.flat |= {f"checks:{index}:{name}": value for name, value in (shared | own).items()}
-            self.box_names |= {f"checks:{index}:{name}": name for name in (*shared, "skill", "opponent:dice", "dice")}
+            self.flat |= {
+                f"checks:{index}:{name}": value
+                for name, value in (shared | own).items()
+            }
+            self.box_names |= {
+                f"checks:{index}:{name}": name
+                for name in (*shared, "skill", "opponent:dice", "dice")
+            }
             if row:
-                self.box_names |= {f"checks:{index}:{name}": f"group:{row}:{name}" for name in (*own, "dice")}
+                self.box_names |= {
+                    f"checks:{index}:{name}": f"group:{row}:{name}"
+                    for name in (*own, "dice")
+                }
 
     def _leave_the_rest_to_roll(self) -> None:
         """Ending a scenario so that each player rolls their own must not lose the dice that the GM has typed."""
         if names := self.flat.pop("wait_unless_typed", "").splitlines():
             typed = {
-                self.flat.get(f"{name.removesuffix('faces')}character") for name in self.flat if name.endswith(":faces")
+                self.flat.get(f"{name.removesuffix('faces')}character")
+                for name in self.flat
+                if name.endswith(":faces")
             }
-            self.flat["wait"] = [*self.flat.get("wait", ()), *(name for name in names if name not in typed)]
+            self.flat["wait"] = [
+                *self.flat.get("wait", ()),
+                *(name for name in names if name not in typed),
+            ]
 
     def _number_the_dice(self) -> None:
         """Rows of dice are named for what they roll, so that typing stays in its row when another row arrives."""
         for index, (row, columns) in enumerate(self.take("dice").items()):
-            self.flat |= {f"dice:{index}:{name}": value for name, value in columns.items()}
-            self.box_names |= {f"dice:{index}:{name}": f"dice:{row}:{name}" for name in (*columns, "faces")}
+            self.flat |= {
+                f"dice:{index}:{name}": value for name, value in columns.items()
+            }
+            self.box_names |= {
+                f"dice:{index}:{name}": f"dice:{row}:{name}"
+                for name in (*columns, "faces")
+            }
 
 
 def _nested(flat: dict[str, Any], lists: tuple[str, ...] = NUMBERED) -> dict[str, Any]:

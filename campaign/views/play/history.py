@@ -14,7 +14,10 @@ from rules.state.game import Game, by_name
 from rules.state.records import Character, Skill
 
 KINDS = {
-    "checks": ("Checks", "check group_check answer request_roll reveal discard dismiss"),
+    "checks": (
+        "Checks",
+        "check group_check answer request_roll reveal discard dismiss",
+    ),
     "time": ("Time passing", "pass_time"),
     "scenarios": ("Ends of scenarios", "end_scenario roll_owed"),
     "decisions": ("Rulings and choices", "decide"),
@@ -31,13 +34,20 @@ def filter_of(visit: Visit) -> tuple[HistoryFilter, dict[str, str]]:
     """The filter asked for, by names as people type them, and those fields for carrying to another page."""
     game, query = visit.view.game, visit.request.GET
     asked = {
-        name: typed for name in HistoryFilter._fields if (typed := query.get(name, "").strip()[: limits.NAME_LENGTH])
+        name: typed
+        for name in HistoryFilter._fields
+        if (typed := query.get(name, "").strip()[: limits.NAME_LENGTH])
     }
-    character, skill = game.named(Character, asked.get("character", "")), game.named(Skill, asked.get("skill", ""))
+    character, skill = (
+        game.named(Character, asked.get("character", "")),
+        game.named(Skill, asked.get("skill", "")),
+    )
     history_filter = HistoryFilter(
         character.id if character else NOTHING if "character" in asked else "",
         skill.id if skill else NOTHING if "skill" in asked else "",
-        visit.number("week", limits.LAST_WEEK + 1, limits.LAST_WEEK + 1) if "week" in asked else None,
+        visit.number("week", limits.LAST_WEEK + 1, limits.LAST_WEEK + 1)
+        if "week" in asked
+        else None,
         _kinds(game, asked["kind"]) if "kind" in asked else "",
     )
     return history_filter, asked
@@ -68,6 +78,8 @@ def history(visit: Visit) -> HttpResponse:
         asked=asked,
         query=urlencode(asked),
         kinds=kinds,
-        names=[each.name for each in by_name(game.characters[id] for id in view.readable)],
+        names=[
+            each.name for each in by_name(game.characters[id] for id in view.readable)
+        ],
         skills=[each.name for each in by_name(game.skills.values())],
     )

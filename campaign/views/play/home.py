@@ -22,7 +22,9 @@ def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if request.method != "POST":
         seats = (
-            user.memberships.filter(campaign__deleted=None).select_related("campaign").order_by("-campaign__created")
+            user.memberships.filter(campaign__deleted=None)
+            .select_related("campaign")
+            .order_by("-campaign__created")
         )
         return render(request, "play/home.html", {"seats": seats, "rulesets": RULESETS})
     try:

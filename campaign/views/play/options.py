@@ -13,8 +13,16 @@ def rules(visit: Visit) -> HttpResponse:
     return visit.render(
         "play/rules.html",
         sections={
-            game.rules.title: {name: about[name] for name in about if name not in CapacityOptions.model_fields},
-            "At the table": {name: about[name] for name in about if name in CapacityOptions.model_fields},
+            game.rules.title: {
+                name: about[name]
+                for name in about
+                if name not in CapacityOptions.model_fields
+            },
+            "At the table": {
+                name: about[name]
+                for name in about
+                if name in CapacityOptions.model_fields
+            },
         },
         values=option_values(game),
         usual=game.rules.Options(),

@@ -55,7 +55,9 @@ class Visit:
     def url(self, name: str, *args: str, query: str = "") -> str:
         """The address of one of this campaign's pages, keeping "view as this player" on."""
         address = url(name, self.view.seat.campaign_id, *args)
-        query = "&".join(filter(None, (self.previewing and f"as={self.previewing}", query)))
+        query = "&".join(
+            filter(None, (self.previewing and f"as={self.previewing}", query))
+        )
         return f"{address}?{query}" if query else address
 
     def go(self, name: str, *args: str, query: str = "") -> HttpResponse:
@@ -69,7 +71,9 @@ class Visit:
             if each.kind == "plan"
         ]
         if lines:
-            rest = [f"The history has {len(lines) - PLANS_MENTIONED:,} more."] * (len(lines) > PLANS_MENTIONED)
+            rest = [f"The history has {len(lines) - PLANS_MENTIONED:,} more."] * (
+                len(lines) > PLANS_MENTIONED
+            )
             messages.warning(self.request, " ".join(lines[:PLANS_MENTIONED] + rest))
 
     def render(self, template: str, **context: Any) -> HttpResponse:
@@ -92,16 +96,27 @@ class Visit:
 
     def refuse_if_previewing(self) -> None:
         if self.previewing:
-            raise Forbidden("You are looking as a player. Go back to the GM’s view to change anything.")
+            raise Forbidden(
+                "You are looking as a player. Go back to the GM’s view to change anything."
+            )
 
     def act(self, form: Form) -> None:
         self.refuse_if_previewing()
         key = key_of(self.request)
         vet = partial(refuse_slips, form.skills) if form.skills else None
         # A reading costs a file, which a check is too quick to need.
-        progress_bar = progress_bar_for(self.request) if form.values.get("kind") == "pass_time" else UNWATCHED
+        progress_bar = (
+            progress_bar_for(self.request)
+            if form.values.get("kind") == "pass_time"
+            else UNWATCHED
+        )
         receipt = services.act(
-            seat=self.view.seat, values=form.values, key=key, ask=True, vet=vet, progress_bar=progress_bar
+            seat=self.view.seat,
+            values=form.values,
+            key=key,
+            ask=True,
+            vet=vet,
+            progress_bar=progress_bar,
         )
         self.view, self.done = receipt.view, receipt.told
 
@@ -119,17 +134,27 @@ class Visit:
     def number(self, name: str, default: int = 0, most: int = LAST_PAGE) -> int:
         """A whole number from the query, from 1 to `most`."""
         typed = self.request.GET.get(name, "").strip()
-        return min(max(1, int(typed)), most) if typed.isdecimal() and len(typed) < 10 else default
+        return (
+            min(max(1, int(typed)), most)
+            if typed.isdecimal() and len(typed) < 10
+            else default
+        )
 
 
 def table_page(
     *, gm_only: bool = False, acts: bool = True
-) -> Callable[[Callable[Concatenate[Visit, P], HttpResponse]], Callable[..., HttpResponse]]:
+) -> Callable[
+    [Callable[Concatenate[Visit, P], HttpResponse]], Callable[..., HttpResponse]
+]:
     """With `acts` off, the view deals with a POST itself. Either way it may raise a `Refusal`."""
 
-    def decorate(view: Callable[Concatenate[Visit, P], HttpResponse]) -> Callable[..., HttpResponse]:
+    def decorate(
+        view: Callable[Concatenate[Visit, P], HttpResponse],
+    ) -> Callable[..., HttpResponse]:
         @wraps(view)
-        def page(request: HttpRequest, campaign_id: str, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        def page(
+            request: HttpRequest, campaign_id: str, *args: P.args, **kwargs: P.kwargs
+        ) -> HttpResponse:
             if not isinstance(request.user, User):
                 return redirect_to_login(request.get_full_path())
             if request.method not in ("GET", "HEAD", "POST"):
@@ -137,7 +162,9 @@ def table_page(
             try:
                 visit = _arrive(request, request.user, campaign_id)
             except Http404:
-                return errors.problem(request, 404, "You have no seat at this table", NO_SEAT)
+                return errors.problem(
+                    request, 404, "You have no seat at this table", NO_SEAT
+                )
             if gm_only and not visit.view.gm:
                 raise PermissionDenied("That page is the GM’s.")
             form = Form({})
@@ -145,7 +172,9 @@ def table_page(
                 if acts and request.method == "POST":
                     form = Form.posted(request.POST)
                     visit.act(form)
-                elif request.method == "POST" and (first := services.saved_under(visit.view.seat, key_of(request))):
+                elif request.method == "POST" and (
+                    first := services.saved_under(visit.view.seat, key_of(request))
+                ):
                     # The view would read a repeat against a game that the first sending has changed.
                     return visit.go("report", first.ref)
                 return view(visit, *args, **kwargs)

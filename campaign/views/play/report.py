@@ -33,7 +33,12 @@ def report(visit: Visit, id: str) -> HttpResponse:
         messages.success(visit.request, done.entries[0].text)
         return visit.go("dashboard")
     history_filter, asked = filter_of(visit)
-    told = selectors.report(view, id, history_filter, slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1))
+    told = selectors.report(
+        view,
+        id,
+        history_filter,
+        slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1),
+    )
     if told is None:
         raise Http404
     entries = told.entries[:LINES_A_REPORT]
@@ -46,14 +51,22 @@ def report(visit: Visit, id: str) -> HttpResponse:
         entries=entries if asked else _without_waiting(entries),
         settled=settled,
         risen=_risen(summary),
-        advanced=[line for line in summary.lines if line.outcome == "success" and not line.skill],
+        advanced=[
+            line
+            for line in summary.lines
+            if line.outcome == "success" and not line.skill
+        ],
         ended_plans=summary.ended_plans,
         more=len(told.entries) > LINES_A_REPORT,
         page=page,
         query=urlencode(asked),
         undoable=log[0] if log and (log[0].id == id or settled) else None,
-        weeks_left=log.weeks_left if log.weeks_left and selectors.is_latest_run(view, id) else 0,
-        questions=sheets.open_questions(visit) if told.kind in ("pass_time", "end_scenario") else [],
+        weeks_left=log.weeks_left
+        if log.weeks_left and selectors.is_latest_run(view, id)
+        else 0,
+        questions=sheets.open_questions(visit)
+        if told.kind in ("pass_time", "end_scenario")
+        else [],
     )
 
 
@@ -67,20 +80,40 @@ def _settled_since(view: CampaignView, log: Log, id: str) -> list[Entry]:
     return spans.of_actions(view, later).lines
 
 
-def _summary(view: CampaignView, told: ActionReport, history_filter: HistoryFilter, *, settled: bool) -> Span:
+def _summary(
+    view: CampaignView,
+    told: ActionReport,
+    history_filter: HistoryFilter,
+    *,
+    settled: bool,
+) -> Span:
     """What the whole action did to the sheets, with what was settled since."""
     if told.kind not in SUMMED_UP or told.fate != selectors.Fate.STANDING:
         return Span(ruleset_of(view.game))
-    actions = selectors.from_action_on(view, told.id) if settled else view.campaign.actions.filter(ref=told.id)
+    actions = (
+        selectors.from_action_on(view, told.id)
+        if settled
+        else view.campaign.actions.filter(ref=told.id)
+    )
     own_success = Q(skill="", outcome="success")
     news = MOVED_A_LEVEL | Q(kind="plan") | own_success
-    weeks = range(history_filter.week, history_filter.week + 1) if history_filter.week else EVERY_WEEK
-    return spans.of_actions(view, actions, news & Q(**history_filter.on_entries()), weeks)
+    weeks = (
+        range(history_filter.week, history_filter.week + 1)
+        if history_filter.week
+        else EVERY_WEEK
+    )
+    return spans.of_actions(
+        view, actions, news & Q(**history_filter.on_entries()), weeks
+    )
 
 
 def _without_waiting(entries: list[Entry]) -> list[Entry]:
     """Of the weeks in which a plan only banks time, the last says it all."""
-    last = {(entry.character, entry.skill): entry for entry in entries if entry.kind in DOWNTIME}
+    last = {
+        (entry.character, entry.skill): entry
+        for entry in entries
+        if entry.kind in DOWNTIME
+    }
     return [
         entry
         for entry in entries
@@ -97,4 +130,6 @@ def _risen(summary: Span) -> list[tuple[str, str, int | None]]:
     for level in summary.levels():
         if level.rose and (steps := level.moves[-1].steps):
             risen.append((steps[-1].who, steps[-1].subject, level.end))
-    return sorted(risen, key=lambda rise: (alphabetical(rise[0]), alphabetical(rise[1])))
+    return sorted(
+        risen, key=lambda rise: (alphabetical(rise[0]), alphabetical(rise[1]))
+    )

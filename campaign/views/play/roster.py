@@ -14,9 +14,13 @@ ROWS_A_PAGE = 100
 @table_page(gm_only=True)
 def characters(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    everyone = sorted(by_name(game.characters.values()), key=lambda each: (not each.active, each.npc))
+    everyone = sorted(
+        by_name(game.characters.values()), key=lambda each: (not each.active, each.npc)
+    )
     page = Paginator(everyone, ROWS_A_PAGE).get_page(visit.number("page", 1))
-    return visit.render("play/characters.html", page=page, skills=sheets.skill_names(game))
+    return visit.render(
+        "play/characters.html", page=page, skills=sheets.skill_names(game)
+    )
 
 
 @table_page(gm_only=True)
@@ -36,8 +40,13 @@ def edit_character(visit: Visit, id: str) -> HttpResponse:
 
 @table_page(gm_only=True)
 def skills(visit: Visit) -> HttpResponse:
-    everything = sorted(by_name(visit.view.game.skills.values()), key=lambda each: each.retired)
-    return visit.render("play/skills.html", page=Paginator(everything, ROWS_A_PAGE).get_page(visit.number("page", 1)))
+    everything = sorted(
+        by_name(visit.view.game.skills.values()), key=lambda each: each.retired
+    )
+    return visit.render(
+        "play/skills.html",
+        page=Paginator(everything, ROWS_A_PAGE).get_page(visit.number("page", 1)),
+    )
 
 
 @table_page(gm_only=True)
@@ -48,4 +57,8 @@ def edit_skill(visit: Visit, id: str) -> HttpResponse:
     if visit.done:
         visit.mention_plans()
         return visit.go("skills")
-    return visit.render("play/edit_skill.html", skill=game.skills[id], values=skill_values(game, game.skills[id]))
+    return visit.render(
+        "play/edit_skill.html",
+        skill=game.skills[id],
+        values=skill_values(game, game.skills[id]),
+    )

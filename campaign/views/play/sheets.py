@@ -45,20 +45,36 @@ def recently_used(entries: Iterable[Entry]) -> dict[str, list[str]]:
     """Skill ids by character, from entries that run newest first."""
     recent: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
-        if entry.kind in ("check", "roll") and entry.skill not in recent[entry.character]:
+        if (
+            entry.kind in ("check", "roll")
+            and entry.skill not in recent[entry.character]
+        ):
             recent[entry.character].append(entry.skill)
     return recent
 
 
 def lines_of(game: Game, character: Character) -> list[SheetRow]:
     near, skills = game.rules.close_to_rising, game.skills
-    lines = [SheetRow(skills[id], pool, near(pool)) for id, pool in game.sheet(character.id).items()]
-    return sorted((line for line in lines if not line.skill.retired), key=lambda line: alphabetical(line.skill.name))
+    lines = [
+        SheetRow(skills[id], pool, near(pool))
+        for id, pool in game.sheet(character.id).items()
+    ]
+    return sorted(
+        (line for line in lines if not line.skill.retired),
+        key=lambda line: alphabetical(line.skill.name),
+    )
 
 
 def likeliest_first(lines: list[SheetRow], recent: list[str]) -> list[SheetRow]:
     order = {id: index for index, id in enumerate(recent)}
-    return sorted(lines, key=lambda line: (order.get(line.skill.id, len(order)), not line.near, -line.pool.level))
+    return sorted(
+        lines,
+        key=lambda line: (
+            order.get(line.skill.id, len(order)),
+            not line.near,
+            -line.pool.level,
+        ),
+    )
 
 
 def plans_by_character(game: Game) -> dict[str, list[PlanRow]]:
@@ -69,12 +85,18 @@ def plans_by_character(game: Game) -> dict[str, list[PlanRow]]:
         how = plan_in_words(game, plan)
         if lapse := lapsed.get(plan.id):
             plan = lapse.plan or Plan(plan.character, plan.skill)
-            how = plan_in_words(game, plan) if lapse.plan else f"run out. {lapse.why.removesuffix('.')}"
+            how = (
+                plan_in_words(game, plan)
+                if lapse.plan
+                else f"run out. {lapse.why.removesuffix('.')}"
+            )
         plans[plan.character].append(PlanRow(game.skills[plan.skill].name, how, plan))
     return plans
 
 
-def party_page(visit: Visit, entries: Iterable[Entry]) -> tuple[Page[Character], list[Card]]:
+def party_page(
+    visit: Visit, entries: Iterable[Entry]
+) -> tuple[Page[Character], list[Card]]:
     game = visit.view.game
     party = [each for each in game.party() if each.id in visit.view.readable]
     page = Paginator(party, CARDS_A_PAGE).get_page(visit.number("page", 1))
@@ -83,7 +105,14 @@ def party_page(visit: Visit, entries: Iterable[Entry]) -> tuple[Page[Character],
         lines = lines_of(game, character)
         likely = likeliest_first(lines, recent[character.id])
         shown = lines if len(lines) <= SHORT_SHEET else likely[:LINES_OF_A_LONG_SHEET]
-        cards.append(Card(character, shown, [line.skill.name for line in likely], plans[character.id]))
+        cards.append(
+            Card(
+                character,
+                shown,
+                [line.skill.name for line in likely],
+                plans[character.id],
+            )
+        )
     return page, cards
 
 
@@ -93,7 +122,11 @@ def skill_names(game: Game) -> list[str]:
 
 def character_names(game: Game) -> list[str]:
     """Those in play, the party first."""
-    return [each.name for each in sorted(by_name(game.characters.values()), key=lambda each: each.npc) if each.active]
+    return [
+        each.name
+        for each in sorted(by_name(game.characters.values()), key=lambda each: each.npc)
+        if each.active
+    ]
 
 
 def open_questions(visit: Visit, character: Character | None = None) -> list[Pending]:
@@ -102,10 +135,17 @@ def open_questions(visit: Visit, character: Character | None = None) -> list[Pen
     questions = [
         each
         for each in game.pending.values()
-        if each.kind != HELD and viewer.plays(about := game.characters[each.character]) and character in (None, about)
+        if each.kind != HELD
+        and viewer.plays(about := game.characters[each.character])
+        and character in (None, about)
     ]
 
     def order(each: Pending) -> tuple[bool, int, str, str]:
-        return not each.blocks, each.week, key(game.characters[each.character].name), each.id
+        return (
+            not each.blocks,
+            each.week,
+            key(game.characters[each.character].name),
+            each.id,
+        )
 
     return sorted(questions, key=order)[:QUESTIONS_SHOWN]

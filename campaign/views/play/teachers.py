@@ -29,7 +29,9 @@ def library(visit: Visit) -> HttpResponse:
     for plan in running_plans.in_order(game, game.plans.values()):
         for id in set(plan.means):
             students[id].append(game.characters[plan.character].name)
-    people = (each for each in game.characters.values() if each.npc or each.id in students)
+    people = (
+        each for each in game.characters.values() if each.npc or each.id in students
+    )
     teachers = sorted(by_name(people), key=lambda each: (not each.active, not each.npc))
     sources = sorted(by_name(game.sources.values()), key=lambda each: each.retired)
     rows = slice((number - 1) * ROWS_A_PAGE, number * ROWS_A_PAGE)
@@ -54,4 +56,6 @@ def edit_source(visit: Visit, id: str) -> HttpResponse:
         visit.mention_plans()
         return visit.go("library")
     values = source_values(game, game.sources[id])
-    return visit.render("play/edit_source.html", values=values, skills=sheets.skill_names(game))
+    return visit.render(
+        "play/edit_source.html", values=values, skills=sheets.skill_names(game)
+    )

@@ -15,5 +15,10 @@ def refuse_slips(typed: Mapping[str, str], game: Game) -> None:
         if game.named(Skill, name):
             continue
         if close := misspelt(name, (each.name for each in game.skills.values())):
-            ways = [Remedy(f"Yes, {close}", {field: close}), Remedy("No, it is new", {f"new:{field}": "true"})]
-            raise NeedsInput(f"“{tidy(name)}” is new here. Did you mean {close}?", field, ways=ways)
+            ways = [
+                Remedy(f"Yes, {close}", {field: close}),
+                Remedy("No, it is new", {f"new:{field}": "true"}),
+            ]
+            raise NeedsInput(
+                f"“{tidy(name)}” is new here. Did you mean {close}?", field, ways=ways
+            )

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from campaign.views.play import character, clocks, dashboard, history, home, options, report, roster, teachers
+from campaign.views.play import (
+    character,
+    clocks,
+    dashboard,
+    history,
+    home,
+    options,
+    report,
+    roster,
+    teachers,
+)
 
 pages = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -9,7 +19,11 @@ pages = [
     path("characters/<slug:id>/", character.character, name="character"),
     path("characters/<slug:id>/edit/", roster.edit_character, name="edit_character"),
     path("characters/<slug:id>/spend/", character.spend, name="spend"),
-    path("characters/<slug:id>/skills/<slug:skill_id>/", character.skill_history, name="skill_history"),
+    path(
+        "characters/<slug:id>/skills/<slug:skill_id>/",
+        character.skill_history,
+        name="skill_history",
+    ),
     path("skills/", roster.skills, name="skills"),
     path("skills/<slug:id>/", roster.edit_skill, name="edit_skill"),
     path("teachers/", teachers.library, name="library"),
@@ -21,4 +35,7 @@ pages = [
     path("rules/", options.rules, name="rules"),
 ]
 
-urlpatterns = [path("", home.home, name="home"), path("c/<slug:campaign_id>/", include(pages))]
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("c/<slug:campaign_id>/", include(pages)),
+]
