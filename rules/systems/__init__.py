@@ -1,7 +1,7 @@
 from rules.engine.ruleset import AnyRuleset
 from rules.systems.chimera import Chimera
 from rules.systems.kore import Kore
-from rules.systems.marks import MarkAndRoll
+from rules.systems.marks.ruleset import MarkAndRoll
 from rules.systems.pools import SkillPools
 
 _ALL: tuple[AnyRuleset, ...] = (SkillPools(), Kore(), Chimera(), MarkAndRoll())

@@ -22,6 +22,8 @@ from rules.systems.marking import (
     Gain,
     Improvement,
     MarkingRuleset,
+    declared_for,
+    mark,
     roll_gain,
     try_to_improve,
 )
@@ -332,7 +334,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         return listed + (
             "No mark: Trial and Error is off."
             if self.options.trial == "off"
-            else self.mark(context, pool)
+            else mark(context, pool)
         )
 
     def afterwards(
@@ -441,7 +443,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
         )
         if not most or len(marks) <= most:
             return ""
-        declared = self.declared_for(context, marks, dice)
+        declared = declared_for(context.game, marks, dice)
         ticked = sum(each.chosen for each in declared.values())
         if most in (ticked, len(self.chosen_marks(declared))):
             return ""

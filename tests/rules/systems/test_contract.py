@@ -145,13 +145,13 @@ def test_only_a_rulesets_own_module_and_its_demo_name_it():
         return about_a_ruleset and any(getattr(leaf, "value", None) in list(RULESETS) for leaf in ast.walk(node))
 
     sources = [path for package in ("rules", "campaign") for path in (ROOT / package).rglob("*.py")]
-    sources = [path for path in sources if path.parent.name not in ("systems", "demos")]
+    sources = [path for path in sources if not {"systems", "demos"} & set(path.relative_to(ROOT).parts)]
     found = [path.name for path in sources if any(map(names_one, ast.walk(ast.parse(path.read_bytes()))))]
     assert found == []
 
 
 def test_no_rulesets_own_word_is_in_the_core():
     word = re.compile(r"""["'.](clutch|flat|flash|marks|spend|advancement|trial|keep_die)\b(?![.(])""")
-    core = [path for path in (ROOT / "rules").rglob("*.py") if "systems" not in path.parts and path.stem != "marking"]
+    core = [path for path in (ROOT / "rules").rglob("*.py") if "systems" not in path.parts]
     core += [path for path in (ROOT / "templates").rglob("*.html") if "systems" not in path.parts]
     assert [(path.name, found[0]) for path in core if (found := word.search(path.read_text(encoding="utf-8")))] == []

@@ -1,0 +1,168 @@
+"""Mark and roll's presets and options."""
+
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
+
+from rules.basics.fields import Count, Name, Positive
+from rules.state.options import About, CapacityOptions
+
+TOP_SCORE = 999
+
+PRESETS = {
+    "d100": "d100 (works with Call of Cthulhu)",
+    "d100_int": "d100 with INT (works with Basic Roleplaying)",
+    "d20": "d20 (works with Dragonbane)",
+}
+D100S = ("d100", "d100_int")
+PRESETS_OWN = "the preset’s"
+
+
+class Preset(NamedTuple):
+    die: int
+    gain_die: int
+    always_improves: int | None
+    ceiling: int | None
+
+
+NUMBERS = {
+    "d100": Preset(die=100, gain_die=10, always_improves=96, ceiling=None),
+    "d100_int": Preset(die=100, gain_die=6, always_improves=100, ceiling=None),
+    "d20": Preset(die=20, gain_die=1, always_improves=None, ceiling=18),
+}
+
+
+class MarksOptions(CapacityOptions):
+    preset: Annotated[
+        Literal["d100", "d100_int", "d20"],
+        About("Preset", "How checks, marks and lessons work.", choices=PRESETS),
+    ] = "d100"
+    criticals_teach: Annotated[
+        bool,
+        About(
+            "Criticals teach",
+            "A d100 success on doubles, or on 01 to 05, gives +1 at once.",
+            presets=D100S,
+        ),
+    ] = False
+    gain_die: Annotated[
+        Annotated[Positive, Field(le=20)] | None,
+        About(
+            "Die for a gain", "A d10, a d6 or a flat 1, by preset.", unset=PRESETS_OWN
+        ),
+    ] = None
+    always_improves: Annotated[
+        Positive | None,
+        About(
+            "Improvement roll that always gains",
+            "96, 100 or none, by preset.",
+            unset=PRESETS_OWN,
+        ),
+    ] = None
+    ceiling: Annotated[
+        Positive | None,
+        About("Highest score", "18 for d20; otherwise none.", unset=PRESETS_OWN),
+    ] = None
+    fumble_from: Annotated[
+        Positive,
+        About(
+            "d100: low scores fumble from",
+            "Other scores fumble only on 100.",
+            house=True,
+            presets=D100S,
+        ),
+    ] = 96
+    fumble_under: Annotated[
+        Count,
+        About(
+            "d100: a low score is one under",
+            "Such scores fumble more easily.",
+            house=True,
+            presets=D100S,
+        ),
+    ] = 50
+    study_weeks: Annotated[
+        Positive,
+        About(
+            "d100: weeks of study",
+            "With a teacher or a source, for one improvement roll.",
+            house=True,
+            presets=("d100",),
+        ),
+    ] = 16
+    flat_gain: Annotated[
+        Count,
+        About(
+            "d100 with INT: flat gain",
+            "Taken in place of the die, if declared.",
+            presets=("d100_int",),
+        ),
+    ] = 3
+    hours_per_week: Annotated[
+        Positive,
+        About(
+            "d100 with INT: hours in a week",
+            "A lesson takes as many hours as the score.",
+            house=True,
+            presets=("d100_int",),
+        ),
+    ] = 40
+    teaching_skill: Annotated[
+        Name,
+        About(
+            "d100 with INT: skill that teachers roll",
+            "Renaming it changes this too.",
+            presets=("d100_int",),
+        ),
+    ] = "Teach"
+    taught_ceiling: Annotated[
+        Positive,
+        About(
+            "d100 with INT: highest taught score",
+            "Lessons stop here.",
+            presets=("d100_int",),
+        ),
+    ] = 75
+    fumble_die: Annotated[
+        Annotated[Positive, Field(le=20)],
+        About(
+            "d100 with INT: die lost to a fumbled lesson",
+            "The student’s loss.",
+            presets=("d100_int",),
+        ),
+    ] = 3
+    research_penalty: Annotated[
+        Count,
+        About(
+            "d100 with INT: research penalty",
+            "Taken from the gain’s die.",
+            presets=("d100_int",),
+        ),
+    ] = 2
+    teacher_minimum: Annotated[
+        Count,
+        About(
+            "d20: lowest score that can teach",
+            "It must beat the student’s.",
+            presets=("d20",),
+        ),
+    ] = 15
+    lesson_weeks: Annotated[
+        Positive,
+        About(
+            "d20: weeks in a lesson",
+            "For one improvement roll.",
+            house=True,
+            presets=("d20",),
+        ),
+    ] = 1
+
+
+def die_of(options: MarksOptions) -> int:
+    """The die for checks and improvement rolls."""
+    return NUMBERS[options.preset].die
+
+
+def ceiling_of(options: MarksOptions) -> int | None:
+    """The highest score that can be learned, if there is one."""
+    return options.ceiling or NUMBERS[options.preset].ceiling
