@@ -16,65 +16,79 @@ WEEKS_A_LEVEL_IS_NEWS = 8
 
 @table_page()
 def character(visit: Visit, id: str) -> HttpResponse:
-    game, character = visit.view.game, visit.character(id)
-    story, since, latest = selectors.lately(visit.view, id, LINES_READ)
-    lines = sheets.lines_of(game, character)
-    if long := len(lines) > sheets.SHORT_SHEET:
+    view = visit.view
+    character = visit.character(id)
+    story, since, latest = selectors.lately(view, id, LINES_READ)
+    lines = sheets.lines_of(view.game, character)
+    long = len(lines) > sheets.SHORT_SHEET
+    if long:
         recent = sheets.recently_used(story)[id]
         lines.sort(key=lambda line: not (line.near or line.skill.id in recent))
+    lately = [entry for entry in story if entry.kind != "request"]
+    just_rolled = []
+    if any(entry.dice for entry in latest):
+        just_rolled = latest
+    rises = []
+    if character.active:
+        rises = _latest_rises(view, id, since)
     return visit.render(
         "play/character.html",
         character=character,
-        own=visit.view.viewer.plays(character),
+        own=view.viewer.plays(character),
         lines=lines,
         long=long,
-        plans=sheets.plans_by_character(game)[id],
-        lately=[entry for entry in story if entry.kind != "request"][:LINES_SHOWN],
-        just_rolled=latest if any(entry.dice for entry in latest) else [],
-        rises=_latest_rises(visit.view, id, since) if character.active else [],
+        plans=sheets.plans_by_character(view.game)[id],
+        lately=lately[:LINES_SHOWN],
+        just_rolled=just_rolled,
+        rises=rises,
         questions=sheets.open_questions(visit, character),
     )
 
 
 def _latest_rises(view: CampaignView, character: str, since: int) -> list[Move]:
-    """The levels that one action earned, newest first: the latest action with any that are recent and still stand."""
-    span = spans.behind(
-        view, selectors.changes_of_level(view, character).filter(position__gte=since)
-    )
-    last_moves = [level.moves[-1] for level in span.levels()]
-    rises = [
-        move
-        for move in last_moves
-        if move.earned and move.by > 0 and _still_stands(view, move)
-    ]
-    rises.sort(
-        key=lambda move: (move.deed.position, move.deed.lines.index(move.steps[-1])),
-        reverse=True,
-    )
-    if not rises or view.game.week - rises[0].steps[-1].week > WEEKS_A_LEVEL_IS_NEWS:
+    """Return the levels earned by the latest action that earned any, newest first.
+
+    Only levels that are recent and still stand count.
+    """
+    changes = selectors.changes_of_level(view, character).filter(position__gte=since)
+    rises = []
+    for level in spans.behind(view, changes).levels():
+        move = level.moves[-1]
+        if move.earned and move.by > 0 and _still_stands(view, move):
+            rises.append(move)
+    if not rises:
         return []
-    return [move for move in rises if move.deed.position == rises[0].deed.position]
+    rises.sort(key=_when, reverse=True)
+    newest = rises[0]
+    if view.game.week - newest.steps[-1].week > WEEKS_A_LEVEL_IS_NEWS:
+        return []
+    return [move for move in rises if move.deed.position == newest.deed.position]
+
+
+def _when(rise: Move) -> tuple[int, int]:
+    return rise.deed.position, rise.deed.lines.index(rise.steps[-1])
 
 
 def _still_stands(view: CampaignView, rise: Move) -> bool:
-    return any(
-        view.game.pool(step.character, step.skill).level == rise.after
-        for step in rise.steps[-1:]
-    )
+    if not rise.steps:
+        return False
+    step = rise.steps[-1]
+    return view.game.pool(step.character, step.skill).level == rise.after
 
 
 @table_page()
 def skill_history(visit: Visit, id: str, skill_id: str) -> HttpResponse:
-    game, character = visit.view.game, visit.character(id)
+    game = visit.view.game
+    character = visit.character(id)
     if skill_id not in game.skills:
         raise Http404
-    page, pool = visit.number("page", 1), game.pool(id, skill_id)
+    page = visit.page_number()
+    pool = game.pool(id, skill_id)
+    near = game.rules.close_to_rising(pool)
     return visit.render(
         "play/skill_history.html",
         character=character,
-        line=sheets.SheetRow(
-            game.skills[skill_id], pool, game.rules.close_to_rising(pool)
-        ),
+        line=sheets.SheetRow(game.skills[skill_id], pool, near),
         story=selectors.story_of(visit.view, id, skill_id, page=page),
         page=page,
     )
@@ -82,13 +96,13 @@ def skill_history(visit: Visit, id: str, skill_id: str) -> HttpResponse:
 
 @table_page()
 def spend(visit: Visit, id: str) -> HttpResponse:
-    game, character = visit.view.game, visit.own_character(id)
+    game = visit.view.game
+    character = visit.own_character(id)
     if not hasattr(system_macros(ruleset_of(game)), "spending"):
         raise Http404
-    lines = sheets.lines_of(game, character)
     return visit.render(
         "play/spend.html",
         character=character,
-        lines=lines,
+        lines=sheets.lines_of(game, character),
         skills=sheets.skill_names(game),
     )

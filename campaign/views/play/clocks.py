@@ -36,25 +36,29 @@ def scenario(visit: Visit) -> HttpResponse:
         raise Http404
     if visit.done and visit.done.kind == "end_scenario":
         return visit.go("report", visit.done.id)
-    # The address says which scenario, so that a second tab or the Back button cannot end the next one by mistake.
-    meant, current = (
-        visit.number("number", 0, limits.LAST_SCENARIO),
-        game.calendar.scenario,
-    )
+    # The address says which scenario, so that a second tab or the Back button cannot
+    # end the next one by mistake.
+    meant = visit.number("number", 0, limits.LAST_SCENARIO)
+    current = game.calendar.scenario
     if not 0 < meant <= current:
         return visit.go("scenario", query=f"number={current}")
     if meant < current:
         return visit.render("play/scenario_over.html")
-    held, owed = len(held_results(game)), owed_at_the_end(game)
+    # Counted first, since working out what is owed releases them.
+    held = len(held_results(game))
+    owed = []
+    rolls_to_type = 0
+    for id, rolls in owed_at_the_end(game).items():
+        owed.append((game.characters[id], rolls))
+        rolls_to_type += len(skills_owed(rolls)) or 1
     return visit.render(
         "play/scenario.html",
-        owed=[(game.characters[id], rolls) for id, rolls in owed.items()],
-        typeable=sum(len(skills_owed(rolls)) or 1 for rolls in owed.values())
-        <= ROLLS_TO_TYPE,
+        owed=owed,
+        typeable=rolls_to_type <= ROLLS_TO_TYPE,
         held=held,
         questions=_blocking(visit),
     )
 
 
 def _blocking(visit: Visit) -> list[Pending]:
-    return [each for each in sheets.open_questions(visit) if each.blocks]
+    return [question for question in sheets.open_questions(visit) if question.blocks]

@@ -1,4 +1,6 @@
-"""The GM's screen, and the players' view of the same table."""
+"""The GM's screen, and the party's page."""
+
+from collections.abc import Iterator
 
 from django.http import HttpResponse
 
@@ -9,71 +11,96 @@ from campaign.views.play import sheets
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.checks.secret import held_results
+from rules.engine.entries import Entry
 from rules.history.undo import CORRECTIONS, REVERSALS
 from rules.state.game import by_name
+
+NEVER_THE_RESULT = (*CORRECTIONS, "request_roll")
 
 
 @table_page()
 def dashboard(visit: Visit) -> HttpResponse:
     view = visit.view
     game = view.game
+    done = visit.done
     if not view.gm:
-        own = [each for each in game.party() if view.viewer.plays(each)]
-        return visit.go("character", own[0].id) if len(own) == 1 else visit.go("party")
-    if visit.done and visit.done.kind == "pass_time" and len(visit.done.entries) > 1:
-        return visit.go("report", visit.done.id)
+        return _go_to_own_page(visit)
+    if done and done.kind == "pass_time" and len(done.entries) > 1:
+        return visit.go("report", done.id)
+
     log = selectors.log(view)
-    page, cards = sheets.party_page(
-        visit, (entry for told in log for entry in told.entries)
-    )
-    names, everyone = sheets.character_names(game), game.party()
-    rolls_together = (
-        1 < len(everyone) <= limits.CHECKS_IN_A_GROUP and "Everyone" not in names
-    )
+    page, cards = sheets.party_page(visit, _entries_in(log))
+    names = sheets.character_names(game)
+    # The check form offers "Everyone" in place of a name, unless somebody is called so.
+    group = game.party()
+    if not 1 < len(group) <= limits.CHECKS_IN_A_GROUP or "Everyone" in names:
+        group = []
+    skills = {"": sheets.skill_names(game)}
+    for card in cards:
+        skills[card.character.name] = card.likely
+    # Anything else that has just been played leaves nothing to redo.
+    undone = None
+    if not done or done.kind in REVERSALS:
+        undone = read.last_undone(view.campaign)
     return visit.render(
         "play/dashboard.html",
         log=log,
-        # Anything else that has just been played leaves nothing to redo.
-        undone=read.last_undone(view.campaign)
-        if not visit.done or visit.done.kind in REVERSALS
-        else None,
+        undone=undone,
         weeks_left=log.weeks_left,
         latest=_latest(log),
         page=page,
         cards=cards,
         names=names,
-        group=everyone if rolls_together else [],
-        skills={"": sheets.skill_names(game)}
-        | {card.character.name: card.likely for card in cards},
+        group=group,
+        skills=skills,
         questions=sheets.open_questions(visit),
         held=held_results(game),
     )
 
 
+def _go_to_own_page(visit: Visit) -> HttpResponse:
+    """Send a player to their sheet, or to the party unless they have just one."""
+    view = visit.view
+    own = [member for member in view.game.party() if view.viewer.plays(member)]
+    if len(own) == 1:
+        return visit.go("character", own[0].id)
+    return visit.go("party")
+
+
+def _entries_in(log: list[ActionReport]) -> Iterator[Entry]:
+    for report in log:
+        yield from report.entries
+
+
 def _latest(log: list[ActionReport]) -> ActionReport | None:
-    """What the result card shows. A roll stays there through the awards that it leads to."""
-    shown = [told for told in log if told.kind not in (*CORRECTIONS, "request_roll")]
-    before_awards = next((told for told in shown if told.kind != "award"), None)
-    if before_awards and any(
-        "heading" in entry.facts for entry in before_awards.entries
-    ):
-        return before_awards
-    return shown[0] if shown else None
+    """Return what the result card shows. A roll stays through the awards after it."""
+    shown = [report for report in log if report.kind not in NEVER_THE_RESULT]
+    if not shown:
+        return None
+    for report in shown:
+        if report.kind == "award":
+            continue
+        if any("heading" in entry.facts for entry in report.entries):
+            return report
+        break
+    return shown[0]
 
 
 @table_page()
 def party(visit: Visit) -> HttpResponse:
-    log = selectors.log(visit.view)
-    page, cards = sheets.party_page(
-        visit, (entry for told in log for entry in told.entries)
-    )
-    game = visit.view.game
-    readable = (game.characters[id] for id in visit.view.readable)
+    view = visit.view
+    log = selectors.log(view)
+    page, cards = sheets.party_page(visit, _entries_in(log))
+    others = []
+    for id in view.readable:
+        character = view.game.characters[id]
+        if character.npc or not character.active:
+            others.append(character)
     return visit.render(
         "play/party.html",
         log=log,
         page=page,
         cards=cards,
-        others=by_name(each for each in readable if each.npc or not each.active),
+        others=by_name(others),
         questions=sheets.open_questions(visit),
     )

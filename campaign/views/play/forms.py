@@ -1,6 +1,7 @@
-"""A posted form, read into the values of an action. The action's model does all of the validation.
+"""A posted form, read into the values of an action.
 
-A field is named by its path, as in `opponent:score`, `skills:Pastry Chef` or `dice:0:faces`. Empty fields are left out.
+A field is named by its path, as in `opponent:score`, `skills:Pastry Chef` or
+`dice:0:faces`. Empty fields are left out. The action's model validates the values.
 """
 
 import json
@@ -13,10 +14,19 @@ from django.http import QueryDict
 from rules.basics import limits
 from rules.basics.refusals import BadInput
 
-# These hold a list of objects, and these a list of strings; anything else after a colon is a key.
+# These hold a list of objects. In any other field, what follows a colon is a key.
 NUMBERED = ("checks", "dice")
+# These hold a list of strings.
 REPEATED = ("wait", "drop")
 NAMES_A_SKILL = re.compile(r"(opponent:)?skill|rows:(?!a)\w+:name")
+UNREADABLE = "The form could not be read. Reload the page."
+TARGET_WOULD_SHOW = (
+    "A roll that you make shows the players its target. "
+    "Press Ask the player, or tick Secret."
+)
+
+# Fields by row, then by column.
+Rows = dict[str, dict[str, str]]
 
 
 @dataclass
@@ -24,18 +34,18 @@ class Form:
     flat: dict[str, Any]
     # Where a field of the action is in the form, when it goes by another name there.
     box_names: dict[str, str] = field(default_factory=dict)
-    # The skills that were typed, by field, but for those that are said to be new.
+    # The skills that were typed, by field, except those that are said to be new.
     skills: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def posted(cls, data: QueryDict) -> "Form":
-        form = cls(
-            {
-                name: data.getlist(name) if name in REPEATED else data[name]
-                for name in data
-            }
-        )
-        form.flat.pop("csrfmiddlewaretoken", None)
+        flat: dict[str, Any] = {}
+        for name in data:
+            if name in REPEATED:
+                flat[name] = data.getlist(name)
+            elif name != "csrfmiddlewaretoken":
+                flat[name] = data[name]
+        form = cls(flat)
         form._keep_what_changed()
         form._note_the_skills()
         form._name_the_new_rows()
@@ -48,134 +58,155 @@ class Form:
     def values(self) -> dict[str, Any]:
         return _nested(self.flat)
 
-    def take(self, prefix: str) -> dict[str, dict[str, str]]:
+    def take(self, prefix: str) -> Rows:
         """Remove the fields named `prefix:row:column`, and return them by row."""
-        rows: dict[str, dict[str, str]] = {}
-        for name in [name for name in self.flat if name.startswith(f"{prefix}:")]:
-            row, _, column = name.removeprefix(f"{prefix}:").partition(":")
-            rows.setdefault(row, {})[column] = self.flat.pop(name)
+        start = f"{prefix}:"
+        rows: Rows = {}
+        for name in list(self.flat):
+            if name.startswith(start):
+                row, _, column = name.removeprefix(start).partition(":")
+                rows.setdefault(row, {})[column] = self.flat.pop(name)
         return rows
 
     def _keep_what_changed(self) -> None:
-        """An edit form says in `was` what it started from. Only what differs is sent on, so nothing else is touched."""
+        """Drop empty fields, and those that an edit form's `was` shows unchanged."""
         try:
             was = dict(json.loads(self.flat.pop("was", "{}")))
         except (TypeError, ValueError, RecursionError):
-            raise BadInput(
-                {"": "The form could not be read. Reload the page."}
-            ) from None
+            raise BadInput({"": UNREADABLE}) from None
         kept: dict[str, Any] = {}
-        for name, value in self.flat.items():
-            typed = (
-                value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
-            )
-            if name in was and typed != was[name]:
-                kept[name] = typed or ("" if name == "notes" else None)
-            elif name not in was and typed:
-                kept[name] = typed
-        seen = {name: was[name] for name in kept if name in was}
-        self.flat = kept | ({"was": seen} if seen else {})
+        started_from = {}
+        for name, typed in self.flat.items():
+            if isinstance(typed, str):
+                typed = typed.replace("\r\n", "\n").strip()
+            if name not in was:
+                if typed:
+                    kept[name] = typed
+            elif typed != was[name]:
+                started_from[name] = was[name]
+                # An emptied box clears its field, but notes are always text.
+                if typed or name == "notes":
+                    kept[name] = typed
+                else:
+                    kept[name] = None
+        if started_from:
+            kept["was"] = started_from
+        self.flat = kept
 
     def _note_the_skills(self) -> None:
-        buying = self.flat.get("on") == "skill"
+        """Fill `skills`. A form's `skill_field` names one more field that holds one."""
+        skill_field = self.flat.pop("skill_field", None)
         for name, typed in list(self.flat.items()):
-            names_a_skill = NAMES_A_SKILL.fullmatch(name) or (buying and name == "name")
-            if names_a_skill and not self.flat.pop(f"new:{name}", None) and typed:
-                self.skills[name] = typed[: limits.NAME_LENGTH]
+            if name == skill_field or NAMES_A_SKILL.fullmatch(name):
+                said_to_be_new = self.flat.pop(f"new:{name}", None)
+                if isinstance(typed, str) and not said_to_be_new:
+                    self.skills[name] = typed[: limits.NAME_LENGTH]
 
     def _name_the_new_rows(self) -> None:
-        """`rows:4:name` = Sword with `rows:4:skills` = 3 becomes `skills:Sword` = 3."""
+        """Turn `rows:4:name=Sword` and `rows:4:skills=3` into `skills:Sword=3`."""
         for row, columns in self.take("rows").items():
             name = columns.pop("name", None)
-            numbers = [
-                column for column in ("skills", "attributes") if column in columns
-            ]
-            if name and not numbers:
-                column = "attributes" if row.startswith("a") else "skills"
-                raise BadInput({f"rows:{row}:{column}": f"Give a number for {name}."})
-            if not name and any(
-                value.lstrip("+-−").isdigit() for value in columns.values()
-            ):
+            if name:
+                self._name_a_row(row, name, columns)
+            elif any(value.lstrip("+-−").isdigit() for value in columns.values()):
                 raise BadInput({f"rows:{row}:name": "Say what this number is for."})
-            for column, value in columns.items() if name else ():
-                if f"{column}:{name}" in self.flat:
-                    raise BadInput({f"rows:{row}:name": f"{name} is given twice."})
-                self.flat[f"{column}:{name}"] = value
-                self.box_names[f"{column}:{name}"] = f"rows:{row}:{column}"
+
+    def _name_a_row(self, row: str, name: str, columns: dict[str, str]) -> None:
+        if "skills" not in columns and "attributes" not in columns:
+            column = "attributes" if row.startswith("a") else "skills"
+            raise BadInput({f"rows:{row}:{column}": f"Give a number for {name}."})
+        for column, value in columns.items():
+            path = f"{column}:{name}"
+            if path in self.flat:
+                raise BadInput({f"rows:{row}:name": f"{name} is given twice."})
+            self.flat[path] = value
+            self.box_names[path] = f"rows:{row}:{column}"
 
     def _spread_over_the_group(self) -> None:
-        """The one check form also makes group checks and requests, which carry a check for each character."""
+        """Give a group check or a request one check for each character.
+
+        The same form makes these and single checks.
+        """
         group = self.take("group")
         if self.flat.get("kind") not in ("check", "request_roll"):
             return
-        asking, hidden_target = (
-            self.flat["kind"] == "request_roll",
-            self.flat.pop("hidden_target", "false"),
-        )
-        if hidden_target == "true" and not asking and self.flat.get("secret") != "true":
-            why = "A roll that you make shows the players its target. Press Ask the player, or tick Secret."
-            raise BadInput({"hidden_target": why})
-        if self.flat.pop("for_everyone", None) and not group:
+        asking = self.flat["kind"] == "request_roll"
+        secret = self.flat.get("secret") == "true"
+        hidden_target = self.flat.pop("hidden_target", "false")
+        if hidden_target == "true" and not asking and not secret:
+            raise BadInput({"hidden_target": TARGET_WOULD_SHOW})
+        for_everyone = self.flat.pop("for_everyone", None)
+        if for_everyone and not group:
             raise BadInput({"character": "Tick at least one character."})
-        if not (group or asking):
+        if not group and not asking:
             return
-        shared = {name: value for name, value in self.flat.items() if name != "kind"}
-        if group and "dice" in shared:
-            raise BadInput(
-                {"dice": "For a group, type each character’s dice beside their name."}
-            )
-        for row, own in group.items():
-            if "character" not in own:
-                raise BadInput(
-                    {f"group:{row}:dice": "Tick this character, or empty their dice."}
-                )
-        rows = group or {"": {}}
-        self.flat = (
-            {"kind": "request_roll", "hidden_target": hidden_target}
-            if asking
-            else {"kind": "group_check"}
-        )
-        for index, (row, own) in enumerate(rows.items()):
-            self.flat |= {
-                f"checks:{index}:{name}": value
-                for name, value in (shared | own).items()
-            }
-            self.box_names |= {
-                f"checks:{index}:{name}": name
-                for name in (*shared, "skill", "opponent:dice", "dice")
-            }
-            if row:
-                self.box_names |= {
-                    f"checks:{index}:{name}": f"group:{row}:{name}"
-                    for name in (*own, "dice")
-                }
+
+        shared = self.flat
+        del shared["kind"]
+        _refuse_stray_dice(group, shared)
+        if asking:
+            self.flat = {"kind": "request_roll", "hidden_target": hidden_target}
+        else:
+            self.flat = {"kind": "group_check"}
+        if not group:
+            self._add_check(0, shared, "", {})
+        for index, (row, own) in enumerate(group.items()):
+            self._add_check(index, shared, row, own)
+
+    def _add_check(
+        self, index: int, shared: dict[str, Any], row: str, own: dict[str, str]
+    ) -> None:
+        """Add one character's check: the shared fields, and those of their own row."""
+        for name, value in (shared | own).items():
+            self.flat[f"checks:{index}:{name}"] = value
+        for name in (*shared, "skill", "opponent:dice", "dice"):
+            self.box_names[f"checks:{index}:{name}"] = name
+        if row:
+            for name in (*own, "dice"):
+                self.box_names[f"checks:{index}:{name}"] = f"group:{row}:{name}"
 
     def _leave_the_rest_to_roll(self) -> None:
-        """Ending a scenario so that each player rolls their own must not lose the dice that the GM has typed."""
-        if names := self.flat.pop("wait_unless_typed", "").splitlines():
-            typed = {
-                self.flat.get(f"{name.removesuffix('faces')}character")
-                for name in self.flat
-                if name.endswith(":faces")
-            }
-            self.flat["wait"] = [
-                *self.flat.get("wait", ()),
-                *(name for name in names if name not in typed),
-            ]
+        """Let each player roll at a scenario's end, unless the GM typed their dice."""
+        characters = self.flat.pop("wait_unless_typed", "").splitlines()
+        if not characters:
+            return
+        typed_for = set()
+        for name in self.flat:
+            if name.endswith(":faces"):
+                row = name.removesuffix(":faces")
+                typed_for.add(self.flat.get(f"{row}:character"))
+        waiting = list(self.flat.get("wait", ()))
+        for character in characters:
+            if character not in typed_for:
+                waiting.append(character)
+        self.flat["wait"] = waiting
 
     def _number_the_dice(self) -> None:
-        """Rows of dice are named for what they roll, so that typing stays in its row when another row arrives."""
+        """Number the rows of dice.
+
+        The page names each for what it rolls, so that typing stays in its row when
+        another row arrives.
+        """
         for index, (row, columns) in enumerate(self.take("dice").items()):
-            self.flat |= {
-                f"dice:{index}:{name}": value for name, value in columns.items()
-            }
-            self.box_names |= {
-                f"dice:{index}:{name}": f"dice:{row}:{name}"
-                for name in (*columns, "faces")
-            }
+            for name, value in columns.items():
+                self.flat[f"dice:{index}:{name}"] = value
+            for name in (*columns, "faces"):
+                self.box_names[f"dice:{index}:{name}"] = f"dice:{row}:{name}"
+
+
+def _refuse_stray_dice(group: Rows, shared: dict[str, Any]) -> None:
+    """Refuse dice that belong to none of the group's ticked characters."""
+    if group and "dice" in shared:
+        why = "For a group, type each character’s dice beside their name."
+        raise BadInput({"dice": why})
+    for row, own in group.items():
+        if "character" not in own:
+            why = "Tick this character, or empty their dice."
+            raise BadInput({f"group:{row}:dice": why})
 
 
 def _nested(flat: dict[str, Any], lists: tuple[str, ...] = NUMBERED) -> dict[str, Any]:
+    """Turn `{"opponent:score": 9}` into `{"opponent": {"score": 9}}`."""
     values: dict[str, Any] = {}
     parts: dict[str, dict[str, Any]] = {}
     for name, value in flat.items():
@@ -185,11 +216,15 @@ def _nested(flat: dict[str, Any], lists: tuple[str, ...] = NUMBERED) -> dict[str
         else:
             values[name] = value
     for head, inner in parts.items():
-        values[head] = _numbered(inner) if head in lists else inner
+        if head in lists:
+            values[head] = _numbered(inner)
+        else:
+            values[head] = inner
     return values
 
 
 def _numbered(flat: dict[str, Any]) -> list[dict[str, Any]]:
+    """Turn `{"0:faces": "7"}` into `[{"faces": "7"}]`."""
     items: dict[str, dict[str, Any]] = {}
     for name, value in flat.items():
         index, _, rest = name.partition(":")

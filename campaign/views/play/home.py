@@ -1,3 +1,5 @@
+"""A person's campaigns, and the forms that start another."""
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -21,11 +23,8 @@ from rules.systems import RULESETS
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     if request.method != "POST":
-        seats = (
-            user.memberships.filter(campaign__deleted=None)
-            .select_related("campaign")
-            .order_by("-campaign__created")
-        )
+        seats = user.memberships.filter(campaign__deleted=None)
+        seats = seats.select_related("campaign").order_by("-campaign__created")
         return render(request, "play/home.html", {"seats": seats, "rulesets": RULESETS})
     try:
         return save_once(request, lambda: _start(user, request.POST))
@@ -34,7 +33,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _start(user: User, posted: QueryDict) -> Answer:
-    if (demo := posted.get("demo")) in RULESETS:
+    demo = posted.get("demo", "")
+    if demo in RULESETS:
         seat = demos.load(user=user, ruleset=demo)
     else:
         seat = services.start_campaign(user=user, values=Form.posted(posted).values)

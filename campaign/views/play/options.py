@@ -1,3 +1,5 @@
+"""The page of a campaign's rules and their options."""
+
 from django.http import HttpResponse
 
 from campaign import selectors
@@ -9,21 +11,16 @@ from rules.state.options import CapacityOptions
 @table_page()
 def rules(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    about = game.rules.Options.about()
+    of_the_game = {}
+    of_capacity = {}
+    for name, about in game.rules.Options.about().items():
+        if name in CapacityOptions.model_fields:
+            of_capacity[name] = about
+        else:
+            of_the_game[name] = about
     return visit.render(
         "play/rules.html",
-        sections={
-            game.rules.title: {
-                name: about[name]
-                for name in about
-                if name not in CapacityOptions.model_fields
-            },
-            "At the table": {
-                name: about[name]
-                for name in about
-                if name in CapacityOptions.model_fields
-            },
-        },
+        sections={game.rules.title: of_the_game, "At the table": of_capacity},
         values=option_values(game),
         usual=game.rules.Options(),
         changes=selectors.changes_of_options(visit.view),

@@ -1,7 +1,8 @@
 """What every page of a campaign has in common.
 
-A form on any page posts an action to that page's own address. The reply is the page again, drawn from the game that
-the action left in memory, or a refusal for static/js/refusals.js to place beside its field.
+A form on any page posts an action to that page's own address. The reply is the page
+again, drawn from the game that the action left in memory, or else a refusal for
+static/js/refusals.js to place beside its field.
 """
 
 from collections.abc import Callable
@@ -23,10 +24,10 @@ from campaign.models import User
 from campaign.selectors import LAST_PAGE, ActionReport
 from campaign.views import errors
 from campaign.views.play.forms import Form
-from campaign.views.play.typos import refuse_slips
+from campaign.views.play.typos import ask_about_typos
 from campaign.views.progress_bars import progress_bar_for
 from campaign.views.refusals import refused
-from campaign.views.repeats import key_of
+from campaign.views.repeats import View, key_of
 from campaign.views.visitors import go_to
 from rules.basics.progress_bars import UNWATCHED
 from rules.basics.refusals import Forbidden, Refusal
@@ -41,10 +42,13 @@ NO_SEAT = (
     "The GM may have removed you or deleted the campaign, or the address may be wrong. "
     "To play here, ask your GM for a new invite link."
 )
+PREVIEWING = "You are looking as a player. Go back to the GM’s view to change anything."
 
 
 @dataclass
 class Visit:
+    """One request for one of a campaign's pages."""
+
     request: HttpRequest
     view: CampaignView
     # The character as whose player a GM is looking.
@@ -53,28 +57,33 @@ class Visit:
     done: ActionReport | None = None
 
     def url(self, name: str, *args: str, query: str = "") -> str:
-        """The address of one of this campaign's pages, keeping "view as this player" on."""
+        """Return the address of a page of this campaign, keeping any preview on."""
         address = url(name, self.view.seat.campaign_id, *args)
-        query = "&".join(
-            filter(None, (self.previewing and f"as={self.previewing}", query))
-        )
-        return f"{address}?{query}" if query else address
+        if self.previewing and query:
+            return f"{address}?as={self.previewing}&{query}"
+        if self.previewing:
+            return f"{address}?as={self.previewing}"
+        if query:
+            return f"{address}?{query}"
+        return address
 
     def go(self, name: str, *args: str, query: str = "") -> HttpResponse:
         return go_to(self.request, self.url(name, *args, query=query))
 
     def mention_plans(self) -> None:
-        """What an edit did to people's plans, for the page that comes next."""
-        lines = [
-            f"{each.who}, {each.subject}: {each.text}"
-            for each in (self.done.entries if self.done else ())
-            if each.kind == "plan"
-        ]
-        if lines:
-            rest = [f"The history has {len(lines) - PLANS_MENTIONED:,} more."] * (
-                len(lines) > PLANS_MENTIONED
-            )
-            messages.warning(self.request, " ".join(lines[:PLANS_MENTIONED] + rest))
+        """Say on the next page what an edit did to people's plans."""
+        if not self.done:
+            return
+        lines = []
+        for entry in self.done.entries:
+            if entry.kind == "plan":
+                lines.append(f"{entry.who}, {entry.subject}: {entry.text}")
+        if not lines:
+            return
+        text = " ".join(lines[:PLANS_MENTIONED])
+        if len(lines) > PLANS_MENTIONED:
+            text += f" The history has {len(lines) - PLANS_MENTIONED:,} more."
+        messages.warning(self.request, text)
 
     def render(self, template: str, **context: Any) -> HttpResponse:
         game = self.view.game
@@ -96,29 +105,29 @@ class Visit:
 
     def refuse_if_previewing(self) -> None:
         if self.previewing:
-            raise Forbidden(
-                "You are looking as a player. Go back to the GM’s view to change anything."
-            )
+            raise Forbidden(PREVIEWING)
 
     def act(self, form: Form) -> None:
+        """Play the form's action, and keep the game that it leaves."""
         self.refuse_if_previewing()
-        key = key_of(self.request)
-        vet = partial(refuse_slips, form.skills) if form.skills else None
-        # A reading costs a file, which a check is too quick to need.
-        progress_bar = (
-            progress_bar_for(self.request)
-            if form.values.get("kind") == "pass_time"
-            else UNWATCHED
-        )
+        values = form.values
+        vet = None
+        if form.skills:
+            vet = partial(ask_about_typos, form.skills)
+        # A progress bar costs a file, which a check is too quick to need.
+        progress_bar = UNWATCHED
+        if values.get("kind") == "pass_time":
+            progress_bar = progress_bar_for(self.request)
         receipt = services.act(
             seat=self.view.seat,
-            values=form.values,
-            key=key,
+            values=values,
+            key=key_of(self.request),
             ask=True,
             vet=vet,
             progress_bar=progress_bar,
         )
-        self.view, self.done = receipt.view, receipt.told
+        self.view = receipt.view
+        self.done = receipt.told
 
     def character(self, id: str) -> Character:
         if id not in self.view.readable:
@@ -131,27 +140,36 @@ class Visit:
             raise PermissionDenied(f"That page is for {character.name}’s player.")
         return character
 
+    def readable_party(self) -> list[Character]:
+        """Return the members of the party whose sheets this person may read."""
+        readable = self.view.readable
+        return [member for member in self.view.game.party() if member.id in readable]
+
+    def page_number(self) -> int:
+        return self.number("page", 1)
+
     def number(self, name: str, default: int = 0, most: int = LAST_PAGE) -> int:
-        """A whole number from the query, from 1 to `most`."""
+        """Return a whole number from the query, kept between 1 and `most`."""
         typed = self.request.GET.get(name, "").strip()
-        return (
-            min(max(1, int(typed)), most)
-            if typed.isdecimal() and len(typed) < 10
-            else default
-        )
+        if not typed.isdecimal() or len(typed) >= 10:
+            return default
+        return min(max(1, int(typed)), most)
+
+
+PageView = Callable[Concatenate[Visit, P], HttpResponse]
 
 
 def table_page(
     *, gm_only: bool = False, acts: bool = True
-) -> Callable[
-    [Callable[Concatenate[Visit, P], HttpResponse]], Callable[..., HttpResponse]
-]:
-    """With `acts` off, the view deals with a POST itself. Either way it may raise a `Refusal`."""
+) -> Callable[[PageView[P]], View]:
+    """Make a Django view from a function that takes a `Visit`.
 
-    def decorate(
-        view: Callable[Concatenate[Visit, P], HttpResponse],
-    ) -> Callable[..., HttpResponse]:
-        @wraps(view)
+    A POST is played as an action before the function is called. With `acts` off, the
+    function deals with a POST itself. Either way it may raise a `Refusal`.
+    """
+
+    def decorate(draw: PageView[P]) -> View:
+        @wraps(draw)
         def page(
             request: HttpRequest, campaign_id: str, *args: P.args, **kwargs: P.kwargs
         ) -> HttpResponse:
@@ -162,22 +180,21 @@ def table_page(
             try:
                 visit = _arrive(request, request.user, campaign_id)
             except Http404:
-                return errors.problem(
-                    request, 404, "You have no seat at this table", NO_SEAT
-                )
+                heading = "You have no seat at this table"
+                return errors.problem(request, 404, heading, NO_SEAT)
             if gm_only and not visit.view.gm:
                 raise PermissionDenied("That page is the GM’s.")
             form = Form({})
             try:
-                if acts and request.method == "POST":
+                if request.method == "POST" and acts:
                     form = Form.posted(request.POST)
                     visit.act(form)
-                elif request.method == "POST" and (
-                    first := services.saved_under(visit.view.seat, key_of(request))
-                ):
-                    # The view would read a repeat against a game that the first sending has changed.
-                    return visit.go("report", first.ref)
-                return view(visit, *args, **kwargs)
+                elif request.method == "POST":
+                    # A repeat would be read against a game that it has already changed.
+                    saved = services.saved_under(visit.view.seat, key_of(request))
+                    if saved:
+                        return visit.go("report", saved.ref)
+                return draw(visit, *args, **kwargs)
             except Refusal as refusal:
                 return refused(refusal, form.box_names)
 
@@ -187,13 +204,13 @@ def table_page(
 
 
 def system_macros(ruleset: AnyRuleset) -> Any:
-    """Each ruleset draws its own part of a page: see templates/systems."""
+    """Return the macros that draw a ruleset's own parts of a page."""
     return get_template(ruleset.template).template.module  # type: ignore[attr-defined]
 
 
 def _arrive(request: HttpRequest, user: User, campaign_id: str) -> Visit:
     view = CampaignView.of(seat_of(user, campaign_id))
-    character = request.GET.get("as", "")
-    if view.gm and character.isascii() and character.isalnum():
-        return Visit(request, view.as_player_of(character), character)
+    character_id = request.GET.get("as", "")
+    if view.gm and character_id.isascii() and character_id.isalnum():
+        return Visit(request, view.as_player_of(character_id), character_id)
     return Visit(request, view)

@@ -1,4 +1,4 @@
-"""One action's full report: a run of weeks, the end of a scenario, or anything else."""
+"""One action's full report, such as a run of weeks or the end of a scenario."""
 
 from urllib.parse import urlencode
 
@@ -26,52 +26,56 @@ SUMMED_UP = ("pass_time", "end_scenario", "roll_owed")
 
 @table_page()
 def report(visit: Visit, id: str) -> HttpResponse:
-    view, page, done = visit.view, visit.number("page", 1), visit.done
+    view = visit.view
+    done = visit.done
     if done and done.kind == "pass_time":
         return visit.go("report", done.id)
     if done and done.kind == "undo":
         messages.success(visit.request, done.entries[0].text)
         return visit.go("dashboard")
+
+    page = visit.page_number()
     history_filter, asked = filter_of(visit)
-    told = selectors.report(
-        view,
-        id,
-        history_filter,
-        slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1),
-    )
-    if told is None:
+    # One line more than is shown says whether there is another page.
+    lines = slice((page - 1) * LINES_A_REPORT, page * LINES_A_REPORT + 1)
+    report = selectors.report(view, id, history_filter, lines)
+    if report is None:
         raise Http404
-    entries = told.entries[:LINES_A_REPORT]
+    entries = report.entries[:LINES_A_REPORT]
+    if not asked:
+        entries = _without_waiting(entries)
+
     log = selectors.log(view) if view.gm else Log()
     settled = _settled_since(view, log, id)
-    summary = _summary(view, told, history_filter, settled=bool(settled))
+    summary = _summary(view, report, history_filter, settled=bool(settled))
+    undoable = None
+    if log and (log[0].id == id or settled):
+        undoable = log[0]
+    weeks_left = 0
+    if log.weeks_left and selectors.is_latest_run(view, id):
+        weeks_left = log.weeks_left
+    questions = []
+    if report.kind in ("pass_time", "end_scenario"):
+        questions = sheets.open_questions(visit)
     return visit.render(
         "play/report.html",
-        told=told,
-        entries=entries if asked else _without_waiting(entries),
+        report=report,
+        entries=entries,
         settled=settled,
         risen=_risen(summary),
-        advanced=[
-            line
-            for line in summary.lines
-            if line.outcome == "success" and not line.skill
-        ],
+        advanced=_own_successes(summary),
         ended_plans=summary.ended_plans,
-        more=len(told.entries) > LINES_A_REPORT,
+        more=len(report.entries) > LINES_A_REPORT,
         page=page,
         query=urlencode(asked),
-        undoable=log[0] if log and (log[0].id == id or settled) else None,
-        weeks_left=log.weeks_left
-        if log.weeks_left and selectors.is_latest_run(view, id)
-        else 0,
-        questions=sheets.open_questions(visit)
-        if told.kind in ("pass_time", "end_scenario")
-        else [],
+        undoable=undoable,
+        weeks_left=weeks_left,
+        questions=questions,
     )
 
 
 def _settled_since(view: CampaignView, log: Log, id: str) -> list[Entry]:
-    """The rulings and rolls that this action left open, while they are all that has been played since."""
+    """Return the rulings and rolls that followed an action, if nothing else has."""
     if not log or log[0].kind not in SETTLING:
         return []
     later = selectors.from_action_on(view, id).exclude(ref=id)
@@ -82,54 +86,58 @@ def _settled_since(view: CampaignView, log: Log, id: str) -> list[Entry]:
 
 def _summary(
     view: CampaignView,
-    told: ActionReport,
+    report: ActionReport,
     history_filter: HistoryFilter,
     *,
     settled: bool,
 ) -> Span:
-    """What the whole action did to the sheets, with what was settled since."""
-    if told.kind not in SUMMED_UP or told.fate != selectors.Fate.STANDING:
+    """Return what the whole action did to the sheets, with what was settled since."""
+    if report.kind not in SUMMED_UP or report.fate != selectors.Fate.STANDING:
         return Span(ruleset_of(view.game))
-    actions = (
-        selectors.from_action_on(view, told.id)
-        if settled
-        else view.campaign.actions.filter(ref=told.id)
-    )
+    if settled:
+        actions = selectors.from_action_on(view, report.id)
+    else:
+        actions = view.campaign.actions.filter(ref=report.id)
     own_success = Q(skill="", outcome="success")
     news = MOVED_A_LEVEL | Q(kind="plan") | own_success
-    weeks = (
-        range(history_filter.week, history_filter.week + 1)
-        if history_filter.week
-        else EVERY_WEEK
-    )
-    return spans.of_actions(
-        view, actions, news & Q(**history_filter.on_entries()), weeks
-    )
+    wanted = news & Q(**history_filter.on_entries())
+    weeks = EVERY_WEEK
+    if history_filter.week:
+        weeks = range(history_filter.week, history_filter.week + 1)
+    return spans.of_actions(view, actions, wanted, weeks)
 
 
 def _without_waiting(entries: list[Entry]) -> list[Entry]:
-    """Of the weeks in which a plan only banks time, the last says it all."""
-    last = {
-        (entry.character, entry.skill): entry
-        for entry in entries
-        if entry.kind in DOWNTIME
-    }
-    return [
-        entry
-        for entry in entries
-        if entry.kind not in DOWNTIME
-        or entry.dice
-        or last[entry.character, entry.skill] is entry
-        or entry.level_before != entry.level_after
-    ]
+    """Leave out the weeks in which a plan only banks time, except each plan's last."""
+    last_weeks = {}
+    for entry in entries:
+        if entry.kind in DOWNTIME:
+            last_weeks[entry.character, entry.skill] = entry
+    kept = []
+    for entry in entries:
+        moved = entry.level_before != entry.level_after
+        only_waits = entry.kind in DOWNTIME and not entry.dice and not moved
+        if not only_waits or last_weeks[entry.character, entry.skill] is entry:
+            kept.append(entry)
+    return kept
+
+
+def _own_successes(summary: Span) -> list[Entry]:
+    """Return the successful rolls that were for a character, not for a skill."""
+    successes = []
+    for line in summary.lines:
+        if line.outcome == "success" and not line.skill:
+            successes.append(line)
+    return successes
 
 
 def _risen(summary: Span) -> list[tuple[str, str, int | None]]:
-    """Each skill that ends higher than it began, and where it ends. One that the filter leaves out has no steps."""
+    """Return the character, skill and last level of each skill that ends higher."""
     risen = []
     for level in summary.levels():
-        if level.rose and (steps := level.moves[-1].steps):
-            risen.append((steps[-1].who, steps[-1].subject, level.end))
-    return sorted(
-        risen, key=lambda rise: (alphabetical(rise[0]), alphabetical(rise[1]))
-    )
+        # A skill that the filter leaves out has no steps.
+        if level.rose and level.moves[-1].steps:
+            last_step = level.moves[-1].steps[-1]
+            risen.append((last_step.who, last_step.subject, level.end))
+    risen.sort(key=lambda rise: (alphabetical(rise[0]), alphabetical(rise[1])))
+    return risen

@@ -14,12 +14,12 @@ ROWS_A_PAGE = 100
 @table_page(gm_only=True)
 def characters(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    everyone = sorted(
-        by_name(game.characters.values()), key=lambda each: (not each.active, each.npc)
-    )
-    page = Paginator(everyone, ROWS_A_PAGE).get_page(visit.number("page", 1))
+    everyone = by_name(game.characters.values())
+    everyone.sort(key=lambda character: (not character.active, character.npc))
     return visit.render(
-        "play/characters.html", page=page, skills=sheets.skill_names(game)
+        "play/characters.html",
+        page=Paginator(everyone, ROWS_A_PAGE).get_page(visit.page_number()),
+        skills=sheets.skill_names(game),
     )
 
 
@@ -28,7 +28,8 @@ def edit_character(visit: Visit, id: str) -> HttpResponse:
     if visit.done and visit.done.kind in ("edit_character", "award"):
         visit.mention_plans()
         return visit.go("character", id)
-    game, character = visit.view.game, visit.character(id)
+    game = visit.view.game
+    character = visit.character(id)
     return visit.render(
         "play/edit_character.html",
         character=character,
@@ -40,13 +41,10 @@ def edit_character(visit: Visit, id: str) -> HttpResponse:
 
 @table_page(gm_only=True)
 def skills(visit: Visit) -> HttpResponse:
-    everything = sorted(
-        by_name(visit.view.game.skills.values()), key=lambda each: each.retired
-    )
-    return visit.render(
-        "play/skills.html",
-        page=Paginator(everything, ROWS_A_PAGE).get_page(visit.number("page", 1)),
-    )
+    skills = by_name(visit.view.game.skills.values())
+    skills.sort(key=lambda skill: skill.retired)
+    page = Paginator(skills, ROWS_A_PAGE).get_page(visit.page_number())
+    return visit.render("play/skills.html", page=page)
 
 
 @table_page(gm_only=True)

@@ -15,7 +15,7 @@ ROWS_A_PAGE = 50
 
 
 def with_downtime(visit: Visit) -> Game:
-    """The game, for a page that exists only where there are teachers."""
+    """Return the game, for a page that exists only where there are teachers."""
     game = visit.view.game
     if not game.rules.has_teachers:
         raise Http404
@@ -24,27 +24,37 @@ def with_downtime(visit: Visit) -> Game:
 
 @table_page()
 def library(visit: Visit) -> HttpResponse:
-    game, number = with_downtime(visit), visit.number("page", 1)
-    students: dict[str, list[str]] = defaultdict(list)
-    for plan in running_plans.in_order(game, game.plans.values()):
-        for id in set(plan.means):
-            students[id].append(game.characters[plan.character].name)
-    people = (
-        each for each in game.characters.values() if each.npc or each.id in students
-    )
-    teachers = sorted(by_name(people), key=lambda each: (not each.active, not each.npc))
-    sources = sorted(by_name(game.sources.values()), key=lambda each: each.retired)
-    rows = slice((number - 1) * ROWS_A_PAGE, number * ROWS_A_PAGE)
+    game = with_downtime(visit)
+    students = _students(game)
+    teachers = []
+    for character in by_name(game.characters.values()):
+        if character.npc or character.id in students:
+            teachers.append(character)
+    teachers.sort(key=lambda teacher: (not teacher.active, not teacher.npc))
+    sources = by_name(game.sources.values())
+    sources.sort(key=lambda source: source.retired)
+    page = visit.page_number()
+    rows = slice((page - 1) * ROWS_A_PAGE, page * ROWS_A_PAGE)
+    shown = [(teacher, sheets.lines_of(game, teacher)) for teacher in teachers[rows]]
     return visit.render(
         "play/teachers.html",
-        teachers=[(each, sheets.lines_of(game, each)) for each in teachers[rows]],
+        teachers=shown,
         sources=sources[rows],
-        page=number,
+        page=page,
         more=rows.stop < max(len(teachers), len(sources)),
         students=students,
         places=places,
         skills=sheets.skill_names(game),
     )
+
+
+def _students(game: Game) -> dict[str, list[str]]:
+    """Return the names of those who learn from each teacher or source, by its id."""
+    students: dict[str, list[str]] = defaultdict(list)
+    for plan in running_plans.in_order(game, game.plans.values()):
+        for id in set(plan.means):
+            students[id].append(game.characters[plan.character].name)
+    return students
 
 
 @table_page(gm_only=True)
@@ -55,7 +65,8 @@ def edit_source(visit: Visit, id: str) -> HttpResponse:
     if visit.done:
         visit.mention_plans()
         return visit.go("library")
-    values = source_values(game, game.sources[id])
     return visit.render(
-        "play/edit_source.html", values=values, skills=sheets.skill_names(game)
+        "play/edit_source.html",
+        values=source_values(game, game.sources[id]),
+        skills=sheets.skill_names(game),
     )

@@ -1,4 +1,4 @@
-"""Any new name makes a new skill, so one that looks like a slip of the finger is asked about first."""
+"""Any new name makes a new skill, so one that looks like a typo is queried first."""
 
 from collections.abc import Mapping
 
@@ -9,16 +9,17 @@ from rules.state.game import Game
 from rules.state.records import Skill
 
 
-def refuse_slips(typed: Mapping[str, str], game: Game) -> None:
-    """`typed` is the names of skills by field."""
+def ask_about_typos(typed: Mapping[str, str], game: Game) -> None:
+    """Ask about the first name that is close to a skill's. `typed` is by field."""
     for field, name in typed.items():
         if game.named(Skill, name):
             continue
-        if close := misspelt(name, (each.name for each in game.skills.values())):
-            ways = [
-                Remedy(f"Yes, {close}", {field: close}),
-                Remedy("No, it is new", {f"new:{field}": "true"}),
-            ]
-            raise NeedsInput(
-                f"“{tidy(name)}” is new here. Did you mean {close}?", field, ways=ways
-            )
+        meant = misspelt(name, (skill.name for skill in game.skills.values()))
+        if not meant:
+            continue
+        remedies = [
+            Remedy(f"Yes, {meant}", {field: meant}),
+            Remedy("No, it is new", {f"new:{field}": "true"}),
+        ]
+        question = f"“{tidy(name)}” is new here. Did you mean {meant}?"
+        raise NeedsInput(question, field, ways=remedies)

@@ -73,7 +73,8 @@ def test_a_player_is_asked_about_a_slip_but_never_told_of_a_hidden_skill(client)
     group.add("Klar", points=2, skills={"Sneak": 1})
     group.add("The spy", npc=True, skills={"Ciphers": 3})
     client.force_login(group.seat("Klar"))
-    buy = {"kind": "spend", "character": "Klar", "on": "skill"}
+    buy = {"kind": "spend", "character": "Klar", "on": "skill", "skill_field": "name"}
+    assert 'name="skill_field" value="name"' in client.get(f"{group.page_of('Klar')}spend/").text
     assert "Did you mean Sneak?" in client.post(group.page_of("Klar"), buy | {"name": "Snaek"}).json()["detail"]
     assert "Ciphers" not in client.post(group.page_of("Klar"), buy | {"name": "Cyphers"}).text
     assert group.pool("Klar", "Cyphers").level == 1
