@@ -1,0 +1,1 @@
+"""What all the rules build on: dice, typed values, wording, refusals and limits."""

@@ -29,6 +29,5 @@ REPLAYED_ENTRIES = 250_000
 
 def keep_within(count: int, limit: int, what: str, field: str = "") -> None:
     if count > limit:
-        raise Refusal(
-            f"That would make {count:,} {what}, and the limit is {limit:,}.", field
-        )
+        message = f"That would make {count:,} {what}, and the limit is {limit:,}."
+        raise Refusal(message, field)

@@ -1,4 +1,4 @@
-"""The ways an action is turned down. Messages are worded for the table, and a refusal changes nothing."""
+"""Why an action is turned down. A refusal is worded for players and changes nothing."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -17,7 +17,9 @@ class Refusal(Exception):
     ) -> None:
         super().__init__(message)
         self.message = message
-        self.errors = {field: message} if field else {}
+        self.errors: dict[str, str] = {}
+        if field:
+            self.errors[field] = message
         self.ways = ways
 
 
@@ -25,11 +27,13 @@ class BadInput(Refusal):
     """One or more fields could not be read."""
 
     def __init__(self, errors: dict[str, str]) -> None:
-        super().__init__(
-            " ".join(
-                f"{field}: {why}" if field else why for field, why in errors.items()
-            )
-        )
+        sentences = []
+        for field, why in errors.items():
+            if field:
+                sentences.append(f"{field}: {why}")
+            else:
+                sentences.append(why)
+        super().__init__(" ".join(sentences))
         self.errors = errors
 
 
@@ -46,7 +50,10 @@ class NeedsInput(Refusal):
 
 
 class NeedsDie(NeedsInput):
-    """The table is using real dice, and the rule wants another. `fill` keeps the dice that the app has rolled."""
+    """The group is using real dice, and the rule needs another.
+
+    `fill` keeps the dice that the app has rolled.
+    """
 
     def __init__(self, message: str, field: str, fill: dict[str, str]) -> None:
         super().__init__(message, field)

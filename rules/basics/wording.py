@@ -1,4 +1,4 @@
-"""Names and numbers as the table writes them."""
+"""Names, numbers and lists as people write them."""
 
 import unicodedata
 from collections.abc import Iterable
@@ -11,38 +11,50 @@ def tidy(name: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def key(name: str) -> str:
-    """Names match whatever their case and spacing, and with a phone's curly apostrophe or a keyboard's straight one."""
+    """Return a name as it is matched: ignoring case, spacing and curly apostrophes."""
     return tidy(name).casefold().replace("’", "'")
 
 
 @lru_cache(maxsize=20_000)
 def alphabetical(name: str) -> str:
-    """For sorting: an accent follows its letter, so Émile comes before Ted."""
+    """Return a sort key in which accents follow their letters: Émile before Ted."""
     return unicodedata.normalize("NFD", key(name))
 
 
 def number(value: int) -> str:
-    return str(value) if value >= 0 else f"−{-value}"
+    """Write a number, with a true minus sign if it is negative."""
+    if value < 0:
+        return f"−{-value}"
+    return str(value)
 
 
 def signed(value: int) -> str:
-    return f"+{value}" if value >= 0 else f"−{-value}"
+    if value < 0:
+        return f"−{-value}"
+    return f"+{value}"
 
 
 def term(value: int, what: str) -> str:
-    """One part of a sum in words, such as " + 2 Wit". Nothing is said of a zero."""
+    """Write one part of a sum, such as " + 2 Wit", or nothing for a zero."""
     if not value:
         return ""
-    return f" + {value} {what}" if value > 0 else f" − {-value} {what}"
+    if value < 0:
+        return f" − {-value} {what}"
+    return f" + {value} {what}"
 
 
 def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}" if amount == 1 else f"{amount:,} {noun}s"
+    if amount == 1:
+        return f"{amount:,} {noun}"
+    return f"{amount:,} {noun}s"
 
 
 def listing(names: Iterable[str], last: str = "and") -> str:
-    *others, final = list(names) or [""]
-    return f"{', '.join(others)} {last} {final}" if others else final
+    """Join names as in "Ann, Bob and Cy"."""
+    words = list(names)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def sentence(text: str) -> str:

@@ -1,4 +1,4 @@
-"""One campaign's state in memory, with a journal of what has changed since it was loaded."""
+"""One campaign's state in memory, with a journal of what has changed since loading."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
@@ -22,6 +22,7 @@ from rules.state.records import (
 from rules.state.sheet_rules import AnySheetRules
 
 Named = TypeVar("Named", Character, Skill, Source)
+NamedRecord = Character | Skill | Source
 NO_SKILLS: dict[str, Pool] = {}
 
 
@@ -32,17 +33,18 @@ class Game:
 
     def __init__(self, rules: AnySheetRules, records: Iterable[Record] = ()) -> None:
         self.rules = rules
-        self._records: dict[str, dict[str, Any]] = {
-            record_type: {} for record_type in RECORDS
-        }
+        self._records: dict[str, dict[str, Any]] = {name: {} for name in RECORDS}
         self.characters: dict[str, Character] = self._records["characters"]
         self.skills: dict[str, Skill] = self._records["skills"]
         self.pools: dict[str, Pool] = self._records["pools"]
         self.sources: dict[str, Source] = self._records["sources"]
         self.plans: dict[str, Plan] = self._records["plans"]
         self.pending: dict[str, Pending] = self._records["pending"]
+        # Pools by character id, and then by skill id.
         self._sheets: dict[str, dict[str, Pool]] = {}
+        # Characters, skills and sources by record type and the `key` of their name.
         self._names: dict[tuple[str, str], Any] = {}
+        # For each write: the record type, the id, and the record that was there.
         self._journal: list[tuple[str, str, Record | None]] = []
         for record in records:
             self._store(record.record_type, record.id, record)
@@ -54,20 +56,17 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        chosen: ChosenOptions = self._records[ChosenOptions.record_type][
-            ChosenOptions.id
-        ]
+        chosen: ChosenOptions = self._records["options"][ChosenOptions.id]
         return chosen.values
 
     def with_only(self, records: Iterable[Record]) -> Self:
-        """Another game in the same week and under the same options, which holds just these."""
-        return type(self)(
-            self.rules, [self.calendar, ChosenOptions(self.options), *records]
-        )
+        """Return a game with the same week and options that holds only the records."""
+        kept = [self.calendar, ChosenOptions(self.options), *records]
+        return type(self)(self.rules, kept)
 
     def records(self) -> Iterator[Record]:
-        for record_type in self._records.values():
-            yield from record_type.values()
+        for by_id in self._records.values():
+            yield from by_id.values()
 
     def record(self, record_type: str, id: str) -> Record | None:
         found: Record | None = self._records[record_type].get(id)
@@ -77,60 +76,60 @@ class Game:
         found: Named | None = self._names.get((kind.record_type, key(name)))
         return found
 
-    def named_in(
-        self, record_type: str, name: str
-    ) -> Character | Skill | Source | None:
-        found: Character | Skill | Source | None = self._names.get(
-            (record_type, key(name))
-        )
+    def named_in(self, record_type: str, name: str) -> NamedRecord | None:
+        found: NamedRecord | None = self._names.get((record_type, key(name)))
         return found
 
     def sheet(self, character: str) -> dict[str, Pool]:
-        """A character's listed skills, by skill id."""
+        """Return a character's listed skills, by skill id."""
         return self._sheets.get(character, NO_SKILLS)
 
     def pool(self, character: str, skill: str) -> Pool:
-        """An unlisted skill reads as an empty pool at the skill's base, which is usually 0."""
+        """Return a character's pool. An unlisted skill is at its base, usually 0."""
         if listed := self.sheet(character).get(skill):
             return listed
-        return Pool(
-            character, skill, self.skills[skill].base if skill in self.skills else 0
-        )
+        if skill in self.skills:
+            return Pool(character, skill, self.skills[skill].base)
+        return Pool(character, skill)
 
     def plan(self, character: str, skill: str) -> Plan | None:
         return self.plans.get(pair(character, skill))
 
     def means(self, id: str) -> Character | Source:
-        """A plan's teacher or source."""
+        """Return the teacher or the source that a plan names by this id."""
         return self.characters.get(id) or self.sources[id]
 
     def teaching_skill(self) -> Skill | None:
-        """The skill that a teacher rolls, unless there is none or it is retired."""
+        """Return the skill that a teacher rolls, if there is one and it is in use."""
         skill = self.named(Skill, self.rules.teaching_skill)
         if skill and skill.retired:
             return None
         return skill
 
     def party(self) -> list[Character]:
-        """The player characters who are in play."""
-        return by_name(
-            each for each in self.characters.values() if each.active and not each.npc
-        )
+        """Return the player characters who are in play, in order of name."""
+        members = []
+        for character in self.characters.values():
+            if character.active and not character.npc:
+                members.append(character)
+        return by_name(members)
 
     def attributes(self) -> list[str]:
-        """The ruleset's attributes, then those that the campaign has added."""
-        used = {name for each in self.characters.values() for name in each.attributes}
-        used.update(
-            skill.attribute for skill in self.skills.values() if skill.attribute
-        )
-        return [
-            *self.rules.attributes,
-            *sorted(used.difference(self.rules.attributes), key=key),
-        ]
+        """Return the ruleset's attributes, then those that the campaign has added."""
+        used: set[str] = set()
+        for character in self.characters.values():
+            used.update(character.attributes)
+        for skill in self.skills.values():
+            if skill.attribute:
+                used.add(skill.attribute)
+        added = used.difference(self.rules.attributes)
+        return [*self.rules.attributes, *sorted(added, key=key)]
 
     def date_of(self, week: int) -> date | None:
         start: date | None = self.rules.options.start_date
-        return start + timedelta(weeks=week - 1) if start else None
+        if start is None:
+            return None
+        return start + timedelta(weeks=week - 1)
 
     def put(self, record: Record) -> None:
         self._write(record.record_type, record.id, record)
@@ -143,28 +142,33 @@ class Game:
             self._write(change.record_type, change.id, change.after)
 
     def savepoint(self) -> int:
-        """A point in the journal, for `changes` and `rewind`."""
+        """Return the current point in the journal, for `changes` and `rewind`."""
         return len(self._journal)
 
     def changes(self, since: int = 0) -> list[Change]:
-        """The net effect of everything written since a mark."""
-        first: dict[tuple[str, str], Record | None] = {}
+        """Return the net effect of everything written since a savepoint."""
+        originals: dict[tuple[str, str], Record | None] = {}
         for record_type, id, before in self._journal[since:]:
-            first.setdefault((record_type, id), before)
-        net = (
-            Change(record_type, id, before, self._records[record_type].get(id))
-            for (record_type, id), before in first.items()
-        )
-        return [change for change in net if change.before != change.after]
+            originals.setdefault((record_type, id), before)
+        changes = []
+        for (record_type, id), before in originals.items():
+            after = self._records[record_type].get(id)
+            if before != after:
+                changes.append(Change(record_type, id, before, after))
+        return changes
 
     def rewind(self, to: int) -> None:
+        """Take back everything written since a savepoint."""
         while len(self._journal) > to:
-            self._store(*self._journal.pop())
+            record_type, id, before = self._journal.pop()
+            self._store(record_type, id, before)
 
     def _write(self, record_type: str, id: str, record: Record | None) -> None:
-        self._journal.append((record_type, id, self._store(record_type, id, record)))
+        before = self._store(record_type, id, record)
+        self._journal.append((record_type, id, before))
 
     def _store(self, record_type: str, id: str, record: Any) -> Record | None:
+        """Set or remove a record, keep the lookups in step, and return the old one."""
         rows = self._records[record_type]
         before: Any = rows.get(id)
         if record is None:
@@ -177,12 +181,11 @@ class Game:
             elif before is not None:
                 del self._sheets[before.character][before.skill]
         elif record_type in ("characters", "skills", "sources"):
-            # While two records swap names, the old name may already be the other's.
-            if (
-                before is not None
-                and self._names.get(old := (record_type, key(before.name))) is before
-            ):
-                del self._names[old]
+            if before is not None:
+                old_name = (record_type, key(before.name))
+                # While two records swap names, the old name may already be the other's.
+                if self._names.get(old_name) is before:
+                    del self._names[old_name]
             if record is not None:
                 self._names[record_type, key(record.name)] = record
         elif record_type == Calendar.record_type and record is not None:

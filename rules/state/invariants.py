@@ -1,7 +1,11 @@
-"""What must be true of a game's records, whether they come from play, from a file or from the database."""
+"""What must be true of a game's records, whether from play, a file or the database.
+
+Each function named `…_problems` yields what is wrong. Only the first is reported.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -27,57 +31,53 @@ from rules.state.records import (
     Tallied,
     Tally,
 )
+from rules.state.sheet_rules import AnySheetRules
 
 ID = re.compile(r"[0-9A-Za-z]{1,16}")
-NAME, NOTES = TypeAdapter[str](Name), TypeAdapter[str](Notes)
+NAME = TypeAdapter[str](Name)
+NOTES = TypeAdapter[str](Notes)
 
 
 def refuse_outgrown(game: Game, changes: Sequence[Change]) -> None:
-    """No action may leave more than could be typed in again, whichever rule it came by."""
+    """Refuse changes that leave a number or a list too large to be typed in again."""
     for _, _, before, after in changes:
-        if isinstance(after, Pool | Character | Calendar) and (
-            problem := next(_numbers(game, after), "")
-        ):
-            raise Refusal(f"{_called(game, after)}: {problem}")
-        if isinstance(after, Pool) and before is None:
+        if isinstance(after, Pool | Character | Calendar):
+            problem = next(_number_problems(game, after), "")
+            if problem:
+                raise Refusal(f"{_name_of(game, after)}: {problem}")
+        if before is None and isinstance(after, Pool):
             _refuse_long_sheet(game, after.character)
-            limits.keep_within(
-                len(game.pools),
-                limits.LISTED_SKILLS,
-                "skills across all the sheets",
-                "skill",
-            )
-        if isinstance(after, Pending) and before is None:
-            limits.keep_within(
-                len(game.pending),
-                limits.OPEN_QUESTIONS,
-                "open questions and held results",
-            )
+            _refuse_too_many_pools(game, "skill")
+        if before is None and isinstance(after, Pending):
+            _refuse_too_many_questions(game)
 
 
 def refuse_unsound(game: Game) -> None:
-    """For a whole game that was not made by playing it."""
+    """Check the whole of a game that was not made by playing it."""
     for records, limit, what in (
         (game.characters, limits.CHARACTERS, "characters in one campaign"),
         (game.skills, limits.SKILLS, "skills in one campaign"),
         (game.sources, limits.SOURCES, "sources in one campaign"),
-        (game.pools, limits.LISTED_SKILLS, "skills across all the sheets"),
-        (game.pending, limits.OPEN_QUESTIONS, "open questions and held results"),
     ):
         limits.keep_within(len(records), limit, what)
+    _refuse_too_many_pools(game)
+    _refuse_too_many_questions(game)
     for record in game.records():
-        if problem := record_problem(game, record) or next(_links(game, record), ""):
-            raise Refusal(f"{_called(game, record)}: {problem}")
+        problem = record_problem(game, record) or next(_link_problems(game, record), "")
+        if problem:
+            raise Refusal(f"{_name_of(game, record)}: {problem}")
     for id in game.characters:
         _refuse_long_sheet(game, id)
 
 
 def record_problem(game: Game, record: Record) -> str:
-    """What is wrong with a record's own fields. The game only supplies the rules."""
-    for problems in (_text(record), _numbers(game, record), _contents(game, record)):
-        if problem := next(problems, ""):
-            return problem
-    return ""
+    """Return what is wrong with a record's own fields. The game only supplies rules."""
+    problems = chain(
+        _text_problems(record),
+        _number_problems(game, record),
+        _content_problems(game, record),
+    )
+    return next(problems, "")
 
 
 def _refuse_long_sheet(game: Game, id: str) -> None:
@@ -85,7 +85,18 @@ def _refuse_long_sheet(game: Game, id: str) -> None:
     limits.keep_within(len(game.sheet(id)), limits.SKILLS_ON_A_SHEET, what, "skill")
 
 
-def _called(game: Game, record: Record) -> str:
+def _refuse_too_many_pools(game: Game, field: str = "") -> None:
+    what = "skills across all the sheets"
+    limits.keep_within(len(game.pools), limits.LISTED_SKILLS, what, field)
+
+
+def _refuse_too_many_questions(game: Game) -> None:
+    what = "open questions and held results"
+    limits.keep_within(len(game.pending), limits.OPEN_QUESTIONS, what)
+
+
+def _name_of(game: Game, record: Record) -> str:
+    """Return what a message calls a record, leaving out any name that is unsound."""
     if isinstance(record, Calendar):
         return "The calendar"
     if isinstance(record, ChosenOptions):
@@ -93,36 +104,44 @@ def _called(game: Game, record: Record) -> str:
     parts: list[Any] = [record]
     if isinstance(record, Pool | Plan | Pending):
         parts = [game.characters.get(record.character), game.skills.get(record.skill)]
-    names = ", ".join(
-        part.name for part in parts if part and _reads_back(NAME, part.name)
-    )
-    return names or f"One of the {record.record_type}"
+    names = [part.name for part in parts if part and _reads_back(NAME, part.name)]
+    return ", ".join(names) or f"One of the {record.record_type}"
 
 
 def _reads_back(reader: TypeAdapter[str], text: str) -> bool:
+    """Return whether this text would be accepted, unchanged, if it were typed."""
     try:
         return reader.validate_python(text) == text
     except ValidationError:
         return False
 
 
-def _text(record: Record) -> Iterator[str]:
-    names = list(record.attributes) if isinstance(record, Character) else []
-    names += (
-        [record.attribute] if isinstance(record, Skill) and record.attribute else []
-    )
-    names += [record.name] if isinstance(record, Character | Skill | Source) else []
-    if not all(_reads_back(NAME, name) for name in names):
-        yield f"a name is one line of 1 to {limits.NAME_LENGTH} characters."
+def _text_problems(record: Record) -> Iterator[str]:
+    for name in _names_in(record):
+        if not _reads_back(NAME, name):
+            yield f"a name is one line of 1 to {limits.NAME_LENGTH} characters."
     if isinstance(record, Character | Source) and not _reads_back(NOTES, record.notes):
         yield f"notes are plain text of up to {limits.NOTES_LENGTH:,} characters."
-    ids = record.id.split(":") if isinstance(record, Pool | Plan) else [record.id]
-    if not all(map(ID.fullmatch, ids)):
-        yield "an id is 1 to 16 letters and digits."
+    ids = [record.id]
+    if isinstance(record, Pool | Plan):
+        ids = record.id.split(":")
+    for id in ids:
+        if not ID.fullmatch(id):
+            yield "an id is 1 to 16 letters and digits."
 
 
-def _numbers(game: Game, record: Record) -> Iterator[str]:
+def _names_in(record: Record) -> Iterator[str]:
+    if isinstance(record, Character):
+        yield from record.attributes
+    if isinstance(record, Skill) and record.attribute:
+        yield record.attribute
+    if isinstance(record, Character | Skill | Source):
+        yield record.name
+
+
+def _number_problems(game: Game, record: Record) -> Iterator[str]:
     rules = game.rules
+    most = limits.NUMBER
     match record:
         case Calendar():
             yield from _within("the week", record.week, 1, limits.LAST_WEEK)
@@ -130,132 +149,136 @@ def _numbers(game: Game, record: Record) -> Iterator[str]:
         case Pending():
             yield from _within("the week", record.week, 1, limits.LAST_WEEK)
         case Character():
-            yield from _tallies(game, rules.character_tallies, record)
-            yield from _within(
-                "the number of attributes",
-                len(record.attributes),
-                0,
-                limits.ATTRIBUTES_ON_A_SHEET,
-            )
+            yield from _tally_problems(game, rules.character_tallies, record)
+            count = len(record.attributes)
+            room = limits.ATTRIBUTES_ON_A_SHEET
+            yield from _within("the number of attributes", count, 0, room)
             for name, value in record.attributes.items():
-                yield from _within(name, value, -limits.NUMBER, limits.NUMBER)
-            yield from _within(
-                "places for students", record.students or 0, 0, limits.NUMBER
-            )
+                yield from _within(name, value, -most, most)
+            yield from _within("places for students", record.students or 0, 0, most)
         case Skill():
-            yield from _tallies(game, rules.skill_tallies, record)
+            yield from _tally_problems(game, rules.skill_tallies, record)
         case Pool():
-            yield from _within(
-                f"the {rules.words.level}",
-                record.level,
-                rules.levels[0],
-                rules.levels[-1],
-            )
-            yield from _tallies(game, rules.pool_tallies, record)
+            label = f"the {rules.words.level}"
+            yield from _within(label, record.level, rules.levels[0], rules.levels[-1])
+            yield from _tally_problems(game, rules.pool_tallies, record)
             if problem := rules.pool_problem(record):
-                yield problem[1]
+                _field, why = problem
+                yield why
         case Source():
-            yield from _within("the lowest level", record.min_level, 0, limits.NUMBER)
-            yield from _within(
-                "the highest level", record.max_level, record.min_level, limits.NUMBER
-            )
-            yield from _within(
-                "the obscurity", record.obscurity, -limits.NUMBER, limits.NUMBER
-            )
-            yield from _within(
-                "places for readers", record.readers or 0, 0, limits.NUMBER
-            )
+            lowest = record.min_level
+            yield from _within("the lowest level", lowest, 0, most)
+            yield from _within("the highest level", record.max_level, lowest, most)
+            yield from _within("the obscurity", record.obscurity, -most, most)
+            yield from _within("places for readers", record.readers or 0, 0, most)
         case Plan():
-            yield from _within("the goal", record.until or 0, 0, limits.NUMBER)
+            yield from _within("the goal", record.until or 0, 0, most)
 
 
 def _within(label: str, value: int, low: int, high: int) -> Iterator[str]:
+    """Yield a problem if the value is out of range."""
     if not low <= value <= high:
-        yield f"{label} cannot be {number(value)}. It runs from {number(low)} to {high:,}."
+        allowed = f"It runs from {number(low)} to {high:,}."
+        yield f"{label} cannot be {number(value)}. {allowed}"
 
 
-def _tallies(game: Game, declared: tuple[Tally, ...], record: Tallied) -> Iterator[str]:
-    kept = record.tallies | (
-        {"xp": record.xp} if isinstance(record, Pool) and record.xp else {}
-    )
-    for name, value in kept.items():
-        tally = next((each for each in declared if each.name == name), None)
-        if tally and not (name in record.own_fields and name in record.tallies):
-            yield from _within(
-                tally.label, value, tally.low, 1 if tally.tick else tally.high
-            )
+def _tally_problems(
+    game: Game, declared: tuple[Tally, ...], record: Tallied
+) -> Iterator[str]:
+    values = record.tallies
+    if isinstance(record, Pool) and record.xp:
+        values = values | {"xp": record.xp}
+    for name, value in values.items():
+        tally = _tally_named(declared, name)
+        # One that has a field of its own must not be among the other tallies too.
+        misplaced = name in record.own_fields and name in record.tallies
+        if tally and not misplaced:
+            highest = 1 if tally.tick else tally.high
+            yield from _within(tally.label, value, tally.low, highest)
         elif name in game.rules.bookkeeping:
             yield from _within(name, value, 0, limits.LAST_WEEK)
         else:
             yield f"{game.rules.title} keeps no such tally as {name[:30]!r}."
 
 
-def _contents(game: Game, record: Record) -> Iterator[str]:
-    if isinstance(record, Character) and not (record.npc or record.known):
-        yield "a player character cannot be hidden."
-    if isinstance(record, Plan) and not (
-        game.rules.has_teachers and (record.teacher or record.source)
-    ):
-        yield "a plan needs a teacher or a source."
+def _tally_named(tallies: tuple[Tally, ...], name: str) -> Tally | None:
+    for tally in tallies:
+        if tally.name == name:
+            return tally
+    return None
+
+
+def _content_problems(game: Game, record: Record) -> Iterator[str]:
+    rules = game.rules
+    match record:
+        case Character():
+            if not (record.npc or record.known):
+                yield "a player character cannot be hidden."
+        case Plan():
+            if not (rules.has_teachers and (record.teacher or record.source)):
+                yield "a plan needs a teacher or a source."
+        case ChosenOptions():
+            if not _options_are_readable(rules, record):
+                yield f"{rules.title} cannot read the options."
+        case Pending():
+            if not _question_is_readable(rules, record):
+                yield f"{rules.title} cannot read the open question."
+
+
+def _options_are_readable(rules: AnySheetRules, options: ChosenOptions) -> bool:
     try:
-        if isinstance(record, ChosenOptions):
-            game.rules.Options.model_validate(record.values)
-        elif isinstance(record, Pending):
-            shape = {**COMMON_FACTS, **game.rules.question_facts}[record.kind]
-            facts = shape.model_validate_json(
-                to_json(record.facts | record.hidden), strict=True, context=game.rules
-            )
-            if isinstance(facts, RequestFacts):
-                game.rules.Check.model_validate(facts.check)
-            if (
-                not shape.hidden_keys <= record.hidden.keys()
-                or not shape.open_keys <= record.facts.keys()
-            ):
-                raise KeyError
+        rules.Options.model_validate(options.values)
     except (KeyError, ValueError):
-        what = "options" if isinstance(record, ChosenOptions) else "open question"
-        yield f"{game.rules.title} cannot read the {what}."
+        return False
+    return True
+
+
+def _question_is_readable(rules: AnySheetRules, pending: Pending) -> bool:
+    shapes = {**COMMON_FACTS, **rules.question_facts}
+    try:
+        shape = shapes[pending.kind]
+        as_json = to_json(pending.facts | pending.hidden)
+        facts = shape.model_validate_json(as_json, strict=True, context=rules)
+        if isinstance(facts, RequestFacts):
+            rules.Check.model_validate(facts.check)
+    except (KeyError, ValueError):
+        return False
+    has_hidden_keys = shape.hidden_keys <= pending.hidden.keys()
+    has_open_keys = shape.open_keys <= pending.facts.keys()
+    return has_hidden_keys and has_open_keys
 
 
 def references(record: Record) -> Iterator[tuple[str, str]]:
-    """The table and id of each record that this one needs."""
+    """Yield the record type and id of each record that this one needs."""
     if isinstance(record, Pool | Plan | Pending):
         yield Character.record_type, record.character
     if isinstance(record, Pool | Plan | Source):
         yield Skill.record_type, record.skill
     if isinstance(record, Plan):
-        yield from (
-            (Character.record_type, id)
-            for id in (record.teacher, record.then_teacher)
-            if id
-        )
-        yield from (
-            (Source.record_type, id) for id in (record.source, record.then_source) if id
-        )
+        for id in (record.teacher, record.then_teacher):
+            if id:
+                yield Character.record_type, id
+        for id in (record.source, record.then_source):
+            if id:
+                yield Source.record_type, id
     if isinstance(record, Pending):
-        yield from ((Skill.record_type, id) for id in record.skills)
-        tables = {"character": Character.record_type, "skill": Skill.record_type}
-        yield from (
-            (tables[field], id)
-            for field, id in record.hidden.get("opponent", {}).items()
-        )
+        for id in record.skills:
+            yield Skill.record_type, id
+        record_types = {"character": Character.record_type, "skill": Skill.record_type}
+        for field, id in record.hidden.get("opponent", {}).items():
+            yield record_types[field], id
 
 
-def _links(game: Game, record: Record) -> Iterator[str]:
-    tables: dict[str, Any] = {
-        Character.record_type: game.characters,
-        Skill.record_type: game.skills,
-        Source.record_type: game.sources,
-    }
-    kind: Any = type(record)
-    if (
-        isinstance(record, Character | Skill | Source)
-        and game.named(kind, record.name) is not record
-    ):
-        yield f"the name “{key(record.name)}” is used twice."
-    if not all(id in tables[record_type] for record_type, id in references(record)):
-        yield "it refers to something that is not in the campaign."
-    elif isinstance(record, Plan) and not game.characters[record.character].npc:
-        sources = (game.sources[id] for id in (record.source, record.then_source) if id)
-        if not all(each.known for each in sources):
-            yield "a player character’s sources cannot be hidden."
+def _link_problems(game: Game, record: Record) -> Iterator[str]:
+    if isinstance(record, Character | Skill | Source):
+        found = game.named_in(record.record_type, record.name)
+        if found is not record:
+            yield f"the name “{key(record.name)}” is used twice."
+    for record_type, id in references(record):
+        if game.record(record_type, id) is None:
+            yield "it refers to something that is not in the campaign."
+            return
+    if isinstance(record, Plan) and not game.characters[record.character].npc:
+        for id in (record.source, record.then_source):
+            if id and not game.sources[id].known:
+                yield "a player character’s sources cannot be hidden."

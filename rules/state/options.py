@@ -1,4 +1,4 @@
-"""A campaign's options: those that every ruleset has, and how an option describes itself to the rules page."""
+"""The options that rulesets share, and how an option is described on the rules page."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from datetime import date
 from typing import Annotated, Any
 
 from pydantic import Field
+from pydantic.fields import FieldInfo
 
 from rules.basics.fields import Model, Positive
 from rules.basics.wording import number
@@ -13,10 +14,11 @@ from rules.basics.wording import number
 
 @dataclass(frozen=True)
 class About:
-    """`house` marks an option on which the author is silent, so that the default is ours."""
+    """How the rules page describes an option."""
 
     title: str
     help: str
+    # Whether the game's author is silent on it, so that the default is ours.
     house: bool = False
     choices: Mapping[str, str] | None = None
     unset: str = "none"
@@ -30,7 +32,9 @@ class About:
             return "on" if value else "off"
         if isinstance(value, int):
             return number(value)
-        return self.choices[value] if self.choices else str(value)
+        if self.choices:
+            return self.choices[value]
+        return str(value)
 
 
 class Options(Model):
@@ -60,10 +64,12 @@ class Options(Model):
 
     @classmethod
     def about(cls) -> dict[str, About]:
-        return {
-            name: next(note for note in field.metadata if isinstance(note, About))
-            for name, field in cls.model_fields.items()
-        }
+        """Return each option's description, by the option's name."""
+        return {name: _about(field) for name, field in cls.model_fields.items()}
+
+
+def _about(field: FieldInfo) -> About:
+    return next(note for note in field.metadata if isinstance(note, About))
 
 
 class CapacityOptions(Options):

@@ -1,4 +1,7 @@
-"""What each kind of open question keeps in its `facts` and `hidden`. A ruleset declares its own kinds likewise."""
+"""What each kind of open question keeps in its `facts` and `hidden`.
+
+A ruleset declares its own kinds in the same way.
+"""
 
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -25,12 +28,11 @@ def _options(options: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
 Outcome = Annotated[str, AfterValidator(_an_outcome)]
 Text = Annotated[str, Field(max_length=1_000), PRINTABLE]
 Shown = Annotated[int, Field(ge=1, le=limits.LARGEST_DIE)]
-ShownDice = Annotated[
-    list[tuple[Shown, Shown]], Field(max_length=limits.DICE_IN_A_ROLL)
-]
-Numbers = dict[
-    Text, bool | Annotated[int, Field(ge=-10 * limits.NUMBER, le=10 * limits.NUMBER)]
-]
+# A die's sides, and then its face.
+ShownDie = tuple[Shown, Shown]
+ShownDice = Annotated[list[ShownDie], Field(max_length=limits.DICE_IN_A_ROLL)]
+Number = Annotated[int, Field(ge=-10 * limits.NUMBER, le=10 * limits.NUMBER)]
+Numbers = dict[Text, bool | Number]
 
 
 class Facts(Model):
@@ -48,7 +50,7 @@ class HeldFacts(Facts):
     working: Text
     facts: Numbers
     unused: list[Annotated[int, Field(ge=0, le=limits.LARGEST_DIE)]]
-    # Those in force when it was rolled.
+    # The options that were in force when it was rolled.
     options: Annotated[dict[str, Any], AfterValidator(_options)] | None = None
     hidden_keys = frozenset(
         {"action", "order", "outcome", "dice", "working", "facts", "unused"}

@@ -7,9 +7,17 @@ from rules.basics import limits
 
 Status = Literal["active", "retired", "dead"]
 
+# Kinds of `Pending` that are common to all rulesets.
+HELD = "held"  # the result of a secret check, not yet learned from
+REQUEST = "request"  # a roll that the GM has asked for
+OWED = "owed"  # a roll left over from the end of a scenario
+
 
 class Tally(NamedTuple):
-    """A number or tick that one ruleset keeps. Forms, awards, imports and the API all work from these."""
+    """A number or tick that one ruleset keeps.
+
+    Forms, awards, imports and the API all work from these.
+    """
 
     name: str
     label: str
@@ -21,28 +29,30 @@ class Tally(NamedTuple):
 
 
 class Tallied:
-    """Reads and sets tallies by name, whether one has a field of its own or not. A missing tally is 0."""
+    """A record whose tallies are read and set by name. A missing tally is 0.
+
+    Those in `own_fields` have a field each. The rest are kept in `tallies`.
+    """
 
     __slots__ = ()
     own_fields: ClassVar[tuple[str, ...]] = ()
     tallies: dict[str, int]
 
     def __getitem__(self, name: str) -> int:
-        return (
-            getattr(self, name)
-            if name in self.own_fields
-            else self.tallies.get(name, 0)
-        )
+        if name in self.own_fields:
+            value: int = getattr(self, name)
+            return value
+        return self.tallies.get(name, 0)
 
     def but(self, **changed: int) -> Self:
-        return replace(self, tallies=self._tallies_with(changed))  # type: ignore[type-var]
+        """Return a copy with these tallies changed."""
+        tallies = self._tallies_with(changed)
+        return replace(self, tallies=tallies)  # type: ignore[type-var]
 
     def _tallies_with(self, changed: dict[str, int]) -> dict[str, int]:
-        return {
-            name: int(value)
-            for name, value in (self.tallies | changed).items()
-            if value
-        }
+        """Return the tallies as they are stored: ticks as 1, and zeros left out."""
+        merged = self.tallies | changed
+        return {name: int(value) for name, value in merged.items() if value}
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +110,7 @@ class Skill(Tallied):
 
 
 def pair(character: str, skill: str) -> str:
+    """Return the id of a character's pool or plan for a skill."""
     return f"{character}:{skill}"
 
 
@@ -121,8 +132,9 @@ class Pool(Tallied):
         return pair(self.character, self.skill)
 
     def but(self, **changed: int) -> "Pool":
-        """Spelled out, since every week of every plan comes here and `replace` takes several times as long."""
-        level, xp = changed.pop("level", self.level), changed.pop("xp", self.xp)
+        # Every week of every plan comes here, and `replace` is several times slower.
+        level = changed.pop("level", self.level)
+        xp = changed.pop("xp", self.xp)
         return Pool(self.character, self.skill, level, xp, self._tallies_with(changed))
 
 
@@ -144,7 +156,11 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """What a character does about one skill each week. The follow-up starts at level `until`, or when it must."""
+    """What a character does about one skill each week.
+
+    The `then_` teacher and source take over at level `until`, or once the first ones
+    can take the character no further.
+    """
 
     record_type: ClassVar[str] = "plans"
 
@@ -184,21 +200,25 @@ class Pending:
 
     @property
     def blocks(self) -> bool:
-        """Whether both clocks wait for it."""
+        """Whether it must be settled before time passes or a scenario ends."""
         return self.kind not in (HELD, REQUEST, OWED)
 
     @property
     def skills(self) -> list[str]:
         """The skill that it is about. An owed roll can be about several."""
-        return skills_owed(self.facts) if self.kind == OWED else [self.skill]
+        if self.kind == OWED:
+            return skills_owed(self.facts)
+        return [self.skill]
 
 
 def skills_owed(facts: dict[str, Any]) -> list[str]:
-    """Any list among an owed roll's facts holds the ids of skills."""
-    return [id for fact in facts.values() if isinstance(fact, list) for id in fact]
+    """Return the ids of an owed roll's skills, which are any lists among its facts."""
+    ids = []
+    for fact in facts.values():
+        if isinstance(fact, list):
+            ids.extend(fact)
+    return ids
 
-
-HELD, REQUEST, OWED = "held", "request", "owed"
 
 Record = Calendar | ChosenOptions | Character | Skill | Pool | Source | Plan | Pending
 RECORDS: dict[str, type[Record]] = {

@@ -80,14 +80,14 @@ class SheetRules(Generic[O]):
 
     @property
     def pool_tallies_in_use(self) -> tuple[Tally, ...]:
-        """The tallies that forms offer under these options. Others keep their values."""
+        """The tallies that forms offer under these options. The rest are kept."""
         return self.pool_tallies
 
     def starting_tallies(self, given: dict[str, int]) -> dict[str, int]:
         return given
 
     def pool_problem(self, pool: Pool) -> tuple[str, str] | None:
-        """What is wrong with a pool that somebody typed: the field, and why."""
+        """Return the field and the reason, if a pool that somebody typed is wrong."""
         if pool.level in self.levels:
             return None
         lowest = number(self.levels[0])
@@ -95,7 +95,7 @@ class SheetRules(Generic[O]):
         return "skills", f"A {self.words.level} runs from {lowest} to {highest:,}."
 
     def character_problem(self, character: Character) -> tuple[str, str] | None:
-        """What is wrong with a character's own numbers: the field, and why."""
+        """Return the field and the reason, if a character's own numbers are wrong."""
         return None
 
     def awarded(self, pool: Pool, what: str, amount: int) -> Pool:
@@ -105,11 +105,11 @@ class SheetRules(Generic[O]):
         return character.but(**{what: character[what] + amount})
 
     def has_progress(self, skill: Skill) -> bool:
-        """Whether a printed sheet needs room for this skill's progress."""
+        """Return whether a printed sheet needs room for this skill's progress."""
         return True
 
     def close_to_rising(self, pool: Pool) -> str:
-        """Why this skill is about to rise, if it is."""
+        """Return why this skill is about to rise, if it is."""
         return ""
 
     # Who can learn from what
@@ -131,22 +131,22 @@ class SheetRules(Generic[O]):
     def teacher_problem(
         self, teacher: Character, teacher_level: int, student: Character, pool: Pool
     ) -> str:
-        """Why this teacher cannot take the student any further."""
+        """Return why this teacher cannot take the student any further, if so."""
         return ""
 
     def study_problem(self, pool: Pool) -> str:
-        """Why no source can take the student any further."""
+        """Return why no source can take the student any further, if so."""
         return ""
 
     # Time
 
     @property
     def cycle(self) -> int:
-        """The weeks after which the rules repeat, and a "_week" tally stops counting."""
+        """The weeks after which the rules repeat and a "_week" tally has no effect."""
         return 1
 
     def bank_ahead(self, pool: Pool) -> tuple[int, Pool]:
-        """How many weeks of any plan will only bank time, and the pool after them.
+        """Return how many weeks of any plan only bank time, and the pool after them.
 
         The odds skip those weeks.
         """

@@ -1,10 +1,18 @@
 """Who is looking or asking, and the game as they may see it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from rules.state.game import Game
-from rules.state.records import HELD, Change, Character, Pool, Record, Source
+from rules.state.records import (
+    HELD,
+    Change,
+    Character,
+    Pending,
+    Plan,
+    Pool,
+    Record,
+    Source,
+)
 
 
 @dataclass(frozen=True)
@@ -13,21 +21,24 @@ class Viewer:
     characters: frozenset[str] = frozenset()
 
     def plays(self, character: Character) -> bool:
-        """Whether they may act for this character."""
+        """Return whether they may act for this character."""
         return self.gm or (character.id in self.characters and not character.npc)
 
     def reads(self, game: Game, character: Character) -> bool:
-        """Whether they may read this character's sheet and history."""
-        return self.plays(character) or (
-            character.known and (character.npc or game.rules.options.party_sheets)
-        )
+        """Return whether they may read this character's sheet and history."""
+        if self.plays(character):
+            return True
+        return character.known and (character.npc or game.rules.options.party_sheets)
 
     def knows(self, game: Game, character: Character) -> bool:
-        """A player also knows their own teachers, whose sheets may be closed to them."""
-        return self.reads(game, character) or any(
-            plan.uses(character.id) and self.plays(game.characters[plan.character])
-            for plan in game.plans.values()
-        )
+        """Return whether they know that this character exists."""
+        if self.reads(game, character):
+            return True
+        # A player also knows their own teachers, whose sheets may be closed to them.
+        for plan in game.plans.values():
+            if plan.uses(character.id) and self.plays(game.characters[plan.character]):
+                return True
+        return False
 
     def types_dice(self, game: Game) -> bool:
         return self.gm or game.rules.options.player_dice
@@ -40,79 +51,120 @@ GM = Viewer(gm=True)
 
 
 def seen_by(game: Game, viewer: Viewer) -> Game:
-    """A game holding only what this viewer may know. Everything that a player reaches is made from it."""
-    return game if viewer.gm else game.with_only(_open_records(game, viewer))
+    """Return a game that holds only what this viewer may know.
+
+    Everything that a player reaches is made from it.
+    """
+    if viewer.gm:
+        return game
+    return game.with_only(_open_records(game, viewer))
 
 
-def _open_records(game: Game, viewer: Viewer) -> Iterator[Record]:
-    readable = {
-        id: each for id, each in game.characters.items() if viewer.reads(game, each)
-    }
-    pools = [pool for id in readable for pool in game.sheet(id).values()]
-    plans = [
-        plan
-        for plan in game.plans.values()
-        if plan.character in readable and not readable[plan.character].npc
-    ]
-    sources = [
-        replace(source, notes="") for source in game.sources.values() if source.known
-    ]
-    pending = [
-        replace(each, hidden={})
-        for each in game.pending.values()
-        if each.kind != HELD and each.character in readable
-    ]
+def _open_records(game: Game, viewer: Viewer) -> list[Record]:
+    readable = _readable_characters(game, viewer)
+    plans = _open_plans(game, readable)
+    sources = _open_sources(game)
+    questions = _open_questions(game, readable)
+    teachers, teachers_pools = _closed_teachers(game, plans, readable)
+    pools: list[Pool] = []
+    for id in readable:
+        pools.extend(game.sheet(id).values())
+    pools.extend(teachers_pools)
 
-    # A teacher whose sheet is closed or hidden shows only what their lessons rest on: their level in the subject and
-    # in teaching, and the attribute that governs the subject.
+    # A skill's name can be a secret too, so it shows only if an open record needs it.
+    needed = {pool.skill for pool in pools}
+    needed.update(plan.skill for plan in plans)
+    needed.update(source.skill for source in sources)
+    for question in questions:
+        needed.update(question.skills)
+    skills = [skill for skill in game.skills.values() if skill.id in needed]
+
+    characters = [*readable.values(), *teachers]
+    return [*characters, *skills, *pools, *sources, *plans, *questions]
+
+
+def _readable_characters(game: Game, viewer: Viewer) -> dict[str, Character]:
+    """Return, by id, those whose sheets are open, without the GM's notes."""
+    readable = {}
+    for id, character in game.characters.items():
+        if not viewer.reads(game, character):
+            continue
+        if character.notes:
+            character = replace(character, notes="")
+        readable[id] = character
+    return readable
+
+
+def _open_plans(game: Game, readable: dict[str, Character]) -> list[Plan]:
+    plans = []
+    for plan in game.plans.values():
+        student = readable.get(plan.character)
+        if student and not student.npc:
+            plans.append(plan)
+    return plans
+
+
+def _open_sources(game: Game) -> list[Source]:
+    sources = game.sources.values()
+    return [replace(source, notes="") for source in sources if source.known]
+
+
+def _open_questions(game: Game, readable: dict[str, Character]) -> list[Pending]:
+    questions = []
+    for pending in game.pending.values():
+        if pending.kind != HELD and pending.character in readable:
+            questions.append(replace(pending, hidden={}))
+    return questions
+
+
+def _closed_teachers(
+    game: Game, plans: list[Plan], readable: dict[str, Character]
+) -> tuple[list[Character], list[Pool]]:
+    """Return what shows of these plans' teachers whose sheets are closed or hidden.
+
+    That is only what their lessons rest on: their level in the subject and in
+    teaching, and the attribute that governs the subject.
+    """
     teachers: dict[str, Character] = {}
+    pools = []
     teaching = game.teaching_skill()
     for plan in plans:
         subject = game.skills[plan.skill]
-        for id in sorted({plan.teacher, plan.then_teacher}.difference(readable, [""])):
-            teacher, sheet = game.characters[id], game.sheet(id)
-            attributes = {
-                name: value
-                for name, value in teacher.attributes.items()
-                if name == subject.attribute
-            }
-            shown = teachers.get(id) or Character(
-                id, teacher.name, teacher.npc, teacher.known
-            )
-            teachers[id] = replace(shown, attributes=shown.attributes | attributes)
-            taught = [
-                skill for skill in (subject, teaching) if skill and skill.id in sheet
-            ]
-            pools.extend(Pool(id, skill.id, sheet[skill.id].level) for skill in taught)
-
-    yield from (
-        replace(each, notes="") if each.notes else each for each in readable.values()
-    )
-    yield from teachers.values()
-    # A skill's name can be a secret too, so one shows only where something else that shows needs it.
-    needed = {each.skill for group in (pools, plans, sources) for each in group}
-    needed.update(id for each in pending for id in each.skills)
-    yield from (skill for id, skill in game.skills.items() if id in needed)
-    for group in (pools, sources, plans, pending):
-        yield from group
+        for id in sorted({plan.teacher, plan.then_teacher}):
+            if not id or id in readable:
+                continue
+            teacher = game.characters[id]
+            if id not in teachers:
+                teachers[id] = Character(id, teacher.name, teacher.npc, teacher.known)
+            if subject.attribute in teacher.attributes:
+                governing = {subject.attribute: teacher.attributes[subject.attribute]}
+                shown = teachers[id]
+                teachers[id] = replace(shown, attributes=shown.attributes | governing)
+            sheet = game.sheet(id)
+            for skill in (subject, teaching):
+                if skill and skill.id in sheet:
+                    pools.append(Pool(id, skill.id, sheet[skill.id].level))
+    return list(teachers.values()), pools
 
 
 def players_would_notice(game: Game, changes: list[Change]) -> bool:
-    """Whether changes just made to the game alter what any player can see of it."""
-    if all(
-        getattr(change.after or change.before, "kind", "") == HELD for change in changes
-    ):
+    """Return whether changes just made to the game alter what any player can see."""
+    if all(_is_held_result(change) for change in changes):
         return False
-
-    def as_seen() -> dict[tuple[str, str], Record]:
-        everyone = Viewer(characters=frozenset(game.characters))
-        return {
-            (record.record_type, record.id): record
-            for record in seen_by(game, everyone).records()
-        }
-
-    after, savepoint = as_seen(), game.savepoint()
+    after = _seen_by_any_player(game)
+    savepoint = game.savepoint()
     game.apply(change.reversed() for change in changes)
-    before = as_seen()
+    before = _seen_by_any_player(game)
     game.rewind(savepoint)
     return before != after
+
+
+def _is_held_result(change: Change) -> bool:
+    record = change.after or change.before
+    return isinstance(record, Pending) and record.kind == HELD
+
+
+def _seen_by_any_player(game: Game) -> dict[tuple[str, str], Record]:
+    everyone = Viewer(characters=frozenset(game.characters))
+    records = seen_by(game, everyone).records()
+    return {(record.record_type, record.id): record for record in records}
