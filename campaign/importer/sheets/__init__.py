@@ -1,0 +1,1 @@
+"""Importing characters, skills and sources from spreadsheets and Foundry actors."""

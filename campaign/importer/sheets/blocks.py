@@ -1,4 +1,4 @@
-"""Finding the tables in a grid, and which way each is laid out."""
+"""Finding the blocks (a spreadsheet's tables) in a grid, and how each is laid out."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,20 +7,18 @@ from itertools import pairwise
 from xlsxwriter.utility import xl_col_to_name
 
 from campaign.importer.sheets import headings, sides
-from campaign.importer.sheets.cells import is_number, is_yes_or_no
+from campaign.importer.sheets.cells import is_number, is_value
 from campaign.importer.sheets.grids import Grid, Row
 from campaign.importer.sheets.headings import Vocabulary, word
 from campaign.importer.sheets.sides import Side
 from rules.state.records import Character
 
-WIDE, SIDEWAYS, LONG, SOURCES, SKILLS, UNCLEAR = (
-    "wide",
-    "sideways",
-    "long",
-    "sources",
-    "skills",
-    "",
-)
+WIDE = "wide"
+SIDEWAYS = "sideways"
+LONG = "long"
+SOURCES = "sources"
+SKILLS = "skills"
+UNCLEAR = ""
 LAYOUTS = {
     WIDE: "A row per character",
     SIDEWAYS: "A column per character",
@@ -36,6 +34,8 @@ ROWS_ABOVE_A_HEADING = 50
 
 @dataclass(frozen=True)
 class Block:
+    """A row of headings, and the rows under it."""
+
     sheet: str
     # The worksheet's name, or else a line of its own just above the headings.
     title: str
@@ -43,168 +43,179 @@ class Block:
     rows: list[Row]
     # By a row's number, what the dividers above it say.
     sides: dict[int, Side]
-    # The row over the headings, which may divide a table that has a column for each character.
+    # The row over the headings, which may divide a block with a column per character.
     banner: list[str]
-    # In a turned table, each row's number is a column's, and this holds the number of each column's row.
+    # In a turned block, each row's number is really a column's, and this holds the
+    # number of the row that each column came from.
     turned: tuple[int, ...] = ()
 
     def address(self, row: Row, column: int) -> str:
-        across, down = (
-            (row.number, self.turned[column])
-            if self.turned
-            else (column + 1, row.number)
-        )
-        return (
-            f"{self.sheet}{'!' if self.sheet else ''}{xl_col_to_name(across - 1)}{down}"
-        )
+        """Return a cell's address in the file, such as "B4" or "Party!B4"."""
+        if self.turned:
+            cell = f"{xl_col_to_name(row.number - 1)}{self.turned[column]}"
+        else:
+            cell = f"{xl_col_to_name(column)}{row.number}"
+        if self.sheet:
+            return f"{self.sheet}!{cell}"
+        return cell
 
     def column_address(self, column: int) -> str:
-        return (
-            f"Row {self.turned[column]}"
-            if self.turned
-            else f"Column {xl_col_to_name(column)}"
-        )
+        if self.turned:
+            return f"Row {self.turned[column]}"
+        return f"Column {xl_col_to_name(column)}"
 
     def on_its_side(self) -> "Block":
-        lines = [self.header, *self.rows]
-        columns = [
-            Row(number, list(cells))
-            for number, cells in enumerate(
-                zip(*(row.cells for row in lines), strict=True), 1
-            )
-        ]
+        """Return the block with its rows and columns exchanged."""
+        rows = [self.header, *self.rows]
+        transposed = zip(*(row.cells for row in rows), strict=True)
+        columns = [Row(at, list(cells)) for at, cells in enumerate(transposed, 1)]
         first = self.first_column
         # To the left of the labels there may be row numbers, which have no heading.
-        rest = [
-            each
-            for at, each in enumerate(columns)
-            if at != first and (each.cells[0] if at < first else any(each.cells))
-        ]
-        across, side = {}, self.sides[self.header.number]
+        kept = [column for column in columns[:first] if column.cells[0]]
+        kept += [column for column in columns[first + 1 :] if any(column.cells)]
+        across = {}
+        side = self.sides[self.header.number]
         for column, over in zip(columns, self.banner, strict=True):
             side = sides.of_divider(column.cells) or sides.of_title(over) or side
             across[column.number] = side
         return replace(
             self,
             header=columns[first],
-            rows=rest,
+            rows=kept,
             sides=across,
-            turned=tuple(row.number for row in lines),
+            turned=tuple(row.number for row in rows),
         )
 
     @property
     def first_column(self) -> int:
-        """Where the names are: under a heading that says so, or else in the first column of text."""
+        """The column of names: one whose heading says so, or else the first of text."""
         for index, heading in enumerate(self.header.cells):
             if word(heading) in OPENERS:
                 return index
-        texts = (
-            index
-            for index in range(len(self.header.cells))
-            if any(
-                row.cells[index] and not is_number(row.cells[index])
-                for row in self.rows
-            )
-        )
-        return next(texts, 0)
+        for index in range(len(self.header.cells)):
+            for row in self.rows:
+                if row.cells[index] and not is_number(row.cells[index]):
+                    return index
+        return 0
 
 
 def filled(row: Row) -> list[str]:
     return [cell for cell in row.cells if cell]
 
 
-def find_tables(grid: Grid, sheet: str) -> Iterator[Block]:
-    """Tables may follow one another down a sheet, each after an empty row or a title."""
+def find_blocks(grid: Grid, sheet: str) -> Iterator[Block]:
+    """Yield the blocks down a sheet. Each later one follows an empty row or a title."""
     rows = grid.rows
-    start = _first_heading(rows)
-    if start is None:
+    starts = _heading_rows(rows)
+    if not starts:
         return
-    starts = [start]
-    for index in range(start + 1, len(rows)):
-        row, above = rows[index], rows[index - 1]
-        set_apart = row.number > above.number + 1 or (
-            index - 1 != starts[-1] and len(filled(above)) == 1
-        )
-        if row.cells == rows[starts[-1]].cells or (set_apart and _opens_a_table(row)):
-            starts.append(index)
-    titles = [_title(rows, index) for index in starts]
-    ends = [
-        index - bool(title) for index, title in zip(starts[1:], titles[1:], strict=True)
-    ]
     divided = _sides_down(grid, starts)
-    for index, end, title in zip(starts, [*ends, len(rows)], titles, strict=True):
-        header, named = rows[index], title if word(title) in OPENERS else grid.name
-        banner = (
-            rows[index - 1].cells if index == start > 0 else [""] * len(header.cells)
-        )
-        yield Block(sheet, named, header, rows[index + 1 : end], divided, banner)
+    for start, end in pairwise([*starts, len(rows)]):
+        if end < len(rows) and _title(rows, end):
+            # The last row is the next block's title.
+            end -= 1
+        header = rows[start]
+        title = _title(rows, start)
+        if word(title) not in OPENERS:
+            title = grid.name
+        if start == starts[0] and start > 0:
+            banner = rows[start - 1].cells
+        else:
+            banner = [""] * len(header.cells)
+        yield Block(sheet, title, header, rows[start + 1 : end], divided, banner)
+
+
+def _heading_rows(rows: list[Row]) -> list[int]:
+    """Return the index of each row that starts a block."""
+    first = _first_heading(rows)
+    if first is None:
+        return []
+    starts = [first]
+    for index in range(first + 1, len(rows)):
+        row = rows[index]
+        above = rows[index - 1]
+        after_a_gap = row.number > above.number + 1
+        after_a_title = index - 1 != starts[-1] and len(filled(above)) == 1
+        set_apart = after_a_gap or after_a_title
+        repeated = row.cells == rows[starts[-1]].cells
+        if repeated or (set_apart and _opens_a_block(row)):
+            starts.append(index)
+    return starts
 
 
 def _sides_down(grid: Grid, starts: list[int]) -> dict[int, Side]:
-    """A divider holds until the next, through any further tables. Only a title of teachers ends with its own table."""
-    rows, usual = grid.rows, sides.of_title(grid.name)
-    others = {
-        index
-        for before, index in pairwise(starts)
-        if rows[index].cells != rows[before].cells
-    }
-    found, side, just_said = {}, usual, Side.UNSAID
+    """Return each row's side, by the row's number.
+
+    A divider holds until the next, through any further blocks. Only a title of teachers
+    ends with its own block.
+    """
+    rows = grid.rows
+    usual = sides.of_title(grid.name)
+    new_headings = set()
+    for before, index in pairwise(starts):
+        if rows[index].cells != rows[before].cells:
+            new_headings.add(index)
+    found = {}
+    side = usual
+    just_said = Side.UNSAID
     for index, row in enumerate(rows):
-        if index in others and side == Side.TEACHERS and not just_said:
+        if index in new_headings and side == Side.TEACHERS and not just_said:
             side = usual
         just_said = sides.of_divider(row.cells)
-        side = found[row.number] = just_said or side
+        side = just_said or side
+        found[row.number] = side
     return found
 
 
 def _title(rows: list[Row], heading: int) -> str:
-    above = filled(rows[heading - 1]) if heading else []
-    apart = heading <= 1 or rows[heading - 1].number > rows[heading - 2].number + 1
-    return above[0] if len(above) == 1 and (apart or word(above[0]) in OPENERS) else ""
+    """Return the title that stands alone above a row of headings, if there is one."""
+    if heading == 0:
+        return ""
+    above = filled(rows[heading - 1])
+    if len(above) != 1:
+        return ""
+    apart = heading == 1 or rows[heading - 1].number > rows[heading - 2].number + 1
+    if apart or word(above[0]) in OPENERS:
+        return above[0]
+    return ""
 
 
-def _opens_a_table(row: Row) -> bool:
+def _opens_a_block(row: Row) -> bool:
     first, *others = filled(row)
-    return (
-        word(first) in OPENERS
-        and bool(others)
-        and not any(is_number(cell) or is_yes_or_no(cell) for cell in others)
-    )
+    return word(first) in OPENERS and bool(others) and not any(map(is_value, others))
 
 
 def _first_heading(rows: list[Row]) -> int | None:
-    """The last line that could be the headings before the numbers start; one that says "Name" is preferred."""
+    """Return the index of the first block's headings."""
     top = rows[:ROWS_ABOVE_A_HEADING]
     widths = [len(filled(row)) for row in top]
+    # Best is a row of about the block's width that says "Name", or the like.
     for index, row in enumerate(top):
-        wide_enough = widths[index] > 1 and 2 * widths[index] >= max(
-            widths[index : index + 3]
-        )
-        if (
-            wide_enough
-            and any(word(cell) in OPENERS for cell in row.cells)
-            and not _is_a_banner(top, index)
-        ):
+        width = widths[index]
+        wide_enough = width > 1 and 2 * width >= max(widths[index : index + 3])
+        if not wide_enough or OPENERS.isdisjoint(map(word, row.cells)):
+            continue
+        if not _is_a_banner(top, index):
             return index
+    # Next best is the last row before the numbers start.
     for index, (row, below) in enumerate(pairwise(top)):
-        if (
-            not any(map(is_number, row.cells))
-            and any(map(is_number, below.cells))
-            and widths[index + 1] > 1
-        ):
+        if any(map(is_number, row.cells)):
+            continue
+        if any(map(is_number, below.cells)) and widths[index + 1] > 1:
             return index
-    return next(
-        (index for index, row in enumerate(top) if word(filled(row)[0]) in PEOPLE), None
-    )
+    # Otherwise it may be a bare list of names.
+    for index, row in enumerate(top):
+        if word(filled(row)[0]) in PEOPLE:
+            return index
+    return None
 
 
 def _is_a_banner(rows: list[Row], index: int) -> bool:
-    """As "Attributes" and "Skills" are, over groups of columns, when the real headings come next."""
-    below = rows[index + 1 : index + 2]
-    return any(
-        len(filled(row)) > len(filled(rows[index])) and _opens_a_table(row)
-        for row in below
-    )
+    """Whether a row only groups the headings under it, as "Attributes, Skills" does."""
+    if index + 1 == len(rows):
+        return False
+    below = rows[index + 1]
+    return len(filled(below)) > len(filled(rows[index])) and _opens_a_block(below)
 
 
 def _divides(block: Block, column: int) -> bool:
@@ -214,45 +225,51 @@ def _divides(block: Block, column: int) -> bool:
 
 
 def layout_of(block: Block, vocabulary: Vocabulary) -> str:
-    said = {
-        word(cell)
-        for at, cell in enumerate(block.header.cells)
-        if cell and not _divides(block, at)
-    }
-    people, skill = said & PEOPLE, said & headings.SKILL_WORDS
-    named_sources = said & headings.SOURCE_WORDS and not people
-    if skill and (
-        named_sources
-        or "obscurity" in said
-        or word(block.title) in headings.SOURCE_WORDS
-    ):
-        return SOURCES
-    if skill and (people or "player" in said):
-        return LONG
-    if skill:
-        about_skills = (
-            headings.GOVERNS_WORDS
-            | headings.NOTE_WORDS
-            | {"retired", *vocabulary.of_skill}
-        )
-        if said - skill <= about_skills:
-            return SKILLS
-        return LONG if said & headings.LEVEL_WORDS else SIDEWAYS
+    """Guess a block's layout from its headings and its first column."""
+    said = set()
+    for index, cell in enumerate(block.header.cells):
+        if cell and not _divides(block, index):
+            said.add(word(cell))
+    if said & headings.SKILL_WORDS:
+        return _layout_with_a_skill_column(block, said, vocabulary)
+
     first = block.first_column
     across = [cell for cell in block.header.cells[first + 1 :] if cell]
     down = [row.cells[first] for row in block.rows[:500] if row.cells[first]]
-    for_rows, for_columns = (
-        sum(map(vocabulary.recognises, labels))
-        + sum(bool(vocabulary.game.named(Character, name)) for name in names)
-        for labels, names in ((across, down), (down, across))
-    )
-    # A heading such as "Name" settles it, unless what is known all points the other way.
-    if people:
-        return SIDEWAYS if for_columns > 1 and not for_rows else WIDE
-    return (
-        WIDE
-        if for_rows > for_columns
-        else SIDEWAYS
-        if for_columns > for_rows
-        else UNCLEAR
-    )
+    for_rows = _evidence(vocabulary, labels=across, names=down)
+    for_columns = _evidence(vocabulary, labels=down, names=across)
+    # A heading such as "Name" settles it, unless all that is known says otherwise.
+    if said & PEOPLE:
+        if for_columns > 1 and not for_rows:
+            return SIDEWAYS
+        return WIDE
+    if for_rows > for_columns:
+        return WIDE
+    if for_columns > for_rows:
+        return SIDEWAYS
+    return UNCLEAR
+
+
+def _layout_with_a_skill_column(
+    block: Block, said: set[str], vocabulary: Vocabulary
+) -> str:
+    people = said & PEOPLE
+    names_sources = said & headings.SOURCE_WORDS and not people
+    titled_sources = word(block.title) in headings.SOURCE_WORDS
+    if names_sources or titled_sources or "obscurity" in said:
+        return SOURCES
+    if people or "player" in said:
+        return LONG
+    about_skills = {"retired", *vocabulary.of_skill}
+    about_skills |= headings.GOVERNS_WORDS | headings.NOTE_WORDS
+    if said - headings.SKILL_WORDS <= about_skills:
+        return SKILLS
+    if said & headings.LEVEL_WORDS:
+        return LONG
+    return SIDEWAYS
+
+
+def _evidence(vocabulary: Vocabulary, *, labels: list[str], names: list[str]) -> int:
+    """Count the labels that belong on a sheet, and the names that are characters'."""
+    characters = [name for name in names if vocabulary.game.named(Character, name)]
+    return sum(map(vocabulary.recognises, labels)) + len(characters)

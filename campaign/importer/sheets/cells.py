@@ -16,22 +16,23 @@ NOTHING = frozenset({"", "-", "--", "---", "n/a", "na", "none", "null", "nan"})
 YES = frozenset({"yes", "y", "true", "1", "x", "✓", "✔", "☑", "✅", "*"})
 NO = frozenset({"no", "n", "false", "0", "☐"})
 
-# A spreadsheet program runs text that starts with one of these, unless an apostrophe comes first.
+# A spreadsheet program runs text that starts with one of these, unless an apostrophe
+# comes first.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 FORMULA_OPENERS = frozenset("'=+-@\t\r")
 GUARDED = re.compile(r"'+[=+\-@\t\r]")
 
 
 def plain(cell: str) -> str:
-    """For comparing with the words and numbers that the importer knows. None of those is long."""
+    """Return the start of a cell, in a form to compare with known words and numbers."""
     return _plain(cell[:100])
 
 
 @lru_cache(maxsize=4096)
 def _plain(cell: str) -> str:
-    return " ".join(
-        unicodedata.normalize("NFKC", cell).translate(MINUS_SIGNS).casefold().split()
-    ).strip("\ufe0f")
+    folded = unicodedata.normalize("NFKC", cell).translate(MINUS_SIGNS).casefold()
+    # A tick is often followed by the code that asks for its emoji form.
+    return " ".join(folded.split()).strip("\ufe0f")
 
 
 def is_empty(cell: str) -> bool:
@@ -46,31 +47,42 @@ def is_yes_or_no(cell: str) -> bool:
     return plain(cell) in YES or plain(cell) in NO
 
 
+def is_value(cell: str) -> bool:
+    """Whether a cell holds a number, or a yes or no, and so is not a name or a note."""
+    return is_number(cell) or is_yes_or_no(cell)
+
+
 def quoted(cell: str) -> str:
     return f"“{shown(cell)}”"
 
 
 def shown(cell: str) -> str:
-    """Short enough for a message, and harmless in a terminal."""
-    return re.sub("[\0-\x1f\x7f-\x9f]", "�", " ".join(cell[:80].split())) + (
-        "…" if len(cell) > 80 else ""
-    )
+    """Return a cell short enough for a message, and harmless in a terminal."""
+    start = " ".join(cell[:80].split())
+    start = re.sub("[\0-\x1f\x7f-\x9f]", "�", start)
+    if len(cell) > 80:
+        return f"{start}…"
+    return start
 
 
 def text(cell: str) -> str:
-    return cell[1:] if GUARDED.match(cell) else cell
+    """Return a cell without the apostrophe that keeps it from running as a formula."""
+    if GUARDED.match(cell):
+        return cell[1:]
+    return cell
 
 
 def whole(cell: str) -> int:
-    if found := WHOLE.fullmatch(plain(cell)):
+    said = plain(cell)
+    if found := WHOLE.fullmatch(said):
         return int(found[1] + found[2])
-    if EXPONENT.fullmatch(plain(cell)) and float(plain(cell)).is_integer():
-        return int(float(plain(cell)))
+    if EXPONENT.fullmatch(said) and float(said).is_integer():
+        return int(float(said))
     raise Refusal(f"{quoted(cell)} is not a whole number.")
 
 
 def span(cell: str) -> tuple[int, int]:
-    """One level, or a range such as 2–5."""
+    """Return the lowest and highest level of a range such as 2–5, or of one level."""
     if found := SPAN.fullmatch(plain(cell)):
         return int(found[1]), int(found[2])
     if not WHOLE.fullmatch(plain(cell)):
@@ -79,9 +91,12 @@ def span(cell: str) -> tuple[int, int]:
 
 
 def tick(cell: str, yes: tuple[str, ...] = (), no: tuple[str, ...] = ()) -> bool:
+    """Read a yes or a no. `yes` and `no` are further words for them."""
     said = plain(cell)
-    if not (is_yes_or_no(cell) or said in yes or said in no):
-        raise Refusal(
-            f"{quoted(cell)} is not “{(*yes, 'yes')[0]}” or “{(*no, 'no')[0]}”."
-        )
-    return said in YES or said in yes
+    if said in YES or said in yes:
+        return True
+    if said in NO or said in no:
+        return False
+    a_yes = yes[0] if yes else "yes"
+    a_no = no[0] if no else "no"
+    raise Refusal(f"{quoted(cell)} is not “{a_yes}” or “{a_no}”.")

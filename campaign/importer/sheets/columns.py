@@ -1,6 +1,6 @@
-"""What each column of a table is taken for."""
+"""What each column of a block is taken for."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from campaign.importer.sheets import headings
@@ -37,23 +37,44 @@ STATUSES = {
     "retired": "retired",
     "dead": "dead",
 }
+# The headings that a column of names may have, best first.
+SOURCE_NAMES = [headings.SOURCE_WORDS, headings.NAME_WORDS]
+CHARACTER_NAMES = [
+    headings.CHARACTER_WORDS,
+    headings.NAME_WORDS,
+    headings.TEACHER_WORDS,
+    frozenset({"player"}),
+]
 
 
 def _says_npc_or_not(cell: str) -> bool:
     return is_yes_or_no(cell) or plain(cell) in NPC_WORDS + PC_WORDS
 
 
-# A column with one of these headings, but nothing of the kind in it, is somebody's own: a "Role" of "Healer".
-FITS = dict.fromkeys(("type", "kind", "role"), _says_npc_or_not) | {
-    "status": lambda cell: plain(cell) in STATUSES,
-    "secret": lambda cell: is_yes_or_no(cell) or plain(cell).startswith("yes"),
+def _says_a_status(cell: str) -> bool:
+    return plain(cell) in STATUSES
+
+
+def _says_secret_or_not(cell: str) -> bool:
+    return is_yes_or_no(cell) or plain(cell).startswith("yes")
+
+
+# A column with one of these headings, but nothing of the kind in it, is the GM's own:
+# a "Role" of "Healer".
+FITS = {
+    "type": _says_npc_or_not,
+    "kind": _says_npc_or_not,
+    "role": _says_npc_or_not,
+    "status": _says_a_status,
+    "secret": _says_secret_or_not,
 }
 
 
 @dataclass
 class Column:
-    """One column, or one of the names under "Skill". `field` is what the preview's form calls it."""
+    """One column, or one of the names under "Skill"."""
 
+    # What the preview's form calls it.
     field: str
     address: str
     heading: str
@@ -68,119 +89,115 @@ def read_columns(
     prefix: str,
     choices: Mapping[str, str],
 ) -> list[Column]:
+    """Return the block's columns, each with the GM's choice of meaning, or a guess."""
     allowed = vocabulary.choices(sources=layout == SOURCES)
-    name_at = None if layout == SKILLS else _name_column(block, layout)
-    columns, last_skill = [], ""
+    name_at = _name_column(block, layout)
+    columns = []
+    last_skill = ""
     for index, heading in enumerate(block.header.cells):
-        cells = [
-            row.cells[index] for row in block.rows if not is_empty(row.cells[index])
-        ]
+        cells = _cells_under(block, index)
         if index == name_at:
             guess = Meaning(NAME)
-        elif not heading:
-            # Numbers with no heading usually mean that a row has slipped sideways. Those left of the names count rows.
-            guess = Meaning(
-                UNDECIDED
-                if index > (name_at or 0) and any(map(is_number, cells))
-                else SKIP
-            )
-        else:
+        elif heading:
             guess = _guess(heading, cells, block, layout, vocabulary)
+        elif index > (name_at or 0) and any(map(is_number, cells)):
+            # Numbers with no heading usually mean that a row has slipped sideways.
+            # Those left of the names only count the rows.
+            guess = Meaning(UNDECIDED)
+        else:
+            guess = Meaning(SKIP)
         column = Column(
-            f"{prefix}:{index}",
-            block.column_address(index),
-            heading,
-            "; ".join(cells[:3]),
-            guess,
+            field=f"{prefix}:{index}",
+            address=block.column_address(index),
+            heading=heading,
+            sample="; ".join(cells[:3]),
+            meaning=guess,
         )
-        _choose(column, vocabulary, allowed, choices)
-        if column.meaning.role == SKILL:
-            last_skill = column.meaning.subject
-        elif (
-            column.meaning.role.startswith(POOL)
-            and not column.meaning.subject
-            and layout != LONG
-        ):
+        _apply_choice(column, vocabulary, allowed, choices)
+        role, subject, _ = column.meaning
+        if role == SKILL:
+            last_skill = subject
+        elif role.startswith(POOL) and not subject and layout != LONG:
+            # A bare "XP" belongs to the skill on its left.
             column.meaning = column.meaning._replace(subject=last_skill)
         columns.append(column)
     return columns
 
 
+def _cells_under(block: Block, index: int) -> list[str]:
+    return [row.cells[index] for row in block.rows if not is_empty(row.cells[index])]
+
+
 def read_labels(
-    cells: Iterator[str],
+    cells: Iterable[str],
     vocabulary: Vocabulary,
     prefix: str,
     choices: Mapping[str, str],
 ) -> dict[str, Column]:
-    """What each name under "Skill" is taken for, since attributes are listed there too."""
+    """Return what each name under "Skill" means, as attributes are listed there too."""
     allowed = label_choices(vocabulary)
     labels: dict[str, Column] = {}
     for cell in cells:
-        if cell and key(cell) not in labels:
-            label = labels[key(cell)] = Column(
-                f"{prefix}:label:{len(labels)}", "", cell, "", vocabulary.label(cell)
-            )
-            if not label.meaning.subject:
-                label.meaning = Meaning(SKILL, tidy(text(cell)))
-            _choose(label, vocabulary, allowed, choices)
+        if not cell or key(cell) in labels:
+            continue
+        meaning = vocabulary.label(cell)
+        if not meaning.subject:
+            meaning = Meaning(SKILL, tidy(text(cell)))
+        label = Column(f"{prefix}:label:{len(labels)}", "", cell, "", meaning)
+        _apply_choice(label, vocabulary, allowed, choices)
+        labels[key(cell)] = label
     return labels
 
 
 def label_choices(vocabulary: Vocabulary) -> dict[str, str]:
-    roles = (
-        SKIP,
-        SKILL,
-        headings.ATTRIBUTE,
-        *vocabulary.own.values(),
-        *vocabulary.pool.values(),
-    )
-    return {
-        role: words for role, words in vocabulary.choices().items() if role in roles
-    }
+    """Return each role that the GM may give to a name under "Skill"."""
+    roles = {SKIP, SKILL, headings.ATTRIBUTE}
+    roles.update(vocabulary.own.values(), vocabulary.pool.values())
+    offered = vocabulary.choices()
+    return {role: words for role, words in offered.items() if role in roles}
 
 
-def _choose(
+def _apply_choice(
     column: Column,
     vocabulary: Vocabulary,
     allowed: Mapping[str, str],
     choices: Mapping[str, str],
 ) -> None:
-    """The preview names a column by its place, and the command by its heading."""
-    role = choices.get(column.field) or choices.get(
-        f"heading:{key(column.heading)}", ""
-    )
-    if role in allowed and role != column.meaning.role:
-        label = vocabulary.label(column.heading)
-        # "Sword XP" as a skill is called just that; as anything's progress, it is Sword's.
-        subject = (
-            tidy(text(column.heading)) if label.role.startswith(POOL) else label.subject
-        )
-        if role.startswith(POOL):
-            subject = label.subject if label.role.startswith(POOL) else ""
-        column.meaning = Meaning(role, subject)
+    """Give a column the role that the GM chose for it, if any."""
+    # The preview names a column by its index, and the command by its heading.
+    by_heading = choices.get(f"heading:{key(column.heading)}", "")
+    role = choices.get(column.field) or by_heading
+    if role not in allowed or role == column.meaning.role:
+        return
+    label = vocabulary.label(column.heading)
+    reads_as_progress = label.role.startswith(POOL)
+    if role.startswith(POOL) == reads_as_progress:
+        subject = label.subject
+    elif reads_as_progress:
+        # "Sword XP", taken as a skill, is called just that.
+        subject = tidy(text(column.heading))
+    else:
+        subject = ""
+    column.meaning = Meaning(role, subject)
 
 
 def _name_column(block: Block, layout: str) -> int | None:
+    """Return the index of the characters' or sources' names, if they have a column."""
+    if layout == SKILLS:
+        return None
     if block.turned:
         return 0
     said = [word(cell) for cell in block.header.cells]
-    preferred = (
-        (headings.SOURCE_WORDS, headings.NAME_WORDS)
-        if layout == SOURCES
-        else (
-            headings.CHARACTER_WORDS,
-            headings.NAME_WORDS,
-            headings.TEACHER_WORDS,
-            {"player"},
-        )
-    )
+    preferred = SOURCE_NAMES if layout == SOURCES else CHARACTER_NAMES
     for words in preferred:
-        for index, each in enumerate(said):
-            if each in words:
+        for index, heading in enumerate(said):
+            if heading in words:
                 return index
     first = block.first_column
     numbers = all(is_number(row.cells[first]) for row in block.rows if row.cells[first])
-    return None if numbers or said[first] in headings.SKILL_WORDS else first
+    if numbers or said[first] in headings.SKILL_WORDS:
+        return None
+    return first
 
 
 def _guess(
@@ -188,61 +205,70 @@ def _guess(
 ) -> Meaning:
     said = word(heading)
     if layout == SOURCES:
-        return Meaning(
-            next(
-                (
-                    role
-                    for role, words in headings.SOURCE_FIELDS.items()
-                    if said in words
-                ),
-                SKIP,
-            )
-        )
-    if layout in (LONG, SKILLS) and (
-        role := _about_the_rows_skill(said, block, vocabulary)
-    ):
-        return Meaning(role)
+        return Meaning(_about_a_source(said))
     if layout == SKILLS:
+        return Meaning(_about_the_rows_skill(said, block, vocabulary) or SKIP)
+    if layout == LONG:
+        role = _about_the_rows_skill(said, block, vocabulary)
+        if role:
+            return Meaning(role)
+    return _about_a_character(heading, cells, vocabulary)
+
+
+def _about_a_source(said: str) -> str:
+    for role, words in headings.SOURCE_FIELDS.items():
+        if said in words:
+            return role
+    return SKIP
+
+
+def _about_a_character(
+    heading: str, cells: list[str], vocabulary: Vocabulary
+) -> Meaning:
+    said = word(heading)
+    label = vocabulary.label(heading)
+    has_numbers = any(map(is_number, cells))
+    is_flag = said in vocabulary.flags
+    is_note = said in headings.NOTE_WORDS
+    if said not in headings.RESERVED:
+        if label.role != SKILL:
+            return label
+        # A skill may be called "Notes", but then its column has numbers in it.
+        could_be_a_skill = has_numbers or not (is_flag or is_note)
+        if could_be_a_skill and vocabulary.game.named(Skill, heading):
+            return label
+    if is_flag:
+        if said in FITS and cells and not any(map(FITS[said], cells)):
+            return Meaning(SKIP)
+        return Meaning(vocabulary.flags[said])
+    if is_note or said.startswith("unnamed:") or (cells and not has_numbers):
         return Meaning(SKIP)
-    label, numbers = vocabulary.label(heading), any(map(is_number, cells))
-    ours = said in vocabulary.flags or said in headings.NOTE_WORDS
-    recognised = label.role != SKILL or (
-        vocabulary.game.named(Skill, heading) and (numbers or not ours)
-    )
-    if recognised and said not in headings.RESERVED:
-        return label
-    if flag := vocabulary.flags.get(said):
-        return Meaning(
-            flag
-            if said not in FITS or not cells or any(map(FITS[said], cells))
-            else SKIP
-        )
-    if (
-        said in headings.NOTE_WORDS
-        or said.startswith("unnamed:")
-        or (cells and not numbers)
-    ):
+    # With no skill to go with it, a "Level" is the character's, which is not kept.
+    if said in ("level", "lvl"):
         return Meaning(SKIP)
-    # Without a skill to go with it, a "Level" is the character's, which this ruleset does not keep.
-    return Meaning(SKIP) if said in ("level", "lvl") else label
+    return label
 
 
 def _about_the_rows_skill(said: str, block: Block, vocabulary: Vocabulary) -> str:
-    rules = vocabulary.rules
+    """Return the role of a column that describes the skill in each row, or else ""."""
     if said in headings.SKILL_WORDS:
         return SKILL_NAME
-    if said in headings.LEVEL_WORDS:
-        levels = [
-            each
-            for each in map(word, block.header.cells)
-            if each in headings.LEVEL_WORDS
-        ]
-        if said == (rules.words.level if rules.words.level in levels else levels[0]):
-            return LEVEL
+    if said in headings.LEVEL_WORDS and said == _level_heading(block, vocabulary):
+        return LEVEL
     if said in headings.GOVERNS_WORDS:
-        return GOVERNS if rules.usual_attribute else SKIP
-    return (
-        "retired"
-        if said == "retired"
-        else vocabulary.pool.get(said) or vocabulary.of_skill.get(said, "")
-    )
+        if vocabulary.rules.usual_attribute:
+            return GOVERNS
+        return SKIP
+    if said == "retired":
+        return "retired"
+    return vocabulary.pool.get(said) or vocabulary.of_skill.get(said, "")
+
+
+def _level_heading(block: Block, vocabulary: Vocabulary) -> str:
+    """Of the headings that could mean a level, pick the ruleset's own or the first."""
+    said = map(word, block.header.cells)
+    levels = [heading for heading in said if heading in headings.LEVEL_WORDS]
+    own = vocabulary.rules.words.level
+    if own in levels:
+        return own
+    return levels[0]

@@ -20,6 +20,8 @@ MOST = {
 
 
 class Origin(NamedTuple):
+    """Where in the file a value came from."""
+
     cell: str
     heading: str = ""
 
@@ -49,16 +51,25 @@ class DraftRecord:
         return (column, key(subject)) in self.given
 
     def blame(self, origin: Origin, why: str) -> str:
-        about = ", ".join(
-            shown(each) for each in dict.fromkeys((self.name, origin.heading)) if each
-        )
+        """Return a problem with its cell, as in "B4 (Ann, Sword): why"."""
+        names = dict.fromkeys((self.name, origin.heading))
+        about = ", ".join(shown(name) for name in names if name)
         return f"{origin.cell} ({about}): {why}"
+
+    def origin_of(self, column: str, subject: str) -> Origin:
+        """Return where a value came from, or failing that its skill or this record."""
+        for name in (column, "skills"):
+            if self.has(name, subject):
+                _, origin = self.given[name, key(subject)]
+                return origin
+        return self.origin
 
 
 @dataclass
 class Draft:
     progress_bar: ProgressBar
-    lines: dict[str, dict[str, DraftRecord]] = field(
+    # By kind, and then by the key of the record's name.
+    records: dict[str, dict[str, DraftRecord]] = field(
         default_factory=lambda: {kind: {} for kind in MOST}
     )
     skipped: list[str] = field(default_factory=list)
@@ -71,49 +82,53 @@ class Draft:
         return len(self.problems) >= PROBLEMS_SHOWN
 
     def count(self, *, level: bool) -> None:
-        """The rules would refuse this much too, but only once all of it had been read."""
-        self.values, self.levels = self.values + 1, self.levels + level
+        """Count a value, so that too large a file is refused before it is all read."""
+        self.values += 1
+        if level:
+            self.levels += 1
         if self.levels > limits.LISTED_SKILLS or self.values > MOST_VALUES:
             raise Refusal(
-                f"That file has more than a campaign can hold: {limits.LISTED_SKILLS:,} skills on all its sheets."
+                "That file has more than a campaign can hold: "
+                f"{limits.LISTED_SKILLS:,} skills on all its sheets."
             )
 
-    def line(self, kind: str, name: str, origin: Origin) -> DraftRecord:
-        lines, name = self.lines[kind], tidy(name)
-        if key(name) not in lines:
-            if len(lines) == MOST[kind]:
+    def record(self, kind: str, name: str, origin: Origin) -> DraftRecord:
+        """Return the record of this kind and name, starting it if it is new."""
+        records = self.records[kind]
+        name = tidy(name)
+        if key(name) not in records:
+            if len(records) == MOST[kind]:
                 raise Refusal(
-                    f"That file has more than {MOST[kind]:,} {kind}, which is the limit for a campaign."
+                    f"That file has more than {MOST[kind]:,} {kind}, "
+                    "which is the limit for a campaign."
                 )
-            lines[key(name)] = DraftRecord(name, origin)
-        return lines[key(name)]
+            records[key(name)] = DraftRecord(name, origin)
+        return records[key(name)]
 
     def object_to(self, problem: str) -> None:
         if not self.hopeless:
             self.problems.append(problem)
 
     def action(self) -> dict[str, Any]:
-        return {"kind": IMPORT} | {
-            kind: [
-                {"skill" if kind == "skills" else "name": line.name} | line.values
-                for line in lines.values()
-            ]
-            for kind, lines in self.lines.items()
-        }
+        """Return the values of the import action."""
+        action: dict[str, Any] = {"kind": IMPORT}
+        for kind, records in self.records.items():
+            name_field = "skill" if kind == "skills" else "name"
+            action[kind] = []
+            for record in records.values():
+                action[kind].append({name_field: record.name} | record.values)
+        return action
 
     def explain(self, refusal: Refusal) -> None:
-        """The rules name a field, as in `characters:1:xp:Sword`; the GM is told its cell."""
-        for path, why in (refusal.errors or {"": refusal.message}).items():
-            kind, index, column, subject = [*path.split(":", 3), "", "", ""][:4]
-            if kind not in self.lines or not index.isdecimal():
+        """Turn the rules' refusal into problems that name the cells at fault."""
+        errors = refusal.errors or {"": refusal.message}
+        for path, why in errors.items():
+            # A path is such as `characters:1:xp:Sword`, or the start of one.
+            parts = [*path.split(":", 3), "", "", ""]
+            kind, index, column, subject = parts[:4]
+            if kind not in self.records or not index.isdecimal():
                 self.object_to(why)
                 continue
-            line = list(self.lines[kind].values())[int(index)]
-            found = line.given.get((column, key(subject))) or line.given.get(
-                ("skills", key(subject))
-            )
-            self.object_to(
-                line.blame(
-                    found[1] if found else line.origin, why.removeprefix(f"{subject}: ")
-                )
-            )
+            record = list(self.records[kind].values())[int(index)]
+            origin = record.origin_of(column, subject)
+            self.object_to(record.blame(origin, why.removeprefix(f"{subject}: ")))

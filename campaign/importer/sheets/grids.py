@@ -18,17 +18,26 @@ from campaign.importer.sheets import workbook
 from campaign.importer.sheets.cells import is_number
 from rules.basics.refusals import Refusal
 
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP = b"PK\x03\x04"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = "\t;,|"
+# Added after the text, where only an unclosed quotation mark can draw it into a cell.
 LAST_LINE = "\x1f"
 # What copying from a page or a chat leaves around a cell.
 PADDING = " \t\r\n\xa0\u2009\u202f\u3000\u200b\u200e\u200f\ufeff\x1a"
 RULED_LINE = re.compile(r":?[-=_]{3,}:?|```\w*")
-UNREADABLE = "That is not a file that can be imported. Save it as CSV, XLSX or ODS, or paste its cells."
+# Pasted cells are quoted only when they must be, so a nickname in quotes can open one.
+NICKNAME = re.compile(r'(?:^|\t)"[^"\t\n]+" +[^\s"]', re.MULTILINE)
+UNREADABLE = (
+    "That is not a file that can be imported. "
+    "Save it as CSV, XLSX or ODS, or paste its cells."
+)
 TOO_BIG = (
-    f"That file spreads over too many cells. The limits are {limits.ROWS:,} rows, {limits.COLUMNS:,} columns and "
-    f"{limits.CELLS:,} cells, counting the empty ones between. Look for a stray cell far from the table."
+    "That file spreads over too many cells. "
+    f"The limits are {limits.ROWS:,} rows, {limits.COLUMNS:,} columns and "
+    f"{limits.CELLS:,} cells, counting the empty ones between. "
+    "Look for a stray cell far from the table."
 )
 
 
@@ -38,7 +47,10 @@ class Row(NamedTuple):
 
 
 class Grid(NamedTuple):
-    """The rows that hold anything, all of one width. A text file's has no name; a hidden worksheet's has no rows."""
+    """The rows that hold anything, all of one width.
+
+    A text file's grid has no name, and a hidden worksheet's has no rows.
+    """
 
     name: str
     rows: list[Row]
@@ -50,8 +62,9 @@ def is_workbook(content: bytes) -> bool:
 
 
 def decode(content: bytes) -> str:
-    # Scored as prose, a short table of names can look more like Windows-1252 than like the UTF-8 that it is. With
-    # next to nothing sampled, the first encoding that can read the whole file wins.
+    # Scored as prose, a short table of names can look more like Windows-1252 than like
+    # the UTF-8 that it is. With next to nothing sampled, the first encoding that can
+    # read the whole file wins.
     match = charset_normalizer.from_bytes(
         content,
         steps=1,
@@ -62,7 +75,8 @@ def decode(content: bytes) -> str:
     ).best()
     if match is None or "\0" in str(match):
         raise Refusal(
-            f"{UNREADABLE} Text must be in UTF-8, Windows-1252, or UTF-16 with a byte-order mark."
+            f"{UNREADABLE} "
+            "Text must be in UTF-8, Windows-1252, or UTF-16 with a byte-order mark."
         )
     return str(match)
 
@@ -70,39 +84,41 @@ def decode(content: bytes) -> str:
 def read_text(text: str) -> Grid:
     if max(text.count("\n"), text.count("\r")) > 6 * limits.ROWS:
         raise Refusal(TOO_BIG)
-    separator = max(SEPARATORS, key=lambda each: _fit(text[:20_000], each))
+    separator = max(SEPARATORS, key=lambda candidate: _fit(text[:20_000], candidate))
     try:
         return _grid("", _rows(text, separator))
     except csv.Error:
         raise Refusal(
-            "A cell in that file is far too long. Look for a quotation mark that is never closed."
+            "A cell in that file is far too long. "
+            "Look for a quotation mark that is never closed."
         ) from None
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int]:
-    """The right separator sets apart the most numbers that have a heading. Failing that, the most cells."""
-    rows = [
-        row
-        for row in csv.reader(StringIO(sample, newline=""), delimiter=separator)
-        if len(row) > 1
-    ]
-    heading = max((len(row) for row in rows if not any(map(is_number, row))), default=0)
-    return sum(
-        is_number(cell.strip(' "')) for row in rows for cell in row[:heading]
-    ), sum(map(len, rows))
+    """Score a separator: the numbers that it puts under a heading, then its cells."""
+    reader = csv.reader(StringIO(sample, newline=""), delimiter=separator)
+    rows = [row for row in reader if len(row) > 1]
+    heading_width = 0
+    for row in rows:
+        if not any(map(is_number, row)):
+            heading_width = max(heading_width, len(row))
+    numbers = 0
+    for row in rows:
+        for cell in row[:heading_width]:
+            if is_number(cell.strip(' "')):
+                numbers += 1
+    return numbers, sum(map(len, rows))
 
 
 def _rows(text: str, separator: str) -> Iterable[list[str]]:
-    # Pasted cells are quoted only when they must be, so a nickname in quotes can open one.
-    nickname = separator == "\t" and re.search(
-        r'(?:^|\t)"[^"\t\n]+" +[^\s"]', text, re.MULTILINE
+    has_nickname = separator == "\t" and NICKNAME.search(text)
+    reader = csv.reader(
+        StringIO(f"{text}\n{LAST_LINE}", newline=""),
+        delimiter=separator,
+        skipinitialspace=True,
+        quoting=csv.QUOTE_NONE if has_nickname else csv.QUOTE_MINIMAL,
     )
-    lines = StringIO(f"{text}\n{LAST_LINE}", newline="")
-    quoting = csv.QUOTE_NONE if nickname else csv.QUOTE_MINIMAL
-    for number, row in enumerate(
-        csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting),
-        1,
-    ):  # type: ignore[arg-type]
+    for number, row in enumerate(reader, 1):
         if row == [LAST_LINE]:
             return
         if row and row[-1].endswith(LAST_LINE):
@@ -111,13 +127,10 @@ def _rows(text: str, separator: str) -> Iterable[list[str]]:
 
 
 def read_workbook(content: bytes) -> list[Grid]:
-    if (
-        content.startswith(ZIP)
-        and _unpacked_size(content) > limits.UNPACKED_WORKBOOK_BYTES
-    ):
-        raise Refusal(
-            f"That workbook unpacks to more than {limits.UNPACKED_WORKBOOK_BYTES // limits.MB} MB."
-        )
+    """Return a grid for each worksheet. A child process does the reading."""
+    most = limits.UNPACKED_WORKBOOK_BYTES
+    if content.startswith(ZIP) and _unpacked_size(content) > most:
+        raise Refusal(f"That workbook unpacks to more than {most // limits.MB} MB.")
     bounds = (limits.WORKBOOK_MEMORY_BYTES, limits.CELLS, limits.SHEET_BYTES)
     command = [sys.executable, "-P", str(Path(workbook.__file__)), *map(str, bounds)]
     try:
@@ -127,16 +140,21 @@ def read_workbook(content: bytes) -> list[Grid]:
     except subprocess.TimeoutExpired:
         raise Refusal(TOO_BIG) from None
     if reader.returncode == 1:
-        # Calamine has a limit of its own, far above ours, and does not always say that it was the reason.
+        # Calamine has a limit of its own, far above ours, and does not always say that
+        # it was the reason.
         raise Refusal(
-            f"{UNREADABLE} If it is a workbook, it is damaged, or it spreads over too many cells."
+            f"{UNREADABLE} "
+            "If it is a workbook, it is damaged, or it spreads over too many cells."
         )
     if reader.returncode:
         raise Refusal(TOO_BIG)
-    return [
-        _grid(name, rows or ())._replace(hidden=rows is None)
-        for name, rows in json.loads(reader.stdout)
-    ]
+    grids = []
+    for name, rows in json.loads(reader.stdout):
+        if rows is None:
+            grids.append(Grid(name, [], hidden=True))
+        else:
+            grids.append(_grid(name, rows))
+    return grids
 
 
 def _unpacked_size(content: bytes) -> int:
@@ -151,18 +169,18 @@ def _grid(name: str, lines: Iterable[list[str]]) -> Grid:
     rows: list[Row] = []
     width = 0
     for number, line in enumerate(lines, 1):
-        cells = [cell.strip(PADDING) for cell in line] if any(line) else []
+        if not any(line):
+            continue
+        cells = [cell.strip(PADDING) for cell in line]
         while cells and not cells[-1]:
             cells.pop()
-        if not all(RULED_LINE.fullmatch(cell) for cell in cells if cell):
-            rows.append(Row(number, cells))
-            width = max(width, len(cells))
-            if (
-                len(rows) > limits.ROWS
-                or width > limits.COLUMNS
-                or len(rows) * width > limits.CELLS
-            ):
-                raise Refusal(TOO_BIG)
+        if all(RULED_LINE.fullmatch(cell) for cell in cells if cell):
+            continue
+        rows.append(Row(number, cells))
+        width = max(width, len(cells))
+        too_long = len(rows) > limits.ROWS
+        if too_long or width > limits.COLUMNS or len(rows) * width > limits.CELLS:
+            raise Refusal(TOO_BIG)
     for row in rows:
         row.cells.extend([""] * (width - len(row.cells)))
     return Grid(name, rows)

@@ -9,11 +9,20 @@ from rules.basics.wording import tidy
 from rules.state.game import Game
 from rules.state.records import Skill, Tally
 
-# Roles. The rest are a field's own name, or one of these prefixes and a tally's.
-SKIP, NAME, SKILL, ATTRIBUTE, SKILL_NAME, LEVEL, GOVERNS = (
-    "skip", "name", "skill", "attribute", "skill_name", "level", "governs",
-)  # fmt: skip
-POOL, OWN, OF_SKILL = "pool.", "own.", "skill."
+# The roles that a column can have. Any other is a field's own name, or one of the
+# prefixes below and a tally's name.
+SKIP = "skip"
+NAME = "name"
+SKILL = "skill"
+ATTRIBUTE = "attribute"
+SKILL_NAME = "skill_name"
+LEVEL = "level"
+GOVERNS = "governs"
+
+# A tally kept for a character's skill, for a character, and for a skill.
+POOL = "pool."
+OWN = "own."
+OF_SKILL = "skill."
 
 
 def _words(words: str) -> frozenset[str]:
@@ -21,7 +30,8 @@ def _words(words: str) -> frozenset[str]:
 
 
 CHARACTER_WORDS = _words(
-    "character,character name,characters,char,pc,pc name,player character,investigator,hero,who"
+    "character,character name,characters,char,pc,pc name,player character,"
+    "investigator,hero,who"
 )
 TEACHER_WORDS = _words(
     "teacher,teachers,teacher name,tutor,tutors,mentor,npc,npcs,npc name"
@@ -32,22 +42,25 @@ NAME_WORDS = _words("name,names,full name")
 LEVEL_WORDS = _words("level,lvl,score,value,rank,rating,%,bonus,skill level")
 GOVERNS_WORDS = _words("attribute,governed by,governing attribute,governs,attr")
 NOTE_WORDS = _words(
-    "notes,note,comments,comment,remarks,remark,description,player,player name,played by,"
-    "id,#,no,number,index,row,age,total,totals,sum,average,date,updated"
+    "notes,note,comments,comment,remarks,remark,description,player,player name,"
+    "played by,id,#,no,number,index,row,age,total,totals,sum,average,date,updated"
 )
 FLAGS = {
     "npc": _words("npc,is npc,type,kind,role,pc/npc,npc/pc,pc or npc"),
     "known": _words(
-        "known,is known,known to players,known to the players,visible,visible to players,public,revealed"
+        "known,is known,known to players,known to the players,"
+        "visible,visible to players,public,revealed"
     ),
     "hidden": _words(
-        "hidden,is hidden,hidden from players,hidden from the players,secret,is secret,gm only,dm only"
+        "hidden,is hidden,hidden from players,hidden from the players,"
+        "secret,is secret,gm only,dm only"
     ),
     "status": _words("status"),
     "students": _words("students,places"),
     "notes": _words("gm notes,gm's notes,gm’s notes,gm note"),
 }
-# Exports use these, so they keep their meaning even where a skill or an attribute has the same name.
+# Exports use these, so they keep their meaning even where a skill or an attribute has
+# the same name.
 RESERVED = _words("npc,known,status,students,gm notes")
 SOURCE_FIELDS = {
     SKILL_NAME: SKILL_WORDS,
@@ -58,75 +71,89 @@ SOURCE_FIELDS = {
     "readers": _words("readers,places"),
     "retired": _words("retired"),
     GOVERNS: GOVERNS_WORDS,
-} | {flag: FLAGS[flag] for flag in ("known", "hidden", "notes")}
-# Where three of these stand together they are a percentile game's characteristics, not skills.
+    "known": FLAGS["known"],
+    "hidden": FLAGS["hidden"],
+    "notes": FLAGS["notes"],
+}
+SOURCE_CHOICES = {
+    SKIP: "Skip",
+    NAME: "Source’s name",
+    SKILL_NAME: "Subject",
+    "levels": "Range of levels",
+    "min_level": "Lowest level",
+    "max_level": "Highest level",
+    "obscurity": "Obscurity",
+    "readers": "Readers",
+    "retired": "Retired",
+}
+# Three of these together are a percentile game's characteristics, not skills.
 CHARACTERISTICS = _words("str,con,siz,dex,app,int,pow,edu,cha,agl,wil")
 BRACKETED = re.compile(r"(.*\S) ?\(([^()]+)\)")
+PUNCTUATION = re.compile(r"(?<=\w)[_\-.]|[:?*]+$|^#(?=.)")
 
 
 class Meaning(NamedTuple):
-    """`subject` is the skill or attribute that a column is about, and `governed_by` that skill's attribute."""
-
     role: str
+    # The skill or attribute that the column is about.
     subject: str = ""
+    # That skill's attribute, if the heading gives it.
     governed_by: str = ""
 
 
 def word(heading: str) -> str:
-    return " ".join(
-        re.sub(r"(?<=\w)[_\-.]|[:?*]+$|^#(?=.)", " ", plain(heading)).split()
-    )
+    """Return a heading without its case or punctuation: "GM_Notes:" is "gm notes"."""
+    return " ".join(PUNCTUATION.sub(" ", plain(heading)).split())
 
 
-def _called(tally: Tally) -> frozenset[str]:
-    return frozenset(map(word, (tally.name, tally.label, *tally.also_called)))
+def _roles_by_word(prefix: str, tallies: Iterable[Tally]) -> dict[str, str]:
+    """Return each tally's role, under every word for that tally."""
+    roles = {}
+    for tally in tallies:
+        for name in (tally.name, tally.label, *tally.also_called):
+            roles[word(name)] = prefix + tally.name
+    return roles
+
+
+def _attributes_by_word(game: Game, headings: Iterable[str]) -> dict[str, str]:
+    attributes = {}
+    characteristics = CHARACTERISTICS.intersection(map(word, headings))
+    if len(characteristics) > 2:
+        for short in characteristics:
+            attributes[short] = short.upper()
+    for name in game.attributes():
+        attributes[word(name)] = name
+    return attributes
 
 
 class Vocabulary:
+    """The words that a file may use for the things on one campaign's sheets."""
+
     def __init__(self, game: Game, headings: Iterable[str] = ()) -> None:
-        self.game, self.rules = game, game.rules
-        rules = game.rules
-        characteristics = CHARACTERISTICS.intersection(map(word, headings))
-        self.attributes = (
-            {each: each.upper() for each in characteristics}
-            if len(characteristics) > 2
-            else {}
-        )
-        self.attributes |= {word(name): name for name in game.attributes()}
-        self.pool = {
-            called: POOL + each.name
-            for each in rules.pool_tallies
-            for called in _called(each)
-        }
-        self.own = {
-            called: OWN + each.name
-            for each in rules.character_tallies
-            for called in _called(each)
-        }
-        self.of_skill = {
-            called: OF_SKILL + each.name
-            for each in rules.skill_tallies
-            for called in _called(each)
-        }
-        self.flags = {called: flag for flag, words in FLAGS.items() for called in words}
+        self.game = game
+        self.rules = game.rules
+        self.attributes = _attributes_by_word(game, headings)
+        self.pool = _roles_by_word(POOL, self.rules.pool_tallies)
+        self.own = _roles_by_word(OWN, self.rules.character_tallies)
+        self.of_skill = _roles_by_word(OF_SKILL, self.rules.skill_tallies)
+        self.flags: dict[str, str] = {}
+        for flag, words in FLAGS.items():
+            self.flags |= dict.fromkeys(words, flag)
         # "Sword XP", "Sword (XP)" and "XP: Sword" all mean the same.
-        parts = "|".join(
-            re.escape(each).replace(r"\ ", "[ _-]")
-            for each in sorted([*self.pool, "level", rules.words.level], key=len)
-        )
-        self._after = re.compile(
-            rf"(?P<skill>.+?)[ _:\-–(\[]+(?P<part>{parts})[)\]?]?", re.IGNORECASE
-        )
-        self._before = re.compile(
-            rf"(?P<part>{parts})(?:: ?| in )(?P<skill>.+)", re.IGNORECASE
-        )
+        names = sorted([*self.pool, "level", self.rules.words.level], key=len)
+        parts = "|".join(re.escape(name).replace(r"\ ", "[ _-]") for name in names)
+        after = rf"(?P<skill>.+?)[ _:\-–(\[]+(?P<part>{parts})[)\]?]?"
+        before = rf"(?P<part>{parts})(?:: ?| in )(?P<skill>.+)"
+        self._after = re.compile(after, re.IGNORECASE)
+        self._before = re.compile(before, re.IGNORECASE)
 
     def label(self, heading: str) -> Meaning:
-        """A column's heading in a row per character, or a cell under "Skill" in a row per character and skill."""
-        name, said = tidy(text(heading))[:200], word(heading)
-        stem, bracket = (
-            found.groups() if (found := BRACKETED.fullmatch(name)) else (name, "")
-        )
+        """Return the meaning of a column's heading, or of a name under "Skill"."""
+        name = tidy(text(heading))[:200]
+        said = word(heading)
+        stem = name
+        bracket = ""
+        if found := BRACKETED.fullmatch(name):
+            stem, bracket = found.groups()
         if word(bracket) in (SKILL, self.rules.words.skill):
             return Meaning(SKILL, stem)
         if word(bracket) in (ATTRIBUTE, self.rules.words.attribute):
@@ -147,63 +174,43 @@ class Vocabulary:
         return Meaning(SKILL, name)
 
     def recognises(self, heading: str) -> bool:
-        """Whether this is evidently something on a sheet, and so not a character's name."""
-        return (
-            self.label(heading).role != SKILL
-            or self.game.named(Skill, heading) is not None
-        )
+        """Whether this is plainly something on a sheet, and not a character's name."""
+        if self.label(heading).role != SKILL:
+            return True
+        return self.game.named(Skill, heading) is not None
 
     def choices(self, sources: bool = False) -> dict[str, str]:
-        """Each role that the GM may give to a column."""
-        rules, words = self.rules, self.rules.words
-        shared = {
-            "known": "Known to players",
-            "hidden": "Hidden from players",
-            "notes": "GM notes",
+        """Return each role that the GM may give to a column, with its label."""
+        choices = dict(SOURCE_CHOICES) if sources else self._character_choices()
+        choices["known"] = "Known to players"
+        choices["hidden"] = "Hidden from players"
+        choices["notes"] = "GM notes"
+        if self.rules.usual_attribute:
+            choices[GOVERNS] = f"Governing {self.rules.words.attribute}"
+        return choices
+
+    def _character_choices(self) -> dict[str, str]:
+        words = self.rules.words
+        choices = {
+            SKIP: "Skip",
+            NAME: "Character’s name",
+            SKILL: words.skill.title(),
+            ATTRIBUTE: words.attribute.capitalize(),
         }
-        if rules.usual_attribute:
-            shared[GOVERNS] = f"Governing {words.attribute}"
-        if sources:
-            levels = {
-                "levels": "Range of levels",
-                "min_level": "Lowest level",
-                "max_level": "Highest level",
-            }
-            own = {"obscurity": "Obscurity", "readers": "Readers", "retired": "Retired"}
-            return (
-                {SKIP: "Skip", NAME: "Source’s name", SKILL_NAME: "Subject"}
-                | levels
-                | own
-                | shared
-            )
-        return (
-            {
-                SKIP: "Skip",
-                NAME: "Character’s name",
-                SKILL: words.skill.title(),
-                ATTRIBUTE: words.attribute.capitalize(),
-            }
-            | {
-                POOL + each.name: f"{titled(words.skill)}’s progress: {each.label}"
-                for each in rules.pool_tallies
-            }
-            | {
-                OWN + each.name: f"Character’s {each.label}"
-                for each in rules.character_tallies
-            }
-            | {
-                SKILL_NAME: f"Name of the row’s {words.skill}",
-                LEVEL: f"{words.level.title()} in the row’s {words.skill}",
-            }
-            | {
-                "npc": "NPC or not",
-                "status": "Status",
-                "students": "Places for students",
-            }
-            | {OF_SKILL + each.name: titled(each.label) for each in rules.skill_tallies}
-            | {"retired": f"Retired {words.skill}"}
-            | shared
-        )
+        progress = f"{titled(words.skill)}’s progress"
+        for tally in self.rules.pool_tallies:
+            choices[POOL + tally.name] = f"{progress}: {tally.label}"
+        for tally in self.rules.character_tallies:
+            choices[OWN + tally.name] = f"Character’s {tally.label}"
+        choices[SKILL_NAME] = f"Name of the row’s {words.skill}"
+        choices[LEVEL] = f"{words.level.title()} in the row’s {words.skill}"
+        choices["npc"] = "NPC or not"
+        choices["status"] = "Status"
+        choices["students"] = "Places for students"
+        for tally in self.rules.skill_tallies:
+            choices[OF_SKILL + tally.name] = titled(tally.label)
+        choices["retired"] = f"Retired {words.skill}"
+        return choices
 
 
 def titled(label: str) -> str:

@@ -45,7 +45,7 @@ class Preview:
     new_skills: list[NewSkill] = field(default_factory=list)
     attributes: list[str] = field(default_factory=list)
     summary: str = ""
-    # Stands for the changes, so that what is saved is what was shown. Empty if there are none.
+    # A hash of the changes, if there are any, so that what is saved is what was shown.
     digest: str = ""
 
 
@@ -55,24 +55,28 @@ def preview(
     choices: Mapping[str, str],
     progress_bar: ProgressBar = UNWATCHED,
 ) -> Preview:
-    """Raises a `Refusal` if the file cannot be read at all. The game is left as it was."""
+    """Return what importing the file would do, and leave the game as it was.
+
+    Raises a `Refusal` if the file cannot be read at all.
+    """
     draft = Draft(progress_bar)
     progress_bar.show("Opening the file")
-    seen = Preview(
-        read_file(content, game, choices, draft), draft.skipped, draft.problems
-    )
-    if not (draft.problems or any(draft.lines.values())):
+    blocks = read_file(content, game, choices, draft)
+    seen = Preview(blocks, draft.skipped, draft.problems)
+    if not (draft.problems or any(draft.records.values())):
         draft.object_to(
-            "That file has nothing to import: there are no characters or sources under its headings."
+            "That file has nothing to import: "
+            "there are no characters or sources under its headings."
         )
-    for line in draft.lines["skills"].values():
-        chosen = choices.get(f"governs:{key(line.name)}")
-        if chosen and not game.named(Skill, line.name):
-            line.values["attribute"] = chosen
+    for skill in draft.records["skills"].values():
+        chosen = choices.get(f"governs:{key(skill.name)}")
+        if chosen and not game.named(Skill, skill.name):
+            skill.values["attribute"] = chosen
     if draft.problems:
         return seen
     progress_bar.show("Checking the sheets against the rules")
-    seen.action, savepoint = draft.action(), game.savepoint()
+    seen.action = draft.action()
+    savepoint = game.savepoint()
     try:
         played = _dry_run(game, seen)
     except Refusal as refusal:
@@ -90,111 +94,123 @@ def save(
     key: str = "",
     progress_bar: ProgressBar = UNWATCHED,
 ) -> services.Receipt | None:
-    """None if there is nothing to change: a repeat then leaves no action for undo to stumble on."""
+    """Save what a preview showed.
+
+    Returns None if nothing would change, so that a repeat leaves no action to undo.
+    """
     if not seen.digest:
         return None
     progress_bar.show("Saving the sheets")
     with transaction.atomic():
         campaign = Campaign.objects.select_for_update().get(pk=seat.campaign_id)
-        if (
-            campaign.revision != seat.campaign.revision
-            and _digest(_dry_run(load_game(campaign), seen)) != seen.digest
-        ):
+        moved_on = campaign.revision != seat.campaign.revision
+        if moved_on and _digest(_dry_run(load_game(campaign), seen)) != seen.digest:
             raise Stale(
-                "The sheets changed while this file was being read. Look at the preview again."
+                "The sheets changed while this file was being read. "
+                "Look at the preview again."
             )
         return services.act(seat=seat, values=seen.action, key=key)
 
 
 def _dry_run(game: Game, seen: Preview) -> Played:
-    return rules.play(
-        game,
-        read_action(ruleset_of(game), seen.action),
-        RecordingDice(Random(0)),
-        id="preview",
-    )
+    action = read_action(ruleset_of(game), seen.action)
+    return rules.play(game, action, RecordingDice(Random(0)), id="preview")
 
 
 def _digest(played: Played) -> str:
-    return sha256(repr(played.changes).encode()).hexdigest() if played.changes else ""
+    if not played.changes:
+        return ""
+    return sha256(repr(played.changes).encode()).hexdigest()
 
 
 def _describe(seen: Preview, game: Game, played: Played, draft: Draft) -> None:
+    """Fill in the preview from a dry run, whose changes are still in the game."""
     new = [patch.applied_to(None) for patch in played.changes if patch.before is None]
-    characters = [each for each in new if isinstance(each, Character)]
-    sources = [each for each in new if isinstance(each, Source)]
-    skills = [each for each in new if isinstance(each, Skill)]
-    seen.added = [(each.name, _sheet_in_words(game, each)) for each in characters]
-    seen.added += [(each.name, _source_in_words(game, each)) for each in sources]
-    seen.attributes, seen.digest = game.attributes(), _digest(played)
+    characters = [record for record in new if isinstance(record, Character)]
+    sources = [record for record in new if isinstance(record, Source)]
+    skills = [record for record in new if isinstance(record, Skill)]
+    new_ids = set()
+    for character in characters:
+        new_ids.add(character.id)
+        seen.added.append((character.name, _sheet_in_words(game, character)))
+    for source in sources:
+        seen.added.append((source.name, _source_in_words(game, source)))
     for skill in skills:
-        line = draft.lines["skills"].get(key(skill.name))
-        seen.new_skills.append(
-            NewSkill(
-                skill.name, skill.attribute, not (line and "attribute" in line.values)
-            )
-        )
-    fresh = {each.id for each in characters} | {each.id for each in skills}
-    told = [
-        entry
-        for entry in played.entries
-        if entry.working or (entry.character or entry.skill) not in fresh
-    ]
-    seen.changed = [_change_in_words(entry) for entry in told if _is_change(entry)]
-    words = game.rules.words
-    kinds = (
-        (characters, "new character"),
-        (sources, "new source"),
-        (seen.changed, "change"),
-    )
-    parts = [count(len(group), noun) for group, noun in kinds if group]
-    parts += (
-        [f"{len(skills):,} new {words.skill if len(skills) == 1 else words.skills}"]
-        if skills
-        else []
-    )
-    seen.summary = listing(parts)
+        new_ids.add(skill.id)
+        drafted = draft.records["skills"].get(key(skill.name))
+        assumed = drafted is None or "attribute" not in drafted.values
+        seen.new_skills.append(NewSkill(skill.name, skill.attribute, assumed))
+    for entry in played.entries:
+        if _is_change(entry, new_ids):
+            seen.changed.append(_change_in_words(entry))
+    seen.attributes = game.attributes()
+    seen.digest = _digest(played)
+    seen.summary = _summary(game, seen, len(characters), len(sources))
 
 
-def _is_change(entry: Entry) -> bool:
-    """A new source has its line among what is added, and the entry that says so gives no reason."""
-    return bool(entry.working) or entry.kind != IMPORT
+def _summary(game: Game, seen: Preview, characters: int, sources: int) -> str:
+    parts = []
+    if characters:
+        parts.append(count(characters, "new character"))
+    if sources:
+        parts.append(count(sources, "new source"))
+    if seen.changed:
+        parts.append(count(len(seen.changed), "change"))
+    skills = len(seen.new_skills)
+    if skills == 1:
+        parts.append(f"1 new {game.rules.words.skill}")
+    elif skills:
+        parts.append(f"{skills:,} new {game.rules.words.skills}")
+    return listing(parts)
+
+
+def _is_change(entry: Entry, new_ids: set[str]) -> bool:
+    """Whether an entry tells of more than the list of what is added does."""
+    if entry.working:
+        return True
+    # An import's entry that gives no reason only announces a new source.
+    return entry.kind != IMPORT and (entry.character or entry.skill) not in new_ids
 
 
 def _change_in_words(entry: Entry) -> tuple[str, str]:
-    return ", ".join(filter(None, (entry.who, entry.subject))), entry.text
+    about = [name for name in (entry.who, entry.subject) if name]
+    return ", ".join(about), entry.text
 
 
 def _sheet_in_words(game: Game, character: Character) -> str:
-    rules = game.rules
-    standing = (
-        [("known NPC" if character.known else "hidden NPC")] if character.npc else []
-    )
-    standing += [] if character.active else [character.status]
-    numbers = [
-        f"{tally.label} {number(character[tally.name])}"
-        for tally in rules.character_tallies
-    ]
-    numbers += [
-        f"{name} {number(value)}" for name, value in character.attributes.items()
-    ]
+    standing = []
+    if character.npc:
+        standing.append("known NPC" if character.known else "hidden NPC")
+    if not character.active:
+        standing.append(character.status)
+    numbers = []
+    for tally in game.rules.character_tallies:
+        numbers.append(f"{tally.label} {number(character[tally.name])}")
+    for name, value in character.attributes.items():
+        numbers.append(f"{name} {number(value)}")
     skills = [_pool_in_words(game, pool) for pool in game.sheet(character.id).values()]
-    return (
-        "; ".join(", ".join(part) for part in (standing, numbers, skills) if part)
-        or "an empty sheet"
-    )
+    parts = [", ".join(part) for part in (standing, numbers, skills) if part]
+    return "; ".join(parts) or "an empty sheet"
 
 
 def _pool_in_words(game: Game, pool: Pool) -> str:
-    tallies = [tally for tally in game.rules.pool_tallies if pool[tally.name]]
-    progress = ", ".join(
-        tally.label if tally.tick else f"{pool[tally.name]} {tally.label}"
-        for tally in tallies
-    )
-    return f"{game.skills[pool.skill].name} {number(pool.level)}{f' ({progress})' if progress else ''}"
+    progress = []
+    for tally in game.rules.pool_tallies:
+        amount = pool[tally.name]
+        if amount and tally.tick:
+            progress.append(tally.label)
+        elif amount:
+            progress.append(f"{amount} {tally.label}")
+    text = f"{game.skills[pool.skill].name} {number(pool.level)}"
+    if progress:
+        text += f" ({', '.join(progress)})"
+    return text
 
 
 def _source_in_words(game: Game, source: Source) -> str:
-    graded = f", levels {source.min_level} to {source.max_level}, obscurity {number(source.obscurity)}"
-    about = f"{'known' if source.known else 'hidden'} source on {game.skills[source.skill].name}"
-    return about + (graded if game.rules.graded_sources else "")
+    standing = "known" if source.known else "hidden"
+    text = f"{standing} source on {game.skills[source.skill].name}"
+    if game.rules.graded_sources:
+        text += f", levels {source.min_level} to {source.max_level}"
+        text += f", obscurity {number(source.obscurity)}"
+    return text

@@ -1,19 +1,19 @@
-"""A table's rows, read into a draft once its columns have their meanings."""
+"""Reading a block's rows into a draft, once its columns have their meanings."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from campaign.importer.sheets import cells, headings, sides
-from campaign.importer.sheets.blocks import Block, filled
-from campaign.importer.sheets.cells import (
-    is_empty,
-    is_number,
-    is_yes_or_no,
-    plain,
-    quoted,
+from campaign.importer.sheets.blocks import Block
+from campaign.importer.sheets.cells import is_empty, is_number, plain, quoted
+from campaign.importer.sheets.columns import (
+    NPC_WORDS,
+    PC_WORDS,
+    STATUSES,
+    UNDECIDED,
+    Column,
 )
-from campaign.importer.sheets.columns import NPC_WORDS, PC_WORDS, STATUSES, Column
 from campaign.importer.sheets.draft import Draft, DraftRecord, Origin
 from campaign.importer.sheets.grids import Row
 from campaign.importer.sheets.headings import (
@@ -36,7 +36,8 @@ from rules.basics.wording import key, tidy
 from rules.state.game import Game
 from rules.state.records import Character
 
-TOTALS = ("total", "totals", "sum", "average", "grand total")
+# In these roles a cell such as "none" or "-" is text, and not an empty cell.
+TEXT_ROLES = ("notes", SKILL_NAME, GOVERNS)
 
 
 def _status(cell: str) -> str:
@@ -45,85 +46,44 @@ def _status(cell: str) -> str:
     return STATUSES[plain(cell)]
 
 
+def _is_npc(cell: str) -> bool:
+    return bool(sides.of_cell(cell)) or cells.tick(cell, NPC_WORDS, PC_WORDS)
+
+
+def _is_known(cell: str) -> bool:
+    return cells.tick(cell, yes=("known",), no=("hidden", "secret"))
+
+
+def _is_not_hidden(cell: str) -> bool:
+    return not cells.tick(cell, yes=("hidden", "secret"), no=("known",))
+
+
 # By role: the field that it fills, and how its cell is read.
 FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
-    "npc": (
-        "npc",
-        lambda cell: bool(sides.of_cell(cell)) or cells.tick(cell, NPC_WORDS, PC_WORDS),
-    ),
-    "known": ("known", lambda cell: cells.tick(cell, ("known",), ("hidden", "secret"))),
-    "hidden": (
-        "known",
-        lambda cell: not cells.tick(cell, ("hidden", "secret"), ("known",)),
-    ),
+    "npc": ("npc", _is_npc),
+    "known": ("known", _is_known),
+    "hidden": ("known", _is_not_hidden),
     "status": ("status", _status),
     "notes": ("notes", cells.text),
-    "retired": ("retired", cells.tick),
-} | {
-    name: (name, cells.whole)
-    for name in ("students", "readers", "obscurity", "min_level", "max_level")
+    "students": ("students", cells.whole),
+    "readers": ("readers", cells.whole),
+    "obscurity": ("obscurity", cells.whole),
+    "min_level": ("min_level", cells.whole),
+    "max_level": ("max_level", cells.whole),
 }
 
 
-def without_dividers(block: Block, draft: Draft) -> Block:
-    """One that has other cells, such as a row number or a total, still divides. It stays, as it could be somebody."""
-    first = 0 if block.turned else block.first_column
-    kept, found, named = [], {}, Side.UNSAID
-    for row in block.rows:
-        if side := sides.of_divider(row.cells):
-            at = next(at for at, cell in enumerate(row.cells) if not is_empty(cell))
-            after = "player characters" if side == Side.PLAYERS else "NPCs"
-            said = f"{quoted(row.cells[at])} is taken for a divider, with {after} after it."
-            draft.skipped.append(f"{block.address(row, at)}: {said}")
-            named = Side.UNSAID
-            continue
-        if (side := sides.of_title(row.cells[first])) >= Side.NPCS:
-            named = side
-        found[row.number] = max(block.sides[row.number], named)
-        kept.append(row)
-    return replace(block, rows=kept, sides=found)
+def _index_of(role: str, roles: list[str]) -> int | None:
+    if role in roles:
+        return roles.index(role)
+    return None
 
 
-def without_asides(block: Block, draft: Draft) -> Block:
-    """Footnotes, totals and, in a turned table, columns of notes are not characters."""
-    first = 0 if block.turned else block.first_column
-    fuller = [index for index, row in enumerate(block.rows) if len(filled(row)) > 1]
-    last, kept, apart = fuller[-1] if fuller else len(block.rows), [], False
-    for index, row in enumerate(block.rows):
-        name, said = row.cells[first], filled(row)
-        values = [
-            cell
-            for column, cell in enumerate(row.cells)
-            if column != first and not is_empty(cell)
-        ]
-        apart |= index > last and row.number > block.rows[index - 1].number + 1
-        remark = (
-            len(said) == 1
-            and not is_number(said[0])
-            and (apart or not name or ":" in name or len(name.split()) > 5)
-        )
-        comment = said[0].startswith(("#", "//")) and not any(
-            is_number(cell) or is_yes_or_no(cell) for cell in values
-        )
-        total = (
-            index == last > 0 and word(name) in TOTALS and all(map(is_number, values))
-        )
-        wordy = bool(values) and not any(
-            is_number(cell) or is_yes_or_no(cell) for cell in values
-        )
-        notes = (
-            block.turned
-            and word(name) not in headings.GOVERNS_WORDS
-            and (wordy or word(name) in headings.NOTE_WORDS)
-        )
-        if remark or comment or total or notes:
-            cell = block.address(row, row.cells.index(said[0]))
-            draft.skipped.append(
-                f"{cell}: {quoted(said[0])} is taken for {'a total' if total else 'a note'}."
-            )
-        else:
-            kept.append(row)
-    return replace(block, rows=kept)
+def _is_about_the_rows_skill(meaning: Meaning) -> bool:
+    """Whether a column describes whichever skill each row names."""
+    if meaning.role.startswith(POOL):
+        return not meaning.subject
+    return meaning.role in (LEVEL, GOVERNS) or meaning.role.startswith(OF_SKILL)
 
 
 @dataclass
@@ -141,17 +101,20 @@ class Reader:
         tallies = (*rules.pool_tallies, *rules.character_tallies, *rules.skill_tallies)
         self.ticks = {tally.name for tally in tallies if tally.tick}
         roles = [column.meaning.role for column in self.columns]
-        self.name_at, self.skill_at = (
-            roles.index(role) if role in roles else None for role in (NAME, SKILL_NAME)
-        )
-        self.read = [
-            (at, each)
-            for at, each in enumerate(self.columns)
-            if each.meaning.role not in (SKIP, "", NAME)
-        ]
-        heading = "" if self.name_at is None else self.columns[self.name_at].heading
-        self.side = sides.of_title(heading)
-        # A column that is not read may still say "NPC" or "secret", and one of NPCs may say which are hidden.
+        self.name_at = _index_of(NAME, roles)
+        self.skill_at = _index_of(SKILL_NAME, roles)
+        self.side = Side.UNSAID
+        if self.name_at is not None:
+            self.side = sides.of_title(self.columns[self.name_at].heading)
+        self.value_columns: dict[int, Column] = {}
+        self.about_the_rows_skill: set[int] = set()
+        for at, column in enumerate(self.columns):
+            if column.meaning.role not in (SKIP, UNDECIDED, NAME):
+                self.value_columns[at] = column
+            if _is_about_the_rows_skill(column.meaning):
+                self.about_the_rows_skill.add(at)
+        # A column that is not read may still say "NPC" or "secret", and one of NPCs may
+        # say which are hidden.
         self.remarks = [at for at, role in enumerate(roles) if role in (SKIP, "npc")]
 
     def read_rows(self) -> None:
@@ -162,196 +125,174 @@ class Reader:
                 f"{corner}: this table has no column of names. Add one headed “Name”."
             )
             return
+        # Beside a list of skills, a name is often written once, or in a merged cell.
+        names_carry_down = self.kind == "characters" and self.skill_at is not None
+        rows = self.block.rows
         name = ""
-        for row in self.draft.progress_bar.through(
-            "Reading the rows", self.block.rows, len(self.block.rows)
-        ):
+        for row in self.draft.progress_bar.through("Reading the rows", rows, len(rows)):
             if self.draft.hopeless:
                 return
-            if not row.cells[at] and all(
-                is_empty(row.cells[index]) for index, _ in self.read
-            ):
+            if not row.cells[at] and self._has_no_values(row):
                 continue
-            # Beside a list of skills, a name is often written only once, or in a merged cell.
-            carried = self.kind == "characters" and self.skill_at is not None
-            name = cells.text(row.cells[at]) or (name if carried else "")
+            if row.cells[at] or not names_carry_down:
+                name = cells.text(row.cells[at])
             origin = Origin(self.block.address(row, at))
             if not name:
                 self.draft.object_to(f"{origin.cell}: this needs a name.")
-            elif (
-                self.kind == "characters"
-                and word(name) in headings.GOVERNS_WORDS
-                and self._lists_attributes(row)
-            ):
+            elif self._lists_attributes(name, row):
                 self._read_attributes(row)
             else:
-                self._read_row(row, self.draft.line(self.kind, name, origin))
+                self._read_row(row, self.draft.record(self.kind, name, origin))
 
-    def _lists_attributes(self, row: Row) -> bool:
-        said = [
-            row.cells[at]
-            for at, column in self.read
-            if column.meaning.role == SKILL and row.cells[at]
-        ]
+    def _has_no_values(self, row: Row) -> bool:
+        return all(is_empty(row.cells[at]) for at in self.value_columns)
+
+    def _lists_attributes(self, name: str, row: Row) -> bool:
+        """Whether a row gives each skill's attribute, and is not a character."""
+        if self.kind != "characters" or word(name) not in headings.GOVERNS_WORDS:
+            return False
+        said = []
+        for at, column in self.value_columns.items():
+            if column.meaning.role == SKILL and row.cells[at]:
+                said.append(row.cells[at])
         return bool(said) and not any(map(is_number, said))
 
     def _read_attributes(self, row: Row) -> None:
-        for at, column in self.read:
+        for at, column in self.value_columns.items():
             if column.meaning.role == SKILL and not is_empty(row.cells[at]):
                 origin = Origin(self.block.address(row, at), column.heading)
-                self._try(
-                    self._skill(column.meaning.subject, origin),
-                    Meaning(GOVERNS),
-                    row.cells[at],
-                    origin,
-                )
+                skill = self._skill(column.meaning.subject, origin)
+                self._read_cell(skill, Meaning(GOVERNS), row.cells[at], origin)
 
-    def _read_row(self, row: Row, line: DraftRecord) -> None:
-        said = "" if self.skill_at is None else row.cells[self.skill_at]
-        about = (
-            self.labels[key(said)].meaning
-            if said and self.labels
-            else Meaning(SKILL, tidy(cells.text(said)))
-        )
+    def _read_row(self, row: Row, record: DraftRecord) -> None:
+        about = self._subject_of(row)
         blank = []
-        for at, column in self.read:
-            meaning, cell, heading = column.meaning, row.cells[at], column.heading
-            of_the_rows_skill = meaning.role in (
-                LEVEL,
-                GOVERNS,
-            ) or meaning.role.startswith(OF_SKILL)
-            if of_the_rows_skill or (
-                meaning.role.startswith(POOL) and not meaning.subject
-            ):
-                if about.role == SKIP or (
-                    about.role != SKILL and meaning.role == GOVERNS
-                ):
+        for at, column in self.value_columns.items():
+            meaning = column.meaning
+            heading = column.heading
+            if at in self.about_the_rows_skill:
+                if about.role == SKIP:
                     continue
-                meaning = (
-                    about
-                    if meaning.role == LEVEL
-                    else Meaning(meaning.role, about.subject)
-                )
-                heading = (
-                    about.subject
-                    if column.meaning.role == LEVEL
-                    else f"{about.subject} {heading}".strip()
-                )
+                if meaning.role == GOVERNS and about.role != SKILL:
+                    continue
+                if meaning.role == LEVEL:
+                    meaning = about
+                    heading = about.subject
+                else:
+                    meaning = Meaning(meaning.role, about.subject)
+                    heading = f"{about.subject} {heading}".strip()
             elif meaning.role == "retired" and self.kind == "characters":
                 meaning = Meaning("retired", about.subject)
-            if not cell or (
-                meaning.role not in ("notes", SKILL_NAME, GOVERNS) and is_empty(cell)
-            ):
+            cell = row.cells[at]
+            if not cell or (meaning.role not in TEXT_ROLES and is_empty(cell)):
                 blank.append(meaning)
             else:
-                self._try(
-                    line, meaning, cell, Origin(self.block.address(row, at), heading)
-                )
-        # Beside a level, an empty cell for its progress says that there is none.
-        for role, subject, _ in blank:
-            tally = role.removeprefix(POOL)
-            if (
-                role.startswith(POOL)
-                and line.has("skills", subject)
-                and not line.has(tally, subject)
-            ):
-                line.values.setdefault(tally, {})[subject] = (
-                    False if tally in self.ticks else 0
-                )
+                origin = Origin(self.block.address(row, at), heading)
+                self._read_cell(record, meaning, cell, origin)
+        self._clear_progress(record, blank)
         if self.kind == "characters":
-            self._take_side(row, line)
+            self._take_side(row, record)
 
-    def _take_side(self, row: Row, line: DraftRecord) -> None:
-        """What the words around a row say of it. Its own NPC and Known cells come first."""
-        remarks = (sides.of_cell(row.cells[at]) for at in self.remarks if row.cells[at])
-        side = max(
-            self.side, self.block.sides[row.number], sides.of_name(line.name), *remarks
-        )
-        if side == Side.HIDDEN and not line.has("known"):
-            line.values["known"] = False
-        # A player character who also teaches stays one.
-        if side == Side.TEACHERS and line.origin.cell != self.block.address(
-            row, self.name_at or 0
-        ):
+    def _subject_of(self, row: Row) -> Meaning:
+        """Return the meaning of the row's cell under "Skill", which may be empty."""
+        said = ""
+        if self.skill_at is not None:
+            said = row.cells[self.skill_at]
+        if said and self.labels:
+            return self.labels[key(said)].meaning
+        return Meaning(SKILL, tidy(cells.text(said)))
+
+    def _clear_progress(self, record: DraftRecord, blank: list[Meaning]) -> None:
+        """Take an empty cell of progress, beside a level, to say that there is none."""
+        for role, subject, _ in blank:
+            if not role.startswith(POOL):
+                continue
+            tally = role.removeprefix(POOL)
+            if record.has("skills", subject) and not record.has(tally, subject):
+                nothing = False if tally in self.ticks else 0
+                record.values.setdefault(tally, {})[subject] = nothing
+
+    def _take_side(self, row: Row, record: DraftRecord) -> None:
+        """Apply the words around a row, unless its NPC and Known cells settle it."""
+        side = max(self.side, self.block.sides[row.number], sides.of_name(record.name))
+        for at in self.remarks:
+            if row.cells[at]:
+                side = max(side, sides.of_cell(row.cells[at]))
+        if side == Side.HIDDEN and not record.has("known"):
+            record.values["known"] = False
+        if side == Side.TEACHERS:
+            # A player character who was listed earlier, and also teaches, stays one.
+            here = self.block.address(row, self.name_at or 0)
+            if record.origin.cell != here:
+                return
+        if side <= Side.PLAYERS or record.has("npc"):
             return
-        if (
-            side > Side.PLAYERS
-            and not line.has("npc")
-            and not self.game.named(Character, line.name)
-        ):
-            line.values["npc"] = True
+        if not self.game.named(Character, record.name):
+            record.values["npc"] = True
 
-    def _try(
-        self, line: DraftRecord, meaning: Meaning, cell: str, origin: Origin
+    def _read_cell(
+        self, record: DraftRecord, meaning: Meaning, cell: str, origin: Origin
     ) -> None:
+        """Put a cell's value in the record, or else its problem in the draft."""
         self.draft.count(level=meaning.role == SKILL)
         try:
-            self._take(line, meaning, cell, origin)
+            self._take(record, meaning, cell, origin)
         except Refusal as refusal:
-            self.draft.object_to(line.blame(origin, refusal.message))
+            self.draft.object_to(record.blame(origin, refusal.message))
 
     def _take(
-        self, line: DraftRecord, meaning: Meaning, cell: str, origin: Origin
+        self, record: DraftRecord, meaning: Meaning, cell: str, origin: Origin
     ) -> None:
         role, subject, governed_by = meaning
         prefix, _, tally = role.rpartition(".")
-        value: Callable[[str], int] = cells.tick if tally in self.ticks else cells.whole
+        read_amount = cells.tick if tally in self.ticks else cells.whole
         if role == SKILL_NAME:
             if self.kind == "sources":
-                line.set(
-                    "skill", "", self._skill(cells.text(cell), origin).name, origin
-                )
+                skill = self._skill(cells.text(cell), origin)
+                record.set("skill", "", skill.name, origin)
         elif role in (GOVERNS, "retired") or role.startswith(OF_SKILL):
-            self._take_for_skill(line, meaning, cell, origin)
+            self._take_for_skill(record, meaning, cell, origin)
         elif role in FIELDS:
-            line.set(FIELDS[role][0], "", FIELDS[role][1](cell), origin)
+            field, read = FIELDS[role]
+            record.set(field, "", read(cell), origin)
         elif role == "levels":
-            for field, level in zip(
-                ("min_level", "max_level"), cells.span(cell), strict=True
-            ):
-                line.set(field, "", level, origin)
+            lowest, highest = cells.span(cell)
+            record.set("min_level", "", lowest, origin)
+            record.set("max_level", "", highest, origin)
         elif role.startswith(OWN):
-            line.set(tally, "", value(cell), origin)
+            record.set(tally, "", read_amount(cell), origin)
         elif not subject:
-            raise Refusal(
-                f"Nothing says which {self.game.rules.words.skill} {quoted(cell)} is for."
-            )
+            noun = self.game.rules.words.skill
+            raise Refusal(f"Nothing says which {noun} {quoted(cell)} is for.")
         elif role == ATTRIBUTE:
-            line.set("attributes", subject, cells.whole(cell), origin)
+            record.set("attributes", subject, cells.whole(cell), origin)
         else:
-            amount = value(cell)
-            line.set(tally if prefix else "skills", subject, amount, origin)
-            if amount or not prefix:
+            amount = read_amount(cell)
+            is_level = not prefix
+            record.set("skills" if is_level else tally, subject, amount, origin)
+            if is_level or amount:
                 skill = self._skill(subject, origin)
                 if governed_by:
                     skill.set("attribute", "", governed_by, origin)
 
     def _take_for_skill(
-        self, line: DraftRecord, meaning: Meaning, cell: str, origin: Origin
+        self, record: DraftRecord, meaning: Meaning, cell: str, origin: Origin
     ) -> None:
-        role, subject, _ = meaning
-        target = self._skill(subject, origin) if subject else line
-        if role == GOVERNS:
-            usual = self.game.rules.usual_attribute
-            if usual:
-                known = target.values.get("attribute", "")
-                named = tidy(cells.text(cell))
-                target.set(
-                    "attribute",
-                    "",
-                    known if key(known) == key(named) else named,
-                    origin,
-                )
+        if meaning.subject:
+            record = self._skill(meaning.subject, origin)
+        field = meaning.role.removeprefix(OF_SKILL)
+        if meaning.role == GOVERNS:
+            if self.game.rules.usual_attribute:
+                attribute = tidy(cells.text(cell))
+                earlier = record.values.get("attribute", "")
+                # The same attribute in other capitals is no disagreement.
+                if key(earlier) == key(attribute):
+                    attribute = earlier
+                record.set("attribute", "", attribute, origin)
+        elif field == "retired" or field in self.ticks:
+            record.set(field, "", cells.tick(cell), origin)
         else:
-            field = role.removeprefix(OF_SKILL)
-            target.set(
-                field,
-                "",
-                (cells.tick if field in ("retired", *self.ticks) else cells.whole)(
-                    cell
-                ),
-                origin,
-            )
+            record.set(field, "", cells.whole(cell), origin)
 
     def _skill(self, name: str, origin: Origin) -> DraftRecord:
-        return self.draft.line("skills", name, origin)
+        return self.draft.record("skills", name, origin)

@@ -1,6 +1,7 @@
-"""Whose side of the GM's screen a character is on, from the words that a file puts around them.
+"""Which side of the GM's screen a character is on, from the words around them.
 
-A wrong guess that hides somebody is mended with a tick, and one that shows them cannot be mended. So doubt hides.
+A wrong guess that hides somebody is mended with a tick, but one that shows them cannot
+be mended. So a character is hidden whenever there is doubt.
 """
 
 import re
@@ -23,7 +24,10 @@ class Side(IntEnum):
 
 
 NPC = r"npcs?|non ?player(?: characters?)?"
-HIDING = r"hidden(?: from(?: the)? players)?|secrets?|not known|(?:for )?(?:the )?[gd]ms?(?: eyes)? only"
+HIDING = (
+    r"hidden(?: from(?: the)? players)?|secrets?|not known"
+    r"|(?:for )?(?:the )?[gd]ms?(?: eyes)? only"
+)
 # What a cell, a name's brackets or a divider may say, word for word.
 TAGS = {
     Side.HIDDEN: re.compile(
@@ -33,7 +37,8 @@ TAGS = {
 }
 DIVIDERS = TAGS | {
     Side.NPCS: re.compile(
-        rf"{NPC}|(?:the )?(?:villains|enemies|monsters|antagonists)|[gd]ms?(?: characters)?"
+        rf"{NPC}|(?:the )?(?:villains|enemies|monsters|antagonists)"
+        r"|[gd]ms?(?: characters)?"
     ),
     Side.TEACHERS: re.compile(r"(?:teacher|tutor|mentor)(?:s| name)?"),
     Side.PLAYERS: re.compile(
@@ -42,14 +47,16 @@ DIVIDERS = TAGS | {
 }
 # A longer divider, such as "Harbour Town NPCs" or "NPCs: do not show".
 ABOUT_NPCS = re.compile(
-    r"(?:\w+ ){0,2}(?:npcs|non ?player characters)(?: \w+)?|npcs .*|npc (?:name|list|sheet|stat)s?"
+    r"(?:\w+ ){0,2}(?:npcs|non ?player characters)(?: \w+)?"
+    r"|npcs .*"
+    r"|npc (?:name|list|sheet|stat)s?"
 )
 ABOUT_PLAYERS_TOO = re.compile(r"\b(?:pcs|party)\b")
 IN_BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 
 
 def _bare(cell: str) -> str:
-    """Its words, without the dashes, stars and colons that dress a divider."""
+    """Return a cell's words, without the dashes, stars and colons around them."""
     return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", plain(cell))))
 
 
@@ -61,7 +68,7 @@ def _first_match(patterns: dict[Side, re.Pattern[str]], words: str) -> Side:
 
 
 def of_title(title: str) -> Side:
-    """Of those who come under a divider, a heading or a worksheet's name."""
+    """Return the side of those under a divider, a heading or a worksheet's name."""
     words = _bare(title)
     if side := _first_match(DIVIDERS, words):
         return side
@@ -71,7 +78,7 @@ def of_title(title: str) -> Side:
 
 
 def of_divider(cells: Iterable[str]) -> Side:
-    """A divider is a row that says one thing, however many cells it is spread over."""
+    """Return the side that a row names, if it says one thing in all of its cells."""
     said = ""
     for cell in cells:
         if cell and cell != said and not is_empty(cell):
@@ -87,5 +94,5 @@ def of_cell(cell: str) -> Side:
 
 
 def of_name(name: str) -> Side:
-    """As in "The Traitor (NPC)"."""
+    """Return the side that a name gives in brackets, as "The Traitor (NPC)" does."""
     return max(map(of_cell, IN_BRACKETS.findall(name[:200])), default=Side.UNSAID)
