@@ -1,4 +1,7 @@
-"""Every action that a ruleset accepts: its model, with that ruleset's own fields, and the function that plays it."""
+"""Every action that a ruleset accepts.
+
+Each has a model, with that ruleset's own fields, and a function that plays it.
+"""
 
 from typing import Annotated, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -20,114 +23,137 @@ from rules.state.records import Tally
 
 class Listing(NamedTuple):
     model: type[actions.Action]
-    # None for the actions that work on the history: see `rules.history.undo` and `rules.history.corrections`.
+    # None for the actions that work on the history: see `rules.history`.
     play: Handler | None
 
+
+# Fields to add to a model, by name: each a type and a default.
+ExtraFields = dict[str, Any]
 
 _catalogues: WeakKeyDictionary[AnyRuleset, dict[str, Listing]] = WeakKeyDictionary()
 
 
 def catalogue(ruleset: AnyRuleset) -> dict[str, Listing]:
-    """By kind. It is built once, and kept for as long as its ruleset is."""
+    """Return a ruleset's actions by kind. They are built once for each ruleset."""
     if ruleset.original not in _catalogues:
         _catalogues[ruleset.original] = _build(ruleset)
     return _catalogues[ruleset.original]
 
 
 def _build(ruleset: AnyRuleset) -> dict[str, Listing]:
-    sheet = {tally.name: _single(tally) for tally in ruleset.character_tallies}
-    sheet |= {tally.name: _by_skill(tally) for tally in ruleset.pool_tallies}
-    skill = {tally.name: _single(tally) for tally in ruleset.skill_tallies}
-    fields = ruleset.Check.model_fields
-    declared = {
-        name: (fields[name].annotation, fields[name]) for name in ruleset.declared
-    }
+    listings = {}
+    for model, play in _handlers(ruleset).items():
+        kind = model.model_fields["kind"].default
+        listings[kind] = Listing(model, play)
+    return listings
 
-    def extended(model: Any, extra: dict[str, Any]) -> Any:
-        name = ruleset.name.title() + model.__name__.partition("[")[0]
-        return create_model(name, __base__=model, __doc__=model.__doc__, **extra)
 
-    add_character, edit_skill = (
-        extended(actions.AddCharacter, sheet),
-        extended(actions.EditSkill, skill),
-    )
+def _handlers(ruleset: AnyRuleset) -> dict[Any, Handler | None]:
+    """Return the function that plays each of the ruleset's models."""
+    sheet_fields = _sheet_fields(ruleset)
+    skill_fields = _tally_fields(ruleset.skill_tallies)
+    add_skill = _extended(ruleset, actions.AddSkill, skill_fields)
+    edit_skill = _extended(ruleset, actions.EditSkill, skill_fields)
+    add_character = _extended(ruleset, actions.AddCharacter, sheet_fields)
+    edit_character = _extended(ruleset, actions.EditCharacter, sheet_fields)
+    answer = _extended(ruleset, actions.Answer, _declared_fields(ruleset))
+
+    import_sheets = _filled_in(ruleset, imports.Import, add_character, edit_skill)
+    group_check = _filled_in(ruleset, actions.GroupCheck, ruleset.Check)
+    ask_for_rolls = _filled_in(ruleset, actions.AskForRolls, ruleset.Check)
+    end_of_scenario = _filled_in(ruleset, actions.EndScenario, ruleset.ClosingDice)
+    roll_owed = _filled_in(ruleset, actions.RollOwed, ruleset.ClosingDice)
+
     handlers: dict[Any, Handler | None] = {
-        extended(actions.AddSkill, skill): skills.add_skill,
+        add_skill: skills.add_skill,
         edit_skill: skills.edit_skill,
         add_character: characters.add_character,
-        extended(actions.EditCharacter, sheet): characters.edit_character,
+        edit_character: characters.edit_character,
         actions.Award: awards.award,
         actions.AddSource: sources.add_source,
         actions.EditSource: sources.edit_source,
-        extended(
-            imports.Import.__class_getitem__((add_character, edit_skill)), {}
-        ): imports.bring_in,
+        import_sheets: imports.bring_in,
         actions.SetOptions: change_options.set_options,
         actions.SetPlan: make_plans.set_plan,
         actions.EndPlan: make_plans.end_plan,
         ruleset.Check: resolve.resolve_check,
-        extended(
-            actions.GroupCheck.__class_getitem__(ruleset.Check), {}
-        ): resolve.resolve_group_check,
-        extended(
-            actions.AskForRolls.__class_getitem__(ruleset.Check), {}
-        ): requested.ask_for_rolls,
-        extended(actions.Answer, declared): requested.answer,
+        group_check: resolve.resolve_group_check,
+        ask_for_rolls: requested.ask_for_rolls,
+        answer: requested.answer,
         actions.Dismiss: requested.dismiss,
         actions.Reveal: secret.reveal,
         actions.Discard: secret.discard,
         actions.Decide: tick.decide,
         actions.PassTime: tick.pass_time,
-        extended(
-            actions.EndScenario.__class_getitem__(ruleset.ClosingDice), {}
-        ): end_scenario.end_scenario,
-        extended(
-            actions.RollOwed.__class_getitem__(ruleset.ClosingDice), {}
-        ): end_scenario.roll_owed,
+        end_of_scenario: end_scenario.end_scenario,
+        roll_owed: end_scenario.roll_owed,
         actions.Undo: None,
         actions.Redo: None,
         actions.Correct: None,
         actions.Regrade: None,
-    } | dict(ruleset.own_actions)
-    return {
-        model.model_fields["kind"].default: Listing(model, play)
-        for model, play in handlers.items()
     }
+    handlers.update(ruleset.own_actions)
+    return handlers
 
 
-def _value(tally: Tally) -> Any:
-    return (
-        bool
-        if tally.tick
-        else Annotated[int, Field(ge=tally.low, le=tally.high), TYPED_NUMBER]
-    )
+def _extended(ruleset: AnyRuleset, model: Any, extra: ExtraFields) -> Any:
+    """Return a subclass with more fields, named for the ruleset: `PoolsAddSkill`."""
+    name = ruleset.name.title() + model.__name__.partition("[")[0]
+    return create_model(name, __base__=model, __doc__=model.__doc__, **extra)
 
 
-def _single(tally: Tally) -> tuple[Any, None]:
-    return _value(tally) | None, None
+def _filled_in(ruleset: AnyRuleset, generic: Any, *parts: Any) -> Any:
+    """Return a generic model with the ruleset's own models as its parts."""
+    return _extended(ruleset, generic[parts], {})
 
 
-def _by_skill(tally: Tally) -> tuple[Any, None]:
-    by_skill: Any = dict.__class_getitem__((SkillName, _value(tally) | None))
-    return Annotated[by_skill, Field(max_length=limits.SKILLS_ON_A_SHEET)] | None, None
+def _declared_fields(ruleset: AnyRuleset) -> ExtraFields:
+    """Return the fields of a check that a player declares when asked to roll."""
+    fields = {}
+    for name in ruleset.declared:
+        field = ruleset.Check.model_fields[name]
+        fields[name] = (field.annotation, field)
+    return fields
+
+
+def _sheet_fields(ruleset: AnyRuleset) -> ExtraFields:
+    """Return a field for each character tally, and one by skill for each pool tally."""
+    fields = _tally_fields(ruleset.character_tallies)
+    for tally in ruleset.pool_tallies:
+        by_skill: Any = dict.__class_getitem__((SkillName, _tally_type(tally) | None))
+        limited: Any = Annotated[by_skill, Field(max_length=limits.SKILLS_ON_A_SHEET)]
+        fields[tally.name] = (limited | None, None)
+    return fields
+
+
+def _tally_fields(tallies: tuple[Tally, ...]) -> ExtraFields:
+    return {tally.name: (_tally_type(tally) | None, None) for tally in tallies}
+
+
+def _tally_type(tally: Tally) -> Any:
+    if tally.tick:
+        return bool
+    return Annotated[int, Field(ge=tally.low, le=tally.high), TYPED_NUMBER]
 
 
 def read_action(ruleset: AnyRuleset, values: object) -> actions.Action:
+    """Validate values as the kind of action that they name."""
     listings = catalogue(ruleset)
-    kind = values.get("kind") if isinstance(values, dict) else None
+    kind = None
+    if isinstance(values, dict):
+        kind = values.get("kind")
     if not isinstance(kind, str) or kind not in listings:
-        raise BadInput(
-            {
-                "kind": f"In {ruleset.title}, an action’s kind is {listing(listings, 'or')}."
-            }
-        )
+        kinds = listing(listings, "or")
+        raise BadInput({"kind": f"In {ruleset.title}, an action’s kind is {kinds}."})
     return read(listings[kind].model, values)
 
 
 def write_action(
     action: actions.Action, rename: Rename | None = None
 ) -> dict[str, Any]:
-    """As `read_action` will read it back. Each name of a character, a skill or a source goes through `rename`."""
-    return {"kind": action.kind} | action.model_dump(
-        mode="json", exclude_unset=True, context=rename
-    )
+    """Return an action as JSON values, which `read_action` can read back.
+
+    Each name of a character, a skill or a source goes through `rename`.
+    """
+    values = action.model_dump(mode="json", exclude_unset=True, context=rename)
+    return {"kind": action.kind} | values

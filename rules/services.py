@@ -20,19 +20,29 @@ from rules.state.visibility import GM, Viewer
 
 BEGIN = "begin"
 
+# The record type and the name of a character, a skill or a source.
+Mention = tuple[str, str]
+
 
 def begin(
     ruleset: AnyRuleset, options: dict[str, Any], *, id: str
 ) -> tuple[Game, Played]:
+    """Return a new game, and the action that opens its history."""
     game = Game(ruleset)
     game.put(Calendar(1))
     game.put(ChosenOptions(read_options(ruleset, options)))
-    entry = Entry(BEGIN, 1, f"Played with {ruleset.title}.")
-    request = {"kind": BEGIN, "options": game.options}
-    patches = [patch_of(change) for change in game.changes()]
-    return game, Played(
-        id, BEGIN, 1, "The campaign begins", request, [entry], [], patches, secret=False
+    played = Played(
+        id=id,
+        kind=BEGIN,
+        week=1,
+        title="The campaign begins",
+        request={"kind": BEGIN, "options": game.options},
+        entries=[Entry(BEGIN, 1, f"Played with {ruleset.title}.")],
+        tape=[],
+        changes=[patch_of(change) for change in game.changes()],
+        secret=False,
     )
+    return game, played
 
 
 def refuse_unless_allowed(viewer: Viewer, action: Action) -> None:
@@ -51,20 +61,26 @@ def play(
     progress_bar: ProgressBar = UNWATCHED,
     ids: Ids | None = None,
 ) -> Played:
-    """Change the game as the action asks, or raise a `Refusal` and leave it as it was."""
+    """Change the game as the action asks, or refuse and leave it as it was."""
     refuse_unless_allowed(viewer, action)
     handler = catalogue(ruleset_of(game))[action.kind].play
     if handler is None:
-        raise Refusal(
-            "An undo, a redo or a correction cannot stand in for another action.",
-            "replacement",
-        )
+        message = "An undo, a redo or a correction cannot stand in for another action."
+        raise Refusal(message, "replacement")
     context = ActionContext(
-        game, dice, id, viewer, weeks_narrated, progress_bar, ids or {}
+        game=game,
+        dice=dice,
+        id=id,
+        viewer=viewer,
+        weeks_narrated=weeks_narrated,
+        progress_bar=progress_bar,
+        ids=ids or {},
     )
     request, mentioned = _written_down(action)
+    # Names are looked up both before and after, as the action may add or rename things.
     names: Legend = {}
     add_to_legend(names, game, mentioned)
+
     savepoint = game.savepoint()
     try:
         handler(context, action)
@@ -76,38 +92,41 @@ def play(
     except Refusal:
         game.rewind(savepoint)
         raise
+
     trim_headlines(context.entries)
-    secret = all(entry.secret for entry in context.entries)
-    add_to_legend(names, game, [*mentioned, *_on_labels(dice.tape)])
-    patches = [patch_of(change) for change in changes]
+    add_to_legend(names, game, mentioned + _named_on_tape(dice.tape))
     return Played(
-        id,
-        action.kind,
-        context.first_week,
-        context.title,
-        request,
-        context.entries,
-        dice.tape,
-        patches,
-        secret,
-        names,
+        id=id,
+        kind=action.kind,
+        week=context.first_week,
+        title=context.title,
+        request=request,
+        entries=context.entries,
+        tape=dice.tape,
+        changes=[patch_of(change) for change in changes],
+        secret=all(entry.secret for entry in context.entries),
+        names=names,
     )
 
 
-def _written_down(action: Action) -> tuple[dict[str, Any], dict[tuple[str, str], None]]:
-    """The action as it is stored, and the table and name of each thing that it mentions."""
-    mentioned: dict[tuple[str, str], None] = {}
+def _written_down(action: Action) -> tuple[dict[str, Any], list[Mention]]:
+    """Return the action as it is stored, and each thing that it names, once."""
+    mentioned: dict[Mention, None] = {}
 
     def note(record_type: str, name: str) -> str:
         mentioned[record_type, name] = None
         return name
 
-    return write_action(action, note), mentioned
+    request = write_action(action, note)
+    return request, list(mentioned)
 
 
-def _on_labels(tape: Tape) -> list[tuple[str, str]]:
-    characters = sorted({label.character for label, _ in tape})
-    skills = sorted({label.skill for label, _ in tape})
-    return [(Character.record_type, name) for name in characters] + [
-        (Skill.record_type, name) for name in skills
-    ]
+def _named_on_tape(tape: Tape) -> list[Mention]:
+    characters = {label.character for label, _ in tape}
+    skills = {label.skill for label, _ in tape}
+    mentioned = []
+    for name in sorted(characters):
+        mentioned.append((Character.record_type, name))
+    for name in sorted(skills):
+        mentioned.append((Skill.record_type, name))
+    return mentioned

@@ -1,0 +1,1 @@
+"""Skill checks: resolving them, asking players for them, and keeping them secret."""

@@ -1,5 +1,9 @@
-"""Rolls on request: the GM asks, and a player or the GM answers. A request never holds up the clocks."""
+"""Rolls on request: the GM asks, and a player or the GM answers.
 
+Time can pass and a scenario can end while a request is open.
+"""
+
+from operator import attrgetter
 from random import Random
 from typing import Any
 
@@ -11,100 +15,103 @@ from rules.engine.actions import Answer, AskForRolls, Check, Dismiss
 from rules.engine.context import ActionContext
 from rules.engine.ruleset import Veil, ruleset_of
 from rules.state.game import Game
-from rules.state.records import HELD, OWED, REQUEST, Pending
+from rules.state.records import HELD, OWED, REQUEST, Character, Pending
+
+# What an entry calls each kind of open question. Any other is a decision.
+QUESTION_NAMES = {
+    HELD: "The held learning",
+    REQUEST: "The requested roll",
+    OWED: "The roll left from a scenario",
+}
 
 
 def ask_for_rolls(context: ActionContext, action: AskForRolls[Any]) -> None:
-    game = context.game
     refuse_repeats(action.checks)
     for index, check in enumerate(action.checks):
-        if check.secret:
-            raise Refusal(
-                "A player who is asked to roll knows of the check. Hide the target instead.",
-                "secret",
-            )
-        for field in check.after_the_dice:
-            if getattr(check, field) not in (None, []):
-                raise Refusal(
-                    "Leave the dice and the outcome to the player, or make the check yourself.",
-                    field,
-                )
-        for field in ruleset_of(game).declared:
-            if getattr(check, field):
-                raise Refusal("That is the player’s to declare, when they roll.", field)
+        _refuse_what_is_the_players(context, check)
         character = context.in_play(check.character, f"checks:{index}:character")
-        skill = skill_of(context, check)
-        _refuse_if_it_cannot_be_rolled(context, check)
-        against = (
-            "" if action.hidden_target else ruleset_of(game).shown_to_roller(check)
-        )
-        hidden = {
-            "check": check.model_dump(mode="json", exclude_unset=True)
-        } | _opponents_ids(context, check)
-        facts = {"hidden_target": action.hidden_target, "against": against}
-        if not action.hidden_target and not check.rival:
-            facts |= hidden
-        game.put(
-            Pending(
-                context.new_id(REQUEST, character.id),
-                REQUEST,
-                character.id,
-                skill.id,
-                game.week,
-                facts,
-                hidden,
-            )
-        )
-        context.note(
-            "request",
-            f"Asked to roll{f' {against}' if against else ''}.",
-            character,
-            skill,
-        )
-        if action.hidden_target and (target := ruleset_of(game).shown_to_roller(check)):
-            context.note(
-                "request",
-                f"In secret, the roll is {target}.",
-                character,
-                skill,
-                secret=True,
-                headline=False,
-            )
+        _ask(context, check, character, hidden_target=action.hidden_target)
     context.title = f"{title_of(context)}, on request"
 
 
-def _opponents_ids(context: ActionContext, check: Check) -> dict[str, Any]:
-    """Names may change before the roll is made."""
-    if not (check.rival and check.rival.character):
+def _refuse_what_is_the_players(context: ActionContext, check: Check) -> None:
+    """Refuse a request that is secret, or fills in what the player is to give."""
+    if check.secret:
+        why = "A player who is asked to roll knows of the check."
+        raise Refusal(f"{why} Hide the target instead.", "secret")
+    for field in check.after_the_dice:
+        if getattr(check, field) not in (None, []):
+            advice = "Leave the dice and the outcome to the player"
+            raise Refusal(f"{advice}, or make the check yourself.", field)
+    for field in ruleset_of(context.game).declared:
+        if getattr(check, field):
+            raise Refusal("That is the player’s to declare, when they roll.", field)
+
+
+def _ask(
+    context: ActionContext, check: Check, character: Character, *, hidden_target: bool
+) -> None:
+    """Open the request for one check, and say so."""
+    game = context.game
+    skill = skill_of(context, check)
+    _refuse_if_it_cannot_be_rolled(context, check)
+    target = ruleset_of(game).shown_to_roller(check)
+    against = "" if hidden_target else target
+
+    hidden: dict[str, Any] = {}
+    hidden["check"] = check.model_dump(mode="json", exclude_unset=True)
+    if opponent := _opponents_ids(context, check):
+        hidden["opponent"] = opponent
+    facts = {"hidden_target": hidden_target, "against": against}
+    if not hidden_target and not check.rival:
+        # There is nothing to keep from the player.
+        facts |= hidden
+    id = context.new_id(REQUEST, character.id)
+    game.put(Pending(id, REQUEST, character.id, skill.id, game.week, facts, hidden))
+
+    text = "Asked to roll."
+    if against:
+        text = f"Asked to roll {against}."
+    context.note("request", text, character, skill)
+    if hidden_target and target:
+        text = f"In secret, the roll is {target}."
+        context.note("request", text, character, skill, secret=True, headline=False)
+
+
+def _opponents_ids(context: ActionContext, check: Check) -> dict[str, str]:
+    """Return the ids behind the opponent's names, which may change before the roll."""
+    opponent = check.rival
+    if not (opponent and opponent.character):
         return {}
-    skill = (
-        {"skill": context.skill(check.rival.skill, check.rival.attribute).id}
-        if check.rival.skill
-        else {}
-    )
-    return {
-        "opponent": {"character": context.character(check.rival.character).id} | skill
-    }
+    ids = {"character": context.character(opponent.character).id}
+    if opponent.skill:
+        ids["skill"] = context.skill(opponent.skill, opponent.attribute).id
+    return ids
 
 
 def requested_check(game: Game, request: Pending) -> Check | None:
-    """The check that was asked for, under today's names. None in a player's game, if they may not know it."""
-    asked = (request.facts | request.hidden).get("check")
-    if asked is None:
+    """Return the check that was asked for, under today's names.
+
+    In a player's game it is None, if they may not know it.
+    """
+    stored = (request.facts | request.hidden).get("check")
+    if stored is None:
         return None
-    asked = asked | {
-        "character": game.characters[request.character].name,
-        "skill": game.skills[request.skill].name,
-    }
+    asked = dict(stored)
+    asked["character"] = game.characters[request.character].name
+    asked["skill"] = game.skills[request.skill].name
     if ids := request.hidden.get("opponent"):
-        tables: dict[str, Any] = {"character": game.characters, "skill": game.skills}
-        names = {field: tables[field][id].name for field, id in ids.items()}
-        asked["opponent"] = (asked.get("opponent") or {}) | names
+        opponent = dict(asked.get("opponent") or {})
+        if "character" in ids:
+            opponent["character"] = game.characters[ids["character"]].name
+        if "skill" in ids:
+            opponent["skill"] = game.skills[ids["skill"]].name
+        asked["opponent"] = opponent
     return read(ruleset_of(game).Check, asked)
 
 
 def _refuse_if_it_cannot_be_rolled(context: ActionContext, check: Any) -> None:
-    """A check that cannot be made is refused now, to the GM, not later to the player."""
+    """Try the check, so that the GM meets any refusal now and not the player later."""
     savepoint = context.game.savepoint()
     run_check(ActionContext(context.game, RecordingDice(Random(0))), check)
     context.game.rewind(savepoint)
@@ -121,18 +128,21 @@ def answer(context: ActionContext, action: Answer) -> None:
     asked = requested_check(game, request)
     assert asked
     declared = action.model_dump(exclude={"kind", "pending"})
-    veil: Veil = "hidden_target" if request.facts["hidden_target"] else "open"
+    check = asked.model_copy(update=declared)
+    veil: Veil = "open"
+    if request.facts["hidden_target"]:
+        veil = "hidden_target"
     try:
-        run_check(context, asked.model_copy(update=declared), veil=veil, requested=True)
+        run_check(context, check, veil=veil, requested=True)
     except Refusal as refusal:
         if refusal.errors.keys() & declared.keys():
+            # It is about something that the answer gave.
             raise
-        # The reason may name a hidden opponent or a hidden difficulty.
-        why = (
-            f"{refusal.message} Call it off, and ask again."
-            if context.viewer.gm
-            else "The GM will have to ask again."
-        )
+        if context.viewer.gm:
+            why = f"{refusal.message} Call it off, and ask again."
+        else:
+            # The reason may name a hidden opponent or a hidden difficulty.
+            why = "The GM will have to ask again."
         raise Refusal(f"This can no longer be rolled as it was asked. {why}") from None
     context.title = title_of(context)
 
@@ -144,25 +154,22 @@ def dismiss(context: ActionContext, action: Dismiss) -> None:
         raise Refusal("That needs a decision.", "pending")
     game.drop(pending)
     character = game.characters[pending.character]
-    context.note(
-        "request", "No longer needs to roll.", character, game.skills.get(pending.skill)
-    )
+    skill = game.skills.get(pending.skill)
+    context.note("request", "No longer needs to roll.", character, skill)
     context.title = f"{character.name}’s roll is called off"
 
 
 def drop_questions(context: ActionContext, id: str, why: str) -> None:
-    """A character or a skill leaves play, and whatever was waiting on it goes too."""
+    """Drop whatever is waiting on a character or a skill that leaves play."""
     game = context.game
-    waiting = [
-        each for each in game.pending.values() if id in (each.character, each.skill)
-    ]
-    for pending in sorted(waiting, key=lambda each: (each.week, each.kind, each.id)):
+    waiting = []
+    for pending in game.pending.values():
+        if id in (pending.character, pending.skill):
+            waiting.append(pending)
+    for pending in sorted(waiting, key=attrgetter("week", "kind", "id")):
         game.drop(pending)
-        what = {
-            HELD: "The held learning",
-            REQUEST: "The requested roll",
-            OWED: "The roll left from a scenario",
-        }
-        text = f"{why} {what.get(pending.kind, 'The open decision')} is dropped."
-        about = game.characters[pending.character], game.skills.get(pending.skill)
-        context.note("request", text, *about, secret=pending.kind == HELD)
+        what = QUESTION_NAMES.get(pending.kind, "The open decision")
+        text = f"{why} {what} is dropped."
+        character = game.characters[pending.character]
+        skill = game.skills.get(pending.skill)
+        context.note("request", text, character, skill, secret=pending.kind == HELD)

@@ -1,4 +1,7 @@
-"""Checks, alone, opposed or in a group: the dice give an outcome, and the outcome gives the learning."""
+"""Checks, alone, opposed or in a group.
+
+The dice give an outcome, and the outcome gives the learning.
+"""
 
 from typing import Any
 
@@ -14,16 +17,21 @@ BY_THE_GM = "The GM gave the outcome"
 
 
 def regraded(outcome: str, rolled: str) -> str:
-    return f"; regraded from {spoken(rolled)}" if outcome != rolled else ""
+    if outcome == rolled:
+        return ""
+    return f"; regraded from {spoken(rolled)}"
 
 
 def remark(
     roll: Roll, throw: Throw, given: str | None = None, rival: Side | None = None
 ) -> str:
-    """Why an outcome is not what the dice say: the GM regraded it, or a correction left it standing."""
+    """Return why an outcome is not what the dice say, if it is not.
+
+    Either the GM regraded it, or a correction left it standing.
+    """
     rolled = roll.outcome(throw.faces)
     if rival and rival.hidden:
-        # What it would now be would tell the players that their hidden opponent has changed.
+        # A new outcome would tell the players that their hidden opponent has changed.
         rolled = throw.outcome
     if given or throw.outcome == rolled:
         return regraded(given or rolled, rolled)
@@ -31,27 +39,35 @@ def remark(
 
 
 def follows(roll: Roll, throw: Throw, outcome: str, roller: Side) -> str:
-    """The same, for the opponent's entry."""
-    rolled = throw.outcome if roller.hidden else roll.outcome(throw.faces)
-    return "" if outcome == rolled else "; the outcome is the GM’s call"
+    """Return a remark for the opponent's entry, if the dice did not decide it."""
+    rolled = throw.outcome
+    if not roller.hidden:
+        rolled = roll.outcome(throw.faces)
+    if outcome == rolled:
+        return ""
+    return "; the outcome is the GM’s call"
 
 
 def against(opponent: Side, rolled: str, made_of: str = "") -> str:
-    """What one side's entry says of the other. A character has an entry of their own, unless they are hidden."""
+    """Return what one side's entry says of the other.
+
+    `made_of` is shown only for a bare score, since a character has their own entry.
+    """
     if opponent.character is None:
         return f", against {rolled} {made_of}".rstrip()
-    return f", against {'an opponent' if opponent.hidden else rolled}"
+    if opponent.hidden:
+        return ", against an opponent"
+    return f", against {rolled}"
 
 
 def as_given(
     side: Side, outcome: str, rival: Side | None, theirs: str, **facts: int
 ) -> list[Result]:
-    """The results of a check that the GM settles with no dice."""
-    return [
-        each.result(given, (), BY_THE_GM, **facts)
-        for each, given in ((side, outcome), (rival, theirs))
-        if each
-    ]
+    """Return the results of a check that the GM settles with no dice."""
+    results = [side.result(outcome, (), BY_THE_GM, **facts)]
+    if rival:
+        results.append(rival.result(theirs, (), BY_THE_GM, **facts))
+    return results
 
 
 def refuse_unknown_outcome(context: ActionContext, outcome: str | None) -> None:
@@ -73,16 +89,26 @@ def resolve_group_check(context: ActionContext, group: GroupCheck[Any]) -> None:
 
 
 def title_of(context: ActionContext) -> str:
-    """Who rolled what. A title is public unless everything is secret, so it is made from what the table heard."""
+    """Return a title that says who rolled what.
+
+    A title is public unless every entry is secret, so it is made from the open ones.
+    """
     rolled = [entry for entry in context.entries if entry.subject]
-    told = [entry for entry in rolled if not entry.secret] or rolled
-    who, what = (
-        list(dict.fromkeys(each.who for each in told)),
-        list(dict.fromkeys(each.subject for each in told)),
-    )
-    most = 2 if context.game.rules.options.party_sheets else 1
-    rollers = listing(who) if len(who) <= most else "The group"
-    return f"{rollers}: {listing(what) if len(what) <= most else 'several rolls'}"
+    shown = [entry for entry in rolled if not entry.secret] or rolled
+    most = 1
+    if context.game.rules.options.party_sheets:
+        most = 2
+    who = _few_names([entry.who for entry in shown], most, "The group")
+    what = _few_names([entry.subject for entry in shown], most, "several rolls")
+    return f"{who}: {what}"
+
+
+def _few_names(names: list[str], most: int, otherwise: str) -> str:
+    """List each name once, unless there are too many."""
+    distinct = dict.fromkeys(names)
+    if len(distinct) > most:
+        return otherwise
+    return listing(distinct)
 
 
 def refuse_repeats(checks: list[Check]) -> None:
@@ -98,45 +124,46 @@ def run_check(
     *,
     requested: bool = False,
 ) -> None:
-    """`prefix` is where this check's fields sit in the action."""
+    """Roll one check, and learn from or hold each side's result.
+
+    `prefix` is where this check's fields sit in the action.
+    """
     rules = ruleset_of(context.game)
     refuse_unknown_outcome(context, check.outcome)
-    side = _own_side(context, check, "secret" if check.secret else veil, prefix)
-    # A die asked for afterwards would tell how a hidden roll went, or give the opponent a second roll.
-    ask_first = side.veil != "open" or (requested and check.rival is not None)
+    if check.secret:
+        veil = "secret"
+    side = _own_side(context, check, veil, prefix)
+    # A die asked for afterwards would tell how a hidden roll went, or give the
+    # opponent a second roll.
+    ask_first = veil != "open" or (requested and check.rival is not None)
     _hand_over(context, check, side, check.dice, f"{prefix}dice", ask_first)
     rival = None
     if check.rival:
         rival = _rival_side(context, check.rival, side)
-        _hand_over(
-            context,
-            check,
-            rival,
-            check.rival.faces,
-            f"{prefix}opponent:dice",
-            ask_first,
-        )
-    results = rules.roll(context, check, side, rival)
-    for result in results:
+        field = f"{prefix}opponent:dice"
+        _hand_over(context, check, rival, check.rival.faces, field, ask_first)
+
+    for result in rules.roll(context, check, side, rival):
         if rival:
             result.facts["opposed"] = True
         if result.character:
             settle(context, result)
-    for each in (side, rival):
-        if (
-            each
-            and each.character
-            and (notice := rules.notice(context.game, each.character))
-        ):
-            context.note("notice", notice, each.character, secret=each.veil == "secret")
+
+    for roller in (side, rival):
+        if roller is None or roller.character is None:
+            continue
+        if notice := rules.notice(context.game, roller.character):
+            secret = roller.veil == "secret"
+            context.note("notice", notice, roller.character, secret=secret)
 
 
 def skill_of(context: ActionContext, check: Check) -> Skill:
-    """A check that is a skill's first use also says what the campaign should know of it."""
-    new = context.game.named(Skill, check.skill) is None
+    """Return the check's skill. If it is new, the check supplies its tallies."""
+    is_new = context.game.named(Skill, check.skill) is None
     skill = context.usable_skill(check.skill, check.attribute)
-    if new and check.about_the_skill:
-        context.game.put(skill := skill.but(**check.about_the_skill))
+    if is_new and check.about_the_skill:
+        skill = skill.but(**check.about_the_skill)
+        context.game.put(skill)
     return skill
 
 
@@ -148,70 +175,61 @@ def _hand_over(
     field: str,
     ask_first: bool,
 ) -> None:
+    """Give one side's typed faces to the dice.
+
+    With `ask_first`, any dice that the learning will need must be typed now too.
+    """
     rules = ruleset_of(context.game)
     context.dice.give(side.label, faces, largest=rules.largest_die, field=field)
     if not faces:
         return
-    context.dice.refuse_beyond(
-        side.label, rules.dice_for(check) + rules.further_dice(check)
-    )
-    if ask_first:
-        learns = side.character is not None and not side.character.npc
-        further = rules.further_dice(check, faces) if learns else ()
-        context.dice.ask_ahead(
-            side.label,
-            rules.dice_for(check) + further,
-            rules.why_further_dice if further else "",
-        )
+    check_dice = rules.dice_for(check)
+    context.dice.refuse_beyond(side.label, check_dice + rules.further_dice(check))
+    if not ask_first:
+        return
+    further: tuple[int, ...] = ()
+    if side.character and not side.character.npc:
+        further = rules.further_dice(check, faces)
+    prompt = rules.why_further_dice if further else ""
+    context.dice.ask_ahead(side.label, check_dice + further, prompt)
 
 
 def _own_side(context: ActionContext, check: Check, veil: Veil, prefix: str) -> Side:
     character = context.in_play(check.character, f"{prefix}character")
     skill = skill_of(context, check)
     level = context.game.pool(character.id, skill.id).level
-    return Side(
-        character,
-        skill,
-        level,
-        check.modifier,
-        context.label(character, None, "check"),
-        veil,
-    )
+    label = context.label(character, None, "check")
+    return Side(character, skill, level, check.modifier, label, veil)
 
 
 def _rival_side(context: ActionContext, opponent: Opponent, side: Side) -> Side:
     label = side.label._replace(purpose="opponent")
-    veil: Veil = "open" if side.veil == "open" else "secret"
+    veil: Veil = "secret"
+    if side.veil == "open":
+        veil = "open"
+    field = "opponent:character"
     if opponent.character is None:
         if opponent.score is None:
-            raise Refusal(
-                "Name the opponent, or give their score.", "opponent:character"
-            )
+            raise Refusal("Name the opponent, or give their score.", field)
         return Side(None, None, opponent.score, opponent.modifier, label, veil)
-    # The GM chose the opponent, so a player who answers for this check need not know them.
-    character = ActionContext(context.game, context.dice).in_play(
-        opponent.character, "opponent:character"
-    )
+
+    # The GM chose the opponent, so a player who answers need not know them.
+    as_the_gm = ActionContext(context.game, context.dice)
+    character = as_the_gm.in_play(opponent.character, field)
     if character is side.character:
-        raise Refusal(
-            f"{character.name} cannot be their own opponent.", "opponent:character"
-        )
-    skill = (
-        context.usable_skill(opponent.skill, opponent.attribute, "opponent:skill")
-        if opponent.skill
-        else side.skill
-    )
+        raise Refusal(f"{character.name} cannot be their own opponent.", field)
+    skill = side.skill
+    if name := opponent.skill:
+        skill = context.usable_skill(name, opponent.attribute, "opponent:skill")
     assert skill
-    level = (
-        context.game.pool(character.id, skill.id).level
-        if opponent.score is None
-        else opponent.score
-    )
+    level = opponent.score
+    if level is None:
+        level = context.game.pool(character.id, skill.id).level
     return Side(character, skill, level, opponent.modifier, label, veil)
 
 
 def settle(context: ActionContext, result: Result) -> None:
-    """Learn from a result now, or hold it if the table may not hear it yet."""
+    """Learn from a result now, or hold it if the players may not hear it yet."""
     if result.veil == "open":
         learn_from(context, result, ruleset_of(context.game))
     else:
@@ -219,18 +237,17 @@ def settle(context: ActionContext, result: Result) -> None:
 
 
 def learn_from(context: ActionContext, result: Result, rules: AnyRuleset) -> None:
-    """`rules` are those that were in force when the dice were rolled."""
+    """Apply a result's learning, by the rules that held when the dice were rolled."""
     game = context.game
-    character, skill = game.characters[result.character], game.skills[result.skill]
+    character = game.characters[result.character]
+    skill = game.skills[result.skill]
     was = game.pool(character.id, skill.id)
-    text = (
-        "NPCs do not advance by themselves."
-        if character.npc
-        else rules.learn(context, result, character, skill)
-    )
+    if character.npc:
+        _note_result(context, result, "NPCs do not advance by themselves.", was=was)
+        return
+    text = rules.learn(context, result, character, skill)
     _note_result(context, result, text, was=was)
-    if not character.npc:
-        rules.afterwards(context, result, character, skill)
+    rules.afterwards(context, result, character, skill)
 
 
 def _note_result(
@@ -241,20 +258,26 @@ def _note_result(
     was: Pool | None = None,
     secret: bool = False,
 ) -> None:
-    character, skill = (
-        context.game.characters[result.character],
-        context.game.skills[result.skill],
-    )
+    game = context.game
     entry = context.note(
-        "check", text, character, skill, dice=result.dice, was=was, secret=secret
+        "check",
+        text,
+        game.characters[result.character],
+        game.skills[result.skill],
+        dice=result.dice,
+        working=result.working,
+        outcome=result.outcome,
+        was=was,
+        secret=secret,
     )
-    entry.working, entry.outcome = result.working, result.outcome
-    entry.facts = ruleset_of(context.game).facts_of(result)
+    entry.facts = ruleset_of(game).facts_of(result)
 
 
 def _hold(context: ActionContext, result: Result) -> None:
+    """Keep a result for `rules.checks.secret` to release."""
     game = context.game
-    character, skill = game.characters[result.character], game.skills[result.skill]
+    character = game.characters[result.character]
+    skill = game.skills[result.skill]
     hidden = {
         "action": context.id,
         "order": context.next_held(),
@@ -265,24 +288,12 @@ def _hold(context: ActionContext, result: Result) -> None:
         "unused": context.dice.take_unused(result.label),
         "options": game.options,
     }
-    game.put(
-        Pending(
-            context.id_for_held(character.id),
-            HELD,
-            character.id,
-            skill.id,
-            game.week,
-            hidden=hidden,
-        )
-    )
+    id = context.id_for_held(character.id)
+    game.put(Pending(id, HELD, character.id, skill.id, game.week, hidden=hidden))
     text = "Its learning is held until it is revealed."
     _note_result(context, result, text, secret=True)
     if result.veil == "hidden_target":
-        kept = f", and kept the {face}" if (face := result.facts.get("kept")) else ""
-        context.note(
-            "roll",
-            f"Rolled against a hidden target{kept}.",
-            character,
-            skill,
-            dice=result.dice,
-        )
+        text = "Rolled against a hidden target"
+        if face := result.facts.get("kept"):
+            text += f", and kept the {face}"
+        context.note("roll", f"{text}.", character, skill, dice=result.dice)

@@ -1,4 +1,8 @@
-"""Learning held back from secret checks, and the three ways in which it is let go."""
+"""Learning held back from secret checks.
+
+The GM can reveal it or discard it. Otherwise it is applied quietly when time passes or
+a scenario ends.
+"""
 
 from collections import defaultdict
 
@@ -15,11 +19,9 @@ from rules.state.records import HELD, Pending
 
 
 def held_results(game: Game) -> list[Pending]:
-    """In the order that they were rolled."""
-    return sorted(
-        (each for each in game.pending.values() if each.kind == HELD),
-        key=lambda each: each.hidden["order"],
-    )
+    """Return the held results, in the order that they were rolled."""
+    results = [pending for pending in game.pending.values() if pending.kind == HELD]
+    return sorted(results, key=lambda held: held.hidden["order"])
 
 
 def reveal(context: ActionContext, action: Reveal) -> None:
@@ -36,66 +38,60 @@ def discard(context: ActionContext, action: Discard) -> None:
     for held in _held_by(context, action):
         game.drop(held)
         text = "The held learning is discarded."
-        context.note(
-            "discard",
-            text,
-            game.characters[held.character],
-            game.skills[held.skill],
-            secret=True,
-        )
+        character = game.characters[held.character]
+        skill = game.skills[held.skill]
+        context.note("discard", text, character, skill, secret=True)
     context.title = f"Discarded: {title_of(context)}"
 
 
 def release_quietly(context: ActionContext) -> None:
-    """When either clock moves, sheets catch up. Players see what changed, and nothing of the checks."""
-    first, savepoint = len(context.entries), context.game.savepoint()
-    for held in held_results(context.game):
+    """Apply all held learning. Players see what changed, and nothing of the checks."""
+    game = context.game
+    first_entry = len(context.entries)
+    savepoint = game.savepoint()
+    for held in held_results(game):
         _release(context, held)
-    for entry in context.entries[first:]:
-        entry.secret, entry.level_before, entry.level_after = True, None, None
+    for entry in context.entries[first_entry:]:
+        entry.secret = True
+        entry.level_before = None
+        entry.level_after = None
         entry.text += " The players are told only of any change to the sheet."
-    tell_differences(
-        context, context.game.changes(savepoint), "learning", because="From experience"
-    )
+    changes = game.changes(savepoint)
+    tell_differences(context, changes, "learning", because="From experience")
 
 
 def _held_by(context: ActionContext, action: Reveal | Discard) -> list[Pending]:
-    found = [
-        held
-        for held in held_results(context.game)
-        if held.hidden["action"] == action.action
-    ]
+    """Return the held results that the action names, or refuse if there are none."""
+    results = held_results(context.game)
+    found = [held for held in results if held.hidden["action"] == action.action]
     if action.character:
         character = context.character(action.character)
         found = [held for held in found if held.character == character.id]
     if not found:
-        raise Refusal(
-            "Nothing is held from that check. It may have been revealed or applied already.",
-            "action",
-        )
+        hint = "It may have been revealed or applied already."
+        raise Refusal(f"Nothing is held from that check. {hint}", "action")
     return found
 
 
 def _release(context: ActionContext, held: Pending) -> None:
-    game, facts = context.game, held.hidden
+    """Learn from a held result, under the options that it was rolled under."""
+    game = context.game
+    stored = held.hidden
     game.drop(held)
     label = Label(game.week, "", "", f"held {held.id}")
-    # They were checked when they were typed, and the options may have changed since.
-    context.dice.give(
-        label, facts["unused"], largest=limits.LARGEST_DIE, field="action", spare=True
-    )
-    dice = tuple((sides, face) for sides, face in facts["dice"])
-    known = defaultdict(int, facts["facts"])
+    # These faces were checked when typed, and the options may have changed since.
+    largest = limits.LARGEST_DIE
+    unused = stored["unused"]
+    context.dice.give(label, unused, largest=largest, field="action", spare=True)
     result = Result(
-        held.character,
-        held.skill,
-        facts["outcome"],
-        dice,
-        facts["working"],
-        known,
-        "open",
-        label,
+        character=held.character,
+        skill=held.skill,
+        outcome=stored["outcome"],
+        dice=tuple((sides, face) for sides, face in stored["dice"]),
+        working=stored["working"],
+        facts=defaultdict(int, stored["facts"]),
+        veil="open",
+        label=label,
     )
-    learn_from(
-        context, result, ruleset_of(game).under(facts.get("options") or game.options)
-    )
+    rules = ruleset_of(game).under(stored.get("options") or game.options)
+    learn_from(context, result, rules)

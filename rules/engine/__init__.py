@@ -1,0 +1,1 @@
+"""What every action shares: its model, its context, its entries and its ruleset."""

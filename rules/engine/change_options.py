@@ -13,13 +13,16 @@ from rules.state.records import ChosenOptions
 
 
 def read_options(ruleset: AnyRuleset, options: dict[str, Any]) -> dict[str, Any]:
-    """Every option is stored, so a later change of default never alters a campaign."""
+    """Validate options, and return all of them as they are stored.
+
+    Defaults are stored too, so a later change of default never alters a campaign.
+    """
     try:
-        values: dict[str, Any] = read(ruleset.Options, options).model_dump(mode="json")
+        chosen = read(ruleset.Options, options)
     except BadInput as bad:
-        raise BadInput(
-            {f"options:{field}": why for field, why in bad.errors.items()}
-        ) from None
+        errors = {f"options:{field}": why for field, why in bad.errors.items()}
+        raise BadInput(errors) from None
+    values: dict[str, Any] = chosen.model_dump(mode="json")
     return values
 
 
@@ -33,9 +36,11 @@ def set_options(context: ActionContext, action: SetOptions) -> None:
 
 def change_options(context: ActionContext, options: dict[str, Any]) -> None:
     game = context.game
-    savepoint, earlier = game.savepoint(), ruleset_of(game)
-    game.put(ChosenOptions(read_options(ruleset_of(game), game.options | options)))
+    earlier = ruleset_of(game)
+    values = read_options(earlier, game.options | options)
+    savepoint = game.savepoint()
+    game.put(ChosenOptions(values))
     tell_differences(context, game.changes(savepoint), "option")
     for warning in ruleset_of(game).warnings(game, earlier):
-        # They count hidden sheets too.
+        # A warning counts hidden sheets too, so it is for the GM alone.
         context.note("notice", warning, secret=True)

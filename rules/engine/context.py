@@ -1,4 +1,4 @@
-"""One action being played: the game, the dice, the asker, and the account so far."""
+"""One action being played: the game, the dice, the asker, and the entries so far."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -15,6 +15,8 @@ from rules.state.game import Game
 from rules.state.records import HELD, Character, Pending, Pool, Skill, Source
 from rules.state.visibility import GM, Viewer
 
+NOT_YOUR_CHARACTER = "You can do that only for your own character."
+
 
 @dataclass
 class ActionContext:
@@ -22,10 +24,10 @@ class ActionContext:
     dice: Dice
     id: str = ""
     viewer: Viewer = GM
-    # Set while a correction replays a run, which then passes the weeks that it really passed.
+    # Set while a correction replays a run, so that the run keeps its original length.
     weeks_narrated: int | None = None
     progress_bar: ProgressBar = UNWATCHED
-    # While it is played again, the ids that it gave to what it made.
+    # During a replay, the ids that the action first gave to the records that it made.
     ids: Ids = field(default_factory=dict)
     title: str = ""
     entries: list[Entry] = field(default_factory=list)
@@ -37,47 +39,48 @@ class ActionContext:
         self._held_counts: Counter[str] = Counter()
 
     def new_id(self, *parts: str) -> str:
-        """Opaque, yet the same each time that this action is replayed, so later actions still find the thing."""
+        """Return an opaque id that is the same each time this action is replayed.
+
+        Later actions can therefore still find whatever it names.
+        """
         return derive_id(self.id, *parts)
 
     def id_for(self, record_type: str, name: str) -> str:
-        """For a new character, skill or source."""
-        # A skill's follows from its name alone, so it cannot tell that a secret check used the skill first.
-        fresh = (
-            derive_id("skill", key(name))
-            if record_type == Skill.record_type
-            else self.new_id(record_type, key(name))
-        )
+        """Return an unused id for a new character, skill or source."""
+        if record_type == Skill.record_type:
+            # From the name alone, so it cannot show that a secret check used it first.
+            fresh = derive_id("skill", key(name))
+        else:
+            fresh = self.new_id(record_type, key(name))
         id = self.ids.get((record_type, key(name)), fresh)
         while self.game.record(record_type, id):
             id = derive_id(id)
         return id
 
     def id_for_held(self, character: str) -> str:
+        """Return an id for the next result that this action holds for a character."""
         self._held_counts[character] += 1
         which = f"{character} {self._held_counts[character]}"
         return self.ids.get((HELD, which)) or self.new_id(HELD, which)
 
     def next_held(self) -> int:
-        """Held results are numbered, so that they are let go in the order that they were rolled."""
-        orders = (
-            each.hidden["order"]
-            for each in self.game.pending.values()
-            if each.kind == HELD
-        )
-        self._last_held = 1 + (self._last_held or max(orders, default=0))
+        """Return the next held result's number. They are released in this order."""
+        if not self._last_held:
+            pending = self.game.pending.values()
+            orders = [held.hidden["order"] for held in pending if held.kind == HELD]
+            self._last_held = max(orders, default=0)
+        self._last_held += 1
         return self._last_held
 
     def label(self, character: Character, skill: Skill | None, purpose: str) -> Label:
-        return Label(
-            self.game.week,
-            key(character.name),
-            key(skill.name) if skill else "",
-            purpose,
-        )
+        """Return the label for a roll that is made this week."""
+        subject = ""
+        if skill:
+            subject = key(skill.name)
+        return Label(self.game.week, key(character.name), subject, purpose)
 
     def character(self, name: str, field: str = "character") -> Character:
-        """To a player, a hidden character is the same as none."""
+        """Find a character by name. To a player, a hidden one is the same as none."""
         found = self.game.named(Character, name)
         if found is None or not self.viewer.knows(self.game, found):
             raise Refusal(f"There is nobody called “{name}” here.", field)
@@ -86,16 +89,15 @@ class ActionContext:
     def in_play(self, name: str, field: str = "character") -> Character:
         character = self.character(name, field)
         if not character.active:
-            raise Refusal(
-                f"{character.name} is {character.status} and takes no part.", field
-            )
+            message = f"{character.name} is {character.status} and takes no part."
+            raise Refusal(message, field)
         return character
 
     def own(self, name: str) -> Character:
-        """A character in play for whom the asker may act."""
+        """Find a character in play for whom the asker may act."""
         found = self.game.named(Character, name)
         if not self.viewer.gm and not (found and self.viewer.plays(found)):
-            raise Forbidden("You can do that only for your own character.")
+            raise Forbidden(NOT_YOUR_CHARACTER)
         return self.in_play(name)
 
     def source(self, name: str, field: str = "source") -> Source:
@@ -105,16 +107,15 @@ class ActionContext:
         return found
 
     def skill(self, name: str, attribute: str | None = None) -> Skill:
-        """A skill that nobody has used yet joins the campaign."""
+        """Find a skill by name, adding it to the campaign if it is new."""
         game = self.game
         if found := game.named(Skill, name):
             return found
-        limits.keep_within(
-            len(game.skills) + 1, limits.SKILLS, "skills in one campaign", "skill"
-        )
-        governing = game.rules.usual_attribute and self.attribute(
-            attribute or game.rules.usual_attribute
-        )
+        what = "skills in one campaign"
+        limits.keep_within(len(game.skills) + 1, limits.SKILLS, what, "skill")
+        governing = ""
+        if game.rules.usual_attribute:
+            governing = self.attribute(attribute or game.rules.usual_attribute)
         skill = Skill(self.id_for(Skill.record_type, name), name, governing)
         game.put(skill)
         return skill
@@ -128,23 +129,23 @@ class ActionContext:
         return skill
 
     def refuse_if_retired(self, skill: Skill, field: str) -> None:
-        """For a sheet or a source. One that was accepted with such a skill once is accepted again."""
+        """Refuse a retired skill for a sheet or a source, except during a replay."""
         if skill.retired and not self.dice.replaying:
             raise _retired(skill, field)
 
     def attribute(self, name: str) -> str:
-        """An attribute as the campaign already spells it."""
+        """Return an attribute as the campaign already spells it."""
         if not self._attributes:
-            self._attributes = {key(each): each for each in self.game.attributes()}
+            self._attributes = {key(known): known for known in self.game.attributes()}
         return self._attributes.setdefault(key(name), name)
 
     def question(self, id: str) -> Pending:
-        """An open question that the asker may answer."""
+        """Find an open question that the asker may answer."""
         pending = self.game.pending.get(id)
         if pending is None or pending.kind == HELD:
             raise Refusal("That is no longer waiting for an answer.", "pending")
         if not self.viewer.plays(self.game.characters[pending.character]):
-            raise Forbidden("You can do that only for your own character.")
+            raise Forbidden(NOT_YOUR_CHARACTER)
         return pending
 
     def refuse_players_outcome(self, outcome: str | None) -> None:
@@ -153,10 +154,8 @@ class ActionContext:
 
     def refuse_players_dice(self, typed: bool) -> None:
         if typed and not self.viewer.types_dice(self.game):
-            raise Refusal(
-                "In this campaign the app rolls for players. Leave the dice empty.",
-                "dice",
-            )
+            why = "In this campaign the app rolls for players. Leave the dice empty."
+            raise Refusal(why, "dice")
 
     def note(
         self,
@@ -173,7 +172,10 @@ class ActionContext:
         headline: bool = True,
         means: str = "",
     ) -> Entry:
-        """Add a line to the account. `was` is the pool before it; a change of level always makes a headline."""
+        """Add an entry to the action's account.
+
+        `was` is the pool before it. A change of level always makes a headline.
+        """
         entry = Entry(
             kind,
             self.game.week,
@@ -181,19 +183,20 @@ class ActionContext:
             dice=dice,
             working=working,
             outcome=outcome,
+            secret=secret,
             headline=headline,
+            means=means,
         )
-        entry.means = means
-        entry.secret = secret or (character is not None and not character.known)
         if character:
-            entry.character, entry.who = character.id, character.name
+            entry.character = character.id
+            entry.who = character.name
+            entry.secret = secret or not character.known
         if skill:
-            entry.skill, entry.subject = skill.id, skill.name
+            entry.skill = skill.id
+            entry.subject = skill.name
         if was:
-            entry.level_before, entry.level_after = (
-                was.level,
-                self.game.pool(was.character, was.skill).level,
-            )
+            entry.level_before = was.level
+            entry.level_after = self.game.pool(was.character, was.skill).level
             entry.headline = headline or entry.level_before != entry.level_after
         self.entries.append(entry)
         return entry

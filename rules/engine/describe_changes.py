@@ -6,9 +6,10 @@ from typing import Any
 from rules.basics.wording import listing, number, sentence, spoken
 from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
-from rules.state.game import Game
+from rules.state.game import Game, NamedRecord
 from rules.state.records import (
     HELD,
+    REQUEST,
     Calendar,
     Change,
     Character,
@@ -16,239 +17,293 @@ from rules.state.records import (
     Pending,
     Plan,
     Pool,
+    Record,
     Skill,
     Source,
     Tallied,
     Tally,
 )
 
+# The text of an entry, and whether it is for the GM alone.
+Sentence = tuple[str, bool]
+OPEN = False
+SECRET = True
+
+NEW_STATUS = {"active": "is back in play", "retired": "retires", "dead": "has died"}
+
 
 def tell_differences(
     context: ActionContext, changes: list[Change], kind: str, *, because: str = ""
 ) -> None:
+    """Add entries to the action that describe these changes."""
     for entry in differences(context.game, changes, kind):
         entry.working = because
         context.entries.append(entry)
 
 
 def differences(game: Game, changes: list[Change], kind: str) -> Iterator[Entry]:
-    """`game` is as it stands after the changes. An entry is secret if its subject was or is hidden."""
-    earlier: dict[str, Any] = {
-        change.id: change.before for change in changes if change.before
-    }
+    """Yield entries for changes that have already been made to the game.
 
-    def character(id: str) -> Character:
-        return game.characters.get(id) or earlier[id]
-
-    def hidden(id: str) -> bool:
-        return not (character(id).known and earlier.get(id, character(id)).known)
+    An entry is secret if its subject was or is hidden.
+    """
+    earlier: dict[str, Any] = {}
+    for change in changes:
+        if change.before:
+            earlier[change.id] = change.before
 
     for _, _, before, after in changes:
-        record: Any = after or before
-        about = (
-            record.id
-            if isinstance(record, Character)
-            else getattr(record, "character", "")
-        )
-        skill_id = (
-            record.id if isinstance(record, Skill) else getattr(record, "skill", "")
-        )
+        character_id, skill_id = _ids_concerned(after or before)
         skill = game.skills.get(skill_id) or earlier.get(skill_id)
-        for text, secret in _in_words(game, before, after):
-            entry = Entry(
-                kind, game.week, text, secret=secret or (bool(about) and hidden(about))
-            )
-            if about:
-                entry.character, entry.who = about, character(about).name
+        for text, secret in _sentences(game, before, after):
+            entry = Entry(kind, game.week, text, secret=secret)
+            if character_id:
+                character = game.characters.get(character_id) or earlier[character_id]
+                was_known = earlier.get(character_id, character).known
+                entry.character = character_id
+                entry.who = character.name
+                entry.secret = secret or not (character.known and was_known)
             if skill:
-                entry.skill, entry.subject = skill.id, skill.name
-            if (
-                isinstance(before, Character)
-                and isinstance(after, Character)
-                and after["level"] > before["level"]
-            ):
-                entry.facts["own_level"] = after["level"]
-            if isinstance(record, Pool):
-                base = skill.base if skill else 0
-                entry.level_before, entry.level_after = (
-                    getattr(each, "level", base) for each in (before, after)
-                )
+                entry.skill = skill.id
+                entry.subject = skill.name
+            _add_levels(entry, before, after, skill)
             yield entry
-        if (
-            isinstance(after, Character | Source)
-            and after.known
-            and not getattr(before, "known", True)
-        ):
+        if isinstance(after, Character | Source) and _became_known(before, after):
             yield Entry(kind, game.week, f"The party now knows of {after.name}.")
 
 
-def _in_words(game: Game, before: Any, after: Any) -> Iterator[tuple[str, bool]]:
-    """Each sentence, and whether it is for the GM alone."""
+def _ids_concerned(record: Record | None) -> tuple[str, str]:
+    """Return the ids of the character and of the skill that a record is about."""
+    if isinstance(record, Character):
+        return record.id, ""
+    if isinstance(record, Skill):
+        return "", record.id
+    return getattr(record, "character", ""), getattr(record, "skill", "")
+
+
+def _add_levels(
+    entry: Entry, before: Record | None, after: Record | None, skill: Skill | None
+) -> None:
+    if isinstance(before, Character) and isinstance(after, Character):
+        if after["level"] > before["level"]:
+            entry.facts["own_level"] = after["level"]
+    elif isinstance(after or before, Pool):
+        # A skill that is not on the sheet stands at its base.
+        base = skill.base if skill else 0
+        entry.level_before = getattr(before, "level", base)
+        entry.level_after = getattr(after, "level", base)
+
+
+def _became_known(before: Any, after: Character | Source) -> bool:
+    return before is not None and not before.known and after.known
+
+
+def _sentences(game: Game, before: Any, after: Any) -> Iterator[Sentence]:
+    """Yield what there is to say of one record. Either side may be None."""
     match after or before:
         case Calendar():
             if before.week != after.week:
-                yield f"Week {before.week} → {after.week}.", False
+                yield f"Week {before.week} → {after.week}.", OPEN
         case ChosenOptions():
-            yield from (
-                (text, False)
-                for text in options_in_words(game, before.values, after.values)
-            )
+            for text in options_in_words(game, before.values, after.values):
+                yield text, OPEN
         case Character():
             yield from _character(game, before, after)
         case Pool():
-            if text := _pool(game, before, after):
-                yield text, False
+            yield from _pool(game, before, after)
         case Skill():
-            if before and after and (parts := _skill(game, before, after)):
-                yield sentence(", ".join(parts)), True
+            yield from _skill(game, before, after)
         case Source():
             yield from _source(game, before, after)
-        case Plan() as plan:
-            student = game.characters.get(plan.character)
-            yield (
-                (f"Plan: {plan_in_words(game, after)}." if after else "No plan."),
-                not student or student.npc,
-            )
-        case Pending(kind="request") if before and after:
-            if parts := _request(before.hidden["check"], after.hidden["check"]):
-                yield f"The requested roll: {', '.join(parts)}.", True
-        case Pending() as pending if pending.kind != HELD and not (before and after):
-            what = "a decision" if pending.blocks else "a roll"
-            yield (
-                (
-                    f"Has {what} waiting to be made."
-                    if after
-                    else f"No longer has {what} waiting."
-                ),
-                False,
-            )
+        case Plan():
+            yield _plan(game, before, after)
+        case Pending():
+            yield from _pending(before, after)
 
 
 def _moved(label: str, before: int, after: int) -> list[str]:
-    return [f"{label} {number(before)} → {number(after)}"] if before != after else []
+    if before == after:
+        return []
+    return [f"{label} {number(before)} → {number(after)}"]
+
+
+def _renamed(before: NamedRecord, after: NamedRecord) -> list[str]:
+    if before.name == after.name:
+        return []
+    return [f"renamed from {before.name}"]
+
+
+def _retired(before: Skill | Source, after: Skill | Source) -> list[str]:
+    if before.retired == after.retired:
+        return []
+    if after.retired:
+        return ["retired"]
+    return ["brought back"]
+
+
+def _places(whose: str, before: int | None, after: int | None) -> list[str]:
+    if before == after:
+        return []
+    if after is None:
+        return [f"places for {whose}: as usual"]
+    return [f"places for {whose}: {after}"]
+
+
+def _attribute(name: str, before: int | None, after: int | None) -> list[str]:
+    """Describe a change to an attribute. One that is not set counts as 0."""
+    if before == 0 and after is None:
+        return [f"{name} unset"]
+    if before is None and after == 0:
+        return [f"{name} set to 0"]
+    return _moved(name, before or 0, after or 0)
 
 
 def _tallies(tallies: tuple[Tally, ...], before: Tallied, after: Tallied) -> list[str]:
     parts = []
     for tally in tallies:
+        was = before[tally.name]
+        now = after[tally.name]
+        if was == now:
+            continue
         if not tally.tick:
-            parts += _moved(tally.label, before[tally.name], after[tally.name])
-        elif before[tally.name] != after[tally.name]:
-            parts.append(
-                tally.label if after[tally.name] else f"no longer {tally.label}"
-            )
+            parts += _moved(tally.label, was, now)
+        elif now:
+            parts.append(tally.label)
+        else:
+            parts.append(f"no longer {tally.label}")
     return parts
 
 
 def options_in_words(
     game: Game, before: dict[str, Any], after: dict[str, Any]
 ) -> Iterator[str]:
-    # Read as options, since one that came later than the campaign is not stored until the next change.
-    earlier, later = (game.rules.under(values).options for values in (before, after))
+    # An option that is newer than the campaign is not stored until the next change.
+    # Reading both sides as options fills in its default.
+    earlier = game.rules.under(before).options
+    later = game.rules.under(after).options
     for name, about in game.rules.Options.about().items():
-        was, now = getattr(earlier, name), getattr(later, name)
+        was = getattr(earlier, name)
+        now = getattr(later, name)
         if was != now:
             yield f"{about.title}: {about.in_words(was)} → {about.in_words(now)}."
 
 
 def _character(
     game: Game, before: Character | None, after: Character | None
-) -> Iterator[tuple[str, bool]]:
-    if not (before and after):
-        yield (
-            ("Joins the campaign." if after else "Is no longer in the campaign."),
-            False,
-        )
+) -> Iterator[Sentence]:
+    if after is None:
+        yield "Is no longer in the campaign.", OPEN
         return
-    parts = [f"renamed from {before.name}"] if before.name != after.name else []
+    if before is None:
+        yield "Joins the campaign.", OPEN
+        return
+    parts = _renamed(before, after)
     if before.status != after.status:
-        parts.append(
-            {"active": "is back in play", "retired": "retires", "dead": "has died"}[
-                after.status
-            ]
-        )
-    if before.npc != after.npc:
-        parts.append("is now an NPC" if after.npc else "is now a player character")
+        parts.append(NEW_STATUS[after.status])
+    if after.npc and not before.npc:
+        parts.append("is now an NPC")
+    if before.npc and not after.npc:
+        parts.append("is now a player character")
     if before.known and not after.known:
         parts.append("is hidden from the players")
-    if before.students != after.students:
-        parts.append(
-            f"places for students: {'as usual' if after.students is None else after.students}"
-        )
+    parts += _places("students", before.students, after.students)
     for name in before.attributes | after.attributes:
-        was, now = before.attributes.get(name), after.attributes.get(name)
-        if was != now:
-            parts += _moved(name, was or 0, now or 0) or [
-                f"{name} {'unset' if now is None else 'set to 0'}"
-            ]
+        was = before.attributes.get(name)
+        now = after.attributes.get(name)
+        parts += _attribute(name, was, now)
     parts += _tallies(game.rules.character_tallies, before, after)
     if parts:
-        yield sentence(", ".join(parts)), False
+        yield sentence(", ".join(parts)), OPEN
     if before.notes != after.notes:
-        yield "The GM’s notes changed.", True
+        yield "The GM’s notes changed.", SECRET
 
 
-def _pool(game: Game, before: Pool | None, after: Pool | None) -> str:
-    level = game.rules.words.level
+def _pool(game: Game, before: Pool | None, after: Pool | None) -> Iterator[Sentence]:
     if after is None:
-        return "Taken off the sheet."
-    was = before or Pool(after.character, after.skill)
-    parts = (
-        _moved(level, was.level, after.level)
-        if before
-        else [f"listed at {level} {number(after.level)}"]
-    )
-    parts += _tallies(game.rules.pool_tallies, was, after)
-    return sentence(", ".join(parts)) if parts else ""
+        yield "Taken off the sheet.", OPEN
+        return
+    level = game.rules.words.level
+    if before is None:
+        before = Pool(after.character, after.skill)
+        parts = [f"listed at {level} {number(after.level)}"]
+    else:
+        parts = _moved(level, before.level, after.level)
+    parts += _tallies(game.rules.pool_tallies, before, after)
+    if parts:
+        yield sentence(", ".join(parts)), OPEN
 
 
-def _skill(game: Game, before: Skill, after: Skill) -> list[str]:
-    parts = [f"renamed from {before.name}"] if before.name != after.name else []
+def _skill(game: Game, before: Skill | None, after: Skill | None) -> Iterator[Sentence]:
+    if before is None or after is None:
+        return
+    parts = _renamed(before, after)
     if before.attribute != after.attribute:
         parts.append(f"now governed by {after.attribute}, not {before.attribute}")
-    if before.retired != after.retired:
-        parts.append("retired" if after.retired else "brought back")
-    return parts + _tallies(game.rules.skill_tallies, before, after)
+    parts += _retired(before, after)
+    parts += _tallies(game.rules.skill_tallies, before, after)
+    if parts:
+        yield sentence(", ".join(parts)), SECRET
 
 
 def _source(
     game: Game, before: Source | None, after: Source | None
-) -> Iterator[tuple[str, bool]]:
-    if not (before and after):
-        source = after or before
-        assert source
-        yield (
-            f"{source.name} {'can be studied' if after else 'is no longer in the campaign'}.",
-            not source.known,
-        )
+) -> Iterator[Sentence]:
+    if after is None:
+        assert before
+        yield f"{before.name} is no longer in the campaign.", not before.known
         return
-    parts = [f"renamed from {before.name}"] if before.name != after.name else []
+    if before is None:
+        yield f"{after.name} can be studied.", not after.known
+        return
+    parts = _renamed(before, after)
     if before.skill != after.skill:
         parts.append(f"now about {game.skills[after.skill].name}")
     parts += _moved("lowest level", before.min_level, after.min_level)
     parts += _moved("highest level", before.max_level, after.max_level)
     parts += _moved("obscurity", before.obscurity, after.obscurity)
-    if before.readers != after.readers:
-        parts.append(
-            f"places for readers: {'as usual' if after.readers is None else after.readers}"
-        )
-    if before.retired != after.retired:
-        parts.append("retired" if after.retired else "brought back")
+    parts += _places("readers", before.readers, after.readers)
+    parts += _retired(before, after)
     if before.known and not after.known:
         parts.append("hidden from the players")
     if parts:
-        yield f"{after.name}: {', '.join(parts)}.", not (before.known and after.known)
+        secret = not (before.known and after.known)
+        yield f"{after.name}: {', '.join(parts)}.", secret
     if before.notes != after.notes:
-        yield f"The GM’s notes on {after.name} changed.", True
+        yield f"The GM’s notes on {after.name} changed.", SECRET
+
+
+def _plan(game: Game, before: Plan | None, after: Plan | None) -> Sentence:
+    plan = after or before
+    assert plan
+    student = game.characters.get(plan.character)
+    secret = student is None or student.npc
+    if after is None:
+        return "No plan.", secret
+    return f"Plan: {plan_in_words(game, after)}.", secret
+
+
+def _pending(before: Pending | None, after: Pending | None) -> Iterator[Sentence]:
+    pending = after or before
+    if pending is None or pending.kind == HELD:
+        return
+    what = "a decision" if pending.blocks else "a roll"
+    if before is None:
+        yield f"Has {what} waiting to be made.", OPEN
+    elif after is None:
+        yield f"No longer has {what} waiting.", OPEN
+    elif pending.kind == REQUEST:
+        parts = _request(before.hidden["check"], after.hidden["check"])
+        if parts:
+            yield f"The requested roll: {', '.join(parts)}.", SECRET
 
 
 def _request(
     before: dict[str, Any], after: dict[str, Any], whose: str = ""
 ) -> list[str]:
-    """How one requested check differs from another, field by field."""
+    """Describe how one requested check differs from another, field by field."""
     parts = []
     for name in before | after:
-        was, now = before.get(name), after.get(name)
+        was = before.get(name)
+        now = after.get(name)
         if name == "opponent":
             parts += _request(was or {}, now or {}, "opponent’s ")
         elif was != now:
@@ -257,23 +312,31 @@ def _request(
 
 
 def _value(value: object) -> str:
-    if value is None:
-        return "not given"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return number(value) if isinstance(value, int) else str(value)
+    match value:
+        case None:
+            return "not given"
+        case True:
+            return "yes"
+        case False:
+            return "no"
+        case int():
+            return number(value)
+    return str(value)
 
 
 def plan_in_words(game: Game, plan: Plan) -> str:
-    def means(teacher: str, source: str) -> str:
-        lessons = [f"lessons with {game.characters[teacher].name}"] if teacher else []
-        return listing(
-            lessons + ([f"studying {game.sources[source].name}"] if source else [])
-        )
-
-    text = means(plan.teacher, plan.source)
+    text = _means_in_words(game, plan.teacher, plan.source)
     if plan.until is not None:
         text += f" until {game.rules.words.level} {plan.until}"
     if plan.then_teacher or plan.then_source:
-        text += f", then {means(plan.then_teacher, plan.then_source)}"
+        text += f", then {_means_in_words(game, plan.then_teacher, plan.then_source)}"
     return text
+
+
+def _means_in_words(game: Game, teacher: str, source: str) -> str:
+    parts = []
+    if teacher:
+        parts.append(f"lessons with {game.characters[teacher].name}")
+    if source:
+        parts.append(f"studying {game.sources[source].name}")
+    return listing(parts)

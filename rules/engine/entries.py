@@ -1,4 +1,4 @@
-"""What an action leaves behind: an account for people, and the changes and dice that undo and replay need."""
+"""What an action leaves: an account for people, and what undo and replay need."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,13 +12,14 @@ HEADLINES = 24
 
 @dataclass(slots=True)
 class Entry:
-    """One line of the account. `who` and `subject` are the character's and the skill's names at the time."""
+    """One line of an action's account."""
 
     kind: str
     week: int
     text: str
     character: str = ""
     skill: str = ""
+    # The character's and the skill's names at the time.
     who: str = ""
     subject: str = ""
     dice: tuple[Die, ...] = ()
@@ -31,7 +32,7 @@ class Entry:
     headline: bool = True
     # The teacher of a lesson, or the source studied.
     means: str = ""
-    # Values that pages and programs need, so that nothing has to read them out of the sentences:
+    # Values that pages and programs need, so that nothing has to parse the text:
     #   weeks_left   of a run that stopped early
     #   opposed      for a check against an opponent
     #   grade        of a success, where the ruleset has grades
@@ -42,11 +43,12 @@ class Entry:
 
 @dataclass(slots=True)
 class Played:
-    """An action as it was played. The title names nothing hidden unless every entry is secret."""
+    """An action as it was played."""
 
     id: str
     kind: str
     week: int
+    # It names nothing hidden unless every entry is secret.
     title: str
     request: dict[str, Any]
     entries: list[Entry]
@@ -57,7 +59,10 @@ class Played:
 
 
 def trim_headlines(entries: list[Entry]) -> None:
-    """Secret ones are counted apart, so that they never push out what a player would have seen."""
+    """Leave only the first few entries as headlines.
+
+    Secret ones are counted apart, so they never push out what a player would see.
+    """
     shown = {True: 0, False: 0}
     for entry in entries:
         if entry.headline:

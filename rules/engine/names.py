@@ -1,4 +1,8 @@
-"""Actions are asked for by name, and names change. So a stored action keeps the id behind each name that it uses."""
+"""The names in an action, and the ids behind them.
+
+Actions are asked for by name, and names change. So a stored action keeps the id behind
+each name that it uses.
+"""
 
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -8,14 +12,14 @@ from pydantic import PlainSerializer, SerializationInfo
 
 from rules.basics.fields import Name
 from rules.basics.wording import key
-from rules.state.game import Game
+from rules.state.game import Game, NamedRecord
 from rules.state.records import Character, Skill, Source
 
-# By table and then by id, the name that an action knew each character, skill and source by.
+# By record type and then id: what an action called each character, skill and source.
 Legend = dict[str, dict[str, str]]
-# Given a table and a name, returns the name to write in its place.
+# Given a record type and a name, returns the name to write in its place.
 Rename = Callable[[str, str], str]
-# By table and `key` of its name, the id to give a record that an action makes.
+# By record type and `key` of its name, the id to give a record that an action makes.
 Ids = dict[tuple[str, str], str]
 
 # Two letters swapped in five are this alike.
@@ -24,11 +28,13 @@ ALIKE = 0.8
 
 def renamed(record_type: str, name: str, info: SerializationInfo) -> str:
     rename: Rename | None = info.context
-    return rename(record_type, name) if rename else name
+    if rename is None:
+        return name
+    return rename(record_type, name)
 
 
 def _naming(record_type: str) -> PlainSerializer:
-    """Marks a field, so that `write_action` can find every name in an action."""
+    """Return the annotation by which `write_action` finds each name in an action."""
 
     def write(name: str, info: SerializationInfo) -> str:
         return renamed(record_type, name, info)
@@ -48,21 +54,23 @@ def add_to_legend(legend: Legend, game: Game, names: Iterable[tuple[str, str]]) 
 
 
 def ids_in(legend: Legend) -> Ids:
-    return {
-        (record_type, key(name)): id
-        for record_type, names in legend.items()
-        for id, name in names.items()
-    }
+    ids = {}
+    for record_type, names in legend.items():
+        for id, name in names.items():
+            ids[record_type, key(name)] = id
+    return ids
 
 
 def as_in(game: Game, ids: Ids) -> Rename:
-    """Gives each name as its record has it in this game. One that has no record there stays as it is."""
+    """Return a function that gives each name as its record has it in this game.
+
+    A name that has no record there stays as it is.
+    """
 
     def rename(record_type: str, name: str) -> str:
-        record = game.record(record_type, ids.get((record_type, key(name)), ""))
-        if isinstance(record, Character | Skill | Source) and key(record.name) != key(
-            name
-        ):
+        id = ids.get((record_type, key(name)), "")
+        record = game.record(record_type, id)
+        if isinstance(record, NamedRecord) and key(record.name) != key(name):
             return record.name
         return name
 
@@ -70,8 +78,14 @@ def as_in(game: Game, ids: Ids) -> Rename:
 
 
 def misspelt(name: str, known: Iterable[str]) -> str | None:
-    """The known name that this one looks like a typo of. A typo is seldom in the first letter: Riding is not Hiding."""
-    by_key = {key(each): each for each in known if key(each)[:1] == key(name)[:1]}
-    for close in get_close_matches(key(name), by_key, 1, ALIKE):
-        return by_key[close]
-    return None
+    """Return the known name that this one looks like a typo of, if any."""
+    typed = key(name)
+    by_key = {}
+    for candidate in known:
+        # A typo is seldom in the first letter: Riding is not Hiding.
+        if key(candidate)[:1] == typed[:1]:
+            by_key[key(candidate)] = candidate
+    closest = get_close_matches(typed, by_key, n=1, cutoff=ALIKE)
+    if not closest:
+        return None
+    return by_key[closest[0]]

@@ -1,4 +1,7 @@
-"""What a ruleset supplies. Everything else (the ledger, undo, secrets, plans, pages) is written against this."""
+"""What a ruleset supplies.
+
+Everything else (the ledger, undo, secrets, plans, pages) is written against this.
+"""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -22,7 +25,10 @@ Veil = Literal["open", "hidden_target", "secret"]
 
 
 class Sample(NamedTuple):
-    """Somebody typical, on whom the rules lab tries a set of options. The GM can change the numbers."""
+    """A typical character, on whom the rules lab tries a set of options.
+
+    The GM can change the numbers.
+    """
 
     levels: range
     start: int
@@ -32,12 +38,12 @@ class Sample(NamedTuple):
     # A teacher's levels in the subject and in teaching it, and a source's obscurity.
     teacher: tuple[int, int] = (0, 0)
     obscurity: int = 0
-    # The character's tally that advancement adds to, where it does not raise the skill.
+    # The character's tally that advancement adds to, if it does not raise the skill.
     reward: str = ""
 
 
 class Rule(NamedTuple):
-    """One rule in words. `house` marks one on which the author is silent."""
+    """One rule in words. It is a `house` rule if the game's author is silent on it."""
 
     title: str
     text: str
@@ -67,16 +73,13 @@ class Side(NamedTuple):
     def result(
         self, outcome: str, dice: tuple[Die, ...], working: str, **facts: int
     ) -> "Result":
-        character, skill = (
-            each.id if each else "" for each in (self.character, self.skill)
-        )
-        return Result(
-            character, skill, outcome, dice, working, facts, self.veil, self.label
-        )
+        who = self.character.id if self.character else ""
+        skill = self.skill.id if self.skill else ""
+        return Result(who, skill, outcome, dice, working, facts, self.veil, self.label)
 
 
 class Result(NamedTuple):
-    """The first half of a check. `facts` is whatever else the second half, the learning, needs to know."""
+    """How one side's roll went. `facts` is whatever else the learning needs to know."""
 
     character: str
     skill: str
@@ -90,23 +93,33 @@ class Result(NamedTuple):
 
 @dataclass
 class Week:
-    """A week being resolved: the teachers' sheets as it began, and what its plans have done so far."""
+    """A week being resolved, and what its plans have done so far."""
 
+    # The teachers' sheets as the week began.
     teachers: dict[str, dict[str, Pool]]
     earned: Counter[str] = field(default_factory=Counter)
     taught: set[str] = field(default_factory=set)
 
     def level(self, teacher: str, skill: Skill | None) -> int:
-        pool = skill and self.teachers[teacher].get(skill.id)
-        return pool.level if pool else skill.base if skill else 0
+        """Return a teacher's level in a skill as the week began."""
+        if skill is None:
+            return 0
+        pool = self.teachers[teacher].get(skill.id)
+        if pool is None:
+            return skill.base
+        return pool.level
 
 
 class Ruleset(SheetRules[O], ABC, Generic[O, C]):
-    """A game's rules. A subclass gives the attributes as constants, or sets them from data in `__init__`."""
+    """A game's rules.
+
+    A subclass gives the attributes as constants, or sets them from data in `__init__`.
+    """
 
     Check: type[actions.Check]
     ClosingDice: type[actions.ClosingDice] = actions.ClosingDice
-    # The macros that draw its part of the pages. The plain ones work from its tallies and words.
+    # The macros that draw its part of the pages. The plain ones need only its tallies
+    # and words.
     template: str = "systems/plain.html"
     credit: str = ""
     # The fields of a check that a player declares when asked to roll.
@@ -122,14 +135,14 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     def largest_die(self) -> int: ...
 
     def warnings(self, game: Game, earlier: "Ruleset[O, C]") -> list[str]:
-        """What in the game does not suit these options, now that they have replaced the earlier ones."""
+        """Return what in the game does not suit these options, which are new."""
         return []
 
     # What the pages say
 
     @abstractmethod
     def how_it_plays(self) -> list[Rule]:
-        """The rules that are in force, in words."""
+        """Return the rules that are in force, in words."""
 
     @property
     def how_it_closes(self) -> str:
@@ -150,41 +163,52 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     def learn(
         self, context: ActionContext, result: Result, character: Character, skill: Skill
     ) -> str:
-        """Apply what a player character learns from an outcome, and say what that was or why it was nothing."""
+        """Apply what a player character learns from an outcome.
+
+        Returns the entry's text: what was learned, or why nothing was.
+        """
 
     def afterwards(
         self, context: ActionContext, result: Result, character: Character, skill: Skill
     ) -> None:
-        """Learning that has an entry of its own, after the check's."""
+        """Apply any learning that has an entry of its own, after the check's."""
 
     def facts_of(self, result: Result) -> dict[str, int | str]:
-        """For the check's entry. Unlike a result's own facts, players may read these."""
-        return {"opposed": True} if result.facts.get("opposed") else {}
+        """Return facts for the check's entry. Unlike a result's, players see these."""
+        if result.facts.get("opposed"):
+            return {"opposed": True}
+        return {}
 
     def opposite(self, outcome: str) -> str:
-        """What an outcome is for the other side."""
+        """Return what an outcome is for the other side."""
         return self.outcomes[-1 - self.outcomes.index(outcome)]
 
     @abstractmethod
     def dice_for(self, check: C) -> tuple[int, ...]:
-        """The sides of each die that one side rolls for this check."""
+        """Return the size of each die that one side rolls for this check."""
 
     def further_dice(
         self, check: C, faces: Sequence[int] | None = None
     ) -> tuple[int, ...]:
-        """The dice that its learning can call for: after these faces or, without them, at the most."""
+        """Return the dice that the check's learning can call for after these faces.
+
+        Without faces, return the most that it could call for.
+        """
         return ()
 
     def shown_to_roller(self, check: C) -> str:
-        """What a player who is asked for this check is told it is against, unless the target is hidden."""
+        """Return the target that a player is told when asked for this check.
+
+        They are not told it if the GM hides the target.
+        """
         return ""
 
     def notice(self, game: Game, character: Character) -> str:
-        """Something that the table should hear when this character makes a check."""
+        """Return anything that the group should hear when this character rolls."""
         return ""
 
     def choices(self, pending: Pending) -> list[Choice]:
-        """What `decide` would accept for a question that holds up the clocks."""
+        """Return what `decide` would accept for a question that holds up play."""
         return []
 
     def decide(
@@ -202,21 +226,22 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     def plan_problem(
         self, context: ActionContext, student: Character, teacher: Character
     ) -> str:
-        """Why these two cannot start lessons, given everybody's other plans."""
+        """Return why these two cannot start lessons, given everybody's other plans."""
         return ""
 
     def train(self, context: ActionContext, plan: Plan, week: Week) -> None:
         """Resolve one week of one plan."""
 
     def close_week(self, context: ActionContext, week: Week) -> None:
-        """Whatever follows once all of a week's plans are resolved."""
+        """Apply whatever follows once all of a week's plans are resolved."""
 
     # Odds
 
     # Options that alter nothing that the lab measures.
     not_in_lab: frozenset[str] = frozenset()
 
-    # Whether a source adds anything to a week of lessons. If not, routes never try the two together.
+    # Whether a source adds anything to a week of lessons. If not, routes never try
+    # the two together.
     studies_beside_lessons: bool = True
 
     @property
@@ -233,7 +258,10 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     def set_aside(
         self, context: ActionContext, character: Character
     ) -> dict[str, Any] | None:
-        """Take off the sheet what this scenario has earned a roll for, and return it. None if there is no roll."""
+        """Take off the sheet what this scenario has earned a roll for, and return it.
+
+        Returns None if there is no roll.
+        """
         return None
 
     def must_choose(
@@ -243,7 +271,7 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
         owed: dict[str, Any],
         dice: Sequence[Any],
     ) -> str:
-        """What the player has yet to choose before the roll can be made."""
+        """Return what the player has yet to choose before the roll can be made."""
         return ""
 
     def close(
@@ -260,5 +288,5 @@ AnyRuleset = Ruleset[Any, Any]
 
 
 def ruleset_of(game: Game) -> AnyRuleset:
-    """The rules in force. `game.rules` is the same object, but is typed as only its sheet rules."""
+    """Return `game.rules`, typed as a whole ruleset and not only its sheet rules."""
     return cast(AnyRuleset, game.rules)

@@ -1,4 +1,4 @@
-"""What an edit form starts from, so that a stale form never overwrites something newer."""
+"""What an edit form starts from, so that a stale form never overwrites newer values."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,18 +10,16 @@ from rules.state.records import Character, Skill, Source, Tallied, Tally
 
 
 def as_typed(value: object) -> str:
-    """Names go one to a line, and dice side by side."""
-    if isinstance(value, list):
-        return ("\n" if value and isinstance(value[0], str) else " ").join(
-            map(str, value)
-        )
-    return (
-        ""
-        if value is None
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value)
-    )
+    """Return a value as a form holds it. Names go one to a line, dice side by side."""
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, list):
+        return str(value)
+    if value and isinstance(value[0], str):
+        return "\n".join(map(str, value))
+    return " ".join(map(str, value))
 
 
 def _in_a_form(values: Mapping[str, Any]) -> dict[str, str]:
@@ -29,28 +27,32 @@ def _in_a_form(values: Mapping[str, Any]) -> dict[str, str]:
 
 
 def tally_values(tallies: tuple[Tally, ...], record: Tallied) -> dict[str, int | bool]:
-    return {
-        tally.name: bool(record[tally.name]) if tally.tick else record[tally.name]
-        for tally in tallies
-    }
+    values: dict[str, int | bool] = {}
+    for tally in tallies:
+        if tally.tick:
+            values[tally.name] = bool(record[tally.name])
+        else:
+            values[tally.name] = record[tally.name]
+    return values
 
 
 def character_values(game: Game, character: Character) -> dict[str, str]:
-    values = {
-        field: getattr(character, field)
-        for field in ("name", "npc", "known", "status", "students", "notes")
+    values: dict[str, Any] = {
+        "name": character.name,
+        "npc": character.npc,
+        "known": character.known,
+        "status": character.status,
+        "students": character.students,
+        "notes": character.notes,
     }
     values |= tally_values(game.rules.character_tallies, character)
-    values |= {
-        f"attributes:{name}": value for name, value in character.attributes.items()
-    }
+    for name, value in character.attributes.items():
+        values[f"attributes:{name}"] = value
     for pool in game.sheet(character.id).values():
         skill = game.skills[pool.skill].name
         values[f"skills:{skill}"] = pool.level
-        values |= {
-            f"{name}:{skill}": value
-            for name, value in tally_values(game.rules.pool_tallies, pool).items()
-        }
+        for name, value in tally_values(game.rules.pool_tallies, pool).items():
+            values[f"{name}:{skill}"] = value
     return _in_a_form(values)
 
 
@@ -60,20 +62,18 @@ def skill_values(game: Game, skill: Skill) -> dict[str, str]:
 
 
 def source_values(game: Game, source: Source) -> dict[str, str]:
-    fields = (
-        "name",
-        "min_level",
-        "max_level",
-        "obscurity",
-        "readers",
-        "known",
-        "retired",
-        "notes",
-    )
-    return _in_a_form(
-        {field: getattr(source, field) for field in fields}
-        | {"skill": game.skills[source.skill].name}
-    )
+    values = {
+        "name": source.name,
+        "min_level": source.min_level,
+        "max_level": source.max_level,
+        "obscurity": source.obscurity,
+        "readers": source.readers,
+        "known": source.known,
+        "retired": source.retired,
+        "notes": source.notes,
+        "skill": game.skills[source.skill].name,
+    }
+    return _in_a_form(values)
 
 
 def option_values(game: Game) -> dict[str, str]:
@@ -82,8 +82,7 @@ def option_values(game: Game) -> dict[str, str]:
 
 def refuse_if_stale(edit: Edit, current: Mapping[str, str]) -> None:
     for field, was in edit.was.items():
-        if (now := current.get(field, "")) != was:
-            raise Stale(
-                f"This changed to “{now[:80]}” while you were editing. Save again to replace that.",
-                field,
-            )
+        now = current.get(field, "")
+        if now != was:
+            what = f"This changed to “{now[:80]}” while you were editing."
+            raise Stale(f"{what} Save again to replace that.", field)

@@ -1,0 +1,148 @@
+"""Actions that make plans, pass time and end a scenario."""
+
+from typing import Annotated, Generic, Literal, Self, TypeVar, get_args
+
+from pydantic import Field
+
+from rules.basics import limits
+from rules.basics.fields import TYPED_NUMBER, Count, Faces, Id, Model, WeekNumber
+from rules.basics.wording import key
+from rules.engine.actions.base import Action, CharacterNames, Rolled
+from rules.engine.names import CharacterName, SkillName, SourceName
+
+
+class SetPlan(Action):
+    """`displace` takes places from those characters, and `add_place` makes one more;
+    both are the GM's.
+    """
+
+    kind: Literal["plan"] = "plan"
+    for_players = True
+    character: CharacterName
+    skill: SkillName
+    teacher: CharacterName | None = None
+    source: SourceName | None = None
+    until: Count | None = None
+    then_teacher: CharacterName | None = None
+    then_source: SourceName | None = None
+    displace: CharacterNames = []
+    add_place: bool = False
+    make_known: bool = Field(
+        default=False,
+        description="Shows the players a hidden teacher’s whole sheet. The GM’s.",
+    )
+
+
+class EndPlan(Action):
+    kind: Literal["end_plan"] = "end_plan"
+    for_players = True
+    character: CharacterName
+    skill: SkillName
+
+
+# The purposes of the rolls that a week makes, as `WeekDice.roll` names them.
+DOWNTIME: dict[str, Literal["lesson", "study"]] = {"lesson": "lesson", "study": "study"}
+
+
+class WeekDice(Model):
+    week: WeekNumber
+    character: CharacterName
+    skill: SkillName
+    roll: Literal["lesson", "study"]
+    faces: Faces = []
+
+
+RunDice = Annotated[list[WeekDice], Field(max_length=2 * limits.PLAN_WEEKS_IN_A_RUN)]
+
+
+class PassTime(Action):
+    kind: Literal["pass_time"] = "pass_time"
+    weeks: Annotated[int, Field(ge=1, le=limits.WEEKS_IN_A_RUN), TYPED_NUMBER] = 1
+    from_week: Annotated[int, TYPED_NUMBER] | None = Field(default=None, exclude=True)
+    stop_early: bool = True
+    anyway: bool = Field(
+        default=False,
+        exclude=True,
+        description="On a page: though somebody’s plan has run out.",
+    )
+    dice: RunDice = []
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        dice = []
+        for (week, character, skill, purpose), faces in rolled.items():
+            if purpose not in DOWNTIME:
+                continue
+            line = WeekDice.model_construct(
+                week=week,
+                character=character,
+                skill=skill,
+                roll=DOWNTIME[purpose],
+                faces=faces,
+            )
+            dice.append(line)
+        return self.model_copy(update={"dice": dice})
+
+    def moved(self, weeks: int) -> Self:
+        dice = []
+        for line in self.dice:
+            week = line.week + weeks
+            if week > 0:
+                dice.append(line.model_copy(update={"week": week}))
+        return self.model_copy(update={"dice": dice})
+
+
+class ClosingDice(Model):
+    """Faces for one of the rolls that close a scenario.
+
+    A ruleset adds whatever is declared before it.
+    """
+
+    character: CharacterName
+    skill: SkillName | None = None
+    faces: Faces = []
+
+    def declared(self) -> list[str]:
+        """Return the ruleset's own fields in which something has been declared."""
+        common = ClosingDice.model_fields
+        return [name for name, value in self if value and name not in common]
+
+
+D = TypeVar("D", bound=ClosingDice)
+
+
+class Closing(Action, Generic[D]):
+    dice: Annotated[list[D], Field(max_length=limits.LISTED_SKILLS)] = []
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        (line_model,) = get_args(type(self).model_fields["dice"].annotation)
+        lines = {}
+        for line in self.dice:
+            lines[key(line.character), key(line.skill or "")] = line
+        for (_, character, skill, purpose), faces in rolled.items():
+            if purpose != "closing":
+                continue
+            # A line that was given keeps whatever it declared.
+            blank = line_model.model_construct(character=character, skill=skill or None)
+            line = lines.get((character, skill), blank)
+            lines[character, skill] = line.model_copy(update={"faces": faces})
+        return self.model_copy(update={"dice": list(lines.values())})
+
+
+class EndScenario(Closing[D], Generic[D]):
+    """Characters named in `wait` keep their rolls for later."""
+
+    kind: Literal["end_scenario"] = "end_scenario"
+    wait: CharacterNames = []
+    from_scenario: Annotated[int, TYPED_NUMBER] | None = Field(
+        default=None,
+        exclude=True,
+        description=(
+            "Refuses the action with a 409 unless this is the current scenario."
+        ),
+    )
+
+
+class RollOwed(Closing[D], Generic[D]):
+    kind: Literal["roll_owed"] = "roll_owed"
+    for_players = True
+    pending: Id

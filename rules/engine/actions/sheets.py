@@ -1,0 +1,108 @@
+"""Actions that edit skills, characters, sources and the campaign's options."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from rules.basics import limits
+from rules.basics.fields import Count, Model, Name, Notes, Reason, Whole, Word
+from rules.engine.actions.base import Action, Edit, GoverningAttribute
+from rules.engine.names import CharacterName, SkillName, SourceName
+from rules.state.records import Status
+
+ONE_PER_ATTRIBUTE = Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)
+ONE_PER_SKILL = Field(max_length=limits.SKILLS_ON_A_SHEET)
+
+Attributes = Annotated[dict[Name, Whole | None], ONE_PER_ATTRIBUTE]
+Levels = Annotated[dict[SkillName, Whole | None], ONE_PER_SKILL]
+AttributeBySkill = Annotated[dict[SkillName, Name], ONE_PER_SKILL]
+
+
+class AddSkill(Action):
+    kind: Literal["add_skill"] = "add_skill"
+    name: SkillName
+    attribute: Name | None = None
+
+
+class EditSkill(Edit):
+    kind: Literal["edit_skill"] = "edit_skill"
+    skill: SkillName
+    name: Name | None = None
+    attribute: Name | None = None
+    retired: bool | None = None
+
+
+class Sheet(Model):
+    """The fields of a character. A null attribute or skill takes it off the sheet."""
+
+    npc: bool | None = None
+    known: bool | None = None
+    status: Status | None = None
+    students: Count | None = None
+    notes: Notes | None = None
+    attributes: Attributes | None = None
+    skills: Levels | None = None
+    governs: AttributeBySkill = Field(
+        default={},
+        description=(
+            "The attribute for each of these skills that is new to the campaign."
+        ),
+    )
+
+
+class AddCharacter(Sheet, Action):
+    kind: Literal["add_character"] = "add_character"
+    name: CharacterName
+
+
+class EditCharacter(Sheet, Edit):
+    kind: Literal["edit_character"] = "edit_character"
+    gains_come_from = "the GM’s edit"
+    character: CharacterName
+    name: Name | None = None
+    reason: Reason = ""
+
+
+class Award(Action):
+    """Adds to a skill's `level` or tally, or, without a skill, to one of the
+    character's own tallies.
+    """
+
+    kind: Literal["award"] = "award"
+    gains_come_from = "the GM’s award"
+    character: CharacterName
+    skill: SkillName | None = None
+    attribute: GoverningAttribute = None
+    what: Word
+    amount: Whole = 1
+    reason: Annotated[Reason, Field(min_length=1)]
+
+
+class SourceFields(Model):
+    min_level: Count | None = None
+    max_level: Count | None = None
+    obscurity: Whole | None = None
+    readers: Count | None = None
+    known: bool | None = None
+    retired: bool | None = None
+    notes: Notes | None = None
+
+
+class AddSource(SourceFields, Action):
+    kind: Literal["add_source"] = "add_source"
+    name: SourceName
+    skill: SkillName
+    attribute: GoverningAttribute = None
+
+
+class EditSource(SourceFields, Edit):
+    kind: Literal["edit_source"] = "edit_source"
+    source: SourceName
+    name: Name | None = None
+    skill: SkillName | None = None
+    attribute: GoverningAttribute = None
+
+
+class SetOptions(Edit):
+    kind: Literal["set_options"] = "set_options"
+    options: dict[str, Any] = {}
