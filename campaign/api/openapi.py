@@ -8,6 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from campaign.api.campaigns import NewInvite
 from campaign.services import NewCampaign
+from rules.basics.wording import tidy
 from rules.catalogue import catalogue
 from rules.engine.ruleset import AnyRuleset
 from rules.systems import RULESETS
@@ -96,7 +97,7 @@ def _describe(ruleset: AnyRuleset, schemas: Schemas) -> None:
             if listing.model.for_players
             else "For GMs."
         )
-        schema["description"] = f"{listing.model.__doc__ or ''} {asker}".strip()
+        schema["description"] = tidy(f"{listing.model.__doc__ or ''} {asker}")
     schemas[ruleset.Check.__name__]["properties"]["outcome"] = {
         "enum": [*ruleset.outcomes, None],
         "default": None,
