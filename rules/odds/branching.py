@@ -1,44 +1,33 @@
-"""Dice that fall every way: a rule is played once for each thing that can happen, and then taken back."""
+"""Dice that fall every way: a rule is played once for each, and then taken back."""
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from functools import lru_cache
-from itertools import product
-from math import prod
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rules.basics.dice import Dice, Label, Roll, Throw, read_face
+from rules.basics.distribution import branches
 from rules.engine.context import ActionContext
 from rules.state.game import Game
 
 T = TypeVar("T", bound=Hashable)
 
 
-@lru_cache(maxsize=8192)
-def gists(roll: Roll, shown: tuple[int, ...] = ()) -> tuple[tuple[Throw, float], ...]:
-    """One throw for each branch_key that the roll can have, with its chance. `shown` are dice already on the table."""
-    sides = roll.sides
-    found: dict[Hashable, list[tuple[int, ...]]] = {}
-    for rest in product(*(range(1, die + 1) for die in sides[len(shown) :])):
-        found.setdefault(roll.branch_key(shown + rest), []).append(shown + rest)
-    total = prod(sides[len(shown) :])
-    return tuple(
-        (
-            Throw(tuple(zip(sides, ways[0], strict=True)), roll.outcome(ways[0])),
-            len(ways) / total,
-        )
-        for ways in found.values()
-    )
+@dataclass(slots=True)
+class Fork:
+    branches: int
+    taken: int = 0
 
 
 class BranchingDice(Dice):
-    """Follows one path through a rule's rolls. `next_path` turns to the next, like an odometer."""
+    """Follows one path through a rule's rolls. `next_path` turns like an odometer."""
 
     def __init__(self) -> None:
         self.chance = 1.0
         self.offered = 1
-        self.forked = False
-        self._forks: list[list[int]] = []  # the way taken, and how many there are
+        # The `key` of each character who has rolled, on any path.
+        self.rollers: set[str] = set()
+        self._forks: list[Fork] = []
         self._depth = 0
         self._typed: dict[Label, tuple[deque[int], str]] = {}
 
@@ -55,59 +44,71 @@ class BranchingDice(Dice):
             self._typed[label] = deque(faces), field
 
     def throw(self, label: Label, roll: Roll) -> Throw:
-        ways = gists(roll, self._shown(label, roll)) if self._typed else gists(roll)
+        if label in self._typed:
+            found = branches(roll, self._shown(label, roll))
+        else:
+            found = branches(roll)
         if self._depth == len(self._forks):
-            self._forks.append([0, len(ways)])
-        throw, chance = ways[self._forks[self._depth][0]]
+            self._forks.append(Fork(len(found)))
+        throw, chance = found[self._forks[self._depth].taken]
         self._depth += 1
         self.chance *= chance
-        self.forked = True
+        self.rollers.add(label.character)
         return throw
 
     def offer(self, label: Label, roll: Roll, count: int) -> list[Throw]:
-        """The dice are alike, so one stands for all, and `Ways.keeping` makes the choice between them."""
+        """The dice are alike, so one stands for all. `Endings.keeping` chooses."""
         self.offered = count
         return [self.throw(label, roll)] * count
 
     def _shown(self, label: Label, roll: Roll) -> tuple[int, ...]:
-        faces, field = self._typed.get(label, (deque(), ""))
-        return tuple(
-            read_face(faces.popleft(), die, field) for die in roll.sides[: len(faces)]
-        )
+        typed, field = self._typed[label]
+        faces: list[int] = []
+        while typed and (die := roll.next_die(faces)):
+            faces.append(read_face(typed.popleft(), die, field))
+        return tuple(faces)
 
     def next_path(self) -> bool:
+        """Start on the next path. False when every one has been followed."""
         forks = self._forks
-        while forks and forks[-1][0] + 1 == forks[-1][1]:
+        while forks and forks[-1].taken + 1 == forks[-1].branches:
             forks.pop()
         if forks:
-            forks[-1][0] += 1
-        self.chance, self._depth, self._typed = 1.0, 0, {}
+            forks[-1].taken += 1
+        self.chance = 1.0
+        self._depth = 0
+        self._typed = {}
         return bool(forks)
 
 
-class Ways(NamedTuple, Generic[T]):
-    """How a rule can end. Where several dice were offered, `chances` are those of one of them."""
+class Endings(NamedTuple, Generic[T]):
+    """How a rule can end. If several dice were offered, `chances` are for just one."""
 
     chances: dict[T, float]
-    offered: int
-    rolled: bool
-    paths: int
+    offered: int = 1
+    rollers: frozenset[str] = frozenset()
+    paths: int = 0
 
     def keeping(self, worth: Callable[[T], Any]) -> dict[T, float]:
-        """The chances when the die of most worth is kept: the best is no better than x only if none is."""
+        """The chances when the offered die of most worth is kept."""
         if self.offered == 1:
             return self.chances
-        kept, below = {}, 0.0
+        kept = {}
+        below = 0.0
         for ending in sorted(self.chances, key=worth):
+            # The best of several is no better than this only if none of them is.
             up_to = below + self.chances[ending]
-            kept[ending], below = up_to**self.offered - below**self.offered, up_to
+            kept[ending] = up_to**self.offered - below**self.offered
+            below = up_to
         return kept
 
 
-def every_way(game: Game, play: Callable[[ActionContext], T]) -> Ways[T]:
+def every_way(game: Game, play: Callable[[ActionContext], T]) -> Endings[T]:
     """`play` runs a rule and says how it ended. The game is left as it was."""
-    dice, savepoint, paths = BranchingDice(), game.savepoint(), 0
+    dice = BranchingDice()
+    savepoint = game.savepoint()
     chances: dict[T, float] = {}
+    paths = 0
     while True:
         try:
             ending = play(ActionContext(game, dice))
@@ -116,4 +117,4 @@ def every_way(game: Game, play: Callable[[ActionContext], T]) -> Ways[T]:
         chances[ending] = chances.get(ending, 0.0) + dice.chance
         paths += 1
         if not dice.next_path():
-            return Ways(chances, dice.offered, dice.forked, paths)
+            return Endings(chances, dice.offered, frozenset(dice.rollers), paths)

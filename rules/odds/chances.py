@@ -3,13 +3,14 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from heapq import heapify, heappop, heappush
+from math import inf
 from sys import float_info
 from typing import Generic, TypeVar
 
 T = TypeVar("T", bound=Hashable)
 U = TypeVar("U", bound=Hashable)
 
-# Less likely than this, a state is let go. All that is lost over 520 weeks stays far below 1e-9.
+# A state less likely than this is dropped. The loss in 520 weeks is far below 1e-9.
 NEGLIGIBLE = 1e-18
 ROUNDING = 1e-12
 
@@ -19,9 +20,12 @@ class TooLarge(Exception):
 
 
 class Effort:
-    """Counts the times that a rule is played, cached or not, so that a question always gets the same answer."""
+    """Counts the times that a rule is played.
 
-    def __init__(self, allowance: float = float("inf")) -> None:
+    Remembered plays count too, so that a question always gets the same answer.
+    """
+
+    def __init__(self, allowance: float = inf) -> None:
         self.left = allowance
 
     def spend(self, paths: int) -> None:
@@ -33,6 +37,7 @@ class Effort:
 def advance(
     now: Mapping[T, float], step: Callable[[T], Mapping[U, float]]
 ) -> dict[U, float]:
+    """The chance of each state one step later."""
     then: dict[U, float] = {}
     for state, chance in now.items():
         if chance > NEGLIGIBLE:
@@ -42,7 +47,10 @@ def advance(
 
 
 class Walk(Generic[T]):
-    """Chances, week by week, where a step may take several. A state holds until its step ends."""
+    """Chances week by week, where a step may take several weeks.
+
+    A state holds until its step ends.
+    """
 
     def __init__(
         self,
@@ -50,8 +58,10 @@ class Walk(Generic[T]):
         step: Callable[[T], Mapping[T, float]],
         takes: Callable[[T], int],
     ) -> None:
-        self.week, self._step, self._takes = 0, step, cache(takes)
-        # By the week in which their steps end.
+        self.week = 0
+        self._step = step
+        self._takes = cache(takes)
+        # The states, by the week in which their steps end.
         self._due = {takes(start): {start: 1.0}}
 
     @property
@@ -68,7 +78,12 @@ class Walk(Generic[T]):
         return entered
 
     def standing(self) -> dict[T, float]:
-        return advance(dict.fromkeys(self._due, 1.0), self._due.__getitem__)
+        """The chance of being in each state now."""
+        now: dict[T, float] = {}
+        for due in self._due.values():
+            for state, chance in due.items():
+                now[state] = now.get(state, 0.0) + chance
+        return now
 
 
 def after(
@@ -77,8 +92,10 @@ def after(
     step: Callable[[T], Mapping[T, float]],
     takes: Callable[[T], int],
 ) -> dict[T, float]:
-    """A long walk. States are numbered first, since a number is far quicker to look up."""
-    states, numbers = [start], {start: 0}
+    """The chances at the end of a long walk."""
+    # A number is far quicker to look up than a state.
+    states = [start]
+    numbers = {start: 0}
 
     def number(state: T) -> int:
         if state not in numbers:
@@ -86,17 +103,18 @@ def after(
             states.append(state)
         return numbers[state]
 
-    walk = Walk(
-        0,
-        cache(lambda index: by(step(states[index]), number)),
-        lambda index: takes(states[index]),
-    )
+    @cache
+    def numbered_step(index: int) -> dict[int, float]:
+        return by(step(states[index]), number)
+
+    walk = Walk(0, numbered_step, lambda index: takes(states[index]))
     for _ in range(weeks):
         walk.pass_week()
     return by(walk.standing(), states.__getitem__)
 
 
 def by(chances: Mapping[T, float], read: Callable[[T], U]) -> dict[U, float]:
+    """The chance of each value that `read` gives."""
     merged: dict[U, float] = {}
     for state, chance in chances.items():
         value = read(state)
@@ -110,7 +128,9 @@ def chance_that(chances: Mapping[T, float], holds: Callable[[T], object]) -> flo
 
 def tidy(chance: float) -> float:
     """A certainty that was added up from its parts is still a certainty."""
-    return 1.0 if chance > 1 - ROUNDING else float(chance)
+    if chance > 1 - ROUNDING:
+        return 1.0
+    return float(chance)
 
 
 def quantile(chances: Mapping[int, float], share: float) -> int:
@@ -127,41 +147,52 @@ def mean(chances: Mapping[int, float]) -> float:
 
 
 def first_to_reach(running: Iterable[float], share: float) -> int | None:
-    return next(
-        (index for index, chance in enumerate(running) if chance >= share - ROUNDING),
-        None,
-    )
+    for index, chance in enumerate(running):
+        if chance >= share - ROUNDING:
+            return index
+    return None
 
 
 def solve(rows: Sequence[Mapping[int, float]], costs: Sequence[float]) -> list[float]:
-    """The expected cost from each row until a negative place is reached. Quick when rows lead only to near ones.
+    """The expected cost from each row until a negative index is reached.
 
-    This is Gaussian elimination from the last row up. It never subtracts, so a way out as rare as 1e-50 is not lost.
+    This is Gaussian elimination from the last row up, and is quick when rows lead only
+    to near ones. It never subtracts, so a way out as rare as 1e-50 is not lost.
     """
     reduced: dict[int, tuple[dict[int, float], float]] = {}
     for index in reversed(range(len(rows))):
-        row, cost = dict(rows[index]), costs[index]
-        later = [-other for other in row if other > index]
-        heapify(later)
-        while later:
-            other = -heappop(later)
-            share, (its_row, its_cost) = row.pop(other), reduced[other]
-            cost += share * its_cost
-            for next_one, chance in its_row.items():
-                if next_one > index and next_one not in row:
-                    heappush(later, -next_one)
-                row[next_one] = row.get(next_one, 0.0) + share * chance
-        row.pop(index, None)
-        leaves = sum(row.values()) or float_info.min
-        reduced[index] = (
-            {other: chance / leaves for other, chance in row.items()},
-            cost / leaves,
-        )
+        reduced[index] = _reduce(index, dict(rows[index]), costs[index], reduced)
     values: list[float] = []
     for index in range(len(rows)):
         row, cost = reduced[index]
-        values.append(
-            cost
-            + sum(chance * values[other] for other, chance in row.items() if other >= 0)
-        )
+        values.append(cost + expected(row, values))
     return values
+
+
+def expected(row: Mapping[int, float], values: Sequence[float]) -> float:
+    """The mean value of where a row leads. A negative index is worth nothing."""
+    return sum(chance * values[index] for index, chance in row.items() if index >= 0)
+
+
+def _reduce(
+    index: int,
+    row: dict[int, float],
+    cost: float,
+    reduced: Mapping[int, tuple[dict[int, float], float]],
+) -> tuple[dict[int, float], float]:
+    """The row and its cost, rewritten to lead only to earlier rows."""
+    # Negated, so that the heap gives the last row first.
+    later = [-other for other in row if other > index]
+    heapify(later)
+    while later:
+        other = -heappop(later)
+        share = row.pop(other)
+        its_row, its_cost = reduced[other]
+        cost += share * its_cost
+        for next_one, chance in its_row.items():
+            if next_one > index and next_one not in row:
+                heappush(later, -next_one)
+            row[next_one] = row.get(next_one, 0.0) + share * chance
+    row.pop(index, None)
+    leaves = sum(row.values()) or float_info.min
+    return {other: chance / leaves for other, chance in row.items()}, cost / leaves

@@ -1,5 +1,7 @@
 """The odds of a check, before its dice are rolled."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from rules.basics.refusals import Forbidden
@@ -11,7 +13,7 @@ from rules.engine.ruleset import ruleset_of
 from rules.odds.branching import BranchingDice, every_way
 from rules.odds.chances import by, chance_that
 from rules.state.game import Game
-from rules.state.records import Character, Skill
+from rules.state.records import Character, Pool
 from rules.state.visibility import GM, Viewer
 
 
@@ -24,7 +26,7 @@ class Ending(NamedTuple):
 
 
 class CheckOdds(NamedTuple):
-    """With several dice to choose from, each figure supposes that the die is kept for its sake."""
+    """With several dice to choose from, each figure keeps the best die for itself."""
 
     outcomes: dict[str, float]
     success: float
@@ -37,69 +39,71 @@ class CheckOdds(NamedTuple):
 
 
 def play_check(context: ActionContext, check: Check) -> None:
-    """Make a check, and keep a die if that is left open: branching dice offer only copies of one."""
+    """Make a check, and keep a die if that is left open.
+
+    Branching dice offer only copies of one die, so there is nothing to choose.
+    """
     earlier = set(context.game.pending)
     run_check(context, check)
     for id in context.game.pending.keys() - earlier:
-        tick.decide(context, Decide(pending=id, choice=context.entries[-1].dice[0][1]))
+        _, face = context.entries[-1].dice[0]
+        tick.decide(context, Decide(pending=id, choice=face))
 
 
 def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
-    """`game` is as the viewer sees it. A secret check's learning is counted as it will be once revealed."""
+    """The odds in a game as the viewer sees it.
+
+    A secret check's learning is counted as it will be once it is revealed.
+    """
     rules = ruleset_of(game)
-    _refuse_what_is_not_theirs(
-        ActionContext(game, BranchingDice(), viewer=viewer), check
-    )
+    as_the_viewer = ActionContext(game, BranchingDice(), viewer=viewer)
+    _refuse_what_is_not_theirs(as_the_viewer, check)
     # An outcome that the GM gives stands, and so does an opponent's die.
     rolled = set(check.after_the_dice) - {"outcome"}
-    asked = rules.Check.model_validate(
-        check.model_dump(exclude=rolled, exclude_unset=True)
-    )
+    unrolled = check.model_dump(exclude=rolled, exclude_unset=True)
+    asked = rules.Check.model_validate(unrolled)
     if asked.secret:
         # Played as it stands too, for whatever the rules refuse in secret.
         every_way(game, lambda context: run_check(context, asked))
-    told = asked.model_copy(update={"secret": False})
-
-    def play(context: ActionContext) -> Ending:
-        character, skill = (
-            context.in_play(told.character),
-            game.named(Skill, told.skill),
-        )
-        was = game.pool(character.id, skill.id if skill else "")
-        play_check(context, told)
-        entry = next(each for each in context.entries if each.kind == "check")
-        pool, banks = (
-            game.pool(character.id, entry.skill),
-            _added(character, game.characters[character.id]),
-        )
-        rises = pool.level > (entry.level_before or 0)
-        learns = (
-            rises
-            or bool(banks)
-            or any(pool[tally.name] > was[tally.name] for tally in rules.pool_tallies)
-        )
-        return Ending(entry.outcome, rises, learns, banks, entry.text)
+    in_the_open = asked.model_copy(update={"secret": False})
+    endings = every_way(game, partial(_play_to_the_end, in_the_open))
 
     def rank(ending: Ending) -> int:
-        return rules.outcomes.index(ending.outcome) if ending.outcome else -1
+        if ending.outcome:
+            return rules.outcomes.index(ending.outcome)
+        return -1
 
-    ways = every_way(game, play)
-    best = by(ways.keeping(rank), lambda ending: ending.outcome)
-    learns = chance_that(
-        ways.keeping(lambda ending: ending.learns), lambda ending: ending.learns
-    )
+    def chance_of(holds: Callable[[Ending], bool]) -> float:
+        return chance_that(endings.keeping(holds), holds)
+
+    best = by(endings.keeping(rank), lambda ending: ending.outcome)
+    learns = chance_of(lambda ending: ending.learns)
+    why_not = ""
+    if not learns:
+        why_not = max(endings.chances, key=rank).why
     return CheckOdds(
-        outcomes={
-            outcome: best[outcome] for outcome in rules.outcomes if outcome in best
-        },
-        success=chance_that(best, rules.successes.__contains__),
-        rises=chance_that(
-            ways.keeping(lambda ending: ending.rises), lambda ending: ending.rises
-        ),
+        outcomes={name: best[name] for name in rules.outcomes if name in best},
+        success=chance_that(best, lambda outcome: outcome in rules.successes),
+        rises=chance_of(lambda ending: ending.rises),
         learns=learns,
-        banks=dict(max(ending.banks for ending in ways.chances)),
-        why_not="" if learns else max(ways.chances, key=rank).why,
+        banks=dict(max(ending.banks for ending in endings.chances)),
+        why_not=why_not,
     )
+
+
+def _play_to_the_end(check: Check, context: ActionContext) -> Ending:
+    game = context.game
+    character = context.in_play(check.character)
+    sheet_before = dict(game.sheet(character.id))
+    play_check(context, check)
+    entry = next(entry for entry in context.entries if entry.kind == "check")
+    pool = game.pool(character.id, entry.skill)
+    was = sheet_before.get(entry.skill) or Pool(character.id, entry.skill)
+    rises = pool.level > (entry.level_before or 0)
+    banks = _added(character, game.characters[character.id])
+    progress = any(pool[name] > was[name] for name, *_ in game.rules.pool_tallies)
+    learns = rises or progress or bool(banks)
+    return Ending(entry.outcome, rises, learns, banks, entry.text)
 
 
 def _refuse_what_is_not_theirs(context: ActionContext, check: Check) -> None:
@@ -111,8 +115,8 @@ def _refuse_what_is_not_theirs(context: ActionContext, check: Check) -> None:
 
 
 def _added(before: Character, after: Character) -> tuple[tuple[str, int], ...]:
-    return tuple(
-        (name, value - before[name])
-        for name, value in after.tallies.items()
-        if value > before[name]
-    )
+    added = []
+    for name, value in after.tallies.items():
+        if value > before[name]:
+            added.append((name, value - before[name]))
+    return tuple(added)

@@ -13,7 +13,7 @@ from rules.odds.states import Stage, State
 from rules.state.game import Game
 from rules.state.records import Character, Skill
 
-# In plays of a week. Ten years under any preset's own numbers need well under half of it.
+# In plays of a week. Ten years under any preset's own numbers need well under half.
 ALLOWANCE = 12_000
 RUNS = 40
 
@@ -25,20 +25,27 @@ class Forecast(NamedTuple):
 
 
 def levels_after(game: Game, student: Character, skill: Skill, weeks: int) -> Forecast:
-    sandbox, start = set_out(
-        game, student, skill, Stage.of(game.plan(student.id, skill.id))
-    )
-    course = PlanSteps(sandbox, Effort(ALLOWANCE))
+    stage = Stage.of(game.plan(student.id, skill.id))
+    sandbox, start = set_out(game, student, skill, stage)
+    steps = PlanSteps(sandbox, Effort(ALLOWANCE))
     try:
-        ends, estimated = after(weeks, start, course.step, course.takes), False
+        ends = after(weeks, start, steps.step, steps.takes)
     except TooLarge:
-        runs = Counter(_one_run(sandbox, start, weeks, seed) for seed in range(RUNS))
-        ends, estimated = {state: times / RUNS for state, times in runs.items()}, True
+        return Forecast(_levels(_estimate(sandbox, start, weeks)), estimated=True)
+    return Forecast(_levels(ends), estimated=False)
+
+
+def _levels(ends: dict[State, float]) -> dict[int, float]:
     levels = by(ends, lambda state: state.level)
-    return Forecast({level: tidy(levels[level]) for level in sorted(levels)}, estimated)
+    return {level: tidy(levels[level]) for level in sorted(levels)}
 
 
-def _one_run(sandbox: Sandbox, start: State, weeks: int, seed: int) -> State:
-    with sandbox.in_state(start) as game:
-        context = ActionContext(game, RecordingDice(Random(seed)))
-        return [sandbox.pass_week(context) for _ in range(weeks)][-1]
+def _estimate(sandbox: Sandbox, start: State, weeks: int) -> dict[State, float]:
+    ends: Counter[State] = Counter()
+    for seed in range(RUNS):
+        with sandbox.in_state(start) as game:
+            context = ActionContext(game, RecordingDice(Random(seed)))
+            for _ in range(weeks):
+                state = sandbox.pass_week(context)
+        ends[state] += 1
+    return {state: times / RUNS for state, times in ends.items()}

@@ -1,4 +1,4 @@
-"""What a set of options does to somebody typical: the chance to improve at each level, and growth over a campaign."""
+"""What a set of options does to somebody typical, at each level and over a campaign."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ from rules.odds.checks import play_check
 from rules.odds.plan_steps import PlanSteps
 from rules.odds.sandbox import set_out
 from rules.odds.scenario import close_scenario
-from rules.odds.solver import Map, Solved
+from rules.odds.solver import STUCK, Map, Solved
 from rules.odds.states import Stage, Tallies, still_counting
 from rules.state.game import Game
 from rules.state.options import About, CapacityOptions
@@ -44,12 +44,13 @@ class Sheet(NamedTuple):
 
 
 class Row(NamedTuple):
-    """One level. The first two chances are each taken by itself, as if the other way to improve were off."""
+    """One level. Each of the first two chances ignores the other way to improve."""
 
     from_checks: float
     at_the_end: float
     overall: float
-    # Expected weeks to the next level: infinite for never, None if there are no such plans or too many weeks to follow.
+    # Expected weeks to the next level, which are infinite for never. None if there are
+    # no such plans, or too many weeks to follow.
     lessons: float | None
     study: float | None
 
@@ -62,18 +63,15 @@ class Growth(NamedTuple):
 
 class Findings(NamedTuple):
     rows: dict[int, Row]
-    # After 0, 1, 2… scenarios; fewer than were asked for, if there are too many ways to follow.
+    # After 0, 1, 2… scenarios. It stops early if there are too many ways to follow.
     growth: list[Growth]
 
 
 def lab_options(ruleset: AnyRuleset) -> dict[str, About]:
     """Those that can alter what the lab measures."""
     idle = {*CapacityOptions.model_fields, *ruleset.not_in_lab}
-    return {
-        name: about
-        for name, about in ruleset.Options.about().items()
-        if name not in idle
-    }
+    every = ruleset.Options.about()
+    return {name: about for name, about in every.items() if name not in idle}
 
 
 def try_options(
@@ -84,9 +82,8 @@ def try_options(
     scenarios: int,
 ) -> Findings:
     """`changed` replaces parts of the ruleset's `Sample`."""
-    return _try_options(
-        ruleset, json.dumps([options, changed], sort_keys=True), checks, scenarios
-    )
+    question = json.dumps([options, changed], sort_keys=True)
+    return _try_options(ruleset.original, question, checks, scenarios)
 
 
 @lru_cache(maxsize=64)
@@ -96,93 +93,76 @@ def _try_options(
     options, changed = json.loads(question)
     game = Game(ruleset, [Calendar(1), ChosenOptions(options)])
     subject = Subject(game, ruleset_of(game).sample._replace(**changed), checks)
-    lessons = (
-        subject.weeks_to_rise(Stage(teacher="teacher"))
-        if game.rules.has_teachers
-        else {}
-    )
-    study = (
-        subject.weeks_to_rise(Stage(source="source")) if game.rules.has_sources else {}
-    )
-    rows = {
-        level: Row(*subject.chances_at(level), lessons.get(level), study.get(level))
-        for level in subject.sample.levels
-    }
+    lessons = {}
+    if game.rules.has_teachers:
+        lessons = subject.weeks_to_rise(Stage(teacher="teacher"))
+    study = {}
+    if game.rules.has_sources:
+        study = subject.weeks_to_rise(Stage(source="source"))
+    rows = {}
+    for level in subject.sample.levels:
+        chances = subject.chances_at(level)
+        rows[level] = Row(*chances, lessons.get(level), study.get(level))
     return Findings(rows, subject.growth(scenarios))
 
 
 class Subject:
-    """The sample, alone in a game. A scenario is so many checks of one skill in one week, and then End scenario."""
+    """The sample, alone in a game.
+
+    Its scenario is so many checks of one skill in one week, and then End scenario.
+    """
 
     def __init__(self, game: Game, sample: Sample, checks: int) -> None:
-        self.game, self.sample, self.checks, self.effort = (
-            game,
-            sample,
-            checks,
-            Effort(),
-        )
         rules = ruleset_of(game)
-        tallies = rules.starting_tallies(dict(sample.tallies))
-        self.character = Character(
-            "sample", "The sample", attributes=dict(sample.attributes)
-        ).but(**tallies)
+        self.game = game
+        self.sample = sample
+        self.checks = checks
+        self.effort = Effort()
+        blank = Character("sample", "The sample", attributes=dict(sample.attributes))
+        self.character = blank.but(**rules.starting_tallies(dict(sample.tallies)))
         self.skill = Skill("skill", "Skill", rules.usual_attribute)
         game.put(self.character)
         game.put(self.skill)
-        self.check = read(
-            rules.Check,
-            {
-                "character": self.character.name,
-                "skill": self.skill.name,
-                **sample.check,
-            },
-        )
+        named = {"character": self.character.name, "skill": self.skill.name}
+        self.check = read(rules.Check, {**named, **sample.check})
         self.after_check = self._step(self._make_check)
-        self.after_closing = self._step(
-            lambda context: close_scenario(context, game.characters[self.character.id])
-        )
+        self.after_closing = self._step(self._close)
 
     def _make_check(self, context: ActionContext) -> None:
-        """What is declared, such as a Clutch, is spent for as long as there is any."""
+        """Whatever the check declares is spent for as long as there is any."""
         left = context.game.characters[self.character.id]
-        declared = {
-            name: min(getattr(self.check, name), left[name])
-            for name in ruleset_of(context.game).declared
-        }
-        play_check(
-            context, self.check.model_copy(update=declared) if declared else self.check
-        )
+        check = self.check
+        for name in ruleset_of(context.game).declared:
+            spent = min(getattr(check, name), left[name])
+            check = check.model_copy(update={name: spent})
+        play_check(context, check)
+
+    def _close(self, context: ActionContext) -> None:
+        close_scenario(context, context.game.characters[self.character.id])
 
     def _step(
         self, rule: Callable[[ActionContext], None]
     ) -> Callable[[Sheet], dict[Sheet, float]]:
-        game, who, what = self.game, self.character.id, self.skill.id
+        """A function that gives the chance of each sheet after the rule is played."""
+        game = self.game
+        who = self.character.id
+        what = self.skill.id
 
         def play(context: ActionContext) -> Sheet:
             rule(context)
             pool = game.pool(who, what)
-            return Sheet(
-                pool.level,
-                pool.xp,
-                _frozen(pool.tallies),
-                _frozen(game.characters[who].tallies),
-            )
+            own = _frozen(game.characters[who].tallies)
+            return Sheet(pool.level, pool.xp, _frozen(pool.tallies), own)
 
         @cache
         def step(sheet: Sheet) -> dict[Sheet, float]:
             savepoint = game.savepoint()
             game.put(Pool(who, what, sheet.level, sheet.xp, dict(sheet.tallies)))
             game.put(replace(self.character, tallies=dict(sheet.characters_tallies)))
-            ways = every_way(game, play)
+            endings = every_way(game, play)
             game.rewind(savepoint)
-            self.effort.spend(ways.paths)
-            return ways.keeping(
-                lambda after: (
-                    after.level,
-                    after.xp,
-                    sum(dict(after.characters_tallies).values()),
-                )
-            )
+            self.effort.spend(endings.paths)
+            return endings.keeping(_worth)
 
         return step
 
@@ -190,12 +170,10 @@ class Subject:
         return Sheet(level, 0, (), _frozen(self.character.tallies))
 
     def _standing(self, sheet: Sheet) -> tuple[int, int]:
-        reward = self.sample.reward
-        return (
-            (dict(sheet.characters_tallies).get(reward, 0), 0)
-            if reward
-            else (sheet.level, sheet.xp)
-        )
+        """What advancement has brought: a level and XP, or the sample's reward."""
+        if self.sample.reward:
+            return dict(sheet.characters_tallies).get(self.sample.reward, 0), 0
+        return sheet.level, sheet.xp
 
     def _checked(self, now: dict[Sheet, float]) -> dict[Sheet, float]:
         for _ in range(self.checks):
@@ -203,79 +181,76 @@ class Subject:
         return now
 
     def chances_at(self, level: int) -> tuple[float, float, float]:
+        """The chance to improve by checks, at the end of a scenario, and by either."""
         start = self._fresh(level)
+        before = self._standing(start)
 
         def improved(chances: dict[Sheet, float]) -> float:
-            return chance_that(
-                chances, lambda sheet: self._standing(sheet) > self._standing(start)
-            )
+            return chance_that(chances, lambda sheet: self._standing(sheet) > before)
 
         checked = self._checked({start: 1.0})
         set_back = by(checked, lambda sheet: sheet._replace(level=level, xp=0))
-        at_the_end, overall = (
-            improved(advance(each, self.after_closing)) for each in (set_back, checked)
-        )
+        at_the_end = improved(advance(set_back, self.after_closing))
+        overall = improved(advance(checked, self.after_closing))
         return improved(checked), at_the_end, overall
 
     def _next_scenario(self, sheet: Sheet) -> Sheet:
-        """A later week, and the sample's own tallies again but for what it has won."""
-        won = (
-            {self.sample.reward: self._standing(sheet)[0]} if self.sample.reward else {}
-        )
+        """A later week, with the sample's own tallies again and what it has won."""
+        own = dict(self.character.tallies)
+        if self.sample.reward:
+            own[self.sample.reward], _ = self._standing(sheet)
         tallies = still_counting(dict(sheet.tallies), self.game.week + 1, 0)
-        return Sheet(
-            sheet.level, sheet.xp, tallies, _frozen(self.character.tallies | won)
-        )
+        return Sheet(sheet.level, sheet.xp, tallies, _frozen(own))
 
     def growth(self, scenarios: int) -> list[Growth]:
         self.effort = Effort(GROWTH)
-        now, found = {self._fresh(self.sample.start): 1.0}, list[Growth]()
+        now = {self._fresh(self.sample.start): 1.0}
+        found = [self._growth_in(now)]
         with suppress(TooLarge):
-            while True:
-                reached = by(now, lambda sheet: self._standing(sheet)[0])
-                found.append(
-                    Growth(
-                        mean(reached), quantile(reached, 0.1), quantile(reached, 0.9)
-                    )
-                )
-                if len(found) > scenarios:
-                    break
-                now = by(
-                    advance(self._checked(now), self.after_closing), self._next_scenario
-                )
+            for _ in range(scenarios):
+                closed = advance(self._checked(now), self.after_closing)
+                now = by(closed, self._next_scenario)
+                found.append(self._growth_in(now))
         return found
 
+    def _growth_in(self, sheets: dict[Sheet, float]) -> Growth:
+        reached = by(sheets, lambda sheet: self._standing(sheet)[0])
+        return Growth(mean(reached), quantile(reached, 0.1), quantile(reached, 0.9))
+
     def weeks_to_rise(self, stage: Stage) -> dict[int, float]:
-        game, sample, savepoint = self.game, self.sample, self.game.savepoint()
-        teaching = Skill("teaching", game.rules.teaching_skill)
-        subject, teaches = (
-            Pool("teacher", each.id, level)
-            for each, level in zip((self.skill, teaching), sample.teacher, strict=True)
-        )
-        source = Source(
-            "source", "A source", self.skill.id, 0, sample.levels.stop, sample.obscurity
-        )
-        for record in (
-            Character("teacher", "A teacher"),
-            teaching,
-            subject,
-            teaches,
-            source,
-        ):
-            game.put(record)
-        sandbox, start = set_out(game, self.character, self.skill, stage)
-        game.rewind(savepoint)
-        course, weeks = PlanSteps(sandbox, Effort(DOWNTIME)), {}
-        for level in sample.levels:
-            found = Map.along(
-                course, start._replace(level=level, stage=stage), level + 1
-            )
+        """By level, the expected weeks to the next."""
+        savepoint = self.game.savepoint()
+        self._add_a_teacher_and_a_source()
+        sandbox, start = set_out(self.game, self.character, self.skill, stage)
+        self.game.rewind(savepoint)
+        steps = PlanSteps(sandbox, Effort(DOWNTIME))
+        weeks = {}
+        for level in self.sample.levels:
+            at_this_level = start._replace(level=level, stage=stage)
+            found = Map.along(steps, at_this_level, level + 1)
             if found.goal <= level:
                 break
             solved = Solved(found)
-            weeks[level] = inf if solved.start is None else solved.weeks[solved.start]
+            weeks[level] = inf
+            if solved.start != STUCK:
+                weeks[level] = solved.weeks[solved.start]
         return weeks
+
+    def _add_a_teacher_and_a_source(self) -> None:
+        game = self.game
+        sample = self.sample
+        in_the_subject, in_teaching = sample.teacher
+        game.put(Character("teacher", "A teacher"))
+        game.put(Skill("teaching", game.rules.teaching_skill))
+        game.put(Pool("teacher", self.skill.id, in_the_subject))
+        game.put(Pool("teacher", "teaching", in_teaching))
+        top = sample.levels.stop
+        game.put(Source("source", "A source", self.skill.id, 0, top, sample.obscurity))
+
+
+def _worth(sheet: Sheet) -> tuple[int, int, int]:
+    return sheet.level, sheet.xp, sum(dict(sheet.characters_tallies).values())
 
 
 def _frozen(tallies: Mapping[str, int]) -> Tallies:
-    return tuple(sorted(each for each in tallies.items() if each[1]))
+    return tuple(sorted((name, value) for name, value in tallies.items() if value))

@@ -19,7 +19,7 @@ ALLOWANCE = 3_000
 
 
 class Prospect(NamedTuple):
-    """The end of one week: the median level, the 80% range about it, and the likeliest stage of the plan."""
+    """The end of a week: the median level, its 80% range, and the likeliest stage."""
 
     level: int
     low: int
@@ -37,7 +37,7 @@ class Outlook(NamedTuple):
     sits_out: str
     # Fewer than were asked for, if the plan can go too many ways to follow.
     weeks: list[Prospect]
-    # By teacher, the first of those weeks by which it is more likely than not that they can teach no more.
+    # By teacher, the first of those weeks by which they are probably outgrown.
     outgrown: dict[str, int]
     # By week of the plan, each new stage that it most likely comes to.
     turns: dict[int, Stage]
@@ -66,54 +66,54 @@ def outlook(game: Game, plan: Plan, weeks: int) -> Outlook:
 
 
 def _set_out(game: Game, plan: Plan) -> tuple[Sandbox, State]:
-    return set_out(
-        game, game.characters[plan.character], game.skills[plan.skill], Stage.of(plan)
-    )
+    student = game.characters[plan.character]
+    return set_out(game, student, game.skills[plan.skill], Stage.of(plan))
 
 
 @lru_cache(maxsize=512)
 def _outlook(sandbox: Sandbox, start: State, planned: Stage, weeks: int) -> Outlook:
-    course = PlanSteps(sandbox)
-    attempt = course.attempt(start)
-    game, pool = sandbox.game, sandbox.pool(start)
-    up_to = {
-        id: running_plans.teaches_up_to(game, game.characters[id], pool)
-        for id in start.stage.teachers
-    }
-    found = Outlook(
-        attempt,
-        "" if attempt.week == 1 else _sits_out(sandbox, start),
-        [],
-        {},
-        {},
-        up_to,
-    )
-    course.effort = Effort(ALLOWANCE)
-    walk, spent = (
-        Walk(start, course.step, course.takes),
-        dict.fromkeys(start.stage.teachers, 0.0),
-    )
-    outgrows = cache(partial(_outgrows, course))
+    steps = PlanSteps(sandbox)
+    attempt = steps.attempt(start)
+    sits_out = ""
+    if attempt.week != 1:
+        sits_out = _sits_out(sandbox, start)
+    found = Outlook(attempt, sits_out, [], {}, {}, _teachers_limits(sandbox, start))
+    steps.effort = Effort(ALLOWANCE)
     with suppress(TooLarge):
-        for week in range(1, weeks + 1):
-            moving = walk.about_to_move
-            moved = walk.pass_week()
-            for teacher in [
-                id for id in spent if any(id not in state.stage for state in moved)
-            ]:
-                spent[teacher] += sum(
-                    chance * outgrows(teacher, state)
-                    for state, chance in moving.items()
-                )
-                if spent[teacher] >= 0.5:
-                    found.outgrown.setdefault(teacher, week)
-            prospect = (
-                _prospect(walk.standing()) if moved or week == 1 else found.weeks[-1]
-            )
-            found.weeks.append(prospect)
-            if prospect.stage not in (planned, *found.turns.values()):
-                found.turns[week] = prospect.stage
+        _fill_in_weeks(found, steps, start, planned, weeks)
     return found
+
+
+def _teachers_limits(sandbox: Sandbox, start: State) -> dict[str, int]:
+    game = sandbox.game
+    limits = {}
+    for id in start.stage.teachers:
+        teacher = game.characters[id]
+        limits[id] = running_plans.teaches_up_to(game, teacher, sandbox.pool(start))
+    return limits
+
+
+def _fill_in_weeks(
+    found: Outlook, steps: PlanSteps, start: State, planned: Stage, weeks: int
+) -> None:
+    walk = Walk(start, steps.step, steps.takes)
+    outgrows = cache(partial(_outgrows, steps))
+    chance_outgrown = dict.fromkeys(start.stage.teachers, 0.0)
+    for week in range(1, weeks + 1):
+        moving = walk.about_to_move
+        moved = walk.pass_week()
+        for teacher in chance_outgrown:
+            if all(teacher in state.stage for state in moved):
+                continue
+            for state, chance in moving.items():
+                chance_outgrown[teacher] += chance * outgrows(teacher, state)
+            if chance_outgrown[teacher] >= 0.5:
+                found.outgrown.setdefault(teacher, week)
+        if moved or week == 1:
+            prospect = _prospect(walk.standing())
+        found.weeks.append(prospect)
+        if prospect.stage not in (planned, *found.turns.values()):
+            found.turns[week] = prospect.stage
 
 
 def _sits_out(sandbox: Sandbox, start: State) -> str:
@@ -122,32 +122,38 @@ def _sits_out(sandbox: Sandbox, start: State) -> str:
     with sandbox.in_state(start) as game:
         context = ActionContext(game, BranchingDice())
         sandbox.pass_week(context)
-    return next((entry.text for entry in context.entries if entry.kind == "rest"), "")
+    own = (sandbox.student.id, sandbox.skill.id)
+    for entry in context.entries:
+        if entry.kind == "rest" and (entry.character, entry.skill) == own:
+            return entry.text
+    return ""
 
 
-def _outgrows(course: PlanSteps, teacher: str, state: State) -> float:
-    """The chance that this is the step in which the teacher leaves the plan for having no more to give."""
-    game, pool = course.sandbox.game, course.sandbox.pool
+def _outgrows(steps: PlanSteps, teacher: str, state: State) -> float:
+    """The chance that the teacher leaves in this step, having no more to give."""
+    if teacher not in state.stage:
+        return 0.0
+    game = steps.sandbox.game
 
     def leaves(after: State) -> bool:
-        return teacher not in after.stage and bool(
-            running_plans.teacher_problem(game, game.characters[teacher], pool(after))
-        )
+        if teacher in after.stage:
+            return False
+        pool = steps.sandbox.pool(after)
+        return bool(running_plans.teacher_problem(game, game.characters[teacher], pool))
 
-    return chance_that(course.step(state), leaves) if teacher in state.stage else 0.0
+    return chance_that(steps.step(state), leaves)
 
 
 def _prospect(now: dict[State, float]) -> Prospect:
-    levels, stages = (
-        by(now, lambda state: state.level),
-        by(now, lambda state: state.stage),
-    )
-    low, median, high = (quantile(levels, share) for share in (0.1, 0.5, 0.9))
-    likeliest = max(stages, key=stages.__getitem__)
-    reaching, more = (
-        chance_that(levels, median.__le__),
-        chance_that(levels, median.__lt__),
-    )
+    levels = by(now, lambda state: state.level)
+    stages = by(now, lambda state: state.stage)
+    median = quantile(levels, 0.5)
     return Prospect(
-        median, low, high, reaching, more, likeliest, len(levels) == len(stages) == 1
+        level=median,
+        low=quantile(levels, 0.1),
+        high=quantile(levels, 0.9),
+        chance_of_reaching=chance_that(levels, lambda level: level >= median),
+        chance_of_more=chance_that(levels, lambda level: level > median),
+        stage=max(stages, key=stages.__getitem__),
+        certain=len(levels) == 1 and len(stages) == 1,
     )

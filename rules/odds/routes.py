@@ -1,6 +1,7 @@
 """The fastest way to a level through the teachers and sources that a game holds."""
 
-from itertools import groupby
+from collections.abc import Mapping
+from itertools import chain
 from math import isclose
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class Leg(NamedTuple):
 class Route(NamedTuple):
     # Nearer than the one asked for, if that is too far off to work out.
     goal: int
-    # None if the goal is out of reach; `highest` is then as far as the student can come.
+    # None if the goal is out of reach. The student can then get as far as `highest`.
     journey: Journey | None
     highest: int
     legs: list[Leg]
@@ -39,11 +40,12 @@ class Route(NamedTuple):
         """The first two legs, which is all that a plan can hold."""
         if not self.legs:
             return NO_PLAN
-        first = self.legs[0]
-        then = self.legs[1].stage if self.legs[1:] else NO_PLAN
-        return first.stage._replace(
-            until=first.until, then_teacher=then.teacher, then_source=then.source
-        )
+        first, *later = self.legs
+        plan = first.stage._replace(until=first.until)
+        if not later:
+            return plan
+        then = later[0].stage
+        return plan._replace(then_teacher=then.teacher, then_source=then.source)
 
     def is_followed_by(self, plan: Stage) -> bool:
         """What the plan would do beyond the goal makes no difference."""
@@ -52,13 +54,11 @@ class Route(NamedTuple):
         return len(self.legs) == 2 and self.as_a_plan == plan
 
     def is_as_good_as(self, other: "Route") -> bool:
-        ours, theirs = self.journey, other.journey
-        return bool(
-            ours
-            and theirs
-            and isclose(ours.chance, theirs.chance)
-            and isclose(ours.weeks, theirs.weeks)
-        )
+        ours = self.journey
+        theirs = other.journey
+        if ours is None or theirs is None:
+            return False
+        return isclose(ours.chance, theirs.chance) and isclose(ours.weeks, theirs.weeks)
 
 
 def follow_plan(
@@ -70,61 +70,76 @@ def follow_plan(
 
 
 def fastest_route(game: Game, student: Character, skill: Skill, goal: int) -> Route:
-    """One choice of teacher and source for each level, since a plan can switch only at a level."""
+    """The best teacher and source for each level. A plan can switch only at a level."""
     candidates = Candidates(game, student, skill)
-    if not ruleset_of(game).studies_beside_lessons:
-        # With one at a time, a teacher who is better in every way is simply better.
-        candidates.drop_the_outclassed()
-    shortlisted = (len(candidates.teachers) + 1) * (
-        len(candidates.sources) + 1
-    ) > MOST_CHOICES
-    if not shortlisted:
-        found = candidates.map(goal, candidates.every_choice, EVERY_CHOICE)
-    if shortlisted or found.goal < goal:
-        shortlisted = len(candidates.teachers) > 1 or len(candidates.sources) > 1
-        candidates.drop_the_outclassed()
-        found = candidates.map(goal, candidates.shortlist, SHORTLIST)
+    found, shortlisted = _map_the_choices(candidates, goal)
     choices = _one_choice_a_level(Solved(found), candidates.full)
 
-    def chosen(state: State) -> dict[Stage, dict[State, float]]:
-        return {
-            stage: dict(to)
-            for stage, to in found.moves[state].items()
-            if stage == choices.get(state.level)
-        }
+    def chosen(state: State) -> dict[Stage, Mapping[State, float]]:
+        stage = choices.get(state.level)
+        if stage is None or stage not in found.moves[state]:
+            return {}
+        return {stage: found.moves[state][stage]}
 
     taken = Map.towards(found.goal, found.start, chosen, found.takes)
-    levels = sorted(
-        {state.level for state in taken.moves if state.level >= found.start.level}
-        & choices.keys()
-    )
-    starts = [next(group) for _, group in groupby(levels, key=choices.__getitem__)]
-    legs = [
-        Leg(choices[first], first, until)
-        for first, until in zip(starts, [*starts[1:], found.goal], strict=False)
-    ]
-    return Route(found.goal, Solved(taken).journey(), found.highest, legs, shortlisted)
+    journey = Solved(taken).journey()
+    return Route(found.goal, journey, found.highest, _legs(taken, choices), shortlisted)
+
+
+def _map_the_choices(candidates: Candidates, goal: int) -> tuple[Map, bool]:
+    """A map of every choice if it is small enough, and whether any were left out."""
+    if not ruleset_of(candidates.game).studies_beside_lessons:
+        # With one at a time, a teacher who is better in every way is simply better.
+        candidates.drop_the_outclassed()
+    teachers = len(candidates.teachers)
+    sources = len(candidates.sources)
+    if (teachers + 1) * (sources + 1) <= MOST_CHOICES:
+        found = candidates.map(goal, candidates.every_choice, EVERY_CHOICE)
+        if found.goal >= goal:
+            return found, False
+    candidates.drop_the_outclassed()
+    found = candidates.map(goal, candidates.shortlist, SHORTLIST)
+    return found, teachers > 1 or sources > 1
+
+
+def _legs(taken: Map, choices: dict[int, Stage]) -> list[Leg]:
+    """A leg for each run of levels with the same choice."""
+    levels = {state.level for state in taken.moves}
+    legs: list[Leg] = []
+    for level in sorted(levels & choices.keys()):
+        if level < taken.start.level:
+            continue
+        if legs and legs[-1].stage == choices[level]:
+            continue
+        if legs:
+            legs[-1] = legs[-1]._replace(until=level)
+        legs.append(Leg(choices[level], level, taken.goal))
+    return legs
 
 
 def _one_choice_a_level(solved: Solved, full: set[str]) -> dict[int, Stage]:
-    """Among equals, the one that has a place, then the one that takes fewer, and then the one that spares a switch."""
+    by_level: dict[int, list[int]] = {}
+    for index in reversed(range(len(solved.states))):
+        by_level.setdefault(solved.states[index].level, []).append(index)
     choices: dict[int, Stage] = {}
     following = NO_PLAN
-    for level, group in groupby(
-        reversed(range(len(solved.states))),
-        key=lambda index: solved.states[index].level,
-    ):
-        indexes = list(group)
-        merits = {
-            stage: (
-                round(sum(solved.regret(index, stage) for index in indexes), 9),
-                len(full & {stage.teacher, stage.source}),
-                bool(stage.teacher and stage.source),
-                stage != following,
-            )
-            for stage in dict.fromkeys(
-                stage for index in indexes for stage in solved.rows[index]
-            )
-        }
-        following = choices[level] = min(merits, key=merits.__getitem__)
+    for level, indexes in by_level.items():
+        choices[level] = _best_choice(solved, indexes, full, following)
+        following = choices[level]
     return choices
+
+
+def _best_choice(
+    solved: Solved, indexes: list[int], full: set[str], following: Stage
+) -> Stage:
+    """The quickest choice for these states. Its other drawbacks break a tie."""
+
+    def drawbacks(stage: Stage) -> tuple[float, int, bool, bool]:
+        weeks_lost = sum(solved.regret(index, stage) for index in indexes)
+        without_a_place = len(full & {stage.teacher, stage.source})
+        takes_both = bool(stage.teacher and stage.source)
+        needs_a_switch = stage != following
+        return round(weeks_lost, 9), without_a_place, takes_both, needs_a_switch
+
+    stages = chain.from_iterable(solved.rows[index] for index in indexes)
+    return min(dict.fromkeys(stages), key=drawbacks)

@@ -17,39 +17,39 @@ def close_scenario(
     owed: dict[str, Any] | None = None,
     **declared: Any,
 ) -> None:
-    """One character's part of End scenario. `owed` is a roll left over from an earlier one."""
+    """One character's part of End scenario. `owed` is left from an earlier one."""
     game = context.game
-    if owed := owed or ruleset_of(game).set_aside(context, character):
-        dice = (
-            [ruleset_of(game).ClosingDice(character=character.name, **declared)]
-            if declared
-            else []
-        )
-        ruleset_of(game).close(context, game.characters[character.id], owed, dice)
+    rules = ruleset_of(game)
+    owed = owed or rules.set_aside(context, character)
+    if not owed:
+        return
+    dice = []
+    if declared:
+        dice.append(rules.ClosingDice(character=character.name, **declared))
+    rules.close(context, game.characters[character.id], owed, dice)
 
 
 @dataclass
 class Closing:
-    """Each roll is played in a game of its own, so that sixty marks are sixty small questions."""
+    """Each roll has a game of its own, so sixty marks are sixty small questions."""
 
     game: Game
 
     def advances(
         self, character: Character, owed: dict[str, Any] | None = None, **declared: Any
     ) -> float:
-        """The chance that the character's own roll succeeds, such as Chimera's Advancement Roll."""
+        """The chance that a roll for the character as a whole succeeds."""
 
         def play(context: ActionContext) -> bool:
             close_scenario(context, character, owed, **declared)
-            return any(
-                entry.outcome in self.game.rules.successes for entry in context.entries
-            )
+            outcomes = [entry.outcome for entry in context.entries]
+            return not self.game.rules.successes.isdisjoint(outcomes)
 
         alone = self.game.with_only([character])
         return chance_that(every_way(alone, play).keeping(bool), bool)
 
     def rises(self, character: Character, pool: Pool) -> float:
-        """The chance that the end of a scenario raises this skill, if it is the only one on the sheet."""
+        """The chance that the end of a scenario raises this skill, taken by itself."""
         skill = self.game.skills[pool.skill]
 
         def play(context: ActionContext) -> bool:

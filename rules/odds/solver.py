@@ -1,31 +1,36 @@
-"""The weeks between a student and a goal: a map of every state on the way, and the quickest choice in each."""
+"""The weeks to a goal: every state on the way, and the quickest choice in each."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from heapq import heappop, heappush
-from itertools import count
+from itertools import chain, count
 from operator import mul
 from typing import NamedTuple
 
 from rules.basics import limits
-from rules.odds.chances import NEGLIGIBLE, TooLarge, Walk, first_to_reach, solve, tidy
+from rules.odds.chances import NEGLIGIBLE, TooLarge, Walk, by, expected, first_to_reach, solve, tidy
 from rules.odds.plan_steps import PlanSteps
 from rules.odds.states import Stage, State
 
 Moves = Callable[[State], Mapping[Stage, Mapping[State, float]]]
 Row = Mapping[int, float]
 
-# The cost, in weeks, of never arriving: so the surest way comes first, and the quickest of those.
+# The cost in weeks of never arriving. It puts the surest way before the quickest.
 NEVER = 1e9
 ARRIVED, STUCK = -1, -2
 # Any more weeks than this are given as this.
 LONGEST = 1e6
-# A few rounds settle any real question. The limit is for weeks so many that rounding could keep choices swapping.
+# A few rounds settle any real question. With a vast number of weeks, rounding could
+# keep two choices swapping for ever.
 MOST_ROUNDS = 30
 
 
 class Journey(NamedTuple):
-    """`weeks`, and the 80% range from `low` to `high`, suppose that the goal is reached. None is beyond the chart."""
+    """The way to a goal. The weeks and their 80% range suppose that it is reached.
+
+    `low` or `high` is None if it lies beyond the chart.
+    """
 
     chance: float
     weeks: float
@@ -46,7 +51,7 @@ class Journey(NamedTuple):
 
 @dataclass
 class Map:
-    """States in rising order of level, and for each the chances of where each choice leads in a step."""
+    """States in rising order of level, and where each choice can lead in a step."""
 
     start: State
     goal: int
@@ -58,31 +63,38 @@ class Map:
     def towards(
         cls, goal: int, start: State, moves: Moves, takes: Callable[[State], int]
     ) -> "Map":
-        """Lower levels are mapped first, so when the allowance runs out the map is whole as far as a nearer goal."""
+        """Map every state below the goal.
+
+        Lower levels come first. So if the allowance runs out, the map is still whole
+        as far as a nearer goal.
+        """
         found = cls(start, goal, {}, takes)
         order = count()
-        waiting, seen = [(start.level, start.xp, next(order), start)], {start}
-        while waiting and waiting[0][0] < goal:
-            state = heappop(waiting)[-1]
+        waiting = [(start.level, start.xp, next(order), start)]
+        seen = {start}
+        while waiting:
+            level, _, _, state = heappop(waiting)
+            if level >= goal:
+                break
             try:
                 found.moves[state] = moves(state)
             except TooLarge:
-                found.goal = max(state.level, start.level)
+                found.goal = max(level, start.level)
                 break
-            for after in (
-                after for chances in found.moves[state].values() for after in chances
-            ):
+            for after in chain.from_iterable(found.moves[state].values()):
                 if after not in seen:
                     seen.add(after)
                     heappush(waiting, (after.level, after.xp, next(order), after))
         return found
 
     @classmethod
-    def along(cls, course: PlanSteps, start: State, goal: int) -> "Map":
-        """With no choice to make."""
-        return cls.towards(
-            goal, start, lambda state: {start.stage: course.step(state)}, course.takes
-        )
+    def along(cls, steps: PlanSteps, start: State, goal: int) -> "Map":
+        """The map of one plan, with no choice to make."""
+
+        def moves(state: State) -> dict[Stage, dict[State, float]]:
+            return {start.stage: steps.step(state)}
+
+        return cls.towards(goal, start, moves, steps.takes)
 
     @property
     def highest(self) -> int:
@@ -90,113 +102,116 @@ class Map:
 
 
 class Solved:
-    """The least expected weeks from every state that can reach the goal, by policy iteration."""
+    """The least expected weeks from each state that can reach the goal.
+
+    They are found by policy iteration. States go by their index in `states`.
+    """
 
     def __init__(self, found: Map) -> None:
         way_on = _ways_on(found)
         self.states = sorted(way_on, key=lambda state: (state.level, state.xp))
         indexes = {state: index for index, state in enumerate(self.states)}
 
-        def row(chances: Mapping[State, float]) -> Row:
-            merged: dict[int, float] = {}
-            for after, chance in chances.items():
-                index = (
-                    ARRIVED if after.level >= found.goal else indexes.get(after, STUCK)
-                )
-                merged[index] = merged.get(index, 0.0) + chance
-            return merged
+        def index_of(state: State) -> int:
+            if state.level >= found.goal:
+                return ARRIVED
+            return indexes.get(state, STUCK)
 
-        self.start = (
-            ARRIVED if found.start.level >= found.goal else indexes.get(found.start)
-        )
-        self.rows = [
-            {stage: row(chances) for stage, chances in found.moves[each].items()}
-            for each in self.states
-        ]
-        self.takes = [found.takes(state) for state in self.states]
+        self.start = index_of(found.start)
+        self.rows: list[dict[Stage, Row]] = []
+        for state in self.states:
+            moves = found.moves[state]
+            self.rows.append({stage: by(moves[stage], index_of) for stage in moves})
+        self.takes = list(map(found.takes, self.states))
         self.choices = [way_on[state] for state in self.states]
+        self._improve_the_choices()
+
+    def _improve_the_choices(self) -> None:
+        every_index = range(len(self.states))
         for _ in range(MOST_ROUNDS):
             rows = self.chosen
-            self.weeks = solve(
-                rows, [self._cost(index, row) for index, row in enumerate(rows)]
-            )
-            better = [self._best(index) for index in range(len(self.states))]
+            self.weeks = solve(rows, list(map(self._cost, every_index, rows)))
+            better = list(map(self._best, every_index))
             if better == self.choices:
-                break
+                return
             self.choices = better
 
     @property
     def chosen(self) -> list[Row]:
-        return [
-            rows[choice] for rows, choice in zip(self.rows, self.choices, strict=True)
-        ]
+        return [self.rows[index][choice] for index, choice in enumerate(self.choices)]
 
     def _cost(self, index: int, row: Row) -> float:
         return self.takes[index] + NEVER * row.get(STUCK, 0.0)
 
     def regret(self, index: int, stage: Stage) -> float:
-        """The weeks lost by making this choice for one step. Differences within rounding are none."""
-        if (row := self.rows[index].get(stage)) is None:
+        """The weeks lost by making this choice for one step."""
+        row = self.rows[index].get(stage)
+        if row is None:
             return NEVER
-        ahead = sum(
-            chance * self.weeks[other] for other, chance in row.items() if other >= 0
-        )
-        lost = self._cost(index, row) + ahead - self.weeks[index]
-        return lost if abs(lost) > 1e-11 * (1 + self.weeks[index]) else 0.0
+        lost = self._cost(index, row) + expected(row, self.weeks) - self.weeks[index]
+        rounding = 1e-11 * (1 + self.weeks[index])
+        if abs(lost) <= rounding:
+            return 0.0
+        return lost
 
     def _best(self, index: int) -> Stage:
         if len(self.rows[index]) == 1:
             return self.choices[index]
-        return min(
-            [self.choices[index], *self.rows[index]],
-            key=lambda stage: self.regret(index, stage),
-        )
+        # The present choice comes first, so that it wins a tie.
+        stages = [self.choices[index], *self.rows[index]]
+        return min(stages, key=lambda stage: self.regret(index, stage))
 
     def journey(self) -> Journey | None:
-        if self.start is None:
+        """None if the goal cannot be reached."""
+        if self.start == STUCK:
             return None
         if self.start == ARRIVED:
             return Journey(1.0, 0.0, 0, 0, [1.0])
         rows = self.chosen
         arrives = solve(rows, [row.get(ARRIVED, 0.0) for row in rows])
-        if not arrives[self.start] > NEGLIGIBLE:
+        chance = arrives[self.start]
+        if not chance > NEGLIGIBLE:
             return None
-        chance = arrives[self.start] if any(STUCK in row for row in rows) else 1.0
-        weeks = (
-            solve(rows, list(map(mul, self.takes, arrives)))[self.start]
-            / arrives[self.start]
-        )
-        walk = Walk(
-            self.start,
-            lambda at: rows[at] if at >= 0 else {},
-            lambda at: self.takes[at] if at >= 0 else 1,
-        )
+        weeks = solve(rows, list(map(mul, self.takes, arrives)))[self.start] / chance
+        if not weeks < LONGEST:
+            weeks = LONGEST
+        if not any(STUCK in row for row in rows):
+            chance = 1.0
+        by_week = self._arrivals_by_week(rows, chance)
+        of_those_who_arrive = [arrived / chance for arrived in by_week]
+        low = first_to_reach(of_those_who_arrive, 0.1)
+        high = first_to_reach(of_those_who_arrive, 0.9)
+        return Journey(tidy(chance), weeks, low, high, by_week)
+
+    def _arrivals_by_week(self, rows: list[Row], chance: float) -> list[float]:
+        steps: dict[int, Row] = {ARRIVED: {}, STUCK: {}, **dict(enumerate(rows))}
+        takes = {ARRIVED: 1, STUCK: 1, **dict(enumerate(self.takes))}
+        walk = Walk(self.start, steps.__getitem__, takes.__getitem__)
         by_week = [0.0]
         while len(by_week) <= limits.WEEKS_IN_A_RUN and by_week[-1] < 0.99 * chance:
-            by_week.append(tidy(by_week[-1] + walk.pass_week().get(ARRIVED, 0.0)))
-        low, high = (
-            first_to_reach((each / chance for each in by_week), share)
-            for share in (0.1, 0.9)
-        )
-        return Journey(
-            tidy(chance), weeks if weeks < LONGEST else LONGEST, low, high, by_week
-        )
+            arriving = walk.pass_week().get(ARRIVED, 0.0)
+            by_week.append(tidy(by_week[-1] + arriving))
+        return by_week
 
 
 def _ways_on(found: Map) -> dict[State, Stage]:
     """For each state that can reach the goal, a choice that may bring it nearer."""
-    leading_to: dict[State | None, list[tuple[State, Stage]]] = {}
+    # None stands for every state at the goal.
+    leading_to: dict[State | None, list[tuple[State, Stage]]] = defaultdict(list)
     for state, moves in found.moves.items():
-        for stage, chances in moves.items() if state.level < found.goal else ():
+        if state.level >= found.goal:
+            continue
+        for stage, chances in moves.items():
             for after in chances:
-                leading_to.setdefault(
-                    None if after.level >= found.goal else after, []
-                ).append((state, stage))
+                if after.level >= found.goal:
+                    leading_to[None].append((state, stage))
+                else:
+                    leading_to[after].append((state, stage))
     way_on: dict[State, Stage] = {}
-    nearest: list[State | None] = [None]
-    for reached in nearest:
-        for state, stage in leading_to.get(reached, ()):
+    nearest_first: list[State | None] = [None]
+    for reached in nearest_first:
+        for state, stage in leading_to[reached]:
             if state not in way_on:
                 way_on[state] = stage
-                nearest.append(state)
+                nearest_first.append(state)
     return way_on

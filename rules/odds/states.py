@@ -21,16 +21,10 @@ class Stage(NamedTuple):
 
     @classmethod
     def of(cls, plan: Plan | None) -> "Stage":
-        return (
-            cls(
-                plan.teacher,
-                plan.source,
-                plan.until,
-                plan.then_teacher,
-                plan.then_source,
-            )
-            if plan
-            else NO_PLAN
+        if plan is None:
+            return NO_PLAN
+        return cls(
+            plan.teacher, plan.source, plan.until, plan.then_teacher, plan.then_source
         )
 
     def in_words(self, game: Game) -> str:
@@ -39,11 +33,11 @@ class Stage(NamedTuple):
 
     @property
     def teachers(self) -> list[str]:
-        return [id for id in dict.fromkeys((self.teacher, self.then_teacher)) if id]
+        return _distinct(self.teacher, self.then_teacher)
 
     @property
     def sources(self) -> list[str]:
-        return [id for id in dict.fromkeys((self.source, self.then_source)) if id]
+        return _distinct(self.source, self.then_source)
 
 
 NO_PLAN = Stage()
@@ -52,8 +46,8 @@ NO_PLAN = Stage()
 class State(NamedTuple):
     """All that one week hands to the next.
 
-    Weeks are renumbered so that states recur: the present cycle of the rules comes first, and the second stands for
-    every later one.
+    Weeks are renumbered so that states recur. The present cycle of the rules comes
+    first, and the second stands for every later one.
     """
 
     level: int
@@ -62,21 +56,18 @@ class State(NamedTuple):
     students_tallies: Tallies
     week: int
     stage: Stage
+    # In the order of `Sandbox.classmates`.
+    classmates: tuple["State", ...] = ()
 
     @classmethod
     def of(cls, game: Game, student: str, skill: str, shift: int) -> "State":
         """`shift` is the number of weeks by which the calendar is put back."""
-        pool, since = game.pool(student, skill), cycle_began(game)
+        pool = game.pool(student, skill)
+        since = cycle_began(game)
         tallies = still_counting(pool.tallies, since, shift)
         own = still_counting(game.characters[student].tallies, since, shift)
-        return cls(
-            pool.level,
-            pool.xp,
-            tallies,
-            own,
-            game.week - shift,
-            Stage.of(game.plan(student, skill)),
-        )
+        stage = Stage.of(game.plan(student, skill))
+        return cls(pool.level, pool.xp, tallies, own, game.week - shift, stage)
 
     def pool(self, student: str, skill: str) -> Pool:
         return Pool(student, skill, self.level, self.xp, dict(self.tallies))
@@ -85,22 +76,32 @@ class State(NamedTuple):
         return (self.level, self.xp) < (other.level, other.xp)
 
     def on(self, stage: Stage) -> "State":
-        return State(*self[:-1], stage)
+        # Several times quicker than `_replace`, and a route asks for thousands.
+        return State(*self[:-2], stage, self.classmates)
 
 
 def still_counting(tallies: Mapping[str, int], since: int, shift: int) -> Tallies:
-    """Without those dated before `since`, whether in their own value or a "_week" partner's; dates are moved back."""
+    """The tallies dated `since` or later, with their dates moved back by `shift`.
+
+    A tally's date is its own value if its name ends in "_week", or else the value of
+    its partner with that ending. One with no date always counts.
+    """
     if not tallies:
         return ()
-    kept = (
-        name
-        for name in tallies
-        if tallies.get(f"{name.removesuffix('_week')}_week", since) >= since
-    )
-    return tuple(
-        sorted((name, tallies[name] - shift * name.endswith("_week")) for name in kept)
-    )
+    kept = []
+    for name, value in tallies.items():
+        date = tallies.get(name.removesuffix("_week") + "_week", since)
+        if date < since:
+            continue
+        if name.endswith("_week"):
+            value -= shift
+        kept.append((name, value))
+    return tuple(sorted(kept))
 
 
 def cycle_began(game: Game) -> int:
     return game.week - (game.week - 1) % game.rules.cycle
+
+
+def _distinct(first: str, second: str) -> list[str]:
+    return [id for id in dict.fromkeys((first, second)) if id]
