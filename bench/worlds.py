@@ -15,7 +15,7 @@ from campaign.ids import new_id
 from campaign.ledger import write
 from campaign.ledger.state import load_game
 from campaign.models import Campaign, User
-from rules.basics.dice import RecordingDice
+from rules.basics.recording_dice import RecordingDice
 from rules.catalogue import read_action
 from rules.engine.entries import Played
 from rules.engine.ruleset import ruleset_of

@@ -17,9 +17,9 @@ from campaign.ledger.state import load_game, lock_and_load_game
 from campaign.models import Action, Campaign, Membership, Role, User
 from campaign.selectors import ActionReport
 from rules import services as rules
-from rules.basics.dice import RecordingDice
 from rules.basics.fields import Model, Name, read
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import BadInput, Refusal
 from rules.basics.wording import listing
 from rules.catalogue import read_action, write_action

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from rules.basics.dice import RecordingDice, Tape
+from rules.basics.dice import Tape
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Forbidden, Refusal
 from rules.catalogue import catalogue, write_action
 from rules.engine.actions import Action

@@ -1,7 +1,7 @@
 """The exact chances of a roll, found a die at a time.
 
 Faces with the same `Roll.summary` are followed together. So the cost grows with the
-number of summaries, such as the 51 totals of 6d10, and not with the million ways in
+number of summaries, such as the 55 totals of 6d10, and not with the million ways in
 which those dice can fall.
 """
 

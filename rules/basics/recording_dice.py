@@ -137,7 +137,7 @@ class RecordingDice(Dice):
         return Throw(tuple(dice), roll.outcome(faces))
 
     def _take_earlier(self, label: Label, roll: Roll) -> Throw:
-        """The next throw of an earlier playing, or an empty one if the dice differed."""
+        """The next throw of an earlier playing, or an empty one if its dice differ."""
         if self._earlier.get(label):
             earlier = self._earlier[label].popleft()
             if _has_the_dice_of(earlier, roll):

@@ -7,8 +7,8 @@ from operator import attrgetter
 from random import Random
 from typing import Any
 
-from rules.basics.dice import RecordingDice
 from rules.basics.fields import read
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Refusal
 from rules.checks.resolve import refuse_repeats, run_check, skill_of, title_of
 from rules.engine.actions import Answer, AskForRolls, Check, Dismiss

@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from rules.basics.dice import RecordingDice
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.wording import key
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import plan_in_words

@@ -5,7 +5,8 @@ from itertools import product
 from random import Random
 from typing import Any, NamedTuple
 
-from rules.basics.dice import Label, RecordingDice, Roll, Throw
+from rules.basics.dice import Label, Roll, Throw
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.wording import key
 from rules.checks.secret import release_quietly
 from rules.downtime.tick import pass_week

@@ -240,6 +240,10 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     # Options that alter nothing that the lab measures.
     not_in_lab: frozenset[str] = frozenset()
 
+    # Whether a lesson can depend on who else has the same teacher. If it cannot, a
+    # forecast is far quicker, since it leaves the rest of the class out.
+    classmates_matter: bool = True
+
     # Whether a source adds anything to a week of lessons. If not, routes never try
     # the two together.
     studies_beside_lessons: bool = True

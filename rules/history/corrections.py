@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 
 from rules.basics import limits
-from rules.basics.dice import RecordingDice, faces_by_label
+from rules.basics.dice import faces_by_label
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Refusal
 from rules.basics.wording import count, key
 from rules.catalogue import read_action, write_action

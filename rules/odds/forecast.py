@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 from typing import NamedTuple
 
-from rules.basics.dice import RecordingDice
+from rules.basics.recording_dice import RecordingDice
 from rules.engine.context import ActionContext
 from rules.odds.chances import Effort, TooLarge, after, by, tidy
 from rules.odds.plan_steps import PlanSteps

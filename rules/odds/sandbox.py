@@ -123,7 +123,9 @@ class Sandbox:
         """Where the student stands in the real game, with the weeks renumbered."""
         since = cycle_began(game)
         shift = since - 1 - game.rules.cycle
-        if any(still_counting(game.characters[id].tallies, since, 0) for id in teachers):
+        if any(
+            still_counting(game.characters[id].tallies, since, 0) for id in teachers
+        ):
             # What a teacher has done in this cycle sets it apart from later ones.
             shift = since - 1
         savepoint = game.savepoint()

@@ -9,7 +9,16 @@ from operator import mul
 from typing import NamedTuple
 
 from rules.basics import limits
-from rules.odds.chances import NEGLIGIBLE, TooLarge, Walk, by, expected, first_to_reach, solve, tidy
+from rules.odds.chances import (
+    NEGLIGIBLE,
+    TooLarge,
+    Walk,
+    by,
+    expected,
+    first_to_reach,
+    solve,
+    tidy,
+)
 from rules.odds.plan_steps import PlanSteps
 from rules.odds.states import Stage, State
 

@@ -205,6 +205,7 @@ class MarkingRuleset(Ruleset[O, C]):
 
     has_scenarios = True
     has_teachers = True
+    classmates_matter = False
     pool_tallies: tuple[Tally, ...] = (MARKED, WEEKS)
     needs_an_opponent = frozenset({"tie"})
     question_facts = {OWED: OwedMarks}

@@ -281,6 +281,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     question_facts = {"tie": TiedRolls}
     for_the_gm = frozenset({"tie"})
     has_teachers = True
+    classmates_matter = False
     graded_sources = True
     not_in_lab = frozenset({"teaching_earns_xp", "teaching_skill"})
     cost_of_leaving = staticmethod(cost_of_leaving)

@@ -10,7 +10,7 @@ from openpyxl import Workbook
 
 from campaign.importer.document.bring_in import import_campaign
 from campaign.importer.sheets.preview import preview
-from rules.basics.dice import RecordingDice
+from rules.basics.recording_dice import RecordingDice
 from rules.catalogue import read_action
 from rules.engine.ruleset import ruleset_of
 from rules.services import begin, play

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rules import services
-from rules.basics.dice import RecordingDice
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Refusal
 from rules.catalogue import read_action
 from rules.engine.actions import Correct, Regrade

@@ -14,8 +14,8 @@ from campaign.importer.sheets.reading import Found, read_file
 from campaign.ledger.state import load_game
 from campaign.models import Campaign, Membership
 from rules import services as rules
-from rules.basics.dice import RecordingDice
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Refusal, Stale
 from rules.basics.wording import count, key, listing, number
 from rules.catalogue import read_action

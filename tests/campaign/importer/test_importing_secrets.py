@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.basics.dice import RecordingDice
+from rules.basics.recording_dice import RecordingDice
 from rules.catalogue import read_action
 from rules.engine.ruleset import ruleset_of
 from rules.services import play

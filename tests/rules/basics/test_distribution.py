@@ -80,9 +80,9 @@ def test_dice_too_many_to_list_agree_with_icepool():
     assert chances(Exploding(1, 6)) == as_floats(icepool.d6.explode(depth=4))
 
 
-def test_six_d10_are_followed_by_their_51_totals():
+def test_six_d10_are_followed_by_their_55_totals():
     ways = list(ways_to_fall(Total((10,) * 6)))
-    assert (len(ways), sum(Fraction(each.ways, each.out_of) for each in ways)) == (51, 1)
+    assert (len(ways), sum(Fraction(each.ways, each.out_of) for each in ways)) == (55, 1)
 
 
 def test_an_exploding_die_is_rolled_in_play_as_the_odds_expect():

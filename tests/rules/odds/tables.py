@@ -3,7 +3,7 @@
 from itertools import count
 from random import Random
 
-from rules.basics.dice import RecordingDice
+from rules.basics.recording_dice import RecordingDice
 from rules.catalogue import read_action
 from rules.engine.ruleset import ruleset_of
 from rules.odds.checks import check_odds

@@ -72,7 +72,7 @@ def test_in_every_ruleset_a_forecast_equals_play_with_a_shared_teacher(ruleset, 
     a_class(table, *numbers, until=numbers[1] + 1)
     weeks = 9 if ruleset == "kore" else 4
     played = played_every_way(table, weeks)
-    assert len(played) > 1
+    assert max(played) > numbers[0]
     assert table.forecast(weeks) == pytest.approx(played, abs=1e-9)
 
 

@@ -3,13 +3,14 @@
 import ast
 import re
 from dataclasses import dataclass, is_dataclass
-from itertools import product
 from pathlib import Path
 from random import Random
 
 import pytest
 
-from rules.basics.dice import RecordingDice, Roll, Throw
+from rules.basics.dice import Roll, Throw
+from rules.basics.distribution import branches
+from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Refusal
 from rules.catalogue import catalogue, read_action
 from rules.engine.ruleset import ruleset_of
@@ -20,6 +21,7 @@ from rules.state.game import Game
 from rules.state.invariants import references, refuse_unsound
 from rules.state.visibility import Viewer, players_would_notice, seen_by
 from rules.systems import RULESETS
+from tests.rules.brute_force import chances_by_branch, every_fall
 from tests.rules.tabletop import Tabletop, words
 from tests.rules.whims import ramble
 
@@ -98,14 +100,16 @@ class LookAlikes(RecordingDice):
         assert is_dataclass(roll)
         was_label, was = self.recorded.pop(0)
         assert label == was_label
-        every = product(*(range(1, sides + 1) for sides in roll.sides))
+        by_branch = {roll.branch_key(throw.faces): chance for throw, chance in branches(roll)}
+        assert by_branch == pytest.approx(chances_by_branch(roll))
+        every = [faces for faces, _ in every_fall(roll)]
         faces = self.random.choice([each for each in every if roll.branch_key(each) == roll.branch_key(was.faces)])
         assert hash(roll) is not None
         return Throw(tuple(zip(roll.sides, faces, strict=True)), roll.outcome(faces))
 
 
 @every_ruleset
-def test_a_rule_acts_only_on_a_rolls_gist(name):
+def test_a_rule_acts_only_on_a_rolls_branch_key(name):
     def sheets(game):
         return {(each.record_type, each.id): each for each in game.records() if each.record_type != "pending"}
 
