@@ -143,7 +143,7 @@ def test_a_face_that_no_die_has_and_an_unknown_outcome_are_refused(name):
 def test_only_a_rulesets_own_module_and_its_demo_name_it():
     def names_one(node):
         if isinstance(node, ast.ImportFrom):
-            return (node.module or "").startswith("rules.systems.")
+            return (node.module or "").startswith(tuple(f"rules.systems.{name}" for name in RULESETS))
         operands = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
         about_a_ruleset = any(ast.unparse(each).endswith(("ruleset", ".name")) for each in operands)
         return about_a_ruleset and any(getattr(leaf, "value", None) in list(RULESETS) for leaf in ast.walk(node))

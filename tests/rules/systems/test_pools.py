@@ -2,7 +2,7 @@ import pytest
 
 from rules.basics.refusals import Forbidden
 from rules.state.records import Source
-from rules.systems.pools import study_target
+from rules.systems.pools.downtime import study_target
 from tests.rules.tabletop import Tabletop, outcome, words
 
 PASTRY = "Pastry Chef"

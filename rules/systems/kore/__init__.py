@@ -1,0 +1,1 @@
+"""KORE: scores rise by flashes of brilliance, trial and error, and lessons."""
