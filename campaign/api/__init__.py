@@ -1,0 +1,1 @@
+"""The JSON API, with its OpenAPI document and its reference page."""

@@ -12,16 +12,17 @@ from campaign.access import CampaignView
 from campaign.api.exchange import (
     Call,
     Key,
+    about,
     answers,
     body_of,
     named,
     reply,
-    table_for,
     takes,
+    view_for,
 )
 from campaign.api.reports import Line, Receipt, Report, lines_of, receipt_of, report_of
 from campaign.ledger import read
-from campaign.selectors import LAST_PAGE
+from campaign.selectors import LAST_PAGE, HistoryFilter
 from rules.basics import limits
 from rules.basics.refusals import Forbidden
 from rules.catalogue import write_action
@@ -39,13 +40,10 @@ class Narrowing(Schema):
         None, ge=1, le=limits.LAST_WEEK, description="Only entries from this week."
     )
 
-    def narrowing(self, view: CampaignView, kind: str = "") -> selectors.HistoryFilter:
-        return selectors.HistoryFilter(
-            named(view, Character, self.character),
-            named(view, Skill, self.skill),
-            self.week,
-            kind,
-        )
+    def history_filter(self, view: CampaignView, kind: str = "") -> HistoryFilter:
+        character = named(view, Character, self.character)
+        skill = named(view, Skill, self.skill)
+        return HistoryFilter(character, skill, self.week, kind)
 
 
 class Paging(Narrowing):
@@ -59,9 +57,7 @@ class Paging(Narrowing):
 
 class History(TypedDict):
     items: list[Report]
-    next: Annotated[
-        str | None, Field(description="The path of the next page, if there is one.")
-    ]
+    next: Annotated[str | None, about("The path of the next page, if there is one.")]
 
 
 class Unplayable(TypedDict):
@@ -78,23 +74,17 @@ class Moved(TypedDict):
 
 class Preview(TypedDict):
     revision: Annotated[
-        int,
-        Field(
-            description="Send it with the `correct`, to save exactly this or get a 409."
-        ),
+        int, about("Send it with the `correct`, to save exactly this or get a 409.")
     ]
     title: str
-    entries: Annotated[list[Line], Field(description="How the sheets would differ.")]
-    replacement: Annotated[
-        list[Line], Field(description="The corrected action’s own account.")
-    ]
+    entries: Annotated[list[Line], about("How the sheets would differ.")]
+    replacement: Annotated[list[Line], about("The corrected action’s own account.")]
     illegal: Annotated[
-        list[Unplayable],
-        Field(description="Later actions that must be named in `drop` first."),
+        list[Unplayable], about("Later actions that must be named in `drop` first.")
     ]
     dropped: list[Unplayable]
     moved: Annotated[
-        list[Moved], Field(description="Later runs of weeks that would stop elsewhere.")
+        list[Moved], about("Later runs of weeks that would stop elsewhere.")
     ]
 
 
@@ -103,48 +93,60 @@ class Preview(TypedDict):
     response=answers(201, Receipt, 403, 404, 409, 422),
     openapi_extra=takes("Action"),
     url_name="actions",
+    description="Applies one action, whole or not at all. "
+    "The server rolls any dice that are left out.",
 )
 def take_action(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
-    """Applies one action, whole or not at all. The server rolls any dice that are left out."""
-    receipt = services.act(
-        seat=table_for(request, campaign_id).seat, values=body_of(request), key=key
-    )
+    seat = view_for(request, campaign_id).seat
+    receipt = services.act(seat=seat, values=body_of(request), key=key)
     return reply(receipt_of(receipt.told), 201)
 
 
-@router.get(ACTIONS, response=answers(200, History, 404, 422), url_name="actions")
+@router.get(
+    ACTIONS,
+    response=answers(200, History, 404, 422),
+    url_name="actions",
+    description="Newest first, 30 actions a page: each with its headlines or, "
+    "when narrowed, up to 50 matching entries.",
+)
 def read_history(request: Call, campaign_id: str, asked: Query[Paging]) -> HttpResponse:
-    """Newest first, 30 actions a page: each with its headlines or, when narrowed, up to 50 matching entries."""
-    view = table_for(request, campaign_id)
-    page = selectors.history(view, asked.narrowing(view, asked.kind), asked.page)
-    onward = request.GET.copy()
-    onward["page"] = str(asked.page + 1)
-    next = f"{request.path}?{onward.urlencode()}" if page.more else None
-    return reply(History(items=[report_of(told) for told in page.items], next=next))
+    view = view_for(request, campaign_id)
+    page = selectors.history(view, asked.history_filter(view, asked.kind), asked.page)
+    next_page = None
+    if page.more:
+        query = request.GET.copy()
+        query["page"] = str(asked.page + 1)
+        next_page = f"{request.path}?{query.urlencode()}"
+    items = [report_of(report) for report in page.items]
+    return reply(History(items=items, next=next_page))
 
 
 @router.get(
-    ACTIONS + "/{action_id}", response=answers(200, Report, 404, 422), url_name="report"
+    ACTIONS + "/{action_id}",
+    response=answers(200, Report, 404, 422),
+    url_name="report",
+    description="One action with every entry that the caller may see, "
+    "such as each roll in a run of weeks.",
 )
 def read_report(
     request: Call, campaign_id: str, action_id: str, asked: Query[Narrowing]
 ) -> HttpResponse:
-    """One action with every entry that the caller may see, such as each roll in a run of weeks."""
-    view = table_for(request, campaign_id)
-    told = selectors.report(view, action_id, asked.narrowing(view))
-    if told is None:
+    view = view_for(request, campaign_id)
+    report = selectors.report(view, action_id, asked.history_filter(view))
+    if report is None:
         raise Http404("There is no such action here, or none of its entries match.")
-    return reply(report_of(told))
+    return reply(report_of(report))
 
 
 @router.get(
     ACTIONS + "/{action_id}/as-rolled",
     response=answers(200, dict[str, Any], 403, 404, 422),
     url_name="as_rolled",
+    description="The action as it was asked for, with the dice that it had. "
+    "Change it, and send it as a `replacement`.",
 )
 def read_as_rolled(request: Call, campaign_id: str, action_id: str) -> HttpResponse:
-    """The action as it was asked for, with the dice that it had. Change it, and send it as a `replacement`."""
-    view = table_for(request, campaign_id)
+    view = view_for(request, campaign_id)
     if not view.gm:
         raise Forbidden("Only the GM can do that.")
     return reply(write_action(read.as_rolled(view.campaign, view.game, action_id)))
@@ -158,28 +160,26 @@ def read_as_rolled(request: Call, campaign_id: str, action_id: str) -> HttpRespo
 )
 def preview_correction(request: Call, campaign_id: str) -> HttpResponse:
     """What a `correct` action would do. Nothing is saved."""
-    seat = table_for(request, campaign_id).seat
+    seat = view_for(request, campaign_id).seat
     values = body_of(request)
     correction, revision, _ = services.preview_correction(seat=seat, values=values)
-    replaced = [
-        played for played in correction.replayed if played.id == values["action"]
-    ]
-    return reply(
-        Preview(
-            revision=revision,
-            title=correction.summary.title,
-            entries=lines_of(correction.summary.entries),
-            replacement=lines_of(
-                entry for played in replaced for entry in played.entries
-            ),
-            illegal=_unplayable(correction.illegal),
-            dropped=_unplayable(correction.dropped),
-            moved=[
-                Moved(id=was.id, was=was.title, now=now.title)
-                for was, now in correction.moved
-            ],
-        )
+    replacement = []
+    for played in correction.replayed:
+        if played.id == values["action"]:
+            replacement += lines_of(played.entries)
+    moved = []
+    for was, now in correction.moved:
+        moved.append(Moved(id=was.id, was=was.title, now=now.title))
+    preview = Preview(
+        revision=revision,
+        title=correction.summary.title,
+        entries=lines_of(correction.summary.entries),
+        replacement=replacement,
+        illegal=_unplayable(correction.illegal),
+        dropped=_unplayable(correction.dropped),
+        moved=moved,
     )
+    return reply(preview)
 
 
 def _unplayable(reasons: list[tuple[Played, str]]) -> list[Unplayable]:

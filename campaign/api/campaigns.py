@@ -12,13 +12,14 @@ from campaign import services
 from campaign.api.exchange import (
     Call,
     Key,
+    about,
     answers,
     attempt_of,
     body_of,
     named,
     reply,
-    table_for,
     takes,
+    view_for,
 )
 from campaign.api.state import State, Summary, state_of, summary_of
 from campaign.once import Answer
@@ -43,21 +44,16 @@ class NewInvite(Model):
 
 
 class Invitation(TypedDict):
-    code: Annotated[str, Field(description="Shown once, and good for one use.")]
-    url: Annotated[str, Field(description="The same invite, for a browser.")]
+    code: Annotated[str, about("Shown once, and good for one use.")]
+    url: Annotated[str, about("The same invite, for a browser.")]
 
 
 @router.get("/campaigns", response=answers(200, Campaigns), url_name="campaigns")
 def list_campaigns(request: Call) -> HttpResponse:
     """Those in which the caller has a seat, newest first."""
-    seats = request.auth.memberships.filter(campaign__deleted=None).select_related(
-        "campaign"
-    )
-    return reply(
-        Campaigns(
-            items=[summary_of(seat) for seat in seats.order_by("-campaign__created")]
-        )
-    )
+    seats = request.auth.memberships.filter(campaign__deleted=None)
+    seats = seats.select_related("campaign").order_by("-campaign__created")
+    return reply(Campaigns(items=[summary_of(seat) for seat in seats]))
 
 
 @router.post(
@@ -74,7 +70,7 @@ def start_campaign(request: Call, key: Key = "") -> HttpResponse:
         return Answer(campaign=seat.campaign_id)
 
     started = attempt_of(request, key).once(start)
-    return reply(state_of(table_for(request, started.campaign)), 201)
+    return reply(state_of(view_for(request, started.campaign)), 201)
 
 
 @router.get(
@@ -82,7 +78,7 @@ def start_campaign(request: Call, key: Key = "") -> HttpResponse:
 )
 def read_state(request: Call, campaign_id: str) -> HttpResponse:
     """The campaign as it stands, as far as the caller may see it."""
-    return reply(state_of(table_for(request, campaign_id)))
+    return reply(state_of(view_for(request, campaign_id)))
 
 
 @router.post(
@@ -90,10 +86,11 @@ def read_state(request: Call, campaign_id: str) -> HttpResponse:
     response=answers(201, Invitation, 403, 404, 422),
     openapi_extra=takes("NewInvite"),
     url_name="invites",
+    description="A single-use link that seats whoever uses it, "
+    "playing `character` if one is named.",
 )
 def invite_someone(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
-    """A single-use link that seats whoever uses it, playing `character` if one is named."""
-    view = table_for(request, campaign_id)
+    view = view_for(request, campaign_id)
     if not view.gm:
         raise Forbidden("Only a GM can invite someone.")
 
@@ -109,9 +106,8 @@ def invite_someone(request: Call, campaign_id: str, key: Key = "") -> HttpRespon
         )
 
     code = attempt_of(request, key).secret_once(invite)
-    return reply(
-        Invitation(code=code, url=full_link(request, reverse("join", args=[code]))), 201
-    )
+    url = full_link(request, reverse("join", args=[code]))
+    return reply(Invitation(code=code, url=url), 201)
 
 
 @router.post(
@@ -125,4 +121,4 @@ def accept_invite(request: Call, code: str, key: Key = "") -> HttpResponse:
         return Answer(campaign=seat.campaign_id)
 
     accepted = attempt_of(request, key).once(accept)
-    return reply(state_of(table_for(request, accepted.campaign)))
+    return reply(state_of(view_for(request, accepted.campaign)))

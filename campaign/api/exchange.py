@@ -44,82 +44,82 @@ class WayOut(TypedDict):
     values: dict[str, str]
 
 
+def about(description: str) -> Any:
+    """Describe a field of a reply, inside `Annotated`."""
+    return Field(description=description)
+
+
 class Problem(TypedDict, total=False):
-    detail: Required[
-        Annotated[str, Field(description="What went wrong, in words for the table.")]
-    ]
+    detail: Required[Annotated[str, about("What went wrong, in words for the table.")]]
     errors: Annotated[
         dict[str, str],
-        Field(description="The same by field. A nested one is named like `xp:Sword`."),
+        about("The same by field. A nested one is named like `xp:Sword`."),
     ]
     ways: Annotated[
         list[WayOut],
-        Field(
-            description="Fields to add to the same action, each of which gets past this."
-        ),
+        about("Fields to add to the same action, each of which gets past this."),
     ]
     reused: Annotated[
-        bool,
-        Field(description="The `Idempotency-Key` was saved with a different request."),
+        bool, about("The `Idempotency-Key` was saved with a different request.")
     ]
 
 
 def attempt_of(request: Call, key: str) -> Attempt:
-    """For a write that is not an action. A script may use one key at several addresses."""
+    """Return the means to make a write only once, where it is not an action."""
+    # A script may use one key at several addresses.
     if key:
         key = f"{request.path} {key}"
     return Attempt(request.auth, key, request.body)
 
 
-def table_for(request: Call, campaign_id: str) -> CampaignView:
-    """The campaign as the caller may see it, or a 404."""
+def view_for(request: Call, campaign_id: str) -> CampaignView:
+    """Return the campaign as the caller may see it, or raise a 404."""
     return CampaignView.of(seat_of(request.auth, campaign_id))
 
 
 def named(view: CampaignView, kind: type[Named], name: str | None) -> str:
-    """The id behind a name, or "" for no name. To a player, a hidden thing is the same as none."""
+    """Return the id behind a name, or "" for no name.
+
+    To a player, a hidden thing is the same as none.
+    """
     if not name:
         return ""
     if found := view.game.named(kind, name):
         return found.id
     field = kind.__name__.lower()
-    raise Refusal(
-        f"There is no {field} called “{name[: limits.NAME_LENGTH]}” here.", field
-    )
+    shown = name[: limits.NAME_LENGTH]
+    raise Refusal(f"There is no {field} called “{shown}” here.", field)
 
 
 def body_of(request: HttpRequest) -> dict[str, Any]:
-    """Read but not validated: which fields an action has depends on the campaign's ruleset."""
+    """Return the body's JSON, unvalidated: its fields depend on the ruleset."""
     try:
         values = from_json(request.body.removeprefix(BOM_UTF8), allow_inf_nan=False)
     except ValueError as error:
-        raise Refusal(
-            f"The body must be JSON in UTF-8, and this could not be read: {error}."
-        ) from None
+        why = f"The body must be JSON in UTF-8, and this could not be read: {error}."
+        raise Refusal(why) from None
     if not isinstance(values, dict):
         raise Refusal("The body must be one JSON object, in braces.")
     if holds_nul(request.body):
-        raise Refusal(
-            "The body holds a NUL character (\\u0000), which cannot be stored."
-        )
+        why = "The body holds a NUL character (\\u0000), which cannot be stored."
+        raise Refusal(why)
     return values
 
 
 def reply(value: object, status: int = 200) -> HttpResponse:
-    """Straight to bytes. Left to ninja, a long run's report would be validated and copied first."""
+    """Return a value as JSON. Left to ninja, it would be validated and copied first."""
     return HttpResponse(to_json(value), content_type="application/json", status=status)
 
 
 def takes(schema: str) -> dict[str, Any]:
-    """For `openapi_extra`: the body is the schema of this name, from `campaign.api.openapi`."""
-    content = {
-        "application/json": {"schema": {"$ref": f"#/components/schemas/{schema}"}}
-    }
+    """Return the `openapi_extra` for a body that `campaign.api.openapi` describes."""
+    ref = {"$ref": f"#/components/schemas/{schema}"}
+    content = {"application/json": {"schema": ref}}
     return {"requestBody": {"required": True, "content": content}}
 
 
 def answers(status: int, shape: object, *refusals: int) -> dict[int, object]:
-    """For `response`. Any call can lack a token, be unreadable or too large, or find the database away."""
-    return {status: shape} | dict.fromkeys(
-        sorted({400, 401, 413, 503, *refusals}), Problem
-    )
+    """Return an endpoint's `response`: the shape of its reply, by status."""
+    # Any call can be unreadable, lack a token, be too large or find the database away.
+    failures = sorted({400, 401, 413, 503, *refusals})
+    return {status: shape} | dict.fromkeys(failures, Problem)

@@ -1,4 +1,4 @@
-"""A whole campaign, out and in."""
+"""Exporting and importing a whole campaign."""
 
 import shutil
 from tempfile import SpooledTemporaryFile
@@ -6,11 +6,10 @@ from typing import Annotated, Any, Literal
 
 from django.http import HttpResponse, StreamingHttpResponse
 from ninja import Router
-from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign.access import CampaignView
-from campaign.api.exchange import Call, answers, reply, table_for
+from campaign.api.exchange import Call, about, answers, reply, view_for
 from campaign.api.state import State, state_of
 from campaign.exports import downloads
 from campaign.hosting.bodies import CHUNK
@@ -24,11 +23,10 @@ class Document(TypedDict):
     version: int
     campaign: Annotated[
         dict[str, Any],
-        Field(description="Its name, rules and week, and every record as it stands."),
+        about("Its name, rules and week, and every record as it stands."),
     ]
     history: Annotated[
-        list[dict[str, Any]],
-        Field(description="Every action with its entries, oldest first."),
+        list[dict[str, Any]], about("Every action with its entries, oldest first.")
     ]
 
 
@@ -41,9 +39,10 @@ PLAIN = {"application/json": {"schema": {"$ref": "#/components/schemas/Document"
     response=answers(201, State, 422),
     openapi_extra={"requestBody": {"required": True, "content": PLAIN | PACKED}},
     url_name="import",
+    description="A GM's export, gzipped or not, "
+    "becomes a new campaign with the caller as its GM.",
 )
 def import_campaign(request: Call) -> HttpResponse:
-    """A GM's export, gzipped or not, becomes a new campaign with the caller as its GM."""
     key = request.headers.get("Idempotency-Key", "")
     with SpooledTemporaryFile(CHUNK) as file:
         shutil.copyfileobj(request, file)
@@ -56,9 +55,10 @@ def import_campaign(request: Call) -> HttpResponse:
     response=answers(200, Document, 404, 422),
     openapi_extra={"responses": {200: {"content": PACKED}}},
     url_name="export",
+    description="The campaign with its history, as far as the caller may see it. "
+    "With `gzip` it is far smaller.",
 )
 def export_campaign(
     request: Call, campaign_id: str, gzip: bool = False
 ) -> StreamingHttpResponse:
-    """The campaign with its history, as far as the caller may see it. With `gzip` it is far smaller."""
-    return downloads.document(table_for(request, campaign_id), packed=gzip)
+    return downloads.document(view_for(request, campaign_id), packed=gzip)

@@ -1,4 +1,7 @@
-"""The parts of the OpenAPI document that depend on the rulesets, taken from the models that read the requests."""
+"""The parts of the OpenAPI document that depend on the rulesets.
+
+They are taken from the models that read the requests.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -29,95 +32,90 @@ class Untitled(GenerateJsonSchema):
 
 
 def describe_rulesets(schemas: Schemas) -> None:
+    """Add every ruleset's actions, options and tallies to the document's schemas."""
     rulesets = RULESETS.values()
-    actions = dict.fromkeys(
-        listing.model for ruleset in rulesets for listing in catalogue(ruleset).values()
-    )
-    models: list[type[BaseModel]] = [
-        *actions,
-        *(ruleset.Options for ruleset in rulesets),
-        NewCampaign,
-        NewInvite,
-    ]
+    schemas.update(_request_schemas())
+    for ruleset in rulesets:
+        _describe_actions(ruleset, schemas)
+        _describe_options(ruleset, schemas)
+        _describe_tallies(ruleset, schemas)
+
+    for name in ("NewCampaign", "Action"):
+        schemas[name] = _any_of(own_name(ruleset, name) for ruleset in rulesets)
+    schemas["Check"] = _any_of(ruleset.Check.__name__ for ruleset in rulesets)
+    options = [ruleset.Options.__name__ for ruleset in rulesets]
+    for name in ("SetOptions", "State"):
+        schemas[name]["properties"]["options"] = _any_of(options)
+
+
+def _request_schemas() -> Schemas:
+    models: list[type[BaseModel]] = [NewCampaign, NewInvite]
+    for ruleset in RULESETS.values():
+        models.append(ruleset.Options)
+        for listing in catalogue(ruleset).values():
+            if listing.model not in models:
+                models.append(listing.model)
     _, found = models_json_schema(
         [(model, "validation") for model in models],
         ref_template=PREFIX + "{model}",
         schema_generator=Untitled,
     )
-    schemas.update(found["$defs"])
-    for ruleset in rulesets:
-        _describe(ruleset, schemas)
-
-    for name in ("NewCampaign", "Action"):
-        schemas[name] = {
-            "anyOf": [
-                {"$ref": PREFIX + own_name(ruleset, name)} for ruleset in rulesets
-            ]
-        }
-    schemas["Check"] = _any_of(ruleset.Check for ruleset in rulesets)
-    schemas["SetOptions"]["properties"]["options"] = _any_of(
-        ruleset.Options for ruleset in rulesets
-    )
-    schemas["State"]["properties"]["options"] = _any_of(
-        ruleset.Options for ruleset in rulesets
-    )
+    schemas: Schemas = found["$defs"]
+    return schemas
 
 
-def _ref(model: type[BaseModel]) -> dict[str, str]:
-    return {"$ref": PREFIX + model.__name__}
+def _ref(name: str) -> dict[str, str]:
+    return {"$ref": PREFIX + name}
 
 
-def _any_of(models: Iterable[type[BaseModel]]) -> dict[str, Any]:
-    return {"anyOf": [_ref(model) for model in models]}
+def _any_of(names: Iterable[str]) -> dict[str, Any]:
+    return {"anyOf": [_ref(name) for name in names]}
 
 
 def own_name(ruleset: AnyRuleset, name: str) -> str:
     return ruleset.name.title() + name
 
 
-def _describe(ruleset: AnyRuleset, schemas: Schemas) -> None:
-    refs = {kind: _ref(listing.model) for kind, listing in catalogue(ruleset).items()}
+def _describe_actions(ruleset: AnyRuleset, schemas: Schemas) -> None:
+    refs = []
+    by_kind = {}
+    for kind, listing in catalogue(ruleset).items():
+        model = listing.model
+        refs.append(_ref(model.__name__))
+        by_kind[kind] = PREFIX + model.__name__
+        asker = "For GMs."
+        if model.for_players:
+            asker = "Players may, for their own characters."
+        description = f"{model.__doc__ or ''} {asker}"
+        schemas[model.__name__]["description"] = tidy(description)
     schemas[own_name(ruleset, "Action")] = {
         "title": f"An action in {ruleset.title}",
         "type": "object",
         "required": ["kind"],
-        "oneOf": list(refs.values()),
-        "discriminator": {
-            "propertyName": "kind",
-            "mapping": {kind: ref["$ref"] for kind, ref in refs.items()},
-        },
+        "oneOf": refs,
+        "discriminator": {"propertyName": "kind", "mapping": by_kind},
     }
-    schemas[own_name(ruleset, "NewCampaign")] = _new_campaign(
-        ruleset, schemas["NewCampaign"]
-    )
-    for listing in catalogue(ruleset).values():
-        schema = schemas[listing.model.__name__]
-        asker = (
-            "Players may, for their own characters."
-            if listing.model.for_players
-            else "For GMs."
-        )
-        schema["description"] = tidy(f"{listing.model.__doc__ or ''} {asker}")
-    schemas[ruleset.Check.__name__]["properties"]["outcome"] = {
-        "enum": [*ruleset.outcomes, None],
-        "default": None,
-    }
+    check = schemas[ruleset.Check.__name__]["properties"]
+    check["outcome"] = {"enum": [*ruleset.outcomes, None], "default": None}
+
+
+def _describe_options(ruleset: AnyRuleset, schemas: Schemas) -> None:
+    options = schemas[ruleset.Options.__name__]["properties"]
     for name, about in ruleset.Options.about().items():
-        schemas[ruleset.Options.__name__]["properties"][name]["description"] = (
-            f"{about.title}. {about.help}"
-        )
+        options[name]["description"] = f"{about.title}. {about.help}"
+    general = schemas["NewCampaign"]
+    properties = general["properties"] | {
+        "ruleset": {"type": "string", "const": ruleset.name},
+        "options": _ref(ruleset.Options.__name__),
+    }
+    own = {"title": ruleset.title, "properties": properties}
+    schemas[own_name(ruleset, "NewCampaign")] = general | own
+
+
+def _describe_tallies(ruleset: AnyRuleset, schemas: Schemas) -> None:
     for shape, tallies in TALLIES.items():
         for tally in getattr(ruleset, tallies):
-            described = {
+            schemas[shape]["properties"][tally.name] = {
                 "type": "boolean" if tally.tick else "integer",
                 "description": "Only in rulesets that keep it.",
             }
-            schemas[shape]["properties"][tally.name] = described
-
-
-def _new_campaign(ruleset: AnyRuleset, general: dict[str, Any]) -> dict[str, Any]:
-    own = {
-        "ruleset": {"type": "string", "const": ruleset.name},
-        "options": _ref(ruleset.Options),
-    }
-    return general | {"title": ruleset.title, "properties": general["properties"] | own}

@@ -1,4 +1,4 @@
-"""Refusals as JSON. Anything else, such as a database that is away, goes on to the site's own handlers."""
+"""Refusals as JSON. Any other error, such as an outage, goes to the site's handlers."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
@@ -10,22 +10,23 @@ from rules.basics.refusals import BadInput, Refusal
 
 
 def bad_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    return refused(
-        BadInput({str(each["loc"][-1]): f"{each['msg']}." for each in error.errors})
-    )
+    messages = {}
+    for fault in error.errors:
+        parameter = str(fault["loc"][-1])
+        messages[parameter] = f"{fault['msg']}."
+    return refused(BadInput(messages))
 
 
 def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
-    return reply(
-        Problem(
-            detail=str(error) or "There is no such campaign, or you have no seat in it."
-        ),
-        404,
-    )
+    detail = str(error) or "There is no such campaign, or you have no seat in it."
+    return reply(Problem(detail=detail), 404)
 
 
 def no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-    detail = "Send a token that has not been revoked, as “Authorization: Bearer TOKEN”. The account page makes one."
+    detail = (
+        "Send a token that has not been revoked, as “Authorization: Bearer TOKEN”. "
+        "The account page makes one."
+    )
     response = reply(Problem(detail=detail), 401)
     response["WWW-Authenticate"] = "Bearer"
     return response

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from campaign.api.exchange import about
 from rules.basics.wording import key
 from rules.catalogue import write_action
 from rules.checks.requested import requested_check
@@ -13,22 +14,22 @@ from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import HELD, OWED, REQUEST, Pending
 
-Dice = Annotated[
-    tuple[tuple[int, int], ...], Field(description="Each die as [sides, face].")
+Dice = Annotated[tuple[tuple[int, int], ...], about("Each die as [sides, face].")]
+Against = Annotated[str, about("What the player is told of a requested roll.")]
+RequestedCheck = Annotated[
+    dict[str, Any], about("The requested check, if the caller may see it.")
+]
+Owed = Annotated[
+    dict[str, Any], about("What the scenario earned: `marks`, or a `bonus`.")
 ]
 
 
 class Option(TypedDict):
-    choice: Annotated[
-        int | str, Field(description="The `choice` to send with `decide`.")
-    ]
+    choice: Annotated[int | str, about("The `choice` to send with `decide`.")]
     outcome: Annotated[
-        str | None,
-        Field(description="What it would mean. Null if the target is hidden."),
+        str | None, about("What it would mean. Null if the target is hidden.")
     ]
-    bonus: Annotated[
-        int, Field(description="What it would bank, as far as the caller may know.")
-    ]
+    bonus: Annotated[int, about("What it would bank, as far as the caller may know.")]
 
 
 class Question(TypedDict):
@@ -38,37 +39,20 @@ class Question(TypedDict):
     skill: str | None
     week: int
     blocks: Annotated[
-        bool, Field(description="Whether `pass_time` and `end_scenario` wait for it.")
+        bool, about("Whether `pass_time` and `end_scenario` wait for it.")
     ]
     settle_with: Annotated[
-        Literal["decide", "answer", "roll_owed"],
-        Field(description="The action that settles it."),
+        Literal["decide", "answer", "roll_owed"], about("The action that settles it.")
     ]
     choices: NotRequired[list[Option]]
-    against: NotRequired[
-        Annotated[
-            str, Field(description="What the player is told of a requested roll.")
-        ]
-    ]
+    against: NotRequired[Against]
     hidden_target: NotRequired[bool]
-    check: NotRequired[
-        Annotated[
-            dict[str, Any],
-            Field(description="The requested check, if the caller may see it."),
-        ]
-    ]
-    owed: NotRequired[
-        Annotated[
-            dict[str, Any],
-            Field(description="What the scenario earned: `marks`, or a `bonus`."),
-        ]
-    ]
+    check: NotRequired[RequestedCheck]
+    owed: NotRequired[Owed]
 
 
 class Held(TypedDict):
-    action: Annotated[
-        str, Field(description="The `action` to send with `reveal` or `discard`.")
-    ]
+    action: Annotated[str, about("The `action` to send with `reveal` or `discard`.")]
     character: str
     skill: str
     week: int
@@ -78,18 +62,17 @@ class Held(TypedDict):
 
 
 def questions_of(game: Game) -> list[Question]:
-    questions = [
-        _question(game, each) for each in game.pending.values() if each.kind != HELD
-    ]
-    return sorted(
-        questions,
-        key=lambda each: (
-            not each["blocks"],
-            each["week"],
-            key(each["character"]),
-            each["id"],
-        ),
-    )
+    """Return the open questions, with those that hold up play first."""
+    questions = []
+    for pending in game.pending.values():
+        if pending.kind != HELD:
+            questions.append(_question(game, pending))
+    return sorted(questions, key=_urgency)
+
+
+def _urgency(question: Question) -> tuple[bool, int, str, str]:
+    can_wait = not question["blocks"]
+    return can_wait, question["week"], key(question["character"]), question["id"]
 
 
 def _question(game: Game, pending: Pending) -> Question:
@@ -104,25 +87,23 @@ def _question(game: Game, pending: Pending) -> Question:
     )
     facts = dict(pending.facts)
     if pending.kind == REQUEST:
-        question.update(
-            {
-                "settle_with": "answer",
-                "against": facts["against"],
-                "hidden_target": facts["hidden_target"],
-            }
-        )
+        question["settle_with"] = "answer"
+        question["against"] = facts["against"]
+        question["hidden_target"] = facts["hidden_target"]
         if check := requested_check(game, pending):
             question["check"] = write_action(check)
     elif pending.kind == OWED:
         for name, fact in facts.items():
             if isinstance(fact, list):
                 facts[name] = [game.skills[id].name for id in fact if id in game.skills]
-        question.update({"settle_with": "roll_owed", "owed": facts})
+        question["settle_with"] = "roll_owed"
+        question["owed"] = facts
     else:
-        question["choices"] = [
-            Option(choice=each.choice, outcome=each.outcome or None, bonus=each.bonus)
-            for each in ruleset_of(game).choices(pending)
-        ]
+        question["choices"] = []
+        for offer in ruleset_of(game).choices(pending):
+            outcome = offer.outcome or None
+            option = Option(choice=offer.choice, outcome=outcome, bonus=offer.bonus)
+            question["choices"].append(option)
     return question
 
 

@@ -17,6 +17,7 @@ from rules.systems import RULESETS
 
 Schema = dict[str, Any]
 PLAIN = {"string": "text", "integer": "whole number", "boolean": "true or false"}
+CODE = Markup("<code>{}</code>")
 
 
 class Field(NamedTuple):
@@ -53,115 +54,112 @@ class Reference:
 
     def endpoints(self) -> Iterator[Endpoint]:
         for path, operations in sorted(self.document["paths"].items()):
-            for method, each in sorted(operations.items()):
-                asked = [part for part in each["parameters"] if part["in"] != "path"]
-                status, *refusals = sorted(each["responses"])
-                yield Endpoint(
-                    each["operationId"],
-                    f"{method.upper()} {path}",
-                    each.get("description", ""),
-                    [
-                        self._field(part["name"], part["required"], part["schema"])
-                        for part in asked
-                    ],
-                    self._content(each["requestBody"])
-                    if "requestBody" in each
-                    else None,
-                    status,
-                    self._content(each["responses"][status]),
-                    refusals,
-                )
+            for method, operation in sorted(operations.items()):
+                yield self._endpoint(f"{method.upper()} {path}", operation)
+
+    def _endpoint(self, call: str, operation: dict[str, Any]) -> Endpoint:
+        parameters = []
+        for part in operation["parameters"]:
+            if part["in"] != "path":
+                parameter = self._field(part["name"], part["required"], part["schema"])
+                parameters.append(parameter)
+        body = None
+        if "requestBody" in operation:
+            body = self._content(operation["requestBody"])
+        status, *refusals = sorted(operation["responses"])
+        return Endpoint(
+            id=operation["operationId"],
+            call=call,
+            about=operation.get("description", ""),
+            parameters=parameters,
+            body=body,
+            status=status,
+            reply=self._content(operation["responses"][status]),
+            refusals=refusals,
+        )
 
     def shapes(self) -> Iterator[Shape]:
-        """Describing one shape links to more, so the list grows while it is read."""
+        """Yield each shape that has been linked to."""
+        # Describing one shape links to more, so the list grows while it is read.
         for name in self.linked:
             schema = self.document["components"]["schemas"][name]
-            properties = schema["properties"]
-            kind = properties.get("kind", {}).get("const", "")
-            fields = [
-                self._field(each, each in schema.get("required", ()), properties[each])
-                for each in properties
-                if not (kind and each == "kind")
-            ]
+            required = schema.get("required", ())
+            kind = schema["properties"].get("kind", {}).get("const", "")
+            fields = []
+            for key, holds in schema["properties"].items():
+                if not (kind and key == "kind"):
+                    fields.append(self._field(key, key in required, holds))
             yield Shape(name, kind, schema.get("description", ""), fields)
 
     def _content(self, part: dict[str, Any]) -> Markup:
         return self.in_words(part["content"]["application/json"]["schema"])
 
     def _field(self, name: str, required: bool, schema: Schema) -> Field:
-        usual = schema.get("default")
-        default = (
-            "" if usual in (None, "", [], {}) else f" If left out: `{dumps(usual)}`."
-        )
-        return Field(
-            name,
-            required,
-            self.in_words(schema),
-            schema.get("description", "") + default,
-        )
+        about = schema.get("description", "")
+        default = schema.get("default")
+        if default not in (None, "", [], {}):
+            about += f" If left out: `{dumps(default)}`."
+        return Field(name, required, self.in_words(schema), about)
 
     def in_words(self, schema: Schema) -> Markup:
+        """Say what a schema holds, with links to the shapes that it names."""
         if "$ref" in schema:
             return self._link(schema["$ref"].removeprefix(PREFIX))
         if "discriminator" in schema:
-            self.linked += [
-                ref["$ref"].removeprefix(PREFIX)
-                for ref in schema["oneOf"]
-                if self._is_new(ref["$ref"])
-            ]
+            for action in schema["oneOf"]:
+                self._remember(action["$ref"].removeprefix(PREFIX))
             return Markup('one of <a href="#actions">the actions</a>')
         if choices := schema.get("anyOf") or schema.get("oneOf"):
-            return Markup(" or ").join(filter(None, map(self.in_words, choices)))
-        if values := schema.get("enum") or ("const" in schema and [schema["const"]]):
-            return Markup(", ").join(
-                Markup("<code>{}</code>").format(dumps(value)) for value in values
-            )
+            described = map(self.in_words, choices)
+            return Markup(" or ").join(words for words in described if words)
+        if values := schema.get("enum"):
+            return Markup(", ").join(CODE.format(dumps(value)) for value in values)
+        if "const" in schema:
+            return CODE.format(dumps(schema["const"]))
         if "items" in schema:
             return Markup("list of ({})").format(self.in_words(schema["items"]))
-        if isinstance(each := schema.get("additionalProperties"), dict):
-            return Markup("by name: ({})").format(self.in_words(each))
-        span = (
-            f" from {schema['minimum']:,} to {schema['maximum']:,}"
-            if {"minimum", "maximum"} <= set(schema)
-            else ""
-        )
+        by_name = schema.get("additionalProperties")
+        if isinstance(by_name, dict):
+            return Markup("by name: ({})").format(self.in_words(by_name))
         kind: str = schema.get("format") or schema.get("type", "anything")
-        return Markup.escape(PLAIN.get(kind, kind) + span)
+        words = PLAIN.get(kind, kind)
+        if "minimum" in schema and "maximum" in schema:
+            words += f" from {schema['minimum']:,} to {schema['maximum']:,}"
+        return Markup.escape(words)
 
-    def _is_new(self, ref: str) -> bool:
-        return ref.removeprefix(PREFIX) not in self.linked
+    def _remember(self, name: str) -> None:
+        if name not in self.linked:
+            self.linked.append(name)
 
     def _link(self, name: str) -> Markup:
-        if any(
-            name.startswith(own_name(ruleset, ""))
-            for other, ruleset in RULESETS.items()
-            if other != self.ruleset
-        ):
-            return Markup()
+        """Return a link to a shape, or nothing if it is another ruleset's."""
+        for other, ruleset in RULESETS.items():
+            if other != self.ruleset and name.startswith(own_name(ruleset, "")):
+                return Markup()
         schema = self.document["components"]["schemas"][name]
         if "properties" not in schema:
             return self.in_words(schema)
-        if self._is_new(name):
-            self.linked.append(name)
+        self._remember(name)
         return Markup('<a href="#{0}">{0}</a>').format(name)
 
 
 def with_code(text: str) -> Markup:
-    """Descriptions are Markdown, of which only backticks are used."""
-    parts = enumerate(text.split("`"))
-    return Markup().join(
-        Markup("<code>{}</code>").format(part) if index % 2 else part
-        for index, part in parts
-    )
+    """Return a description as HTML. Backticks are the only Markdown that they use."""
+    html = Markup()
+    for index, part in enumerate(text.split("`")):
+        if index % 2:
+            html += CODE.format(part)
+        else:
+            html += part
+    return html
 
 
 class Docs(DocsBase):
     def render_page(
         self, request: HttpRequest, api: NinjaAPI, **kwargs: Any
     ) -> HttpResponse:
-        ruleset = RULESETS.get(request.GET.get("ruleset", "")) or next(
-            iter(RULESETS.values())
-        )
+        first = next(iter(RULESETS.values()))
+        ruleset = RULESETS.get(request.GET.get("ruleset", ""), first)
         reference = Reference(api.get_openapi_schema(), ruleset.name)
         context = {
             "about": api.description,

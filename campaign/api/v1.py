@@ -13,10 +13,13 @@ from campaign.api.exchange import Token
 from campaign.api.openapi import describe_rulesets
 from campaign.api.reference import Docs
 
-DESCRIPTION = """Whatever the pages do in a campaign, a script or a chat bot can do here.
-
-Make a token on your account page, or with `sennight token USERNAME`. It acts as you, and sees what your pages show.
-Characters, skills and sources go by name. An error has a `detail` in plain words, and changes nothing."""
+DESCRIPTION = (
+    "Whatever the pages do in a campaign, a script or a chat bot can do here.\n\n"
+    "Make a token on your account page, or with `sennight token USERNAME`. "
+    "It acts as you, and sees what your pages show.\n"
+    "Characters, skills and sources go by name. "
+    "An error has a `detail` in plain words, and changes nothing."
+)
 
 
 class Api(NinjaAPI):
@@ -29,7 +32,7 @@ class Api(NinjaAPI):
 
 @cache
 def _document() -> OpenAPISchema:
-    """Made once: it depends on the code alone, and anyone may ask for it."""
+    """Return the OpenAPI document. It is made once, since anyone may ask for it."""
     document = NinjaAPI.get_openapi_schema(api)
     describe_rulesets(document["components"]["schemas"])
     return document
@@ -45,7 +48,7 @@ api = Api(
     urls_namespace="api",
 )
 problems.handle(api)
-# Addresses are tried in this order, so a router with /campaigns/import goes above the one with /campaigns/{id}.
+# Addresses are tried in this order, so /campaigns/import goes above /campaigns/{id}.
 api.add_router("", files.router)
 api.add_router("", campaigns.router)
 api.add_router("", actions.router)
