@@ -1,4 +1,4 @@
-"""Lived-in campaigns to look around in, one for each ruleset, played through the same services as any other."""
+"""Lived-in campaigns to look around in, one for each ruleset."""
 
 from random import Random
 
@@ -8,7 +8,7 @@ from campaign import services
 from campaign.demos import chimera, kore, marks, pools
 from campaign.demos.script import Demo, Script
 from campaign.ids import new_id
-from campaign.models import Campaign, Membership, Role, User
+from campaign.models import Campaign, Membership, User
 from rules.basics.refusals import BadInput
 from rules.basics.wording import listing
 
@@ -19,7 +19,7 @@ DEMOS: dict[str, Demo] = {
 
 @transaction.atomic
 def load(*, user: User, ruleset: str = "pools", seed: int = 7) -> Membership:
-    """A new copy of the ruleset's demo, whole or not at all, with `user` as its GM."""
+    """Play a new copy of a ruleset's demo, whole or not at all, with `user` as GM."""
     if ruleset not in DEMOS:
         raise BadInput({"ruleset": f"Choose {listing(DEMOS, 'or')}."})
     demo = DEMOS[ruleset]
@@ -34,16 +34,10 @@ def load(*, user: User, ruleset: str = "pools", seed: int = 7) -> Membership:
 
 @transaction.atomic
 def load_for_the_owner(*, ruleset: str) -> Campaign:
-    """For a site with no account yet. Nobody has a seat in it until `hand_over`."""
+    """Load a demo with no seats, which `accounts.make_owner` will give to the owner."""
     stand_in = User.objects.create_user(f"demo-{new_id()}", is_active=False)
     # Only the history keeps this name.
     stand_in.username = "The GM"
     campaign = load(user=stand_in, ruleset=ruleset).campaign
     stand_in.delete()
     return campaign
-
-
-def hand_over(*, owner: User) -> None:
-    """Every other campaign always has a GM, so those with nobody at the table are demos that were waiting."""
-    for campaign in Campaign.objects.filter(memberships=None):
-        Membership.objects.create(campaign=campaign, user=owner, role=Role.GM)

@@ -1,4 +1,4 @@
-"""Chimera: a company that carries the post over a mountain road which the empire has given up."""
+"""Chimera: a company carries the post over a mountain road that the empire gave up."""
 
 from campaign.demos.script import Demo, Script
 
@@ -25,7 +25,8 @@ def sign_on(gm: Script) -> None:
         adcost=11,
         attributes={"WL": 4},
         skills={"Fight": 3, "Ride": 2, "Endure": 2},
-        notes="Deserted from the garrison that once kept this road. The new captain knows his face.",
+        notes="Deserted from the garrison that once kept this road. "
+        "The new captain knows his face.",
     )
     gm.character(
         SEFA,
@@ -65,7 +66,8 @@ def sign_on(gm: Script) -> None:
         known=False,
         level=8,
         skills={"Sneak": 6, "Lore": 6},
-        notes="Every undeliverable letter in the bag is for her. She is a day behind the company, and gaining.",
+        notes="Every undeliverable letter in the bag is for her. "
+        "She is a day behind the company, and gaining.",
     )
 
 

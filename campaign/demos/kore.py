@@ -1,4 +1,4 @@
-"""KORE: the night staff of a railway junction, where a train that is on no timetable has begun to stop."""
+"""KORE: a junction's night staff, and a train that stops but is on no timetable."""
 
 from campaign.demos.script import Demo, Script
 
@@ -42,7 +42,8 @@ def clock_on(gm: Script) -> None:
         YUKI,
         attributes={"IKE": 5},
         skills={"Folklore": 4, "Research": 6, "Sneak": 3, "Photography": 5},
-        notes="Runs the tea kiosk, and is writing a thesis that nobody has agreed to supervise.",
+        notes="Runs the tea kiosk, "
+        "and is writing a thesis that nobody has agreed to supervise.",
     )
     gm.character(
         LEN,
@@ -54,7 +55,8 @@ def clock_on(gm: Script) -> None:
         PRIYA,
         attributes={"IKE": 4},
         skills={"Notice": 6, "Brawl": 3, "First Aid": 2, "Law": 5},
-        notes="Railway police, posted here as a punishment. Keeps a second notebook for what she cannot report.",
+        notes="Railway police, posted here as a punishment. "
+        "Keeps a second notebook for what she cannot report.",
     )
     gm.npc(OAKES, skills={"Folklore": 9, "First Aid": 8})
     gm.npc(PIKE, skills={"Folklore": 6, "Research": 7})
@@ -63,7 +65,8 @@ def clock_on(gm: Script) -> None:
         "The guard of the 3.07",
         known=False,
         skills={"Folklore": 10, "Persuade": 9, "Cards": 8},
-        notes="Will teach anything, to anyone who has a ticket. The lessons are given on board.",
+        notes="Will teach anything, to anyone who has a ticket. "
+        "The lessons are given on board.",
     )
 
 

@@ -1,4 +1,4 @@
-"""Mark and roll: five investigators, and a village that is coming back up out of a reservoir."""
+"""Mark and roll: five investigators, and a village rising out of a reservoir."""
 
 from random import Random
 
@@ -12,27 +12,42 @@ EDITH, ARTHUR, LEILA, COLM, WINNIE = (
     "Winnie Okoro",
 )
 CANON, MOSS = "Canon Ashby", "Sergeant Moss"
-REGISTER, MANUAL = "The parish register", "A Manual for Divers"
+REGISTER = "The parish register"
+MANUAL = "A Manual for Divers"
 
 # What anybody can try, under the score that they have without training.
 UNTRAINED = {
-    1: "Chemistry, Church Latin, Diving, Forgery, Picking Locks, Ciphers, Geology, Doctoring, Wireless, Blasting",
-    5: "Antiques, Bookkeeping, Statutes, Play-acting, Horsemanship, Surveying, Photography, Folk Tales, Heraldry",
-    10: "Boating, Trailing, Reading People, Tinkering, Map Reading, Palming, Birds and Beasts, Sketching, Haggling",
-    15: "Bluffing, Browbeating, Flattery, Reasoning, Gossip, Etiquette, Local History, Cookery",
-    20: "Archives, Eavesdropping, Creeping, Scrambling, Swimming, Motoring, Revolver, Sprinting, Hurling",
+    1: (
+        "Chemistry, Church Latin, Diving, Forgery, Picking Locks, Ciphers, Geology, "
+        "Doctoring, Wireless, Blasting"
+    ),
+    5: (
+        "Antiques, Bookkeeping, Statutes, Play-acting, Horsemanship, Surveying, "
+        "Photography, Folk Tales, Heraldry"
+    ),
+    10: (
+        "Boating, Trailing, Reading People, Tinkering, Map Reading, Palming, "
+        "Birds and Beasts, Sketching, Haggling"
+    ),
+    15: (
+        "Bluffing, Browbeating, Flattery, Reasoning, Gossip, Etiquette, "
+        "Local History, Cookery"
+    ),
+    20: (
+        "Archives, Eavesdropping, Creeping, Scrambling, Swimming, Motoring, Revolver, "
+        "Sprinting, Hurling"
+    ),
     25: "Searching, Fisticuffs, Fowling Piece, Bandaging, Ducking",
 }
 
 
 def sheet(name: str, trained: dict[str, int]) -> dict[str, int]:
-    """Every skill, with a little picked up here and there."""
+    """Return a score for every skill, with a little picked up here and there."""
     hobbies = Random(name)
-    scores = {
-        skill: score + hobbies.choice((0, 0, 0, 5, 10, 15))
-        for score, skills in UNTRAINED.items()
-        for skill in skills.split(", ")
-    }
+    scores = {}
+    for score, skills in UNTRAINED.items():
+        for skill in skills.split(", "):
+            scores[skill] = score + hobbies.choice((0, 0, 0, 5, 10, 15))
     return scores | trained
 
 
@@ -53,7 +68,8 @@ def gather(gm: Script) -> None:
     investigator(
         EDITH,
         16,
-        "County archivist. Her own baptism is in the register, dated after the flooding.",
+        "County archivist. "
+        "Her own baptism is in the register, dated after the flooding.",
         {
             "Archives": 75,
             "Local History": 65,
@@ -66,7 +82,8 @@ def gather(gm: Script) -> None:
     investigator(
         ARTHUR,
         13,
-        "Engineer to the water board. He signed the paper that said the churchyard had been cleared.",
+        "Engineer to the water board. "
+        "He signed the paper that said the churchyard had been cleared.",
         {
             "Surveying": 70,
             "Tinkering": 60,
@@ -80,7 +97,8 @@ def gather(gm: Script) -> None:
     investigator(
         LEILA,
         17,
-        "The valley’s doctor. Three of her patients have water in their lungs, and feel quite well.",
+        "The valley’s doctor. "
+        "Three of her patients have water in their lungs, and feel quite well.",
         {
             "Doctoring": 70,
             "Bandaging": 65,
@@ -93,7 +111,8 @@ def gather(gm: Script) -> None:
     investigator(
         COLM,
         11,
-        "Poacher. Born in the village, and the only one who will row over it after dark.",
+        "Poacher. "
+        "Born in the village, and the only one who will row over it after dark.",
         {
             "Boating": 65,
             "Creeping": 60,
@@ -122,7 +141,8 @@ def gather(gm: Script) -> None:
         "The sexton",
         known=False,
         skills={"Folk Tales": 95, "Creeping": 80, "Teach": 30},
-        notes="Never left. He rings the bell when the water drops, so that the others know to come up.",
+        notes="Never left. He rings the bell when the water drops, "
+        "so that the others know to come up.",
     )
     gm.source(REGISTER, "Local History")
     gm.source(MANUAL, "Diving")
@@ -130,7 +150,8 @@ def gather(gm: Script) -> None:
         "The bell-ringers’ book",
         "Ciphers",
         known=False,
-        notes="In the belfry, wrapped in oilcloth. The changes spell out names, and the last five are the party’s.",
+        notes="In the belfry, wrapped in oilcloth. "
+        "The changes spell out names, and the last five are the party’s.",
     )
 
 

@@ -1,4 +1,4 @@
-"""Skill pools: a survey ship is frozen in for the winter, and her crew have nothing but time."""
+"""Skill pools: a survey ship's crew, frozen in for the winter with time to spare."""
 
 from campaign.demos.script import Demo, Script
 
@@ -44,7 +44,8 @@ def muster(gm: Script) -> None:
         },
         xp={"Navigation": 2, "Command": 1},
         governs=GOVERNS,
-        notes="First mate, and captain since the fever. She has not told the crew how little coal is left.",
+        notes="First mate, and captain since the fever. "
+        "She has not told the crew how little coal is left.",
     )
     gm.character(
         TOBIAS,
@@ -52,7 +53,8 @@ def muster(gm: Script) -> None:
         skills={"Surgery": 2, "Letters": 5, "Cookery": 1, "Fiddle": 2},
         xp={"Letters": 3},
         governs=GOVERNS,
-        notes="Signed on as a surgeon’s mate after one term of lectures. Faints less than he did.",
+        notes="Signed on as a surgeon’s mate after one term of lectures. "
+        "Faints less than he did.",
     )
     gm.character(
         NKECHI,
@@ -66,7 +68,8 @@ def muster(gm: Script) -> None:
         },
         xp={"Harpoon": 4},
         governs=GOVERNS,
-        notes="Harpooner. Has seen the light on the headland twice, and has said nothing.",
+        notes="Harpooner. "
+        "Has seen the light on the headland twice, and has said nothing.",
     )
     gm.character(
         PIM,
@@ -99,7 +102,8 @@ def muster(gm: Script) -> None:
         known=False,
         attributes={"Wit": 3},
         skills={"Old Script": 9, "Ice Lore": 9, "Teaching": 2},
-        notes="The last of the previous expedition. He will teach anyone who brings him tobacco and asks no questions.",
+        notes="The last of the previous expedition. "
+        "He will teach anyone who brings him tobacco and asks no questions.",
     )
     gm.source(RUTTER, "Navigation", min_level=1, max_level=7, obscurity=20)
     gm.source(DAYBOOK, "Surgery", min_level=2, max_level=6, obscurity=17, readers=1)
@@ -111,7 +115,8 @@ def muster(gm: Script) -> None:
         min_level=1,
         max_level=4,
         obscurity=15,
-        notes="Reachable only at the spring tides. At level 3 a reader sees that they are sailing directions.",
+        notes="Reachable only at the spring tides. "
+        "At level 3 a reader sees that they are sailing directions.",
     )
 
 

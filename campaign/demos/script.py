@@ -11,15 +11,18 @@ from campaign.models import Membership
 
 @dataclass
 class Script:
-    """The GM's side of a campaign. The story's turning points give their dice; `random` rolls the rest."""
+    """The GM's side of a campaign, played through the same services as any other.
+
+    The story's turning points give their dice, and `random` rolls the rest.
+    """
 
     seat: Membership
     random: Random
 
     def do(self, kind: str, /, **fields: Any) -> None:
-        self.seat = services.act(
-            seat=self.seat, values={"kind": kind, **fields}, random=self.random
-        ).view.seat
+        values = {"kind": kind, **fields}
+        receipt = services.act(seat=self.seat, values=values, random=self.random)
+        self.seat = receipt.view.seat
 
     def character(self, name: str, **sheet: Any) -> None:
         self.do("add_character", name=name, **sheet)
@@ -39,12 +42,8 @@ class Script:
         self.do("check", character=character, skill=skill, **fields)
 
     def together(self, skill: str, *characters: str, **fields: Any) -> None:
-        self.do(
-            "group_check",
-            checks=[
-                {"character": each, "skill": skill, **fields} for each in characters
-            ],
-        )
+        checks = [{"character": name, "skill": skill, **fields} for name in characters]
+        self.do("group_check", checks=checks)
 
     def weeks(self, weeks: int) -> None:
         self.do("pass_time", weeks=weeks, stop_early=False)

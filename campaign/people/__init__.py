@@ -1,1 +1,1 @@
-"""Who may come in, and who sits at which table."""
+"""Who may come in, and who has a seat in which campaign."""

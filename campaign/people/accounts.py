@@ -1,24 +1,28 @@
+"""Making the owner's account, signing out everywhere, and deleting an account."""
+
 from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from campaign import demos
-from campaign.models import SetupCode, User
+from campaign.models import Campaign, Membership, Role, SetupCode, User
 from campaign.people import seating
 from campaign.people.codes import digest, new_code
 
 
 def offer_setup() -> str | None:
-    """A new code for making the owner's account, unless the site has an owner."""
-    if User.objects.filter(is_superuser=True).exists():
+    """Return a new code for making the owner's account, unless there is an owner."""
+    if _has_an_owner():
         return None
     code = new_code()
-    SetupCode.objects.create(
-        digest=digest(code), expires=timezone.now() + timedelta(days=1)
-    )
+    expires = timezone.now() + timedelta(days=1)
+    SetupCode.objects.create(digest=digest(code), expires=expires)
     return code
+
+
+def _has_an_owner() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
 
 
 def _live_setup_codes() -> QuerySet[SetupCode]:
@@ -26,23 +30,22 @@ def _live_setup_codes() -> QuerySet[SetupCode]:
 
 
 def setup_is_open(code: str) -> bool:
-    return (
-        _live_setup_codes().filter(pk=digest(code)).exists()
-        and not User.objects.filter(is_superuser=True).exists()
-    )
+    return _live_setup_codes().filter(pk=digest(code)).exists() and not _has_an_owner()
 
 
 @transaction.atomic
 def make_owner(*, code: str, user: User) -> bool:
-    """False if someone else was quicker. Every start prints a code, so using one spends them all."""
-    if digest(code) not in _live_setup_codes().select_for_update().order_by(
-        "pk"
-    ).values_list("pk", flat=True):
+    """Make this user the site's owner. Returns False if someone else was quicker."""
+    locked = _live_setup_codes().select_for_update().order_by("pk")
+    if digest(code) not in locked.values_list("pk", flat=True):
         return False
+    # Every start prints a code, so using one spends them all.
     SetupCode.objects.all().delete()
     user.is_superuser = True
     user.save()
-    demos.hand_over(owner=user)
+    # A campaign with no seats is a demo that was loaded before there was an owner.
+    for campaign in Campaign.objects.filter(memberships=None):
+        Membership.objects.create(campaign=campaign, user=user, role=Role.GM)
     return True
 
 
@@ -54,6 +57,6 @@ def sign_out_everywhere(*, user: User) -> None:
 
 @transaction.atomic
 def delete_account(*, user: User) -> None:
-    """What they did stays in each campaign's history, under the name that they had."""
+    """Delete an account. What it did stays in each history, under its name."""
     seating.leave_every_table(user=user)
     user.delete()

@@ -1,4 +1,4 @@
-"""Secrets that are shown once and kept only as a digest: invite codes, set-up codes and API tokens."""
+"""Invite codes, set-up codes and API tokens: shown once, and kept only as a digest."""
 
 import hashlib
 import secrets
@@ -11,7 +11,8 @@ CODE_LENGTH = 32
 
 
 def new_code() -> str:
-    # Hexadecimal, because chat apps read underscores as italics and shells read a leading dash as an option.
+    # Hexadecimal, because chat apps read underscores as italics and shells read a
+    # leading dash as an option.
     return secrets.token_hex(CODE_LENGTH // 2)
 
 
@@ -20,12 +21,10 @@ def digest(code: str) -> str:
 
 
 def full_link(request: HttpRequest, path: str) -> str:
-    """An address that works on other people's devices, even when the GM is browsing at localhost."""
-    return (
-        f"{settings.SITE_URL}{path}"
-        if settings.SITE_URL
-        else request.build_absolute_uri(path)
-    )
+    """Return an address for other people's devices, even if the GM is at localhost."""
+    if settings.SITE_URL:
+        return f"{settings.SITE_URL}{path}"
+    return request.build_absolute_uri(path)
 
 
 def only_works_here(link: str) -> bool:

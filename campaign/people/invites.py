@@ -1,4 +1,4 @@
-"""Single-use links that seat someone at a table."""
+"""Single-use links that give someone a seat in a campaign."""
 
 from datetime import timedelta
 
@@ -25,11 +25,12 @@ MOST_LINKS = 500
 
 
 class DeadLink(Refusal):
-    """Unknown, used, revoked or expired. Which of these is nobody's business."""
+    """A link that is unknown, used, revoked or expired. It does not say which."""
 
     def __init__(self) -> None:
         super().__init__(
-            "This link has been used, has expired or was revoked. Ask your GM for a new one."
+            "This link has been used, has expired or was revoked. "
+            "Ask your GM for a new one."
         )
 
 
@@ -45,7 +46,10 @@ def invite(
     character: str = "",
     code: str = "",
 ) -> str:
-    """Returns the link's code, which is not kept. `character` is a ref. A table has one GM, so "gm" seats a co-GM."""
+    """Make a link and return its code, which is not kept.
+
+    `character` is a ref. A campaign has one GM, so the role "gm" seats a co-GM.
+    """
     with changing(campaign_id, actor) as own:
         needs_a_gm(own)
         if role not in Role.values:
@@ -56,7 +60,8 @@ def invite(
         links = open_invites().filter(campaign_id=campaign_id)
         if character:
             check_playable(campaign_id, character)
-            # An older link could otherwise take the character back from whoever uses this one.
+            # An older link could otherwise take the character back from whoever uses
+            # this one.
             links.filter(character=character, role=Role.PLAYER).delete()
             links.filter(character=character).update(character="")
         if links.count() >= MOST_LINKS:
@@ -77,18 +82,13 @@ def invite(
 
 
 def look_up(code: str) -> tuple[Invite, Character | None]:
-    """What a link offers. It dies with its character, if they have since been hidden or undone."""
-    link = (
-        open_invites()
-        .select_related("campaign", "made_by")
-        .filter(digest=digest(code))
-        .first()
-    )
+    """Return a link and its character. It is dead if they are now hidden or undone."""
+    links = open_invites().select_related("campaign", "made_by")
+    link = links.filter(digest=digest(code)).first()
     if not link:
         raise DeadLink
-    character = Character.objects.filter(
-        campaign=link.campaign, ref=link.character, known=True
-    ).first()
+    known = Character.objects.filter(campaign=link.campaign, known=True)
+    character = known.filter(ref=link.character).first()
     if link.character and not character:
         raise DeadLink
     return link, character
@@ -96,16 +96,19 @@ def look_up(code: str) -> tuple[Invite, Character | None]:
 
 @transaction.atomic
 def accept(*, code: str, user: User) -> Membership:
-    """Seats the user, and never lowers their role. An unsaved user gets an account only if they get the seat."""
-    lock(look_up(code)[0].campaign_id)
+    """Seat the user, never lowering their role.
+
+    An unsaved user gets an account only if they get the seat.
+    """
+    link, _ = look_up(code)
+    lock(link.campaign_id)
     # Again, now that nobody else can be using it.
     link, character = look_up(code)
     if user.pk is None:
         user.save()
-    seat, new = link.campaign.memberships.get_or_create(
-        user=user, defaults={"role": link.role}
-    )
-    if new and link.campaign.memberships.count() > MOST_SEATS:
+    seats = link.campaign.memberships
+    seat, is_new = seats.get_or_create(user=user, defaults={"role": link.role})
+    if is_new and seats.count() > MOST_SEATS:
         raise Refusal(f"This table is full: it has {MOST_SEATS} seats.")
     if not seat.is_gm:
         seat.role = link.role

@@ -1,4 +1,4 @@
-"""A campaign as a whole: renaming it, deleting it, and taking it back in time."""
+"""A campaign as a whole: renaming it, deleting it, and taking a deletion back."""
 
 from datetime import datetime, timedelta
 
@@ -21,9 +21,8 @@ class _Naming(Model):
 def rename(*, campaign_id: str, actor: User, name: str) -> None:
     with changing(campaign_id, actor) as own:
         needs_the_gm(own, "rename the campaign")
-        Campaign.objects.filter(pk=campaign_id).update(
-            name=read(_Naming, {"name": name}).name
-        )
+        naming = read(_Naming, {"name": name})
+        Campaign.objects.filter(pk=campaign_id).update(name=naming.name)
 
 
 def delete_campaign(*, campaign_id: str, actor: User) -> None:
@@ -37,7 +36,7 @@ def _too_long_ago() -> datetime:
 
 
 def deleted_by(user: User) -> QuerySet[Campaign]:
-    """The campaigns that this person can still take back."""
+    """Return the deleted campaigns that this person can still take back."""
     return Campaign.objects.filter(
         memberships__user=user, memberships__role=Role.GM, deleted__gt=_too_long_ago()
     )

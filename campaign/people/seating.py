@@ -1,4 +1,7 @@
-"""Who sits at a table, in what role, and playing whom. Each change is made under the campaign's lock."""
+"""Who has a seat in a campaign, in what role, and playing whom.
+
+Each change is made under the campaign's lock.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,14 +25,13 @@ def refresh_open_pages(campaign_id: str) -> None:
 
 @contextmanager
 def changing(campaign_id: str, actor: User) -> Iterator[Membership]:
-    """Yields the actor's seat as it is under the lock, since they may have lost it while they waited."""
+    """Lock the campaign and yield the actor's seat, if they still have it by then."""
     with transaction.atomic():
         campaign = lock(campaign_id)
-        if (
-            not campaign
-            or campaign.deleted
-            or not (seat := campaign.memberships.filter(user=actor).first())
-        ):
+        seat = None
+        if campaign and not campaign.deleted:
+            seat = campaign.memberships.filter(user=actor).first()
+        if not seat:
             raise Forbidden("You have no seat at this table.")
         yield seat
         refresh_open_pages(campaign_id)
@@ -62,7 +64,8 @@ def check_playable(campaign_id: str, character: str) -> None:
         )
     if found.npc:
         raise Refusal(
-            f"{found.name} is an NPC, and only a GM rolls for one. Untick “An NPC” first.",
+            f"{found.name} is an NPC, and only a GM rolls for one. "
+            "Untick “An NPC” first.",
             "character",
         )
 
@@ -97,7 +100,7 @@ def take_character(
 
 
 def _links_made_by(seat: Membership) -> QuerySet[Invite]:
-    """Someone who loses a role must not keep a link that would give it back."""
+    """Return someone's links, which must not give them back a role that they lose."""
     return Invite.objects.filter(campaign_id=seat.campaign_id, made_by_id=seat.user_id)
 
 
@@ -137,13 +140,14 @@ def set_role(*, campaign_id: str, actor: User, seat_id: str, role: str) -> None:
 
 
 def hand_over(*, campaign_id: str, actor: User, seat_id: str) -> None:
-    """The old GM stays on as a co-GM."""
+    """Make someone else the GM. The old GM stays on as a co-GM."""
     with changing(campaign_id, actor) as own:
         needs_the_gm(own, "hand the campaign over")
         heir = _seat(campaign_id, seat_id)
         if heir == own:
             raise Refusal("You are the GM already.")
-        own.role, heir.role = Role.CO_GM, Role.GM
+        own.role = Role.CO_GM
+        heir.role = Role.GM
         own.save()
         heir.save()
         _links_made_by(own).filter(role=Role.CO_GM).delete()
@@ -151,7 +155,7 @@ def hand_over(*, campaign_id: str, actor: User, seat_id: str) -> None:
 
 @transaction.atomic
 def leave_every_table(*, user: User) -> None:
-    """For an account that is being deleted. Campaigns that it has already deleted go for good."""
+    """Give up all of an account's seats, and purge the campaigns that it deleted."""
     for campaign_id in sorted(user.memberships.values_list("campaign_id", flat=True)):
         lock(campaign_id)
     # Keeps them from starting a campaign meanwhile.

@@ -1,8 +1,9 @@
 """Limits on guessing passwords.
 
-Tries are counted against where they come from, never against the account, so a stranger only locks out themselves.
-A browser that has signed in as someone before counts as a source of its own: it still gets in when it shares an
-address with the stranger, as everyone behind one router or an unconfigured proxy does.
+Tries are counted against where they come from, never against the account, so a stranger
+only locks out themselves. A browser that has signed in as someone before counts as a
+source of its own: it still gets in when it shares an address with the stranger, as
+everyone behind one router or an unconfigured proxy does.
 """
 
 from collections.abc import Iterator
@@ -52,28 +53,25 @@ def remember_browser(response: HttpResponse, user: User) -> None:
 
 
 def forget_old_tries() -> None:
-    PasswordTry.objects.filter(
-        made__lte=timezone.now() - timedelta(minutes=MINUTES)
-    ).delete()
+    too_old = timezone.now() - timedelta(minutes=MINUTES)
+    PasswordTry.objects.filter(made__lte=too_old).delete()
 
 
 @contextmanager
 def password_try(request: HttpRequest, username: str) -> Iterator[None]:
     """Wraps the check of a password, which raises if it is wrong."""
     forget_old_tries()
-    # Written before it is counted, so that tries sent together cannot all slip under the limit.
-    source, name = (
-        PasswordTry.hashed(_source(request, username)),
-        PasswordTry.hashed(fold(username)),
-    )
-    this = PasswordTry.objects.create(source=source, name=name)
-    from_source = PasswordTry.objects.filter(source=this.source)
+    source = PasswordTry.hashed(_source(request, username))
+    name = PasswordTry.hashed(fold(username))
+    # Written before it is counted, so that tries sent together cannot all slip through.
+    this_try = PasswordTry.objects.create(source=source, name=name)
+    from_source = PasswordTry.objects.filter(source=source)
     names = list(from_source.values_list("name", flat=True))
-    if len(names) > TRIES_PER_SOURCE or names.count(this.name) > TRIES_PER_NAME:
-        this.delete()
+    if len(names) > TRIES_PER_SOURCE or names.count(name) > TRIES_PER_NAME:
+        this_try.delete()
         raise ValidationError(
             f"Too many wrong passwords from here. Try again in {MINUTES} minutes.",
             code="throttled",
         )
     yield
-    from_source.filter(name=this.name).delete()
+    from_source.filter(name=name).delete()
