@@ -1,0 +1,1 @@
+"""The benchmark, which times Sennight through its real server."""

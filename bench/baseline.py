@@ -1,7 +1,9 @@
-"""The yardsticks: Django with nothing of Sennight's, as a new project would have it, on SQLite.
+"""The yardsticks: Django on SQLite as a new project has it, with nothing of Sennight's.
 
-baseline.py serve FOLDER PORT    serves /page, which is empty but for the name of whoever came through /enter
-baseline.py rows FOLDER COUNT    prints the seconds taken to save COUNT weeks of one character, a row at a time
+baseline.py serve FOLDER PORT
+    serves /page, which is empty but for the name of whoever came through /enter
+baseline.py rows FOLDER COUNT
+    prints the seconds taken to save COUNT weeks of one character, a row at a time
 """
 
 import sys
@@ -78,7 +80,7 @@ def serve(port: int) -> None:
 
 
 def save_rows(weeks: int) -> None:
-    """What a week costs when written the obvious way: one update and one insert, all in one transaction."""
+    """Time the obvious way: an update and an insert a week, all in one transaction."""
 
     class Progress(models.Model):
         points = models.IntegerField(default=0)

@@ -1,4 +1,4 @@
-"""Every request that is timed. A URL that is neither here nor in LEFT_OUT fails the run."""
+"""Every request that is timed. A URL neither here nor in LEFT_OUT fails the run."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -26,7 +26,7 @@ class Call(NamedTuple):
     request: Callable[[Stage], Request]
     times_baseline: float | None = 8
     queries: int | None = None
-    # It takes an action. That is undone after the clock stops, unless it is itself an undo.
+    # It takes an action. Unless that is an undo, it is undone after the clock stops.
     acts: bool = False
     undoes: bool = False
     # It reads or writes the whole history, and so must grow with it.

@@ -1,4 +1,4 @@
-"""What a section measures with: the real server over one database, the baselines, and the campaigns."""
+"""What a section measures with: the real server, the baselines, and the campaigns."""
 
 import os
 import subprocess
@@ -25,7 +25,10 @@ BASELINE = [sys.executable, str(Path(__file__).with_name("baseline.py"))]
 
 
 class Bench:
-    """Django is set up in this process too, over the same database. Each part is made when it is first asked for."""
+    """Makes each part when it is first asked for.
+
+    Django is set up in this process too, over the server's database.
+    """
 
     def __init__(self, seed: int, rounds: int, cleanup: ExitStack) -> None:
         self.seed, self.rounds, self.cleanup = seed, rounds, cleanup
@@ -70,7 +73,7 @@ class Bench:
 
     @cached_property
     def old_party(self) -> Campaign:
-        """The same sheets and the same last two years as `party`, after eighteen more."""
+        """The same sheets and last two years as `party`, after eighteen more."""
         return settled(worlds.party(self.gm, self.seed, ages=10))
 
     @cached_property
@@ -103,7 +106,7 @@ class Bench:
         return wire.send(page).seconds
 
     def baseline_rows(self, count: int) -> float:
-        """Seconds for stock Django to save this many character-weeks one row at a time, now."""
+        """Time stock Django as it saves this many character-weeks, a row at a time."""
         with tempfile.TemporaryDirectory() as folder:
             return float(
                 subprocess.check_output(
@@ -113,7 +116,7 @@ class Bench:
 
 
 def settled(campaign: Campaign) -> Campaign:
-    """PostgreSQL gathers its statistics by itself within a minute of a change. Ten years arrive here in less."""
+    """Gather PostgreSQL's statistics now. Left alone, it takes up to a minute."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")

@@ -1,4 +1,7 @@
-"""Runs sections over the database that the environment names. Django takes its settings once, so each has a process."""
+"""Runs sections over the database that the environment names.
+
+Django takes its settings once, so each database has a process of its own.
+"""
 
 import json
 import os

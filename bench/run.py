@@ -1,4 +1,7 @@
-"""Times Sennight through its real server, and prints the figures as Markdown. docs/figures.md gives the method."""
+"""Times Sennight through its real server, and prints the figures as Markdown.
+
+docs/figures.md gives the method.
+"""
 
 import json
 import os
@@ -34,14 +37,15 @@ def database_url(database: str) -> Iterator[str]:
         yield ""
         return
     with Postgres(free_port()) as cluster:
-        # The tests' cluster does not wait for the disk. A real one does, and so does our SQLite.
+        # The tests' cluster does not wait for the disk. A real one does, and so does
+        # our SQLite.
         cluster.execute("ALTER SYSTEM SET fsync = on")
         cluster.execute("SELECT pg_reload_conf()")
         yield cluster.new_database()
 
 
 def measure(database: str, asked: dict[str, Any]) -> tuple[dict[str, Any], bool]:
-    """What was measured in a throwaway installation, and whether that was everything."""
+    """Measure a throwaway installation. Returns the figures, and whether all ran."""
     print(f"{DATABASES[database]}…", file=sys.stderr)
     with (
         tempfile.TemporaryDirectory(prefix="sennight-bench-") as folder,
@@ -55,7 +59,8 @@ def measure(database: str, asked: dict[str, Any]) -> tuple[dict[str, Any], bool]
             if not name.startswith("SENNIGHT_")
         }
         env |= {"SENNIGHT_DATA_DIR": str(Path(folder, "data")), "DATABASE_URL": url}
-        # An installed program starts from compiled files, even where the shell asks for none to be written.
+        # An installed program starts from compiled files, even where the shell asks for
+        # none to be written.
         env |= {
             "PYTHONDONTWRITEBYTECODE": "",
             "PYTHONPYCACHEPREFIX": str(ROOT / ".tools/pycache"),
@@ -95,7 +100,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(
-            f"there is no section called {', '.join(unknown)}; choose from {', '.join(SECTIONS)}"
+            f"there is no section called {', '.join(unknown)}; "
+            f"choose from {', '.join(SECTIONS)}"
         )
     if options.rounds < 1:
         parser.error("--rounds must be 1 or more")
@@ -107,27 +113,27 @@ def main() -> None:
 
     sections = [name for name in SECTIONS if name in (options.sections or SECTIONS)]
     asked = {"seed": options.seed, "rounds": options.rounds, "sections": sections}
-    found, complete = {}, {}
+    found = {}
+    complete = {}
     for name in databases:
-        found[DATABASES[name]], complete[name] = measure(
-            name, asked | {"first": name == databases[0]}
-        )
+        first = name == databases[0]
+        found[DATABASES[name]], complete[name] = measure(name, asked | {"first": first})
 
-    machine = f"{os.cpu_count()} cores ({platform.machine()}), {platform.system()}, Python {platform.python_version()}"
+    machine = (
+        f"{os.cpu_count()} cores ({platform.machine()}), {platform.system()}, "
+        f"Python {platform.python_version()}"
+    )
     print(
-        f"Seed {options.seed}, {options.rounds} rounds, on {machine}. A figure in bold misses its target."
+        f"Seed {options.seed}, {options.rounds} rounds, on {machine}. "
+        "A figure in bold misses its target."
     )
     for section in sections:
-        if measured := {
-            database: each[section]
-            for database, each in found.items()
-            if section in each
-        }:
-            title = next(iter(measured.values()))["title"].rstrip(".")
-            rows = {
-                database: [Row(*row) for row in each["rows"]]
-                for database, each in measured.items()
-            }
+        rows = {}
+        for database, results in found.items():
+            if section in results:
+                title = results[section]["title"].rstrip(".")
+                rows[database] = [Row(*row) for row in results[section]["rows"]]
+        if rows:
             print(f"\n### {title}\n\n{table(rows)}")
     if not all(complete.values()):
         sys.exit("\nA section failed, for the reason given above the figures.")

@@ -1,4 +1,4 @@
-"""A campaign with people at its table, and the names and ids that requests to it need."""
+"""A campaign with people seated, and the names and ids that requests to it need."""
 
 from collections import Counter
 from functools import cached_property
@@ -27,18 +27,15 @@ class Stage:
             Random(bench.seed),
         )
         self.game = game = load_game(campaign)
-        # Whoever has the most plans, so that no page is timed with less to show than usual.
+        # Whoever has the most plans, so that no page has less to show than usual.
         plans = Counter(plan.character for plan in game.plans.values())
         self.character = max(game.party(), key=lambda each: plans[each.id])
-        planned = [
-            plan.skill
-            for plan in game.plans.values()
-            if plan.character == self.character.id
-        ]
-        self.skill = min(
-            (game.skills[id] for id in planned or game.sheet(self.character.id)),
-            key=lambda each: each.name,
-        )
+        planned = []
+        for plan in game.plans.values():
+            if plan.character == self.character.id:
+                planned.append(plan.skill)
+        skills = [game.skills[id] for id in planned or game.sheet(self.character.id)]
+        self.skill = min(skills, key=lambda skill: skill.name)
         self.about = {"character": self.character.name, "skill": self.skill.name}
         self.player = bench.person(self._seated())
         self._last_row = campaign.actions.latest("pk").pk
@@ -46,7 +43,7 @@ class Stage:
         self.reached: set[str] = set()
 
     def tidy_up(self, *, undo: bool) -> None:
-        """Leave no trace of an action, or the history pages would be timed showing a heap of undone checks."""
+        """Remove an action's rows, so that history pages are not timed full of them."""
         if undo:
             self.act({"kind": "undo"})
         made = self.campaign.actions.filter(pk__gt=self._last_row)

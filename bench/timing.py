@@ -45,8 +45,8 @@ class Compared(NamedTuple):
 def side_by_side(
     rounds: int, yardstick: Callable[[], float], own: Callable[[], float]
 ) -> Compared:
-    """They take turns, and each is compared with its neighbour, so a change in the machine's speed tells on neither."""
-    # The first round compiles the templates, so it counts only if no other is asked for.
+    """Time two things in turn, so that a change in the machine's speed affects both."""
+    # The first round compiles the templates, so it counts only if it is the only one.
     first = yardstick(), own()
     taken: list[tuple[float, float]] = []
     deadline = perf_counter() + rounds * SECONDS_A_ROUND
@@ -60,7 +60,7 @@ def side_by_side(
 
 
 def queries(call: Call, stage: Stage) -> int:
-    """The same request, made in this process. The session, the user, BEGIN and COMMIT all count."""
+    """Count a request's queries, with the session, the user, BEGIN and COMMIT."""
     request = call.request(stage)
     headers = {"Host": "127.0.0.1", **request.headers}
     kind = headers.pop("Content-Type", "")

@@ -1,4 +1,7 @@
-"""Requests over one open loopback connection. The client is the standard library's, which adds least to each time."""
+"""Requests over one open loopback connection.
+
+The client is the standard library's, which adds least to each time.
+"""
 
 import gzip
 import json
@@ -86,7 +89,7 @@ class Wire:
         self.used = float("-inf")
 
     def send(self, request: Request) -> Reply:
-        """Timed to the last byte. An error page is quick, so an error or a redirect stops the run."""
+        """Time a request to its last byte. An error or a redirect stops the run."""
         if perf_counter() - self.used > self.IDLE:
             self.connection.close()
             self.connection.connect()
@@ -103,6 +106,7 @@ class Wire:
         reply = Reply(self.used - began, response.status, response.headers, sent)
         if reply.status >= 300 and not (request.redirects and reply.status == 302):
             raise RuntimeError(
-                f"{request.method} {request.path} answered {reply.status}: {reply.content[:300]!r}"
+                f"{request.method} {request.path} answered {reply.status}: "
+                f"{reply.content[:300]!r}"
             )
         return reply

@@ -1,7 +1,8 @@
 """Campaigns to measure, made up from a seed.
 
-Every action is played by the rules and written by the ledger. Unlike a request, this keeps the game in memory from
-one action to the next, which is what makes ten years quick to build. `sennight verify` is run over the result.
+Every action is played by the rules and written by the ledger. Unlike a request, this
+keeps the game in memory from one action to the next, which is what makes ten years
+quick to build. `sennight verify` is run over the result.
 """
 
 from dataclasses import dataclass, field
@@ -119,7 +120,7 @@ class Chronicle:
         }
 
     def start_afresh(self, seed: int) -> None:
-        """New sheets and new dice, so that what follows depends on `seed` alone and not on the years before."""
+        """Start new sheets and dice, so that what follows depends on `seed` alone."""
         self.random = Random(seed)
         for name in self.party:
             self.do(
@@ -187,7 +188,7 @@ class Chronicle:
 
 
 def party(gm: User, seed: int, *, ages: int = 1) -> Campaign:
-    """Six characters, and two years in each age. The last age is the same however many come before it."""
+    """Six characters, and two years in each age. The last age is always the same."""
     chronicle = Chronicle(gm, "The party", 6, seed)
     for age in reversed(range(ages)):
         chronicle.start_afresh(seed + age)

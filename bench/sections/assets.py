@@ -24,7 +24,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         raise RuntimeError(
             "The dashboard's scripts and styles must all be cached for good."
         )
-    plain = f"{len(files)} files, {sum(len(file.content) for file in files) / 1000:.0f} kB unpacked"
+    unpacked = sum(len(file.content) for file in files)
+    plain = f"{len(files)} files, {unpacked / 1000:.0f} kB unpacked"
     yield Row(
         "Scripts and styles, as sent with gzip",
         sum(len(file.sent) for file in files) / 1000,

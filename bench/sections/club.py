@@ -18,7 +18,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         rounds = 0 if call.whole else min(ROUNDS, bench.rounds)
         ratio, _, own = side_by_side(rounds, bench.baseline_page, timer(call, club))
         rows.append(Row(call.what, ratio, "×", detail=duration(own)))
-        # An action takes a query for each table that it happens to change, so the tests compare those, like for like.
+        # An action takes a query for each table that it happens to change, so the tests
+        # compare those, like for like.
         if (
             not (call.whole or call.acts)
             and (more := queries(call, club) - queries(call, party)) > 0

@@ -1,4 +1,4 @@
-"""The pages that work out odds, with none of them remembered, against the baseline page."""
+"""The pages that work out odds, with none remembered, against the baseline page."""
 
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
@@ -43,7 +43,7 @@ def pages(on: Stage) -> Iterator[tuple[str, Request]]:
 
 
 def for_the_first_time(on: Stage, request: Request) -> Callable[[], float]:
-    """Odds are remembered under all of a campaign's options, so a new start date leaves none to find."""
+    """Change the start date, since odds are remembered under all of the options."""
 
     def once() -> float:
         on.act(

@@ -34,7 +34,10 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _import_sheets(bench: Bench, size: int) -> float:
-    """Seconds from a CSV file's bytes to saved sheets, each with 3 attributes and 20 skills with their XP."""
+    """Return the seconds from a CSV file's bytes to saved sheets.
+
+    Each sheet has 3 attributes, and 20 skills with their XP.
+    """
     random = Random(bench.seed)
     skills = [
         f"Skill {number}{part}"
@@ -69,7 +72,10 @@ def _move_the_club(bench: Bench) -> Iterator[Row]:
     copy = import_campaign(user=bench.gm, file=BytesIO(content)).campaign
     imported = time.perf_counter()
     assert load_game(copy).pools == view.game.pools
-    sizes = f"{len(gzip.decompress(content)) / MB:.0f} MB, or {len(content) / MB:.1f} MB gzipped"
+    sizes = (
+        f"{len(gzip.decompress(content)) / MB:.0f} MB, "
+        f"or {len(content) / MB:.1f} MB gzipped"
+    )
     yield Row(
         "Exporting a club of 200 with ten years of history",
         exported - began,

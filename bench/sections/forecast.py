@@ -16,7 +16,7 @@ WEEKS, QUESTIONS = 52, 9
 
 
 def measure(bench: Bench) -> Iterator[Row]:
-    """Each question has a student, a tutor and a book of its own, so the server has remembered none of its weeks."""
+    """Each question has its own student, tutor and book, so nothing is remembered."""
     random = Random(bench.seed)
     seat = services.start_campaign(
         user=bench.gm, values={"name": "Forecasts", "ruleset": "pools"}

@@ -62,7 +62,11 @@ def hear(streams: Sequence[socket.socket]) -> list[float]:
 
 def open_stream(port: int, person: Person, campaign: str) -> socket.socket:
     stream = socket.create_connection(("127.0.0.1", port))
-    head = f"GET {url('events', campaign)} HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: sessionid={person.session}\r\n\r\n"
+    head = (
+        f"GET {url('events', campaign)} HTTP/1.1\r\n"
+        "Host: 127.0.0.1\r\n"
+        f"Cookie: sessionid={person.session}\r\n\r\n"
+    )
     stream.sendall(head.encode())
     hear([stream])
     return stream
@@ -78,7 +82,8 @@ def connections_in_use() -> int:
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT count(*) FROM pg_stat_activity "
-            "WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+            "WHERE datname = current_database() AND backend_type = 'client backend' "
+            "AND pid <> pg_backend_pid()"
         )
         return int(cursor.fetchone()[0])
 
@@ -86,7 +91,7 @@ def connections_in_use() -> int:
 def watched(
     bench: Bench, layout: str, campaigns: list[str], people: list[Person]
 ) -> Iterator[Row]:
-    """Checks are made at random moments, while another client asks for the dashboard without a pause."""
+    """Make checks at random moments, while another client keeps the dashboard busy."""
     random, gm, enough = Random(bench.seed), bench.as_gm, Event()
     dashboard = gm.page(url("dashboard", bench.party.pk))
     with (
@@ -114,7 +119,10 @@ def watched(
                 waits += [arrived - pressed for arrived in heard.result()]
         finally:
             enough.set()
-        detail = f"median {duration(median(waits))}, slowest {duration(max(waits))}, of {len(waits):,}"
+        detail = (
+            f"median {duration(median(waits))}, slowest {duration(max(waits))}, "
+            f"of {len(waits):,}"
+        )
         yield Row(
             f"{layout}: from a press to 95% of events",
             quantiles(waits, n=20)[-1] * 1000,

@@ -35,11 +35,13 @@ def measure(bench: Bench) -> Iterator[Row]:
         )
         untimed -= stage.reached
         asked = queries(call, stage)
-        detail = f"{duration(own)} against {duration(baseline)}, {asked} {'query' if asked == 1 else 'queries'}"
+        noun = "query" if asked == 1 else "queries"
+        detail = f"{duration(own)} against {duration(baseline)}, {asked} {noun}"
         yield Row(call.what, ratio, "×", call.times_baseline, detail=detail)
         if call.queries:
             yield Row(f"{call.what}: queries", asked, target=call.queries)
     if untimed:
         raise RuntimeError(
-            f"Add to bench/calls.py, as a call or with a reason to leave it out: {sorted(untimed)}"
+            "Add to bench/calls.py, as a call or with a reason to leave it out: "
+            f"{sorted(untimed)}"
         )

@@ -25,7 +25,7 @@ def peak_megabytes(pid: int) -> float:
 
 
 class Clock:
-    """Passes time in one campaign, on a server that does nothing else, and takes it back."""
+    """Passes time in one campaign, on a server of its own, and takes it back."""
 
     def __init__(self, bench: Bench, campaign: Campaign, port: int, pid: int) -> None:
         self.gm, self.campaign, self.wire, self.pid = (
@@ -104,7 +104,10 @@ def measure(bench: Bench) -> Iterator[Row]:
             yield Row(
                 f"Ten times the {more}: time", ratio, "×", 12, detail=duration(own)
             )
-            detail = f"{most:.0f} MB, of which the run added {most - idle:.0f} against {added:.0f}"
+            detail = (
+                f"{most:.0f} MB, "
+                f"of which the run added {most - idle:.0f} against {added:.0f}"
+            )
             yield Row(
                 f"Ten times the {more}: peak memory",
                 most / peak,
@@ -115,6 +118,6 @@ def measure(bench: Bench) -> Iterator[Row]:
 
 
 def _between_two(year: Clock, tenfold: Clock, weeks: int) -> tuple[float, float]:
-    """A long run against the ordinary ones on either side of it, and its own seconds."""
+    """Return a long run's ratio to the ordinary ones around it, and its seconds."""
     before, own, after = year.run(WEEKS), tenfold.run(weeks), year.run(WEEKS)
     return 2 * own / (before + after), own
