@@ -1,5 +1,7 @@
-"""The server's layers. Django runs as WSGI in a fixed set of threads: under its own ASGI handler each request would
-change threads once per middleware and open a new database connection.
+"""The server's layers.
+
+Django runs as WSGI in a fixed set of threads. Under its own ASGI handler, each request
+would change threads once per middleware and open a new database connection.
 """
 
 import os
@@ -16,17 +18,15 @@ from campaign.hosting.downloads import Downloads, handing_over_downloads
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
 
-django = WSGIMiddleware(
-    cast(Any, handing_over_downloads(get_wsgi_application())), workers=settings.THREADS
-)
+wsgi = handing_over_downloads(get_wsgi_application())
+django = WSGIMiddleware(cast(Any, wsgi), workers=settings.THREADS)
 
-# These read models, which the line above has loaded.
+# These read models, which `get_wsgi_application` has loaded.
 from campaign.hosting.senders import sender_of  # noqa: E402
 from campaign.live.streams import Streams  # noqa: E402
 
-pages: App = Downloads(
-    WholeBodies(cast(App, django), django.executor, sender_of), django.executor
-)
+whole_requests = WholeBodies(cast(App, django), django.executor, sender_of)
+pages: App = Downloads(whole_requests, django.executor)
 
 application = ServeStaticASGI(
     Streams(pages),

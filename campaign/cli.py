@@ -23,13 +23,14 @@ class Sennight(ManagementUtility):
         lines += [
             "",
             f"`{self.prog_name} COMMAND --help` lists a command's options.",
-            f"Django's commands work too, such as changepassword. `{self.prog_name} help --commands` lists them all.",
+            "Django's commands work too, such as changepassword. "
+            f"`{self.prog_name} help --commands` lists them all.",
         ]
         return "\n".join(lines)
 
 
 def _print_in_utf_8() -> None:
-    """Names can be in any script, and on Windows a pipe's own encoding lacks even our minus sign."""
+    """Let output hold any name. On Windows, a pipe lacks even our minus sign."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
@@ -42,7 +43,7 @@ def main() -> None:
         return
     module = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.settings")
     try:
-        # Django would put off a settings error until it could only show it as a traceback.
+        # Left to Django, a settings error would be shown only as a traceback.
         import_module(module)
         Sennight().execute()
     except ImproperlyConfigured as error:
@@ -52,6 +53,8 @@ def main() -> None:
             raise
         sys.exit(
             f"The database cannot be used: {error}\n"
-            "Check DATABASE_URL and SENNIGHT_DATA_DIR. On a new site, `sennight migrate` makes the tables. "
-            "If sennight.sqlite3 is damaged, move it and its -wal file aside, then `sennight restore` a backup."
+            "Check DATABASE_URL and SENNIGHT_DATA_DIR. "
+            "On a new site, `sennight migrate` makes the tables. "
+            "If sennight.sqlite3 is damaged, move it and its -wal file aside, "
+            "then `sennight restore` a backup."
         )

@@ -1,3 +1,5 @@
+"""The templates' environment, and the functions that every template can call."""
+
 from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
@@ -13,17 +15,19 @@ from rules.basics import wording
 
 @lru_cache(maxsize=8192)
 def url(name: str, *args: str | int) -> str:
-    """Remembered, because reversing a URL costs more than drawing the table row that links to it."""
+    """Return a page's address. Reversing one costs more than drawing a row of links."""
     return reverse(name, args=args)
 
 
 def day(when: date) -> str:
-    """A date of the game as it is. A real moment is in UTC until static/js/page.js puts it in the reader's zone."""
+    """Write out a date.
+
+    A real moment is in UTC until static/js/page.js puts it in the reader's zone.
+    """
     written = f"{when.day} {when:%B} {when.year}"
     if isinstance(when, datetime):
-        return Markup('<time datetime="{}">{}</time>').format(
-            when.isoformat(timespec="seconds"), written
-        )
+        moment = when.isoformat(timespec="seconds")
+        return Markup('<time datetime="{}">{}</time>').format(moment, written)
     return written
 
 
@@ -42,7 +46,7 @@ def environment(**options: Any) -> Environment:
         plain=wording.number,
         signed=wording.signed,
         count=wording.count,
+        new_key=new_code,
     )
-    jinja.globals.update(new_key=new_code)
     jinja.filters.update(spoken=wording.spoken)
     return jinja

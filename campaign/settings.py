@@ -1,4 +1,7 @@
-"""Every setting. What a host can change comes from the environment, and is listed in docs/settings.md."""
+"""Every setting.
+
+What a host can change comes from the environment, and is listed in docs/settings.md.
+"""
 
 import difflib
 import ipaddress
@@ -45,12 +48,11 @@ def _wrong(name: str, hint: str) -> ImproperlyConfigured:
 
 def _refuse_misspelt_names() -> None:
     for name in os.environ.keys() - VARIABLES:
-        if name.startswith("SENNIGHT_") and (
-            meant := difflib.get_close_matches(name, VARIABLES, 1, 0.88)
-        ):
-            raise ImproperlyConfigured(
-                f"{name} is not a setting. Did you mean {meant[0]}?"
-            )
+        if not name.startswith("SENNIGHT_"):
+            continue
+        if meant := difflib.get_close_matches(name, VARIABLES, n=1, cutoff=0.88):
+            message = f"{name} is not a setting. Did you mean {meant[0]}?"
+            raise ImproperlyConfigured(message)
 
 
 def _switch(name: str) -> bool:
@@ -63,9 +65,8 @@ def _switch(name: str) -> bool:
 def _threads() -> int:
     value = _text("SENNIGHT_THREADS") or "8"
     if not re.fullmatch(r"[0-9]{1,2}", value) or not 1 <= int(value) <= 64:
-        raise _wrong(
-            "SENNIGHT_THREADS", f"use a whole number from 1 to 64, not {value!r}."
-        )
+        hint = f"use a whole number from 1 to 64, not {value!r}."
+        raise _wrong("SENNIGHT_THREADS", hint)
     return int(value)
 
 
@@ -75,10 +76,13 @@ def _site_url() -> str:
     if url and (not found or int(found[1] or 0) > 65535):
         raise _wrong(
             "SENNIGHT_URL",
-            "give the address that people type, with no path, like https://games.example.org.",
+            "give the address that people type, with no path, "
+            "like https://games.example.org.",
         )
     # Browsers leave the usual port out of the origin that forms are checked against.
-    return url.removesuffix(":443" if url.startswith("https:") else ":80")
+    if url.startswith("https:"):
+        return url.removesuffix(":443")
+    return url.removesuffix(":80")
 
 
 def _allowed_hosts(site_url: str) -> list[str]:
@@ -89,13 +93,8 @@ def _allowed_hosts(site_url: str) -> list[str]:
                 "SENNIGHT_ALLOWED_HOSTS",
                 f"name each host, with no wildcard, scheme or port, not {host!r}.",
             )
-    return [
-        "localhost",
-        "127.0.0.1",
-        "[::1]",
-        *hosts,
-        *re.findall(rf"://({HOST})", site_url),
-    ]
+    hosts += re.findall(rf"://({HOST})", site_url)
+    return ["localhost", "127.0.0.1", "[::1]", *hosts]
 
 
 def _trusted_proxies(https: bool) -> list[str]:
@@ -107,34 +106,32 @@ def _trusted_proxies(https: bool) -> list[str]:
         except ValueError:
             raise _wrong(
                 name,
-                f"list addresses or networks, like 127.0.0.1 or 10.1.0.0/24, not {proxy!r}.",
+                "list addresses or networks, like 127.0.0.1 or 10.1.0.0/24, "
+                f"not {proxy!r}.",
             ) from None
         if network.prefixlen == 0:
             raise _wrong(
                 name,
-                f"{proxy} would let anyone pose as the proxy. Give the proxy's own address.",
+                f"{proxy} would let anyone pose as the proxy. "
+                "Give the proxy's own address.",
             )
     if https and not proxies:
         raise _wrong(
             name,
-            "an https SENNIGHT_URL needs the address of the proxy that serves it, like 127.0.0.1.",
+            "an https SENNIGHT_URL needs the address of the proxy that serves it, "
+            "like 127.0.0.1.",
         )
     return proxies
 
 
 def _data_dir() -> Path:
-    folder = (
-        Path(_text("SENNIGHT_DATA_DIR") or user_data_path("sennight", appauthor=False))
-        .expanduser()
-        .absolute()
-    )
+    chosen = _text("SENNIGHT_DATA_DIR") or user_data_path("sennight", appauthor=False)
+    folder = Path(chosen).expanduser().absolute()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise _wrong(
-            "SENNIGHT_DATA_DIR",
-            f"the folder {folder} cannot be made ({error.strerror}).",
-        ) from None
+        hint = f"the folder {folder} cannot be made ({error.strerror})."
+        raise _wrong("SENNIGHT_DATA_DIR", hint) from None
     return folder
 
 
@@ -155,28 +152,30 @@ def _secret_key(folder: Path) -> str:
                         draft.write_text(secrets.token_urlsafe(50), encoding="ascii")
         key = file.read_text(encoding="latin-1").strip()
     except OSError as error:
-        raise _wrong(
-            "SENNIGHT_DATA_DIR", f"{file} cannot be read or written ({error.strerror})."
-        ) from None
+        hint = f"{file} cannot be read or written ({error.strerror})."
+        raise _wrong("SENNIGHT_DATA_DIR", hint) from None
     if len(key) < 50:
         raise ImproperlyConfigured(
-            f"{file} is damaged. Delete it to get a new key; everyone will sign in again."
+            f"{file} is damaged. "
+            "Delete it to get a new key; everyone will sign in again."
         )
     return key
 
 
 def _sqlite(folder: Path) -> dict[str, Any]:
     file = folder / "sennight.sqlite3"
-    # SQLite would make it readable by all, and the folder may be one that others can open. It reports any failure.
+    # SQLite would make it readable by all, and the folder may be one that others can
+    # open. It reports any failure.
     with suppress(OSError):
         file.touch(mode=0o600, exist_ok=False)
     pragmas = [
         "PRAGMA journal_mode=WAL",
-        # In WAL mode, anything less than FULL can lose a confirmed write to a power cut.
+        # In WAL mode, anything less than FULL can lose a saved write to a power cut.
         "PRAGMA synchronous=FULL",
-        # On macOS a plain sync leaves the write in the drive's cache. Other systems ignore this.
+        # On macOS a plain sync leaves the write in the drive's cache. Other systems
+        # ignore this.
         "PRAGMA fullfsync=ON",
-        # With the usual 2 MB of cache, a long run writes the same index pages over and over.
+        # With the usual 2 MB of cache, a long run keeps rewriting the same index pages.
         "PRAGMA cache_size=-16000",
     ]
     return {
@@ -194,7 +193,8 @@ def _sqlite(folder: Path) -> dict[str, Any]:
 def _postgresql(url: str, threads: int) -> dict[str, Any]:
     wrong = _wrong(
         "DATABASE_URL",
-        "use postgresql://USER:PASSWORD@HOST:5432/NAME, with any punctuation in the password percent-encoded, "
+        "use postgresql://USER:PASSWORD@HOST:5432/NAME, "
+        "with any punctuation in the password percent-encoded, "
         "or leave it unset for SQLite.",
     )
     try:
@@ -205,9 +205,11 @@ def _postgresql(url: str, threads: int) -> dict[str, Any]:
         raise wrong from None
     if not database["NAME"]:
         raise wrong
-    # Every wait has an end, so that a database that is down or stuck gives "not saved" and never a hang.
+    # Every wait has an end, so that a database that is down or stuck gives "not saved"
+    # and never a hang.
     waits = {"connect_timeout": 3, "tcp_user_timeout": 20_000, "keepalives_idle": 10}
-    # Left to think that an index is slow to read, the planner goes through every campaign's history to find one's.
+    # Left to think that an index is slow to read, the planner goes through every
+    # campaign's history to find one's.
     session = {"options": "-c lock_timeout=20s -c random_page_cost=1.1 -c jit=off"}
     pool = {
         "min_size": 1,
@@ -220,6 +222,12 @@ def _postgresql(url: str, threads: int) -> dict[str, Any]:
     return database | {"CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
+def _database(folder: Path, threads: int) -> dict[str, Any]:
+    if url := _text("DATABASE_URL"):
+        return _postgresql(url, threads)
+    return _sqlite(folder)
+
+
 _refuse_misspelt_names()
 DEBUG = _switch("SENNIGHT_DEBUG")
 THREADS = _threads()
@@ -229,11 +237,7 @@ ALLOWED_HOSTS = _allowed_hosts(SITE_URL)
 TRUSTED_PROXIES = _trusted_proxies(HTTPS)
 DATA_DIR = _data_dir()
 SECRET_KEY = _secret_key(DATA_DIR)
-DATABASES = {
-    "default": _postgresql(_text("DATABASE_URL"), THREADS)
-    if _text("DATABASE_URL")
-    else _sqlite(DATA_DIR)
-}
+DATABASES = {"default": _database(DATA_DIR, THREADS)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -246,7 +250,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "campaign.hosting.middleware.PackPages",
+    "campaign.middleware.PackPages",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -255,13 +259,14 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "campaign.hosting.middleware.SiteMiddleware",
+    "campaign.middleware.SiteMiddleware",
 ]
 ROOT_URLCONF = "campaign.urls"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-# A wheel carries the templates and static files inside the package; a checkout has them beside it.
+# A wheel carries the templates and static files inside the package; a checkout has them
+# beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
 PAGES_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 TEMPLATES = [
@@ -313,7 +318,8 @@ CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc or None
 SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if HTTPS else 0
-# HSTS for subdomains, and preloading, would bind the club's other sites. That is not this app's choice to make.
+# HSTS for subdomains, and preloading, would bind the club's other sites. That is not
+# this app's choice to make.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 MAX_BODY_BYTES = 4 * 2**20

@@ -1,4 +1,7 @@
-"""Static files, served compressed from an address that changes with their content, so browsers keep them for good."""
+"""Static files, served compressed.
+
+Their address changes with their content, so browsers can keep them for good.
+"""
 
 import hashlib
 import shutil
@@ -13,7 +16,7 @@ from servestatic.compress import Compressor
 # django-htmx also ships the next major version of htmx, which no page loads.
 UNUSED = [".*", "*-4.js", "*-4.min.js"]
 
-# What every page loads is joined, in this order. One file packs smaller than its parts do.
+# What every page loads is joined in this order, since one file packs smaller.
 STYLES = ("base", "components", "game", "pages")
 SCRIPTS = (
     "page",
@@ -38,9 +41,8 @@ def _files() -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for finder in get_finders():
         for name, storage in finder.list(UNUSED):
-            files.setdefault(
-                Path(name).as_posix(), Path(storage.path(name)).read_bytes()
-            )
+            content = Path(storage.path(name)).read_bytes()
+            files.setdefault(Path(name).as_posix(), content)
     for bundle, parts in BUNDLES.items():
         files[bundle] = b"\n".join(files.pop(part) for part in parts)
     return files
@@ -59,7 +61,7 @@ def static(path: str) -> str:
 
 
 def collect() -> Path:
-    """Copy and compress this edition into the data folder, unless it is already there."""
+    """Copy and compress this edition into the data folder, unless it is there."""
     root: Path = settings.DATA_DIR / "static"
     edition = root / _edition()
     with FileLock(settings.DATA_DIR / "static.lock"):

@@ -1,13 +1,13 @@
 """The whole site in one file, from either database and into either.
 
-A backup is itself a SQLite database. So the automatic snapshots restore the same way, and an old backup is brought up
-to date by the ordinary migrations before its rows are copied in.
+A backup is itself a SQLite database. So the automatic snapshots restore the same way,
+and the ordinary migrations bring an old backup up to date before its rows are copied.
 """
 
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.apps import apps
 from django.conf import settings
@@ -38,11 +38,13 @@ DEADLOCK = "40P01"
 def save(path: Path, progress_bar: ProgressBar = UNWATCHED) -> None:
     if path.exists() and path.stat().st_size and not _is_a_backup(path):
         raise BackupError(
-            f"{path} is already there and is not a backup, so it was left alone. Pick another name."
+            f"{path} is already there and is not a backup, so it was left alone. "
+            "Pick another name."
         )
     if not copies.has_tables(MigrationExecutor(connection)):
         raise BackupError(
-            "This site has never been started, so there is nothing to back up. Check SENNIGHT_DATA_DIR."
+            "This site has never been started, so there is nothing to back up. "
+            "Check SENNIGHT_DATA_DIR."
         )
     with private_draft(path) as draft:
         copies.write_site(draft, progress_bar)
@@ -51,10 +53,8 @@ def save(path: Path, progress_bar: ProgressBar = UNWATCHED) -> None:
 def restore(
     path: Path, *, replace: bool, progress_bar: ProgressBar = UNWATCHED
 ) -> Path | None:
-    """Returns where the data that was replaced has been kept, if there was any."""
-    with tempfile.TemporaryDirectory(
-        dir=settings.DATA_DIR, prefix=".restoring-"
-    ) as scratch:
+    """Load a backup. Returns where the data that it replaced is kept, if any."""
+    with TemporaryDirectory(dir=settings.DATA_DIR, prefix=".restoring-") as scratch:
         copy = Path(scratch) / "backup.sqlite3"
         progress_bar.show("Checking the backup")
         _check_and_copy(path, copy)
@@ -70,27 +70,25 @@ def restore(
                 return _keep_and_replace(backup, replace, progress_bar)
             except (DataError, IntegrityError) as error:
                 raise BackupError(
-                    f"{path} holds a row that does not fit, so nothing was changed: {error}"
+                    f"{path} holds a row that does not fit, "
+                    f"so nothing was changed: {error}"
                 ) from None
 
 
 def _is_a_backup(path: Path) -> bool:
     try:
         with closing(sqlite3.connect(path)) as file:
+            if not _is_ours(file):
+                return False
             # A database that a site is running on is in WAL mode; a backup never is.
-            return _is_ours(file) and file.execute(
-                "PRAGMA journal_mode"
-            ).fetchone() != ("wal",)
+            mode: str = file.execute("PRAGMA journal_mode").fetchone()[0]
+            return mode != "wal"
     except sqlite3.DatabaseError:
         return False
 
 
 def _is_ours(file: sqlite3.Connection) -> bool:
-    return bool(
-        file.execute(
-            "SELECT 1 FROM sqlite_master WHERE name = 'campaign_membership'"
-        ).fetchone()
-    )
+    return copies.has_table(file, "campaign_membership")
 
 
 def _check_and_copy(path: Path, copy: Path) -> None:
@@ -105,7 +103,8 @@ def _check_and_copy(path: Path, copy: Path) -> None:
                 raise BackupError(f"{path} is damaged. Nothing was changed.")
     except sqlite3.DatabaseError as error:
         raise BackupError(
-            f"{path} is damaged, or is not a Sennight backup ({error}). Nothing was changed."
+            f"{path} is damaged, or is not a Sennight backup ({error}). "
+            "Nothing was changed."
         ) from None
 
 
@@ -113,13 +112,17 @@ def _check_and_copy(path: Path, copy: Path) -> None:
 def _keep_and_replace(
     backup: BaseDatabaseWrapper, replace: bool, progress_bar: ProgressBar
 ) -> Path | None:
-    """Under one lock, so that each write is either in the copy that is kept or made on the restored site."""
+    """Take a snapshot and then replace the site, under one lock.
+
+    So each write is either in the snapshot or made on the restored site.
+    """
     _stop_writers()
     kept = None
     if User.objects.exists() or Campaign.objects.exists():
         if not replace:
             raise BackupError(
-                "This site already has accounts or campaigns. Add --replace to overwrite them."
+                "This site already has accounts or campaigns. "
+                "Add --replace to overwrite them."
             )
         kept = snapshots.take("before-restore", progress_bar)
     _replace_everything(backup, progress_bar)
@@ -134,7 +137,7 @@ def _replaced_tables() -> list[Table]:
 
 
 def _stop_writers() -> None:
-    """Until the transaction ends. Pages can still be read."""
+    """Hold off every write until the transaction ends. Pages can still be read."""
     if connection.vendor == "sqlite":
         # Beginning the transaction did it.
         return
@@ -155,17 +158,18 @@ def _replace_everything(backup: BaseDatabaseWrapper, progress_bar: ProgressBar) 
     tables = list(apps.get_app_config("campaign").get_models())
     revisions = list(Campaign.objects.values_list("pk", "revision", "public_revision"))
     with connection.cursor() as cursor:
-        # TRUNCATE would need a stronger lock, and could deadlock with the writers that are waiting.
+        # TRUNCATE would need a stronger lock, and could deadlock with the writers that
+        # are waiting.
         for name in copies.names(_replaced_tables()):
             cursor.execute(f"DELETE FROM {name}")
-        copies.copy_tables(
-            tables, backup, connections["default"], progress_bar, "Restoring"
-        )
+        site = connections["default"]
+        copies.copy_tables(tables, backup, site, progress_bar, "Restoring")
         # Now, because a rollback does not put PostgreSQL's sequences back.
         connection.check_constraints()
         for sql in connection.ops.sequence_reset_sql(no_style(), tables):
             cursor.execute(sql)
-    # A running server knows a campaign's state by its revision, so a number must never come round again.
+    # A running server knows a campaign's state by its revision, so a number must never
+    # come round again.
     for pk, revision, public_revision in revisions:
         Campaign.objects.filter(pk=pk).update(
             revision=Greatest("revision", revision) + 1,

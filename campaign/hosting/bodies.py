@@ -1,4 +1,4 @@
-"""Request bodies are gathered here, on the event loop, before one of Django's few threads is spent on them."""
+"""Gathering a request's body on the event loop, before it takes up a Django thread."""
 
 import asyncio
 import re
@@ -27,57 +27,58 @@ IMPORT_PATH = re.compile(r"/import(/|$)")
 CAMPAIGN_IMPORT_PATHS = ("/import/", "/api/v1/campaigns/import")
 CHUNK = 2**20
 SECONDS_OF_SILENCE = 120
-# A file is gathered, handed to Django, checked and saved, and each of those makes a copy.
+LENGTH_HEADERS = (b"content-length", b"transfer-encoding")
+# A file is copied as it is gathered, handed to Django, checked and saved.
 COPIES_OF_A_FILE = 4
 # An escape, not an escaped backslash followed by "u0000".
 NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
 
 
 def body_limit(path: str) -> int:
-    """A history has no limit, so an exported campaign has none but the disk's."""
+    """Return the most bytes that may be sent to an address."""
     if path in CAMPAIGN_IMPORT_PATHS:
+        # A history has no limit, so an exported campaign has none but the disk's.
         return shutil.disk_usage(gettempdir()).free // COPIES_OF_A_FILE
-    return (
-        settings.MAX_IMPORT_BYTES
-        if IMPORT_PATH.search(path)
-        else settings.MAX_BODY_BYTES
-    )
+    if IMPORT_PATH.search(path):
+        return settings.MAX_IMPORT_BYTES
+    return settings.MAX_BODY_BYTES
 
 
 def holds_nul(json: bytes) -> bool:
-    """PostgreSQL cannot store one."""
+    """Whether JSON text holds a NUL character, which PostgreSQL cannot store."""
     return b"\\u0000" in json and NUL.search(json) is not None
 
 
 class WholeBodies:
-    """Hands on a request once its body is all here, with the true length, which WSGI needs and chunking omits.
+    """Hands on a request once its body is all here, with its true length.
 
-    A body over the limit is left unread; `SiteMiddleware` sees its length and refuses it. A body longer than a form's
+    WSGI needs the length, and a chunked request omits it. A body over the limit is left
+    unread: `SiteMiddleware` sees its length and refuses it. A body longer than a form's
     is taken only from somebody with an account, and from each person one at a time.
     """
 
     def __init__(
         self, app: App, threads: Executor, sender_of: Callable[[Message], int | None]
     ) -> None:
-        self.app, self.threads, self.sender_of = app, threads, sender_of
+        self.app = app
+        self.threads = threads
+        self.sender_of = sender_of
         self.turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if not scope["query_string"].isascii():
-            scope = scope | {
-                "query_string": quote(scope["query_string"], safe=punctuation).encode()
-            }
+            escaped = quote(scope["query_string"], safe=punctuation)
+            scope = scope | {"query_string": escaped.encode()}
         headers = dict(scope["headers"])
-        size, chunked = (
-            int(headers.get(b"content-length", 0)),
-            b"transfer-encoding" in headers,
-        )
+        size = int(headers.get(b"content-length", 0))
+        chunked = b"transfer-encoding" in headers
         if not (size or chunked):
             return await self.app(scope, receive, send)
         limit = body_limit(scope["path"])
         if size > limit:
             return await self.hand_on(scope, BytesIO(), size, send)
-        if (limit if chunked else size) <= settings.MAX_BODY_BYTES:
+        largest_possible = limit if chunked else size
+        if largest_possible <= settings.MAX_BODY_BYTES:
             return await self.gather(scope, receive, send, limit)
         return await self.gather_in_turn(scope, receive, send, limit)
 
@@ -89,7 +90,8 @@ class WholeBodies:
         except Error:
             person = None
         if person is None:
-            # Django needs no body to ask a stranger to sign in, or to say that the database is away.
+            # Django needs no body to ask a stranger to sign in, or to say that the
+            # database is away.
             return await self.hand_on(scope, BytesIO(), 0, send)
         async with self.turns.setdefault(person, asyncio.Lock()):
             return await self.gather(scope, receive, send, limit)
@@ -97,7 +99,7 @@ class WholeBodies:
     async def gather(
         self, scope: Message, receive: Receive, send: Send, limit: int
     ) -> None:
-        """Half a form must not be taken for a whole one, so a body that stops coming goes no further."""
+        """Read a body and hand it on. One that stops coming goes no further."""
         with SpooledTemporaryFile(CHUNK) as body:
             more = True
             while more and body.tell() <= limit:
@@ -125,29 +127,13 @@ class WholeBodies:
                 "more_body": bool(piece) and body.tell() < size,
             }
 
-        kept = [
-            pair
-            for pair in scope["headers"]
-            if pair[0] not in (b"content-length", b"transfer-encoding")
-        ]
-        await self.app(
-            scope | {"headers": [*kept, (b"content-length", b"%d" % size)]},
-            replay,
-            send,
-        )
+        headers = [pair for pair in scope["headers"] if pair[0] not in LENGTH_HEADERS]
+        headers.append((b"content-length", b"%d" % size))
+        await self.app(scope | {"headers": headers}, replay, send)
 
 
 async def _give_up(send: Send) -> None:
-    await send(
-        {
-            "type": "http.response.start",
-            "status": 408,
-            "headers": [(b"connection", b"close")],
-        }
-    )
-    await send(
-        {
-            "type": "http.response.body",
-            "body": b"Nothing was saved, because the request stopped arriving.\n",
-        }
-    )
+    headers = [(b"connection", b"close")]
+    body = b"Nothing was saved, because the request stopped arriving.\n"
+    await send({"type": "http.response.start", "status": 408, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

@@ -1,4 +1,4 @@
-"""Copies the site's rows into a SQLite file and out of one, whichever database the site runs on."""
+"""Copying the site's rows into a SQLite file and out of one, on either database."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -26,19 +26,25 @@ class BackupError(Exception):
 
 
 def from_a_newer_version(executor: MigrationExecutor) -> bool:
+    """Whether the database has had a migration that this code does not know."""
     known = executor.loader.graph.nodes
-    return any(
-        key[0] == "campaign" and key not in known
-        for key in executor.loader.applied_migrations
-    )
+    for app, name in executor.loader.applied_migrations:
+        if app == "campaign" and (app, name) not in known:
+            return True
+    return False
 
 
 def has_tables(executor: MigrationExecutor) -> bool:
     return any(app == "campaign" for app, _ in executor.loader.applied_migrations)
 
 
+def has_table(file: sqlite3.Connection, name: str) -> bool:
+    found = file.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [name])
+    return found.fetchone() is not None
+
+
 def copy_file(source: Path, target: Path) -> None:
-    """One moment of a SQLite database, whoever is writing to it."""
+    """Copy one moment of a SQLite database, whoever is writing to it."""
     with (
         closing(sqlite3.connect(source, timeout=20)) as original,
         closing(sqlite3.connect(target)) as copy,
@@ -50,17 +56,15 @@ def copy_file(source: Path, target: Path) -> None:
 
 @contextmanager
 def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
-    options = {"init_command": "PRAGMA cache_size=-32000"}
+    """Open a SQLite file as one of Django's databases, under the file's name."""
     config = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": path,
-            "OPTIONS": options,
-        }
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "OPTIONS": {"init_command": "PRAGMA cache_size=-32000"},
     }
-    connections[path.name] = backup = PlainSQLite(
-        connections.configure_settings(config)["default"], path.name
-    )
+    with_defaults = connections.configure_settings({"default": config})["default"]
+    backup = PlainSQLite(with_defaults, path.name)
+    connections[path.name] = backup
     try:
         yield backup
     finally:
@@ -69,7 +73,10 @@ def opened(path: Path) -> Iterator[BaseDatabaseWrapper]:
 
 
 def write_site(path: Path, progress_bar: ProgressBar) -> None:
-    """One moment of the site, less its sessions: whoever read a session's key out of a copy could sign in with it."""
+    """Write one moment of the site to a file.
+
+    Sessions are left out, since whoever read a session's key could sign in with it.
+    """
     progress_bar.show("Copying the database")
     database = connections["default"]
     if isinstance(database, SQLite):
@@ -83,44 +90,40 @@ def _write_from_sqlite(database: SQLite, path: Path) -> None:
     database.refuse_if_gone()
     copy_file(database.file, path)
     with closing(sqlite3.connect(path)) as copy:
-        if copy.execute(
-            "SELECT 1 FROM sqlite_master WHERE name = 'django_session'"
-        ).fetchone():
+        if has_table(copy, "django_session"):
             copy.executescript("DELETE FROM django_session; VACUUM")
 
 
 def _write_from_postgresql(path: Path, progress_bar: ProgressBar) -> None:
-    # The site may be a migration or two behind the code, as it is between an upgrade and the next start.
+    # The site may be a migration or two behind the code, as it is between an upgrade
+    # and the next start.
     live = MigrationExecutor(connection)
     if from_a_newer_version(live):
         raise BackupError(
-            "This database was last used by a newer Sennight. Make the backup with that one."
+            "This database was last used by a newer Sennight. "
+            "Make the backup with that one."
         )
-    latest = dict(
-        sorted(
-            key
-            for key in live.loader.applied_migrations
-            if key in live.loader.graph.nodes
-        )
-    )
+    latest = {}
+    for app, migration in sorted(live.loader.applied_migrations):
+        if (app, migration) in live.loader.graph.nodes:
+            latest[app] = migration
+    site = connections["default"]
     with opened(path) as backup:
         state = MigrationExecutor(backup).migrate(list(latest.items()))
         tables = list(state.apps.get_app_config("campaign").get_models())
         with _one_moment(tables), transaction.atomic(backup.alias):
-            copy_tables(
-                tables, connections["default"], backup, progress_bar, "Backing up"
-            )
+            copy_tables(tables, site, backup, progress_bar, "Backing up")
 
 
 @contextmanager
 def _one_moment(tables: list[Table]) -> Iterator[None]:
     if connection.in_atomic_block:
-        # Only a restore asks from inside a transaction, and it has stopped every writer.
+        # Only a restore asks from inside a transaction, and it has stopped all writers.
         yield
         return
     with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        # Taken before the first read, so that no migration changes the later tables meanwhile.
+        # Taken before the first read, so that no migration changes a table meanwhile.
         cursor.execute(f"LOCK TABLE {', '.join(names(tables))} IN ACCESS SHARE MODE")
         yield
 
@@ -136,46 +139,36 @@ def copy_tables(
     progress_bar: ProgressBar,
     stage: str,
 ) -> None:
-    """By plain SQL, since bulk_create would stamp every `created` column with the time of the copy."""
-    done, total = (
-        0,
-        sum(table._base_manager.using(source.alias).count() for table in tables),
-    )
+    """Copy every row by plain SQL, since bulk_create would reset `created` columns."""
+    total = sum(table._base_manager.using(source.alias).count() for table in tables)
+    done = 0
     for table in tables:
-        columns, rows = (
-            [str(field.column) for field in table._meta.concrete_fields],
-            _rows(table, source, target),
-        )
+        columns = [str(field.column) for field in table._meta.concrete_fields]
+        rows = _rows(table, source, target)
         # In batches, because Django's cursor keeps hold of every row of an iterator.
         while batch := list(islice(rows, BATCH)):
             add_rows(table, columns, batch, target.alias)
-            progress_bar.show(stage, done := done + len(batch), total)
+            done += len(batch)
+            progress_bar.show(stage, done, total)
 
 
 def _rows(
     table: Table, source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
 ) -> Iterator[list[Any]]:
-    fields = table._meta.concrete_fields
-    # JSON travels as text: it is quicker, and keeps a JSON null apart from an SQL one.
-    columns = [
-        Cast(f.attname, models.TextField())
-        if isinstance(f, models.JSONField)
-        else f.attname
-        for f in fields
-    ]
-    # The two databases take everything else alike.
-    times = [
-        index
-        for index, field in enumerate(fields)
-        if isinstance(field, models.DateTimeField)
-    ]
-    for row in map(
-        list,
-        table._base_manager.using(source.alias)
-        .order_by("pk")
-        .values_list(*columns)
-        .iterator(BATCH),
-    ):
+    """Yield a table's rows for the target. Only JSON and times need converting."""
+    columns: list[str | Cast] = []
+    times = []
+    for index, field in enumerate(table._meta.concrete_fields):
+        if isinstance(field, models.JSONField):
+            # As text it is quicker, and a JSON null stays apart from an SQL one.
+            columns.append(Cast(field.attname, models.TextField()))
+        else:
+            columns.append(field.attname)
+        if isinstance(field, models.DateTimeField):
+            times.append(index)
+    stored = table._base_manager.using(source.alias).order_by("pk")
+    for values in stored.values_list(*columns).iterator(BATCH):
+        row = list(values)
         for index in times:
             row[index] = target.ops.adapt_datetimefield_value(row[index])
         yield row

@@ -1,7 +1,8 @@
 """Long replies, sent from the event loop at the reader's pace.
 
-A thread is borrowed to write each piece, and only once the last has been taken. So a download that is slow, or paused,
-holds no thread and no database connection, and takes no room on disk for what is still to come.
+A thread is borrowed to write each piece, and only once the last has been taken. So a
+download that is slow, or paused, holds no thread and no database connection, and takes
+no room on disk for what is still to come.
 """
 
 import asyncio
@@ -23,7 +24,11 @@ DOWNLOADS_A_PERSON = 16
 
 
 class Download(StreamingHttpResponse):
-    """Its pieces may each be written in a different thread, so none may leave a query or a transaction open."""
+    """A reply that is written piece by piece.
+
+    Each piece may be written in a different thread, so none may leave a query or a
+    transaction open.
+    """
 
     def __init__(self, pieces: Iterator[bytes], *, person: int, **options: Any) -> None:
         super().__init__(pieces, **options)
@@ -48,7 +53,8 @@ def handing_over_downloads(django: WSGIApplication) -> WSGIApplication:
 
 class Downloads:
     def __init__(self, app: App, threads: Executor) -> None:
-        self.app, self.threads = app, threads
+        self.app = app
+        self.threads = threads
         # Oldest first, each with the event that stops it.
         self.open: dict[Download, asyncio.Event] = {}
 
@@ -64,11 +70,13 @@ class Downloads:
             await self.deliver(handed_over[0], receive, send)
 
     async def deliver(self, download: Download, receive: Receive, send: Send) -> None:
-        # Each keeps its campaign's sheets in memory. The oldest go, as the likeliest to have been forgotten.
-        own = [each for each in self.open if each.person == download.person]
+        # Each keeps its campaign's sheets in memory. The oldest go, as the likeliest to
+        # have been forgotten.
+        own = [other for other in self.open if other.person == download.person]
         for oldest in own[: 1 - DOWNLOADS_A_PERSON]:
             self.open.pop(oldest).set()
-        stopped = self.open[download] = asyncio.Event()
+        stopped = asyncio.Event()
+        self.open[download] = stopped
         listener = asyncio.create_task(_stop_on_disconnect(stopped, receive))
         try:
             await self.pump(download, stopped, send)
@@ -80,7 +88,10 @@ class Downloads:
     async def pump(
         self, download: Download, stopped: asyncio.Event, send: Send
     ) -> None:
-        """A reply that is left unfinished has its connection closed, so the reader knows that it failed."""
+        """Send each piece in turn, until the last or until stopped.
+
+        An unfinished reply has its connection closed, so the reader knows it failed.
+        """
         next_piece = partial(next, iter(download), None)
         stopping = asyncio.create_task(stopped.wait())
         try:
@@ -88,18 +99,14 @@ class Downloads:
             while more and not stopped.is_set():
                 piece = await in_a_thread(self.threads, next_piece)
                 more = piece is not None
-                sending = asyncio.ensure_future(
-                    send(
-                        {
-                            "type": "http.response.body",
-                            "body": piece or b"",
-                            "more_body": more,
-                        }
-                    )
-                )
-                await asyncio.wait(
-                    [sending, stopping], return_when=asyncio.FIRST_COMPLETED
-                )
+                message = {
+                    "type": "http.response.body",
+                    "body": piece or b"",
+                    "more_body": more,
+                }
+                sending = asyncio.ensure_future(send(message))
+                either = [sending, stopping]
+                await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
                 sending.cancel()
         finally:
             stopping.cancel()

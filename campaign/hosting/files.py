@@ -1,3 +1,5 @@
+"""Checking files, and writing them safely."""
+
 import os
 import tempfile
 from collections.abc import Iterator
@@ -8,7 +10,7 @@ Identity = tuple[int, int]
 
 
 def identity(path: Path) -> Identity | None:
-    """What tells the file at `path` from another that takes its name. None if there is no file."""
+    """Return what tells a file from another that takes its name, or None if absent."""
     try:
         status = path.stat()
     except OSError:
@@ -17,7 +19,7 @@ def identity(path: Path) -> Identity | None:
 
 
 def why_read_only(*paths: Path) -> str | None:
-    """A sentence that names the first of these that cannot be written to, if any."""
+    """Return a sentence that names the first of these that is read-only, if any."""
     for path in paths:
         if not os.access(path, os.W_OK):
             return f"{path} is read-only, so nothing could be saved."
@@ -26,7 +28,7 @@ def why_read_only(*paths: Path) -> str | None:
 
 @contextmanager
 def private_draft(path: Path) -> Iterator[Path]:
-    """A file that only its owner can read, which becomes `path` once it is complete and on disk."""
+    """Yield a file that only its owner can read. Once on disk, it becomes `path`."""
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".draft")
     draft = Path(name)
     try:
@@ -42,7 +44,7 @@ def private_draft(path: Path) -> Iterator[Path]:
 
 
 def _sync_folder(folder: Path) -> None:
-    """Puts a new name on disk too. Windows cannot be asked to."""
+    """Put a folder's new names on disk too. Windows cannot be asked to."""
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:

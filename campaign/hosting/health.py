@@ -9,7 +9,7 @@ from campaign.hosting.sqlite.base import DatabaseWrapper as SQLite
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    """A failure becomes a 503, as on any page."""
+    """Answer "ok". A failure becomes a 503, as on any page."""
     database = connections["default"]
     with database.cursor() as cursor:
         if isinstance(database, SQLite):

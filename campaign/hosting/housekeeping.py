@@ -1,4 +1,4 @@
-"""Chores that a running server does by itself, so that nobody has to set up a scheduler."""
+"""Chores that a running server does by itself, so that it needs no scheduler."""
 
 import logging
 import threading

@@ -1,3 +1,5 @@
+"""What is kept out of the server's log."""
+
 import logging
 import re
 from asyncio import CancelledError
@@ -13,6 +15,6 @@ class DiscreetFormatter(logging.Formatter):
 
 
 def is_news(record: logging.LogRecord) -> bool:
-    """False for uvicorn's complaints about the connections that Ctrl-C cuts, as it is meant to."""
+    """Whether to log this. Uvicorn's complaints about what Ctrl-C cuts off are not."""
     cancelled = record.exc_info and isinstance(record.exc_info[1], CancelledError)
     return not cancelled and "graceful shutdown exceeded" not in str(record.msg)

@@ -11,7 +11,7 @@ from campaign.people import tokens
 
 
 def sender_of(scope: dict[str, object]) -> int | None:
-    """The key of the account that the API's token or a page's session belongs to."""
+    """Return the id of the account behind the API's token or a page's session."""
     request = ASGIRequest(scope, BytesIO())
     if request.path.startswith("/api/"):
         _, _, token = request.headers.get("Authorization", "").partition(" ")

@@ -24,7 +24,7 @@ def _folder() -> Path:
 
 
 def _name(occasion: Occasion, moment: datetime) -> str:
-    """Names sort by time, and are fine enough that no snapshot takes the place of another."""
+    """Return a name that sorts by time, and is too exact for two snapshots to share."""
     return f"{occasion}-{moment:%Y-%m-%d-%H%M%S-%f}"
 
 
@@ -41,7 +41,7 @@ def take(occasion: Occasion, progress_bar: ProgressBar = UNWATCHED) -> Path:
 
 
 def _prune(occasion: Occasion, newest: Path) -> None:
-    """Any that are dated after the newest were taken by another clock, and go first."""
+    """Delete the oldest. Any dated after the newest had a wrong clock, and go first."""
     taken = _taken(occasion)
     end = taken.index(newest) + 1
     oldest_first = taken[end:] + taken[:end]
@@ -51,7 +51,8 @@ def _prune(occasion: Occasion, newest: Path) -> None:
 
 def take_daily() -> None:
     now = timezone.now()
-    yesterday, today = _name("daily", now - DAY), _name("daily", now)
+    yesterday = _name("daily", now - DAY)
+    today = _name("daily", now)
     if not any(yesterday < path.stem <= today for path in _taken("daily")):
         take("daily")
     # Left by a server that was stopped in the middle of a snapshot.

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 async def in_a_thread(threads: Executor, step: Callable[[], T]) -> T:
-    """The step waits its turn among the requests, and gives back its database connection as they do."""
+    """Run a step as a request runs: in turn, and giving back its connection after."""
 
     def run() -> T:
         close_old_connections()

@@ -1,0 +1,1 @@
+"""Telling open pages when their campaign has changed."""

@@ -1,7 +1,8 @@
-"""Server-sent events, held open on the event loop with no thread or database connection of their own.
+"""Server-sent events, held open on the event loop with no thread or connection each.
 
-Django authorises a stream as it does any page. One poller in each process then reads the revisions of the watched
-campaigns, which works alike on both databases and with any number of workers.
+Django authorises a stream as it does any page. One poller in each process then reads
+the revisions of the watched campaigns, which works alike on both databases and with any
+number of workers.
 """
 
 import asyncio
@@ -20,7 +21,7 @@ logger = logging.getLogger(__name__)
 # An event says only that there is something to look at, so it has nothing to leak.
 LOOK = b"data: look\n\n"
 BEAT = b"event: beat\ndata: beat\n\n"
-# The list in the ASGI scope to which a view adds a `Watch`, to have its reply held open.
+# A view adds a `Watch` to this list in the ASGI scope, to have its reply held open.
 SCOPE_KEY = "sennight.watches"
 
 POLL_SECONDS = 0.05
@@ -46,26 +47,23 @@ class Streams:
                 # A middleware failed after the view had agreed.
                 watches.clear()
             if watches and "headers" in message:
-                message["headers"] = [
-                    pair for pair in message["headers"] if pair[0] != b"content-length"
-                ]
-            await send(
-                message | {"more_body": True}
-                if watches and "body" in message
-                else message
-            )
+                message["headers"] = _without_length(message["headers"])
+            if watches and "body" in message:
+                message = message | {"more_body": True}
+            await send(message)
 
         await self.app(scope | {SCOPE_KEY: watches}, receive, send_but_keep_open)
         if watches:
             await self.hold(watches[0], receive, send)
 
     async def hold(self, watch: Watch, receive: Receive, send: Send) -> None:
-        # The oldest go, since they are the likeliest to be from a phone that has dropped off the network.
-        for oldest in [each for each in self.open if each.user == watch.user][
-            : 1 - STREAMS_A_PERSON
-        ]:
+        # The oldest go, since they are the likeliest to be from a phone that has
+        # dropped off the network.
+        own = [other for other in self.open if other.user == watch.user]
+        for oldest in own[: 1 - STREAMS_A_PERSON]:
             self.end(oldest)
-        woken = self.open[watch] = asyncio.Event()
+        woken = asyncio.Event()
+        self.open[watch] = woken
         if self.poller is None or self.poller.done():
             self.poller = asyncio.create_task(self.poll())
         listener = asyncio.create_task(self.end_on_disconnect(watch, receive))
@@ -78,9 +76,8 @@ class Streams:
                     break
                 event = LOOK if woken.is_set() else BEAT
                 woken.clear()
-                await send(
-                    {"type": "http.response.body", "body": event, "more_body": True}
-                )
+                message = {"type": "http.response.body", "body": event}
+                await send(message | {"more_body": True})
             await send({"type": "http.response.body", "body": b""})
         finally:
             listener.cancel()
@@ -96,10 +93,17 @@ class Streams:
             woken.set()
 
     async def poll(self) -> None:
-        """Streams stay open through an outage: nothing can change during one, and nothing after it is missed."""
-        loop, checked, failing = asyncio.get_running_loop(), time.monotonic(), False
+        """Wake the streams that have news, for as long as any is open.
+
+        They stay open through an outage: nothing can change during one, and nothing
+        after it is missed.
+        """
+        loop = asyncio.get_running_loop()
+        checked = time.monotonic()
+        failing = False
         while self.open:
-            if check_all := time.monotonic() - checked >= CHECK_ALL_SECONDS:
+            check_all = time.monotonic() - checked >= CHECK_ALL_SECONDS
+            if check_all:
                 checked = time.monotonic()
             try:
                 behind, lapsed = await loop.run_in_executor(
@@ -119,11 +123,15 @@ class Streams:
             await asyncio.sleep(POLL_SECONDS)
 
 
+def _without_length(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
+    return [(name, value) for name, value in headers if name != b"content-length"]
+
+
 def _look(watches: list[Watch], check_all: bool) -> tuple[list[Watch], list[Watch]]:
     try:
         return look(watches, check_all=check_all)
     except Error:
-        # Otherwise each connection that a restart has killed would be found by a poll of its own.
+        # Otherwise it would take a poll to find each connection that a restart killed.
         if pool := getattr(connection, "pool", None):
             pool.check()
         raise

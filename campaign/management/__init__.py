@@ -1,0 +1,1 @@
+"""The `sennight` commands, and what they share."""

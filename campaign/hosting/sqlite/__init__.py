@@ -1,1 +1,1 @@
-"""The database engine that settings name for SQLite. Django looks for its `base` module."""
+"""The database engine for SQLite. Django looks for its `base` module."""

@@ -1,7 +1,8 @@
 """Django's SQLite engine, made to refuse a write that the next start would not find.
 
-SQLite goes on writing to the files that it has open, even after they have been deleted or replaced. So the files are
-looked up by name before each write is committed, which takes no query.
+SQLite goes on writing to the files that it has open, even after they have been deleted
+or replaced. So the files are looked up by name before each write is committed, which
+takes no query.
 """
 
 import sqlite3
@@ -28,7 +29,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.file = Path(self.settings_dict["NAME"])
-        # Django makes its first wrapper as it starts, so every thread holds to the file that was there then.
+        # Django makes its first wrapper as it starts, so every thread holds to the file
+        # that was there then.
         _first_seen.setdefault(self.file, identity(self.file))
         self.journals: dict[Path, Identity | None] = {}
         self.changes_at_begin = 0
@@ -39,7 +41,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         for path, was in expected.items():
             if identity(path) != was:
                 raise OperationalError(
-                    f"{path} has been deleted, moved or replaced. Put it back, or restart Sennight."
+                    f"{path} has been deleted, moved or replaced. "
+                    "Put it back, or restart Sennight."
                 )
 
     def refuse_unless_writable(self) -> None:
@@ -50,10 +53,11 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
         with _connecting:
             # SQLite would make an empty file in place of one that is missing.
-            for each in [self, *_connected]:
-                each.refuse_if_gone()
+            for wrapper in [self, *_connected]:
+                wrapper.refuse_if_gone()
             connection: sqlite3.Connection = super().get_new_connection(conn_params)
-            # The first read opens the journals, which then last for as long as any connection does.
+            # The first read opens the journals, which then last for as long as any
+            # connection does.
             connection.execute("PRAGMA schema_version").close()
             for suffix in ("-wal", "-shm"):
                 journal = Path(f"{self.file}{suffix}")
@@ -70,7 +74,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def _guard_lone_write(
         self, execute: Callable[..., Any], sql: str, *details: Any
     ) -> Any:
-        """Outside a transaction, a statement commits itself."""
+        """Check before a statement outside a transaction, as it commits itself."""
         if not self.connection.in_transaction:
             self.changes_at_begin = self.connection.total_changes
             if not sql.startswith(HARMLESS):
@@ -78,7 +82,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         return execute(sql, *details)
 
     def commit(self) -> None:
-        # A transaction that only read is let through, so that a GM can still export what would be lost.
+        # A transaction that only read is let through, so that a GM can still export
+        # what would be lost.
         if self.connection and self.connection.total_changes != self.changes_at_begin:
             self.refuse_unless_writable()
         super().commit()

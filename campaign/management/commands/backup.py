@@ -23,9 +23,9 @@ class Command(BaseCommand):
         except BackupError as error:
             raise CommandError(error) from None
         except (OSError, sqlite3.Error) as error:
-            raise CommandError(
-                f"{file} was not written: {getattr(error, 'strerror', error)}"
-            ) from None
+            why = getattr(error, "strerror", error)
+            raise CommandError(f"{file} was not written: {why}") from None
         self.stdout.write(
-            f"Saved to {file}. It holds every campaign's secrets and the password hashes, so keep it private."
+            f"Saved to {file}. It holds every campaign's secrets and the password "
+            "hashes, so keep it private."
         )

@@ -24,16 +24,14 @@ class Command(BaseCommand):
 
     def handle(self, *, ruleset: str, user: str | None, **options: Any) -> None:
         call_command("migrate", verbosity=0, interactive=False)
-        gm = (
-            self.find(user)
-            if user
-            else User.objects.filter(is_superuser=True).order_by("pk").first()
-        )
+        gm = self.find_gm(user)
         if gm is None:
             campaign = demos.load_for_the_owner(ruleset=ruleset)
             self.stdout.write(
-                f"“{campaign.name}” is waiting for this site's owner, who has no account yet.\n"
-                "Run `sennight serve` and open the link that it prints. Whoever makes that account is the demo's GM."
+                f"“{campaign.name}” is waiting for this site's owner, "
+                "who has no account yet.\n"
+                "Run `sennight serve` and open the link that it prints. "
+                "Whoever makes that account is the demo's GM."
             )
             return
         campaign = demos.load(user=gm, ruleset=ruleset).campaign
@@ -42,10 +40,14 @@ class Command(BaseCommand):
             f"“{campaign.name}” is on {gm.username}'s home page, and at {address}"
         )
 
-    def find(self, name: str) -> User:
+    def find_gm(self, name: str | None) -> User | None:
+        """Return the account that was named, or else the owner's if there is one."""
+        if not name:
+            return User.objects.filter(is_superuser=True).order_by("pk").first()
         try:
             return User.objects.get_by_natural_key(name)
         except User.DoesNotExist:
             raise CommandError(
-                f"Nobody here is called {name!r}. Leave out --user to give it to the owner."
+                f"Nobody here is called {name!r}. "
+                "Leave out --user to give it to the owner."
             ) from None

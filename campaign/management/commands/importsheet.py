@@ -16,7 +16,10 @@ from rules.editing.imports import NOTHING_NEW
 
 
 class Command(BaseCommand):
-    help = "Import characters, teachers and sources from a CSV, TSV, XLSX or ODS file, or a Foundry actor."
+    help = (
+        "Import characters, teachers and sources from a CSV, TSV, XLSX or ODS file, "
+        "or a Foundry actor."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
@@ -50,20 +53,19 @@ class Command(BaseCommand):
         self, *, campaign_id: str, file: Path, dry_run: bool, **options: Any
     ) -> None:
         seats = Membership.objects.select_related("campaign", "user")
-        seat = seats.filter(
-            campaign_id=campaign_id, campaign__deleted=None, role=Role.GM
-        ).first()
+        seats = seats.filter(campaign_id=campaign_id, campaign__deleted=None)
+        seat = seats.filter(role=Role.GM).first()
         if seat is None:
             raise CommandError(
-                f"There is no campaign “{campaign_id}”. Its id is the part of its address after /c/."
+                f"There is no campaign “{campaign_id}”. "
+                "Its id is the part of its address after /c/."
             )
         try:
             with file.open("rb") as opened:
                 content = opened.read(limits.SHEET_BYTES + 1)
             with TerminalProgressBar() as progress_bar:
-                seen = preview(
-                    load_game(seat.campaign), content, _choices(options), progress_bar
-                )
+                game = load_game(seat.campaign)
+                seen = preview(game, content, _choices(options), progress_bar)
                 if seen.problems:
                     raise Refusal("\n".join(seen.problems))
                 if not dry_run:
@@ -75,27 +77,34 @@ class Command(BaseCommand):
         self._report(seen, dry_run)
 
     def _report(self, seen: Preview, dry_run: bool) -> None:
-        lines = [f"Add {name}: {sheet}" for name, sheet in seen.added]
-        lines += [f"Change {name}: {change}" for name, change in seen.changed]
-        lines += [
-            f"{skill.name} is {'assumed to be ' if skill.assumed else ''}governed by {skill.attribute}."
-            for skill in seen.new_skills
-            if skill.attribute
-        ]
-        lines += [f"Skipped: {each}" for each in seen.skipped]
-        outcome = (
-            "Dry run, so nothing was saved. It would import" if dry_run else "Imported"
-        )
-        lines.append(f"{outcome}: {seen.summary}." if seen.digest else NOTHING_NEW)
+        lines = []
+        for name, sheet in seen.added:
+            lines.append(f"Add {name}: {sheet}")
+        for name, change in seen.changed:
+            lines.append(f"Change {name}: {change}")
+        for skill in seen.new_skills:
+            if skill.attribute:
+                verb = "is assumed to be" if skill.assumed else "is"
+                lines.append(f"{skill.name} {verb} governed by {skill.attribute}.")
+        for skipped in seen.skipped:
+            lines.append(f"Skipped: {skipped}")
+        if not seen.digest:
+            lines.append(NOTHING_NEW)
+        elif dry_run:
+            lines.append(
+                f"Dry run, so nothing was saved. It would import: {seen.summary}."
+            )
+        else:
+            lines.append(f"Imported: {seen.summary}.")
         self.stdout.write("\n".join(lines))
 
 
 def _choices(options: dict[str, Any]) -> dict[str, str]:
-    choices = {
-        f"heading:{key(heading)}": role
-        for role in ("skip", "attribute")
-        for heading in options[role]
-    }
+    """Return the options as the choices that the preview's form would send."""
+    choices = {}
+    for role in ("skip", "attribute"):
+        for heading in options[role]:
+            choices[f"heading:{key(heading)}"] = role
     for pair in options["governs"]:
         skill, _, attribute = pair.rpartition("=")
         if not (skill and attribute):

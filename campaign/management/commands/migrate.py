@@ -27,10 +27,10 @@ def one_at_a_time() -> Iterator[None]:
             yield
         return
     with connection.cursor() as cursor:
-        # Polled, because a plain wait would end at lock_timeout, and another machine's migration may take longer.
-        while not cursor.execute(
-            "SELECT pg_try_advisory_lock(%s)", [ADVISORY_LOCK]
-        ).fetchone()[0]:
+        # Polled, because a plain wait would end at lock_timeout, and another machine's
+        # migration may take longer.
+        try_to_lock = "SELECT pg_try_advisory_lock(%s)"
+        while not cursor.execute(try_to_lock, [ADVISORY_LOCK]).fetchone()[0]:
             time.sleep(0.2)
         try:
             yield
@@ -47,7 +47,7 @@ def refuse_read_only() -> None:
 
 
 class Command(migrate.Command):
-    """Django's own command, made safe for servers that start together, and preceded by a snapshot."""
+    """Django's command, with a snapshot first, and safe when servers start together."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         refuse_read_only()
@@ -55,11 +55,11 @@ class Command(migrate.Command):
             executor = MigrationExecutor(connection)
             if from_a_newer_version(executor):
                 raise CommandError(
-                    "This database was last used by a newer Sennight. Upgrade this one to open it."
+                    "This database was last used by a newer Sennight. "
+                    "Upgrade this one to open it."
                 )
-            changes = options["migration_name"] or executor.migration_plan(
-                executor.loader.graph.leaf_nodes()
-            )
+            latest = executor.loader.graph.leaf_nodes()
+            changes = options["migration_name"] or executor.migration_plan(latest)
             dry_run = options["plan"] or options["check_unapplied"]
             if has_tables(executor) and changes and not dry_run:
                 self.take_snapshot()
@@ -71,6 +71,7 @@ class Command(migrate.Command):
                 snapshot = snapshots.take("before-migration", progress_bar)
         except (OSError, sqlite3.Error) as error:
             raise CommandError(
-                f"The database could not be copied first, so it was not upgraded: {error}"
+                "The database could not be copied first, so it was not upgraded: "
+                f"{error}"
             ) from None
         self.stdout.write(f"Before migrating, the database was copied to {snapshot}")

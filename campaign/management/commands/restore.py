@@ -31,7 +31,7 @@ class Command(BaseCommand):
             raise CommandError(error) from None
         if kept:
             self.stdout.write(f"What was here before is in {kept}")
-        counts = (
-            f"accounts: {User.objects.count()}, campaigns: {Campaign.objects.count()}"
-        )
+        accounts = User.objects.count()
+        campaigns = Campaign.objects.count()
+        counts = f"accounts: {accounts}, campaigns: {campaigns}"
         self.stdout.write(f"Restored ({counts}). Everyone signs in again.")

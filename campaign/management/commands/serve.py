@@ -36,42 +36,50 @@ VIRTUAL_ADAPTERS = (
 
 
 def lan_addresses() -> list[str]:
-    """This computer's addresses, with the one that a phone is most likely to reach first."""
-    found = [
-        (adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS), IPv4Address(ip.ip))
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-        if ip.is_IPv4
-    ]
-    found.sort(
-        key=lambda pair: (
-            pair[0],
-            not pair[1].is_private,
-            not str(pair[1]).startswith("192.168."),
-        )
-    )
-    return [
-        str(address)
-        for _, address in found
-        if not (address.is_loopback or address.is_link_local)
-    ]
+    """Return this computer's addresses, the likeliest for a phone to reach first."""
+    # The lower an address's rank, the likelier it is.
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        virtual = adapter.nice_name.lower().startswith(VIRTUAL_ADAPTERS)
+        for ip in adapter.ips:
+            if not ip.is_IPv4:
+                continue
+            address = IPv4Address(ip.ip)
+            if address.is_loopback or address.is_link_local:
+                continue
+            at_home = str(address).startswith("192.168.")
+            rank = (virtual, not address.is_private, not at_home)
+            ranked.append((rank, str(address)))
+    ranked.sort(key=lambda pair: pair[0])
+    return [address for _, address in ranked]
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(
-                f"Port {port} is in use, perhaps by another Sennight. Stop that program, or add --port {port + 1}."
+                f"Port {port} is in use, perhaps by another Sennight. "
+                f"Stop that program, or add --port {port + 1}."
             ) from None
         raise CommandError(
             f"Cannot listen on {host}, port {port}: {error.strerror}"
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def name_in_url(host: str) -> str:
+    """Return how a browser on this computer names the address that is listened on."""
+    if host == "0.0.0.0":
+        return "127.0.0.1"
+    if host == "::":
+        return "[::1]"
+    if ":" in host:
+        return f"[{host}]"
+    return host
 
 
 def answer_to(addresses: list[str]) -> None:
@@ -81,22 +89,28 @@ def answer_to(addresses: list[str]) -> None:
 
 
 def open_to_lan(port: int) -> list[str]:
-    """Answer to this computer's addresses, and make invite links with the first. Returns them as URLs."""
+    """Answer to this computer's addresses, and return them as URLs.
+
+    Invite links are made with the first.
+    """
     addresses = lan_addresses()
     if not addresses:
         raise CommandError(
-            "This computer is not on a network. Join the players' Wi-Fi, or leave out --lan."
+            "This computer is not on a network. "
+            "Join the players' Wi-Fi, or leave out --lan."
         )
     urls = [f"http://{address}:{port}" for address in addresses]
     answer_to(addresses)
-    os.environ["SENNIGHT_URL"] = settings.SITE_URL = settings.SITE_URL or urls[0]
+    settings.SITE_URL = settings.SITE_URL or urls[0]
+    os.environ["SENNIGHT_URL"] = settings.SITE_URL
     return list(dict.fromkeys([settings.SITE_URL, *urls]))
 
 
 def server_config(workers: int) -> uvicorn.Config:
     loop = "auto"
     if sys.platform == "win32":
-        # The proactor loop stops listening for good if a phone drops off while its connection is being accepted.
+        # The proactor loop stops listening for good if a phone drops off while its
+        # connection is being accepted.
         loop = "asyncio:SelectorEventLoop"
     return uvicorn.Config(
         "campaign.asgi:application",
@@ -110,7 +124,8 @@ def server_config(workers: int) -> uvicorn.Config:
         server_header=False,
         proxy_headers=bool(settings.TRUSTED_PROXIES),
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
-        # Longer than Caddy's two minutes, or it could send a post down a connection just as we close it.
+        # Longer than Caddy's two minutes, or it could send a post down a connection
+        # just as we close it.
         timeout_keep_alive=130,
         timeout_graceful_shutdown=1,
         timeout_worker_healthcheck=30,
@@ -151,9 +166,7 @@ class Command(BaseCommand):
             raise CommandError(f"--workers must be from 1 to 64, not {workers}.")
         listener = listen("0.0.0.0" if lan else host, port)
         port = listener.getsockname()[1]
-        name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host) or (
-            f"[{host}]" if ":" in host else host
-        )
+        name = name_in_url(host)
         answer_to([name])
         local = f"http://{name}:{port}"
         home = settings.SITE_URL or local
@@ -167,26 +180,27 @@ class Command(BaseCommand):
         self.run(listener, workers)
 
     def announce(self, home: str, local: str, lan_urls: list[str]) -> None:
-        lines = [
-            f"Sennight is at {home}/"
-            + ("" if home == local else f" (listening at {local}/)")
-        ]
+        if home == local:
+            lines = [f"Sennight is at {home}/"]
+        else:
+            lines = [f"Sennight is at {home}/ (listening at {local}/)"]
         if lan_urls:
+            best, *others = lan_urls
             picture = io.StringIO()
-            segno.make_qr(f"{lan_urls[0]}/").terminal(picture, compact=True, border=2)
-            lines += [
-                "",
-                f"On a phone on the same network, scan this or open {lan_urls[0]}/",
-                picture.getvalue(),
-            ]
-            lines += [f"If that does not open, try {url}/" for url in lan_urls[1:]]
+            segno.make_qr(f"{best}/").terminal(picture, compact=True, border=2)
+            lines.append("")
+            lines.append(f"On a phone on the same network, scan this or open {best}/")
+            lines.append(picture.getvalue())
+            for url in others:
+                lines.append(f"If that does not open, try {url}/")
         if code := accounts.offer_setup():
             lines += [
                 "",
                 "Make the owner's account here. The link works once, within a day:",
+                f"  {home}{reverse('setup', args=[code])}",
+                "",
             ]
-            lines += [f"  {home}{reverse('setup', args=[code])}", ""]
-        lines += [f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it."]
+        lines.append(f"Its data folder is {settings.DATA_DIR}. Ctrl-C stops it.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
 
@@ -198,5 +212,6 @@ class Command(BaseCommand):
             else:
                 uvicorn.Server(config).run(sockets=[listener])
         sys.stdout.flush()
-        # A normal exit would wait for every request thread. Whatever one has not committed, the database rolls back.
+        # A normal exit would wait for every request thread. Whatever one has not
+        # committed, the database rolls back.
         os._exit(0)

@@ -16,15 +16,13 @@ class Command(BaseCommand):
 
     def handle(self, *, username: str, **options: Any) -> None:
         try:
-            token = tokens.issue(
-                user=User.objects.get_by_natural_key(username),
-                label="From the command line",
-            )
+            user = User.objects.get_by_natural_key(username)
+            token = tokens.issue(user=user, label="From the command line")
         except User.DoesNotExist:
             raise CommandError(f"Nobody here is called {username!r}.") from None
         except Refusal as refusal:
             raise CommandError(refusal) from None
-        self.stderr.write(
-            "This is shown once. It can be revoked on the account page.", str
-        )
+        notice = "This is shown once. It can be revoked on the account page."
+        # Django would colour it as an error.
+        self.stderr.write(notice, style_func=str)
         self.stdout.write(token)

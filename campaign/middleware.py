@@ -1,3 +1,5 @@
+"""What is done around every request, whichever view answers it."""
+
 import logging
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -16,21 +18,26 @@ logger = logging.getLogger(__name__)
 
 
 class PackPages(GZipMiddleware):
-    """Only pages: an event must not wait in a buffer, and downloads and long API replies are not worth the time.
+    """Compresses pages, and nothing else.
 
-    BREACH needs a secret to be sent many times. Django pads each reply at random and masks the CSRF token afresh, a new
-    API token or invite link is shown once, and another site's requests carry no cookie unless they open a window.
+    An event must not wait in a buffer, and downloads and long API replies are not worth
+    the time.
+
+    BREACH needs a secret to be sent many times. Django pads each reply at random and
+    masks the CSRF token afresh, a new API token or invite link is shown once, and
+    another site's requests carry no cookie unless they open a window.
     """
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        is_a_page = response.get("Content-Type", "").startswith("text/html")
-        return super().process_response(request, response) if is_a_page else response
+        if response.get("Content-Type", "").startswith("text/html"):
+            return super().process_response(request, response)
+        return response
 
 
 class SiteMiddleware:
-    """What holds for every request, whichever view answers it."""
+    """Refuses what no view could take, and words the errors that any can meet."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -43,13 +50,13 @@ class SiteMiddleware:
             return errors.bad_request(request)
 
         response = self.get_response(request)
-        if "HTTP_HX_REQUEST" in request.META and response.get(
-            "Location", ""
-        ).startswith(url("login")):
+        from_htmx = "HTTP_HX_REQUEST" in request.META
+        if from_htmx and response.get("Location", "").startswith(url("login")):
             response = _send_to_sign_in(request)
         elif response.status_code == 405:
             response = errors.wrong_method(request, response["Allow"])
-        # The game's forms read their token from the cookie, so a browser that has lost it gets another.
+        # The game's forms read their token from the cookie, so a browser that has lost
+        # it gets another.
         if "CSRF_COOKIE" not in request.META and request.session.session_key:
             get_token(request)
         response.setdefault("Cache-Control", "no-store")
@@ -61,26 +68,25 @@ class SiteMiddleware:
         if not isinstance(error, errors.OUTAGES):
             return None
         logger.error("The database cannot be used: %s", error)
-        # After a restart every pooled connection is dead, and the pool waits longer after each one that it tries.
+        # After a restart every pooled connection is dead, and the pool waits longer
+        # after each one that it tries.
         if pool := getattr(connection, "pool", None):
             pool.check()
         return errors.unavailable(request)
 
 
 def _holds_nul(request: HttpRequest) -> bool:
-    """PostgreSQL cannot even be asked about such text."""
+    """Whether the address or session key holds a NUL, which PostgreSQL cannot take."""
     session_key = request.session.session_key or ""
-    return "\0" in request.path + session_key or "%00" in request.META.get(
-        "QUERY_STRING", ""
-    )
+    query = request.META.get("QUERY_STRING", "")
+    return "\0" in request.path or "\0" in session_key or "%00" in query
 
 
 def _send_to_sign_in(request: HttpRequest) -> HttpResponse:
-    """htmx would follow a redirect and draw the sign-in page inside a fragment; this moves the whole window."""
+    """Move the whole window. After a redirect, htmx would draw the page in a part."""
     try:
         page = urlsplit(request.headers.get("HX-Current-URL", "")).path
     except ValueError:
         page = ""
-    return HttpResponse(
-        status=401, headers={"HX-Redirect": redirect_to_login(page or "/").url}
-    )
+    sign_in = redirect_to_login(page or "/").url
+    return HttpResponse(status=401, headers={"HX-Redirect": sign_in})
