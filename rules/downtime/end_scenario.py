@@ -1,4 +1,4 @@
-"""End scenario: each player character makes the rolls that the adventure earned, now or later."""
+"""End scenario: each player character makes the rolls they earned, now or later."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,9 +17,11 @@ from rules.state.records import OWED, Pending
 
 def end_scenario(context: ActionContext, action: EndScenario[Any]) -> None:
     game = context.game
+    rules = ruleset_of(game)
     if action.from_scenario not in (None, game.calendar.scenario):
         raise Stale(
-            "That scenario has already ended, so nothing more was rolled. The history has its report."
+            "That scenario has already ended, so nothing more was rolled. "
+            "The history has its report."
         )
     if context.weeks_narrated is None:
         refuse_while_undecided(game)
@@ -29,30 +31,24 @@ def end_scenario(context: ActionContext, action: EndScenario[Any]) -> None:
     context.note("scenario", "The scenario is over.")
     release_quietly(context)
     game.put(replace(game.calendar, scenario=game.calendar.scenario + 1))
+
     for character in game.party():
-        owed = ruleset_of(game).set_aside(context, character)
+        owed = rules.set_aside(context, character)
         if owed is None:
             continue
-        character, declared = game.characters[character.id], dice.get(character.id, [])
-        choice = ruleset_of(game).must_choose(context, character, owed, declared)
+        # Setting aside may have changed the character.
+        character = game.characters[character.id]
+        declared = dice.get(character.id, [])
+        choice = rules.must_choose(context, character, owed, declared)
         if choice and not context.dice.replaying:
             _refuse_half_a_choice(action.dice, declared, f"{character.name}: {choice}")
         if choice or character.id in waiting:
-            game.put(
-                Pending(
-                    context.new_id(OWED, character.id),
-                    OWED,
-                    character.id,
-                    "",
-                    game.week,
-                    owed,
-                )
-            )
-            context.note(
-                "owed", choice or "Will make the scenario’s rolls later.", character
-            )
+            id = context.new_id(OWED, character.id)
+            game.put(Pending(id, OWED, character.id, "", game.week, owed))
+            text = choice or "Will make the scenario’s rolls later."
+            context.note("owed", text, character)
         else:
-            ruleset_of(game).close(context, character, owed, declared)
+            rules.close(context, character, owed, declared)
 
 
 def _refuse_half_a_choice(
@@ -60,41 +56,42 @@ def _refuse_half_a_choice(
 ) -> None:
     """Leaving the choice to the player would lose what has been typed for it."""
     for line in declared:
-        if fields := ["faces"] if line.faces else line.declared():
-            raise Refusal(why, f"dice:{dice.index(line)}:{fields[0]}")
+        typed = line.declared()
+        if line.faces:
+            typed = ["faces"]
+        if typed:
+            raise Refusal(why, f"dice:{dice.index(line)}:{typed[0]}")
 
 
 def roll_owed(context: ActionContext, action: RollOwed[Any]) -> None:
+    """Make the rolls that a character put off when a scenario ended."""
     game = context.game
+    rules = ruleset_of(game)
     pending = context.question(action.pending)
     if pending.kind != OWED:
         raise Refusal("That is not a roll left from a scenario.", "pending")
     character = game.characters[pending.character]
-    context.refuse_players_dice(any(each.faces for each in action.dice))
+    context.refuse_players_dice(any(line.faces for line in action.dice))
     declared = _hand_over(context, action.dice).get(character.id, [])
-    if choice := ruleset_of(game).must_choose(
-        context, character, pending.facts, declared
-    ):
+    if choice := rules.must_choose(context, character, pending.facts, declared):
         raise Refusal(choice, "dice")
     game.drop(pending)
-    context.title = (
-        f"{character.name} makes the rolls from week {pending.week}’s scenario"
-    )
-    ruleset_of(game).close(context, character, pending.facts, declared)
+    scenario = f"week {pending.week}’s scenario"
+    context.title = f"{character.name} makes the rolls from {scenario}"
+    rules.close(context, character, pending.facts, declared)
 
 
 def _hand_over(
     context: ActionContext, dice: Sequence[ClosingDice]
 ) -> dict[str, list[ClosingDice]]:
+    """Give the typed faces to the dice. Returns the lines by their character's id."""
+    week = context.game.week
+    largest = ruleset_of(context.game).largest_die
     by_character: dict[str, list[ClosingDice]] = {}
-    for index, typed in enumerate(dice):
-        character = context.character(typed.character, f"dice:{index}:character")
-        label = Label(
-            context.game.week, key(character.name), key(typed.skill or ""), "closing"
-        )
-        largest = ruleset_of(context.game).largest_die
-        context.dice.give(
-            label, typed.faces, largest=largest, field=f"dice:{index}:faces"
-        )
-        by_character.setdefault(character.id, []).append(typed)
+    for index, line in enumerate(dice):
+        prefix = f"dice:{index}"
+        character = context.character(line.character, f"{prefix}:character")
+        label = Label(week, key(character.name), key(line.skill or ""), "closing")
+        context.dice.give(label, line.faces, largest=largest, field=f"{prefix}:faces")
+        by_character.setdefault(character.id, []).append(line)
     return by_character

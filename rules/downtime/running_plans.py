@@ -1,4 +1,4 @@
-"""Downtime plans under way: what a teacher or a source can still do, and how a plan moves on or ends by itself."""
+"""Plans under way: what a teacher or a source can still do, and how plans move on."""
 
 from bisect import bisect
 from collections.abc import Iterable
@@ -19,12 +19,12 @@ def teacher_problem(game: Game, teacher: Character, pool: Pool) -> str:
     if not teacher.active:
         return f"{teacher.name} is {teacher.status}."
     level = game.pool(teacher.id, pool.skill).level
-    return game.rules.teacher_problem(
-        teacher, level, game.characters[pool.character], pool
-    )
+    student = game.characters[pool.character]
+    return game.rules.teacher_problem(teacher, level, student, pool)
 
 
 def source_problem(game: Game, source: Source, pool: Pool) -> str:
+    """Why this source is no use to a student with this pool."""
     if not game.rules.has_sources:
         return "Nothing is learned from sources under these rules."
     if source.retired:
@@ -36,84 +36,97 @@ def source_problem(game: Game, source: Source, pool: Pool) -> str:
 
 def teaches_up_to(game: Game, teacher: Character, pool: Pool) -> int:
     """The first level at which this teacher is no more use to the student."""
+
+    def outgrown_at(level: int) -> bool:
+        return bool(teacher_problem(game, teacher, pool.but(level=level)))
+
+    # Once outgrown, a teacher stays so, which allows a binary search.
     ahead = range(pool.level, game.rules.levels[-1])
-    return pool.level + bisect(
-        ahead,
-        False,
-        key=lambda level: bool(teacher_problem(game, teacher, pool.but(level=level))),
-    )
+    return pool.level + bisect(ahead, False, key=outgrown_at)
 
 
 def in_order(game: Game, plans: Iterable[Plan]) -> list[Plan]:
-    return sorted(
-        plans,
-        key=lambda plan: (
-            key(game.characters[plan.character].name),
-            key(game.skills[plan.skill].name),
-        ),
-    )
+    """The plans by their student's name, then their skill's."""
+
+    def names(plan: Plan) -> tuple[str, str]:
+        student = game.characters[plan.character]
+        skill = game.skills[plan.skill]
+        return key(student.name), key(skill.name)
+
+    return sorted(plans, key=names)
 
 
 def review(context: ActionContext, plan: Plan) -> bool:
-    """Let go of what can teach no more, and start the follow-up when it is due. True if the plan ended."""
+    """Drop what can teach no more, and start the follow-up when it is due.
+
+    True if the plan ended.
+    """
     spent = _spent(context.game, plan)
-    return spent is not None and _move_on(context, *spent)
+    if spent is None:
+        return False
+    what_is_left, why = spent
+    return _move_on(context, what_is_left, why)
 
 
 def _spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
     """If a teacher or a source has no more to give: the plan without them, and why."""
     pool = game.pool(plan.character, plan.skill)
     if plan.until is not None and pool.level >= plan.until:
-        return replace(
-            plan, teacher="", source=""
-        ), f"Reached {game.rules.words.level} {plan.until}."
-    problems = {}
-    if plan.teacher and (
-        problem := teacher_problem(game, game.characters[plan.teacher], pool)
-    ):
-        problems[plan.teacher] = problem
-    if plan.source and (
-        problem := source_problem(game, game.sources[plan.source], pool)
-    ):
-        problems[plan.source] = problem
+        why = f"Reached {game.rules.words.level} {plan.until}."
+        return replace(plan, teacher="", source=""), why
+
+    problems = []
+    if plan.teacher:
+        problem = teacher_problem(game, game.characters[plan.teacher], pool)
+        if problem:
+            plan = replace(plan, teacher="")
+            problems.append(problem)
+    if plan.source:
+        problem = source_problem(game, game.sources[plan.source], pool)
+        if problem:
+            plan = replace(plan, source="")
+            if problem not in problems:
+                problems.append(problem)
     if not problems:
         return None
-    teacher, source = (
-        "" if id in problems else id for id in (plan.teacher, plan.source)
-    )
-    return replace(plan, teacher=teacher, source=source), " ".join(
-        dict.fromkeys(problems.values())
-    )
+    return plan, " ".join(problems)
 
 
 class Lapse(NamedTuple):
-    """A plan that the next week will change before it rolls: why, and what is left of it."""
+    """Why the next week will change a plan before it rolls, and what will be left."""
 
     why: str
     plan: Plan | None
 
 
 def lapses(game: Game, plans: Iterable[Plan]) -> dict[str, Lapse]:
-    """By plan id. Plans are reviewed only as a week begins and ends, and a level can change in between."""
+    """The plans that the next week will change before it rolls, by id.
+
+    Plans are reviewed only as a week begins and ends, but levels change in between.
+    """
     found = {}
     for plan in list(plans):
-        if not game.characters[plan.character].npc and (spent := _spent(game, plan)):
-            savepoint = game.savepoint()
-            review(ActionContext(game, RecordingDice(Random(0))), plan)
-            found[plan.id] = Lapse(spent[1], game.plans.get(plan.id))
-            game.rewind(savepoint)
+        if game.characters[plan.character].npc:
+            continue
+        spent = _spent(game, plan)
+        if spent is None:
+            continue
+        _, why = spent
+        savepoint = game.savepoint()
+        review(ActionContext(game, RecordingDice(Random(0))), plan)
+        found[plan.id] = Lapse(why, game.plans.get(plan.id))
+        game.rewind(savepoint)
     return found
 
 
 def withdraw(context: ActionContext, id: str, why: str) -> None:
-    """A character, skill or source leaves play, and with it every plan that needs it."""
+    """Take a character, skill or source that leaves play out of every plan."""
     game = context.game
-    needing = (
-        plan
-        for plan in game.plans.values()
-        if id in (plan.character, plan.skill) or plan.uses(id)
-    )
-    for plan in in_order(game, needing):
+    affected = []
+    for plan in game.plans.values():
+        if id in (plan.character, plan.skill) or plan.uses(id):
+            affected.append(plan)
+    for plan in in_order(game, affected):
         if id in (plan.character, plan.skill):
             game.drop(plan)
             tell(context, plan, f"{why} The plan ends.")
@@ -122,25 +135,20 @@ def withdraw(context: ActionContext, id: str, why: str) -> None:
 
 
 def lose(context: ActionContext, plan: Plan, lost: str, why: str) -> None:
-    teacher, source, then_teacher, then_source = (
-        "" if id == lost else id for id in plan.means
-    )
-    _move_on(
-        context,
-        Plan(
-            plan.character,
-            plan.skill,
-            teacher,
-            source,
-            plan.until,
-            then_teacher,
-            then_source,
-        ),
-        why,
-    )
+    """Take one teacher or source out of a plan, and out of its follow-up."""
+    if plan.teacher == lost:
+        plan = replace(plan, teacher="")
+    if plan.source == lost:
+        plan = replace(plan, source="")
+    if plan.then_teacher == lost:
+        plan = replace(plan, then_teacher="")
+    if plan.then_source == lost:
+        plan = replace(plan, then_source="")
+    _move_on(context, plan, why)
 
 
 def _move_on(context: ActionContext, plan: Plan, why: str) -> bool:
+    """Go on with what is left of a plan, or else its follow-up. True if it ended."""
     game = context.game
     if not (plan.teacher or plan.source):
         plan = Plan(plan.character, plan.skill, plan.then_teacher, plan.then_source)
@@ -154,7 +162,7 @@ def _move_on(context: ActionContext, plan: Plan, why: str) -> bool:
 
 
 def tell(context: ActionContext, plan: Plan, text: str) -> None:
+    """Write an entry about a plan. An NPC's is secret."""
     student = context.game.characters[plan.character]
-    context.note(
-        "plan", text, student, context.game.skills[plan.skill], secret=student.npc
-    )
+    skill = context.game.skills[plan.skill]
+    context.note("plan", text, student, skill, secret=student.npc)

@@ -1,4 +1,4 @@
-"""What the table is about to roll, found by playing it through and taking it back."""
+"""What the group is about to roll, found by playing it and taking it back."""
 
 from functools import lru_cache
 from itertools import product
@@ -18,7 +18,10 @@ from rules.state.records import Character, Skill
 
 
 class LoadedDice(RecordingDice):
-    """Always the lowest face, or always the highest, but for faces that were typed with a held check."""
+    """Dice that always show their lowest face, or always their highest.
+
+    Faces that were typed with a held check are still used first.
+    """
 
     def __init__(self, *, high: bool) -> None:
         super().__init__(Random())
@@ -27,12 +30,10 @@ class LoadedDice(RecordingDice):
 
     def throw(self, label: Label, roll: Roll) -> Throw:
         self.asked.setdefault(label, roll)
-        self.give(
-            label,
-            roll.sides if self.high else [1] * len(roll.sides),
-            largest=max(roll.sides),
-            field="",
-        )
+        faces = list(roll.sides)
+        if not self.high:
+            faces = [1] * len(roll.sides)
+        self.give(label, faces, largest=max(roll.sides), field="")
         return super().throw(label, roll)
 
 
@@ -40,11 +41,12 @@ class WeeksRoll(NamedTuple):
     student: Character
     skill: Skill
     purpose: str
-    # The teacher's or the source's name, and whether a lesson is tried before this roll.
+    # The teacher's or the source's name.
     means: str
+    # Whether a lesson is tried before this roll.
     second_chance: bool
     roll: Roll
-    # The totals of the dice that succeed, from the lowest to the highest. Empty if none does.
+    # The totals of the dice that succeed, from the lowest. Empty if none does.
     succeeds_on: list[int]
 
 
@@ -55,68 +57,81 @@ class ComingWeek(NamedTuple):
 
 
 def coming_week(game: Game) -> ComingWeek:
-    """Every lesson and study roll that the week can call for, whether the dice go well or badly."""
-    asked: dict[Label, Roll] = {}
-    means: dict[Label, str] = {}
-    for high in (False, True):
-        savepoint, dice = game.savepoint(), LoadedDice(high=high)
-        context = ActionContext(game, dice)
-        release_quietly(context)
-        context.entries.clear()
-        pass_week(context)
-        game.rewind(savepoint)
-        asked |= dice.asked
-        means |= {
-            Label(each.week, key(each.who), key(each.subject), each.kind): each.means
-            for each in context.entries
-        }
+    """Every lesson and study roll that the week can call for, however the dice go."""
+    low_rolls, low_entries = _try_a_week(game, high=False)
+    high_rolls, high_entries = _try_a_week(game, high=True)
+    rolls = _describe(game, low_rolls | high_rolls, low_entries + high_entries)
+
+    rolling = {(roll.student.id, roll.skill.id) for roll in rolls}
+    without_dice = []
+    for entry in high_entries:
+        planned = game.plan(entry.character, entry.skill)
+        if planned and (entry.character, entry.skill) not in rolling:
+            without_dice.append(entry)
+    return ComingWeek(rolls, without_dice)
+
+
+def _try_a_week(game: Game, *, high: bool) -> tuple[dict[Label, Roll], list[Entry]]:
+    """Pass a week with loaded dice and take it back. Returns its rolls and entries."""
+    savepoint = game.savepoint()
+    dice = LoadedDice(high=high)
+    context = ActionContext(game, dice)
+    release_quietly(context)
+    context.entries.clear()
+    pass_week(context)
+    game.rewind(savepoint)
+    return dice.asked, context.entries
+
+
+def _describe(
+    game: Game, asked: dict[Label, Roll], entries: list[Entry]
+) -> list[WeeksRoll]:
+    means = {}
+    for entry in entries:
+        label = Label(entry.week, key(entry.who), key(entry.subject), entry.kind)
+        means[label] = entry.means
     rolls = []
     for label, roll in sorted(asked.items()):
-        student, skill = (
-            game.named(Character, label.character),
-            game.named(Skill, label.skill),
+        student = game.named(Character, label.character)
+        skill = game.named(Skill, label.skill)
+        if not (student and skill):
+            continue
+        has_a_lesson = label._replace(purpose="lesson") in asked
+        described = WeeksRoll(
+            student=student,
+            skill=skill,
+            purpose=label.purpose,
+            means=means[label],
+            second_chance=label.purpose == "study" and has_a_lesson,
+            roll=roll,
+            succeeds_on=_successes(roll),
         )
-        if student and skill:
-            second_chance = (
-                label.purpose == "study" and label._replace(purpose="lesson") in asked
-            )
-            rolls.append(
-                WeeksRoll(
-                    student,
-                    skill,
-                    label.purpose,
-                    means[label],
-                    second_chance,
-                    roll,
-                    _successes(roll),
-                )
-            )
-    rolling = {(each.student.id, each.skill.id) for each in rolls}
-    planned = (
-        entry for entry in context.entries if game.plan(entry.character, entry.skill)
-    )
-    return ComingWeek(
-        rolls,
-        [entry for entry in planned if (entry.character, entry.skill) not in rolling],
-    )
+        rolls.append(described)
+    return rolls
 
 
 @lru_cache(maxsize=1024)
 def _successes(roll: Roll) -> list[int]:
-    throws = product(*(range(1, die + 1) for die in roll.sides))
-    return sorted(
-        {sum(faces) for faces in throws if roll.succeeds(roll.outcome(faces))}
-    )
+    each_die = [range(1, sides + 1) for sides in roll.sides]
+    totals = set()
+    for faces in product(*each_die):
+        if roll.succeeds(roll.outcome(faces)):
+            totals.add(sum(faces))
+    return sorted(totals)
 
 
 def owed_at_the_end(game: Game) -> dict[str, dict[str, Any]]:
-    """By character, what each would roll for if the scenario ended now. Held learning is left applied to `game`."""
+    """What each character would roll for if the scenario ended now, by their id.
+
+    Held learning is left applied to `game`.
+    """
     context = ActionContext(game, LoadedDice(high=False))
     release_quietly(context)
     savepoint = game.savepoint()
-    owed = {
-        character.id: ruleset_of(game).set_aside(context, character)
-        for character in game.party()
-    }
+    owed = {}
+    for character in game.party():
+        rolls = ruleset_of(game).set_aside(context, character)
+        if rolls is not None:
+            owed[character.id] = rolls
     game.rewind(savepoint)
-    return {id: rolls for id, rolls in owed.items() if rolls is not None}
+    return owed

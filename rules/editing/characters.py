@@ -14,42 +14,43 @@ from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.stale_edits import character_values, refuse_if_stale
 from rules.state.game import Game, Named
-from rules.state.records import Character, Pool, Skill, Tally
+from rules.state.records import Change, Character, Pool, Skill, Tally
+
+FATES = {"active": "comes back", "retired": "retires", "dead": "dies"}
+NEEDS_A_REASON = (
+    "Say why the numbers change. It goes in the history, where players can read it."
+)
 
 
 def add_character(context: ActionContext, action: AddCharacter) -> None:
     _refuse_retired_skills(context, action, {})
     character = create(context, action)
+    text = joins(character)
     skills = len(context.game.sheet(character.id))
     words = context.game.rules.words
-    with_skills = (
-        f", with {skills} {words.skill if skills == 1 else words.skills}"
-        if skills
-        else ""
-    )
+    if skills == 1:
+        text += f", with 1 {words.skill}"
+    elif skills:
+        text += f", with {skills} {words.skills}"
     context.title = f"Added {character.name}"
-    context.note(
-        "character",
-        f"Joins the campaign{' as an NPC' if character.npc else ''}{with_skills}.",
-        character,
-    )
+    context.note("character", f"{text}.", character)
+
+
+def joins(character: Character) -> str:
+    """How a new character's entry begins."""
+    if character.npc:
+        return "Joins the campaign as an NPC"
+    return "Joins the campaign"
 
 
 def create(context: ActionContext, action: AddCharacter) -> Character:
     game = context.game
     refuse_taken(game, Character, action.name)
-    limits.keep_within(
-        len(game.characters) + 1,
-        limits.CHARACTERS,
-        "characters in one campaign",
-        "name",
-    )
+    total = len(game.characters) + 1
+    limits.keep_within(total, limits.CHARACTERS, "characters in one campaign", "name")
     tallies = game.rules.starting_tallies(given(game.rules.character_tallies, action))
-    blank = Character(
-        context.id_for(Character.record_type, action.name),
-        action.name,
-        known=not action.npc,
-    ).but(**tallies)
+    id = context.id_for(Character.record_type, action.name)
+    blank = Character(id, action.name, known=not action.npc).but(**tallies)
     return fill_in(context, blank, action)
 
 
@@ -63,131 +64,136 @@ def edit_character(context: ActionContext, action: EditCharacter) -> None:
     savepoint = game.savepoint()
     after = fill_in(context, replace(before, name=action.name or before.name), action)
     changes = game.changes(savepoint)
-    numbers = (before.attributes, before.tallies) != (after.attributes, after.tallies)
-    if not action.reason and (
-        numbers or any(change.record_type == Pool.record_type for change in changes)
-    ):
-        raise Refusal(
-            "Say why the numbers change. It goes in the history, where players can read it.",
-            "reason",
-        )
-    fate = {"active": "comes back", "retired": "retires", "dead": "dies"}[after.status]
-    context.title = (
-        f"Edited {after.name}"
-        if after.status == before.status
-        else f"{after.name} {fate}"
-    )
+    if not action.reason and _numbers_change(before, after, changes):
+        raise Refusal(NEEDS_A_REASON, "reason")
+    if after.status == before.status:
+        context.title = f"Edited {after.name}"
+    else:
+        context.title = f"{after.name} {FATES[after.status]}"
     tell_differences(context, changes, "edit", because=action.reason)
     follow_through(context, before, after)
 
 
+def _numbers_change(before: Character, after: Character, changes: list[Change]) -> bool:
+    if before.attributes != after.attributes or before.tallies != after.tallies:
+        return True
+    return any(change.record_type == Pool.record_type for change in changes)
+
+
 def follow_through(context: ActionContext, before: Character, after: Character) -> None:
-    """What an edit means for plans and open questions."""
-    game = context.game
+    """Bring plans and open questions into line with an edited character."""
     if before.active and not after.active:
-        running_plans.withdraw(context, after.id, f"{after.name} is {after.status}.")
-        drop_questions(context, after.id, f"{after.name} is {after.status}.")
+        why = f"{after.name} is {after.status}."
+        running_plans.withdraw(context, after.id, why)
+        drop_questions(context, after.id, why)
     if after.npc and not before.npc:
         drop_questions(context, after.id, f"{after.name} is now an NPC.")
     if before.npc and not after.npc:
-        for plan in [
-            each for each in game.plans.values() if each.character == after.id
-        ]:
-            make_plans.make_sources_known(context, plan)
+        for plan in list(context.game.plans.values()):
+            if plan.character == after.id:
+                make_plans.make_sources_known(context, plan)
 
 
 def fill_in(context: ActionContext, character: Character, sheet: Sheet) -> Character:
     """Write the fields that were given onto a character, and into the game."""
     game = context.game
-    fields: dict[str, Any] = sheet.model_dump(
-        include={"npc", "known", "status", "notes"}, exclude_none=True
-    )
+    plain_fields = {"npc", "known", "status", "notes"}
+    fields: dict[str, Any] = sheet.model_dump(include=plain_fields, exclude_none=True)
     if "students" in sheet.model_fields_set:
         fields["students"] = sheet.students
-    attributes = character.attributes | {
-        context.attribute(name): value
-        for name, value in (sheet.attributes or {}).items()
-    }
-    fields["attributes"] = {
-        name: value for name, value in attributes.items() if value is not None
-    }
-    limits.keep_within(
-        len(fields["attributes"]),
-        limits.ATTRIBUTES_ON_A_SHEET,
-        "attributes on one sheet",
-        "attributes",
-    )
-    character = replace(character, **fields).but(
-        **given(game.rules.character_tallies, sheet)
-    )
-    character = replace(character, known=character.known or not character.npc)
-    problem = game.rules.character_problem(character)
-    if (
-        problem
-        and getattr(sheet, problem[0]) is not None
-        and not context.dice.replaying
-    ):
-        raise Refusal(problem[1], problem[0])
+    fields["attributes"] = _attributes(context, character, sheet)
+    character = replace(character, **fields)
+    character = character.but(**given(game.rules.character_tallies, sheet))
+    if not character.npc:
+        character = replace(character, known=True)
+
+    if problem := game.rules.character_problem(character):
+        field, why = problem
+        if getattr(sheet, field) is not None and not context.dice.replaying:
+            raise Refusal(why, field)
     game.put(character)
     _fill_in_skills(context, character, sheet)
     return character
 
 
+def _attributes(
+    context: ActionContext, character: Character, sheet: Sheet
+) -> dict[str, int]:
+    """The character's attributes with the sheet's written over them. None removes."""
+    merged: dict[str, int | None] = dict(character.attributes)
+    for name, value in (sheet.attributes or {}).items():
+        merged[context.attribute(name)] = value
+    kept = {name: value for name, value in merged.items() if value is not None}
+    most = limits.ATTRIBUTES_ON_A_SHEET
+    limits.keep_within(len(kept), most, "attributes on one sheet", "attributes")
+    return kept
+
+
 def _refuse_retired_skills(
     context: ActionContext, sheet: Sheet, listed: Container[str]
 ) -> None:
-    """One would be saved, and then be missing from the sheet."""
+    """A retired skill would be saved, and then be missing from the sheet."""
     for name, level in (sheet.skills or {}).items():
         skill = context.game.named(Skill, name)
-        if (
-            skill
-            and level is not None
-            and (skill.id not in listed or context.dice.asks)
-        ):
+        if skill is None or level is None:
+            continue
+        if skill.id not in listed or context.dice.asks:
             context.refuse_if_retired(skill, f"skills:{name}")
 
 
 def _fill_in_skills(context: ActionContext, character: Character, sheet: Sheet) -> None:
     game = context.game
-    columns = {"level": sheet.skills} | {
-        tally.name: getattr(sheet, tally.name) for tally in game.rules.pool_tallies
-    }
+    for name, line in _skill_lines(game, sheet):
+        skill = context.skill(name, sheet.governs.get(name))
+        _fill_in_pool(game, game.pool(character.id, skill.id), name, line)
+
+    listed = len(game.sheet(character.id))
+    most = limits.SKILLS_ON_A_SHEET
+    limits.keep_within(listed, most, "skills on one sheet", "skills")
+    most = limits.LISTED_SKILLS
+    limits.keep_within(len(game.pools), most, "skills across all the sheets", "skills")
+
+
+def _skill_lines(game: Game, sheet: Sheet) -> list[tuple[str, dict[str, Any]]]:
+    """Each skill that the sheet names, with the level and tallies that it gives."""
+    fields = {"level": "skills"}
+    for tally in game.rules.pool_tallies:
+        fields[tally.name] = tally.name
     lines: dict[str, tuple[str, dict[str, Any]]] = {}
-    for column, values in columns.items():
-        for name, value in (values or {}).items():
-            line = lines.setdefault(key(name), (name, {}))[1]
+    for column, field in fields.items():
+        values = getattr(sheet, field) or {}
+        for name, value in values.items():
+            _, line = lines.setdefault(key(name), (name, {}))
             if column in line:
-                raise Refusal(
-                    f"{name} is given twice.",
-                    f"{'skills' if column == 'level' else column}:{name}",
-                )
+                raise Refusal(f"{name} is given twice.", f"{field}:{name}")
             line[column] = value
-    for name, line in lines.values():
-        pool = game.pool(character.id, context.skill(name, sheet.governs.get(name)).id)
-        if line.get("level", 0) is None:
-            game.drop(pool)
-        elif "level" in line or any(line.values()) or pool.id in game.pools:
-            pool = pool.but(**{column: value or 0 for column, value in line.items()})
-            if problem := game.rules.pool_problem(pool):
-                raise Refusal(f"{name}: {problem[1]}", f"{problem[0]}:{name}")
-            game.put(pool)
-    limits.keep_within(
-        len(game.sheet(character.id)),
-        limits.SKILLS_ON_A_SHEET,
-        "skills on one sheet",
-        "skills",
-    )
-    limits.keep_within(
-        len(game.pools), limits.LISTED_SKILLS, "skills across all the sheets", "skills"
-    )
+    return list(lines.values())
+
+
+def _fill_in_pool(game: Game, pool: Pool, name: str, line: dict[str, Any]) -> None:
+    if "level" in line and line["level"] is None:
+        game.drop(pool)
+        return
+    says_something = "level" in line or any(line.values())
+    if not says_something and pool.id not in game.pools:
+        # An empty tally is no reason to list a skill.
+        return
+    numbers = {column: value or 0 for column, value in line.items()}
+    pool = pool.but(**numbers)
+    if problem := game.rules.pool_problem(pool):
+        field, why = problem
+        raise Refusal(f"{name}: {why}", f"{field}:{name}")
+    game.put(pool)
 
 
 def given(tallies: tuple[Tally, ...], action: object) -> dict[str, int]:
-    return {
-        tally.name: value
-        for tally in tallies
-        if (value := getattr(action, tally.name)) is not None
-    }
+    """The values that an action gives for any of these tallies."""
+    values = {}
+    for tally in tallies:
+        value = getattr(action, tally.name)
+        if value is not None:
+            values[tally.name] = value
+    return values
 
 
 def refuse_taken(game: Game, kind: type[Named], name: str, *, but: str = "") -> None:

@@ -1,4 +1,7 @@
-"""Many sheets, sources and skills in one action. What is here already is brought up to date, and nothing is removed."""
+"""Many sheets, sources and skills in one action.
+
+What is here already is brought up to date, and nothing is removed.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +28,8 @@ S = TypeVar("S", bound=EditSkill)
 
 
 class Import(Action, Generic[C, S]):
-    """Adds each character, source and skill, or changes the given fields of the one that has its name."""
+    """Adds each character, source and skill, or changes the given fields of the one
+    that has its name."""
 
     kind: Literal["import"] = "import"
     gains_come_from = "an import"
@@ -51,22 +55,19 @@ def bring_in(context: ActionContext, action: Import[AddCharacter, EditSkill]) ->
     if not context.game.changes(savepoint):
         context.note(IMPORT, NOTHING_NEW, secret=True)
     elif not context.entries:
-        context.note(
-            IMPORT,
-            f"New {context.game.rules.words.skills} join the campaign.",
-            secret=True,
-        )
+        text = f"New {context.game.rules.words.skills} join the campaign."
+        context.note(IMPORT, text, secret=True)
 
 
 @contextmanager
 def _blaming(line: str) -> Iterator[None]:
+    """Make a refusal name the line of the import that caused it."""
     try:
         yield
     except Refusal as refusal:
         errors = refusal.errors or {"name": refusal.message}
-        raise BadInput(
-            {f"{line}:{field}": why for field, why in errors.items()}
-        ) from None
+        by_line = {f"{line}:{field}": why for field, why in errors.items()}
+        raise BadInput(by_line) from None
 
 
 def _character(context: ActionContext, sheet: AddCharacter) -> None:
@@ -74,11 +75,9 @@ def _character(context: ActionContext, sheet: AddCharacter) -> None:
     before = game.named(Character, sheet.name)
     sheet = _hidden_if_it_says_so(sheet, before)
     if before is None:
-        # One line, as for a typed character: how the numbers were reached is not known.
-        joined = characters.create(context, sheet)
-        context.note(
-            IMPORT, f"Joins the campaign{' as an NPC' if joined.npc else ''}.", joined
-        )
+        # It gets one entry, since how the numbers were reached is not known.
+        character = characters.create(context, sheet)
+        context.note(IMPORT, f"{characters.joins(character)}.", character)
         return
     savepoint = game.savepoint()
     _empty_outgrown_pools(context, before, sheet)
@@ -94,36 +93,35 @@ def _hidden_if_it_says_so(
     if sheet.known is not False or sheet.npc:
         return sheet
     if sheet.npc is False or (before and not before.npc):
-        raise Refusal(
-            "A player character cannot be hidden. Make this one an NPC, or known.",
-            "known",
-        )
+        message = "A player character cannot be hidden. Make this one an NPC, or known."
+        raise Refusal(message, "known")
     return sheet.model_copy(update={"npc": True})
 
 
 def _empty_outgrown_pools(
     context: ActionContext, character: Character, sheet: AddCharacter
 ) -> None:
-    """XP was earned towards one level. When the file gives another, only the file can say what XP goes with it."""
+    """Empty each pool whose level the file changes.
+
+    Its XP was earned towards one level. Only the file can say what goes with another.
+    """
     game = context.game
     levels = {key(name): level for name, level in (sheet.skills or {}).items()}
     for pool in list(game.sheet(character.id).values()):
-        if (
-            pool.xp
-            and levels.get(key(game.skills[pool.skill].name), pool.level) != pool.level
-        ):
+        name = key(game.skills[pool.skill].name)
+        if pool.xp and name in levels and levels[name] != pool.level:
             game.put(pool.but(xp=0))
 
 
 def _source(context: ActionContext, fields: AddSource) -> None:
     game = context.game
-    before, savepoint = game.named(Source, fields.name), game.savepoint()
+    before = game.named(Source, fields.name)
+    savepoint = game.savepoint()
     if before is None:
         sources.create_source(context, fields)
         tell_differences(context, game.changes(savepoint), IMPORT)
         return
-    after = sources.fill_in_source(
-        context, replace(before, skill=context.skill(fields.skill).id), fields
-    )
+    skill = context.skill(fields.skill)
+    after = sources.fill_in_source(context, replace(before, skill=skill.id), fields)
     tell_differences(context, game.changes(savepoint), IMPORT, because=BECAUSE)
     sources.follow_through_source(context, before, after)

@@ -1,7 +1,6 @@
 """Adding and editing the campaign's skills."""
 
 from dataclasses import replace
-from typing import Any
 
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key
@@ -19,30 +18,27 @@ from rules.state.records import Skill
 def add_skill(context: ActionContext, action: AddSkill) -> None:
     game = context.game
     refuse_taken(game, Skill, action.name)
-    skill = context.skill(action.name, action.attribute).but(
-        **given(game.rules.skill_tallies, action)
-    )
+    skill = context.skill(action.name, action.attribute)
+    skill = skill.but(**given(game.rules.skill_tallies, action))
     game.put(skill)
     context.title = f"Added {skill.name}"
-    # Players meet a skill on a sheet or a source; until then its name may be a spoiler.
-    governed = f", governed by {skill.attribute}" if skill.attribute else ""
-    context.note("skill", f"Joins the campaign{governed}.", skill=skill, secret=True)
+    text = "Joins the campaign"
+    if skill.attribute:
+        text += f", governed by {skill.attribute}"
+    # Players meet a skill on a sheet or a source. Until then its name may be a spoiler.
+    context.note("skill", f"{text}.", skill=skill, secret=True)
 
 
 def edit_skill(context: ActionContext, action: EditSkill) -> None:
     game = context.game
     before = game.named(Skill, action.skill)
     if before is None:
-        raise Refusal(
-            f"There is no {game.rules.words.skill} called “{action.skill}” here.",
-            "skill",
-        )
+        message = f"There is no {game.rules.words.skill} called “{action.skill}” here."
+        raise Refusal(message, "skill")
     refuse_if_stale(action, skill_values(game, before))
     if action.name:
         refuse_taken(game, Skill, action.name, but=before.id)
-    fields: dict[str, Any] = action.model_dump(
-        include={"name", "retired"}, exclude_none=True
-    )
+    fields = action.model_dump(include={"name", "retired"}, exclude_none=True)
     if action.attribute and game.rules.usual_attribute:
         fields["attribute"] = context.attribute(action.attribute)
     savepoint = game.savepoint()
@@ -52,8 +48,9 @@ def edit_skill(context: ActionContext, action: EditSkill) -> None:
     tell_differences(context, game.changes(savepoint), "edit")
     _follow_the_teaching_skill(context, before, after)
     if after.retired and not before.retired:
-        running_plans.withdraw(context, after.id, f"{after.name} is retired.")
-        drop_questions(context, after.id, f"{after.name} is retired.")
+        why = f"{after.name} is retired."
+        running_plans.withdraw(context, after.id, why)
+        drop_questions(context, after.id, why)
 
 
 def _follow_the_teaching_skill(
@@ -66,9 +63,7 @@ def _follow_the_teaching_skill(
     if after.name != before.name:
         change_options(context, {"teaching_skill": after.name})
     if after.retired != before.retired and rules.teaching_skill:
-        text = (
-            "Teachers now roll without it."
-            if after.retired
-            else "Teachers roll with it again."
-        )
+        text = "Teachers roll with it again."
+        if after.retired:
+            text = "Teachers now roll without it."
         context.note("notice", text, skill=after)

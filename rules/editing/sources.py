@@ -1,7 +1,6 @@
 """Adding and editing the campaign's study sources."""
 
 from dataclasses import replace
-from typing import Any
 
 from rules.basics import limits
 from rules.basics.refusals import Refusal
@@ -29,28 +28,22 @@ def create_source(context: ActionContext, action: AddSource) -> Source:
     if not game.rules.has_sources:
         raise Refusal("This campaign’s rules have no study sources.")
     refuse_taken(game, Source, action.name)
-    limits.keep_within(
-        len(game.sources) + 1, limits.SOURCES, "sources in one campaign", "name"
-    )
-    levels = [
-        level for level in (action.min_level, action.max_level) if level is not None
-    ]
+    total = len(game.sources) + 1
+    limits.keep_within(total, limits.SOURCES, "sources in one campaign", "name")
+    # A source that is given only one end of its range covers that one level.
+    level = action.min_level
+    if level is None:
+        level = action.max_level
     if game.rules.graded_sources:
-        if not levels:
-            raise Refusal(
-                "Give the level, or range of levels, that it covers.", "min_level"
-            )
+        if level is None:
+            message = "Give the level, or range of levels, that it covers."
+            raise Refusal(message, "min_level")
         if action.obscurity is None:
             raise Refusal("Give its obscurity: the target for reading it.", "obscurity")
-    only = levels[0] if levels else 0
     skill = context.skill(action.skill, action.attribute)
-    blank = Source(
-        context.id_for(Source.record_type, action.name),
-        action.name,
-        skill.id,
-        only,
-        only,
-    )
+    id = context.id_for(Source.record_type, action.name)
+    level = level or 0
+    blank = Source(id, action.name, skill.id, min_level=level, max_level=level)
     return fill_in_source(context, blank, action)
 
 
@@ -61,16 +54,13 @@ def edit_source(context: ActionContext, action: EditSource) -> None:
     if action.name:
         refuse_taken(game, Source, action.name, but=before.id)
     savepoint = game.savepoint()
-    skill = (
-        context.skill(action.skill, action.attribute).id
-        if action.skill
-        else before.skill
-    )
-    if skill != before.skill:
-        context.refuse_if_retired(game.skills[skill], "skill")
-    after = fill_in_source(
-        context, replace(before, name=action.name or before.name, skill=skill), action
-    )
+    source = replace(before, name=action.name or before.name)
+    if action.skill:
+        skill = context.skill(action.skill, action.attribute)
+        if skill.id != before.skill:
+            context.refuse_if_retired(skill, "skill")
+        source = replace(source, skill=skill.id)
+    after = fill_in_source(context, source, action)
     context.title = f"Edited {after.name}"
     tell_differences(context, game.changes(savepoint), "edit")
     follow_through_source(context, before, after)
@@ -79,45 +69,43 @@ def edit_source(context: ActionContext, action: EditSource) -> None:
 def follow_through_source(
     context: ActionContext, before: Source, after: Source
 ) -> None:
+    """Bring plans into line with an edited source."""
     if before.known and not after.known:
         _refuse_hiding_what_is_used(context.game, after)
     if after.retired and not before.retired:
         running_plans.withdraw(context, after.id, f"{after.name} is retired.")
     elif after.skill != before.skill:
-        running_plans.withdraw(
-            context, after.id, f"{after.name} is now about something else."
-        )
+        why = f"{after.name} is now about something else."
+        running_plans.withdraw(context, after.id, why)
 
 
 def _refuse_hiding_what_is_used(game: Game, source: Source) -> None:
-    students = [
-        game.characters[plan.character]
-        for plan in game.plans.values()
-        if plan.uses(source.id)
-    ]
-    if names := sorted({student.name for student in students if not student.npc}):
-        raise Refusal(
-            f"{source.name} cannot be hidden while in a plan of {listing(names)}’s.",
-            "known",
-        )
+    readers = set()
+    for plan in game.plans.values():
+        student = game.characters[plan.character]
+        if plan.uses(source.id) and not student.npc:
+            readers.add(student.name)
+    if readers:
+        names = listing(sorted(readers))
+        message = f"{source.name} cannot be hidden while in a plan of {names}’s."
+        raise Refusal(message, "known")
 
 
 def fill_in_source(
     context: ActionContext, source: Source, fields: SourceFields
 ) -> Source:
-    values: dict[str, Any] = fields.model_dump(
+    """Write the fields that were given onto a source, and into the game."""
+    values = fields.model_dump(
         include=set(SourceFields.model_fields), exclude_none=True
     )
     if "readers" in fields.model_fields_set:
         values["readers"] = fields.readers
     source = replace(source, **values)
     if "max_level" in fields.model_fields_set and fields.max_level is None:
-        # With no top level, it covers the one.
+        # With no highest level, it covers only its lowest.
         source = replace(source, max_level=source.min_level)
     if source.min_level > source.max_level:
-        raise Refusal(
-            f"The highest level cannot be below the lowest, {source.min_level}.",
-            "max_level",
-        )
+        message = f"The highest level cannot be below the lowest, {source.min_level}."
+        raise Refusal(message, "max_level")
     context.game.put(source)
     return source

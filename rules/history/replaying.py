@@ -1,8 +1,8 @@
-"""A stored action, made ready to be shown or played again now that names may have changed."""
+"""A stored action, made ready to show or play again after names have changed."""
 
 from typing import Any
 
-from rules.basics.dice import Tape
+from rules.basics.dice import Label, Tape
 from rules.basics.wording import key
 from rules.catalogue import read_action, write_action
 from rules.engine.actions import Action
@@ -12,7 +12,7 @@ from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import HELD, Character, Pending, Skill, Source
 
-# The table of the one thing that each of these adds. Correcting its name renames it.
+# The type of the one record that each of these adds. Correcting its name renames it.
 ADDS = {
     "add_character": Character.record_type,
     "add_skill": Skill.record_type,
@@ -25,7 +25,10 @@ def renaming(game: Game, action: Action, rename: Rename) -> Action:
 
 
 def in_todays_names(game: Game, played: Played, action: Action) -> Action:
-    """`action` is `played` as it was asked for. What it added keeps the name that it was added under."""
+    """Put today's names into `action`, which is `played` as it was asked for.
+
+    What it added keeps the name that it was added under.
+    """
     added = set(_added_by_name(played).values())
     ids = {name: id for name, id in ids_in(played.names).items() if id not in added}
     return renaming(game, action, as_in(game, ids))
@@ -43,38 +46,33 @@ def names_to_ids(game: Game) -> Ids:
 def as_a_replacement(
     game: Game, original: Played, action: Action, today: Ids
 ) -> tuple[Action, Ids]:
-    """Puts an action that was typed with today's names into those of `game`, which has been taken back to then.
+    """Put an action that was typed with today's names into the names of its own time.
 
-    Also returns the ids for what it makes, so that later actions and players' seats still find them.
+    `game` has been taken back to then. Also returns the ids for what the action makes,
+    so that later actions and players' seats still find them.
     """
     added = set(_added_by_name(original).values())
     as_then = as_in(game, today)
-    mentioned: list[tuple[str, str]] = []
+    new: list[tuple[str, str]] = []
 
     def rename(record_type: str, name: str) -> str:
         id = today.get((record_type, key(name)), "")
-        first_used_here = id not in added and id in original.names.get(record_type, {})
-        name = (
-            original.names[record_type][id]
-            if first_used_here
-            else as_then(record_type, name)
-        )
-        mentioned.append((record_type, name))
+        names_used = original.names.get(record_type, {})
+        if id in names_used and id not in added:
+            name = names_used[id]
+        else:
+            name = as_then(record_type, name)
+        if not game.named_in(record_type, name):
+            new.append((record_type, name))
         return name
 
     action = renaming(game, action, rename)
-    ids = ids_to_keep(original)
-    new = [
-        (record_type, name)
-        for record_type, name in mentioned
-        if not game.named_in(record_type, name)
-    ]
-    ids |= _respelt(original, action.kind, new)
+    ids = ids_to_keep(original) | _respelt(original, action.kind, new)
     return action, ids
 
 
 def _respelt(original: Played, kind: str, new: list[tuple[str, str]]) -> Ids:
-    """What the original made under one name, and its replacement makes under another."""
+    """The ids of what the original made, and its replacement makes by another name."""
     made = _made(original)
     named_again = {(record_type, key(name)) for record_type, name in new}
     gone = {name: id for name, id in made.items() if name not in named_again}
@@ -82,7 +80,7 @@ def _respelt(original: Played, kind: str, new: list[tuple[str, str]]) -> Ids:
     for record_type, name in new:
         if (record_type, key(name)) in made:
             continue
-        candidates = [old for old_table, old in gone if old_table == record_type]
+        candidates = [old for old_type, old in gone if old_type == record_type]
         if kind == original.kind and ADDS.get(kind) == record_type:
             old = next(iter(candidates), None)
         else:
@@ -93,6 +91,7 @@ def _respelt(original: Played, kind: str, new: list[tuple[str, str]]) -> Ids:
 
 
 def _made(played: Played) -> Ids:
+    """The ids of the named records that an action made."""
     made = {}
     for record_type, id, before, after in played.changes:
         if before is None and after and "name" in after:
@@ -101,25 +100,24 @@ def _made(played: Played) -> Ids:
 
 
 def _added_by_name(played: Played) -> Ids:
-    """What the action set out to add, rather than a skill that it happened to be the first to use."""
-    return {
-        name: id
-        for name, id in _made(played).items()
-        if name[0] != Skill.record_type or played.kind == "add_skill"
-    }
+    """What the action set out to add. A skill that it only used first is left out."""
+    added = {}
+    for (record_type, name), id in _made(played).items():
+        if record_type != Skill.record_type or played.kind == "add_skill":
+            added[record_type, name] = id
+    return added
 
 
 def ids_to_keep(played: Played) -> Ids:
-    """A held result has no name, so it goes by its character and its number among theirs."""
+    """The id behind each name that an action used, and of each result that it held.
+
+    A held result has no name, so it goes by its character and its number among theirs.
+    """
     ids = ids_in(played.names)
     counts: dict[str, int] = {}
     for record_type, id, before, after in played.changes:
-        if (
-            record_type == Pending.record_type
-            and before is None
-            and after
-            and after["kind"] == HELD
-        ):
+        new_question = record_type == Pending.record_type and before is None
+        if new_question and after and after["kind"] == HELD:
             character = after["character"]
             counts[character] = counts.get(character, 0) + 1
             ids[HELD, f"{character} {counts[character]}"] = id
@@ -128,41 +126,35 @@ def ids_to_keep(played: Played) -> Ids:
 
 def to_play_again(game: Game, played: Played) -> tuple[Action, Tape]:
     """The action and its dice, in the names and the week that the game has now."""
-    rename, weeks_later = as_in(game, ids_in(played.names)), game.week - played.week
-    request = write_action(read_action(ruleset_of(game), played.request), rename)
-    action = read_action(ruleset_of(game), _without_the_absent(game, request)).moved(
-        weeks_later
-    )
-    return action, _tape_in(played.tape, rename, weeks_later)
+    rules = ruleset_of(game)
+    rename = as_in(game, ids_in(played.names))
+    weeks_later = game.week - played.week
+    request = write_action(read_action(rules, played.request), rename)
+    action = read_action(rules, _without_the_absent(game, request))
+    return action.moved(weeks_later), _tape_in(played.tape, rename, weeks_later)
 
 
 def _tape_in(tape: Tape, rename: Rename, weeks_later: int) -> Tape:
-    characters = {
-        name: key(rename(Character.record_type, name))
-        for name in {label.character for label, _ in tape}
-    }
-    skills = {
-        name: key(rename(Skill.record_type, name))
-        for name in {label.skill for label, _ in tape}
-    }
+    """The same dice, with their labels renamed and moved."""
+    # A long run has many labels and few names, so each name is looked up once.
+    characters = {}
+    for name in {label.character for label, _ in tape}:
+        characters[name] = key(rename(Character.record_type, name))
+    skills = {}
+    for name in {label.skill for label, _ in tape}:
+        skills[name] = key(rename(Skill.record_type, name))
     again = []
-    for label, throw in tape:
-        week = label.week + weeks_later
-        again.append(
-            (
-                label._replace(
-                    week=week,
-                    character=characters[label.character],
-                    skill=skills[label.skill],
-                ),
-                throw,
-            )
-        )
+    for (week, character, skill, purpose), throw in tape:
+        label = Label(week + weeks_later, characters[character], skills[skill], purpose)
+        again.append((label, throw))
     return again
 
 
 def _without_the_absent(game: Game, request: dict[str, Any]) -> dict[str, Any]:
-    """Somebody who is no longer in the story needs no dice and no waiting for, and the rest of a group still rolls."""
+    """Leave out the dice of anybody who is no longer there, and do not wait for them.
+
+    The rest of a group still rolls.
+    """
 
     def is_here(line: Any) -> bool:
         name = line["character"] if isinstance(line, dict) else line
@@ -175,6 +167,7 @@ def _without_the_absent(game: Game, request: dict[str, Any]) -> dict[str, Any]:
     for field in ("dice", "wait"):
         if field in request:
             request[field] = list(filter(is_here, request[field]))
-    if rolling := list(filter(is_in_play, request.get("checks", ()))):
+    rolling = list(filter(is_in_play, request.get("checks", ())))
+    if rolling:
         request["checks"] = rolling
     return request

@@ -1,6 +1,7 @@
-"""The real difference that a span of actions made to the sheets. Every summary is drawn from it.
+"""The real difference that a span of actions made to the sheets.
 
-The numbers come from what each action changed, and its lines say how and why.
+Every summary is drawn from it. The numbers come from what each action changed, and its
+lines say how and why.
 """
 
 from collections import defaultdict
@@ -16,7 +17,7 @@ from rules.state.records import Calendar, Character, ChosenOptions, Plan, Pool, 
 EVERY_WEEK = range(1, limits.LAST_WEEK + 1)
 LEVEL = "level"
 ATTRIBUTE = "attributes:"
-# These actions write a sheet down. What first appears in one was brought along, not learned.
+# These actions write a sheet down, so what first appears in one was not learned.
 WRITING_DOWN = ("add_character", "edit_character", "import")
 
 
@@ -35,21 +36,19 @@ class Deed(NamedTuple):
     def weeks(self) -> range:
         """The weeks that a run passed, or the one in which anything else was played."""
         for record_type, _, before, after in self.patches:
-            if (
-                record_type == Calendar.record_type
-                and before
-                and after
-                and "week" in after
-            ):
+            is_calendar = record_type == Calendar.record_type
+            if is_calendar and before and after and "week" in after:
                 return range(before["week"], after["week"])
         return range(self.week, self.week + 1)
 
 
 class Move(NamedTuple):
-    """What one action did to one number. It has no `before` if it was written down, and no `after` if taken off."""
+    """What one action did to one number."""
 
     deed: Deed
+    # None if the number was written down in this action.
     before: int | None
+    # None if it was taken off the sheet.
     after: int | None
     # For a skill's level, the lines in which it moved.
     steps: tuple[Entry, ...] = ()
@@ -93,12 +92,17 @@ class Difference:
 
 
 class Span:
-    """Give `add` each action in the order played. It takes in only the characters of whom a line tells."""
+    """What some actions changed. Give `add` each one in the order played.
+
+    It takes in only the characters whom an action's lines mention.
+    """
 
     def __init__(self, rules: AnyRuleset, weeks: range = EVERY_WEEK) -> None:
-        self.rules, self.weeks = rules, weeks
+        self.rules = rules
+        self.weeks = weeks
+        self._pool_names = [LEVEL] + [tally.name for tally in rules.pool_tallies]
         self.lines: list[Entry] = []
-        # By character and skill, then by name. A character's own numbers have no skill.
+        # By character and skill, then by name. A character's own have no skill.
         self.numbers: dict[tuple[str, str], dict[str, Difference]] = {}
         # The position of the action that added each new character.
         self.joined: dict[str, int] = {}
@@ -107,20 +111,20 @@ class Span:
         self.options: tuple[Fields, Fields] | None = None
         # The line that told of each plan's end.
         self.ended_plans: list[Entry] = []
-        # Whether a run goes beyond the weeks. The ledger knows only its levels week by week.
+        # Whether a run goes beyond the weeks. Only its levels are known week by week.
         self.cuts_a_run = False
 
     def level(self, character: str, skill: str = "") -> Difference | None:
-        """None if it never moved."""
+        """How a skill's level moved, or the character's own. None if it never did."""
         return self.numbers.get((character, skill), {}).get(LEVEL)
 
     def levels(self) -> list[Difference]:
-        """Of every skill that moved."""
-        return [
-            each[LEVEL]
-            for (_, skill), each in self.numbers.items()
-            if skill and LEVEL in each
-        ]
+        """How the level moved, for every skill in which it did."""
+        levels = []
+        for (_, skill), numbers in self.numbers.items():
+            if skill and LEVEL in numbers:
+                levels.append(numbers[LEVEL])
+        return levels
 
     def add(self, deed: Deed) -> None:
         weeks = deed.weeks
@@ -130,6 +134,7 @@ class Span:
             self._add_part(deed)
 
     def _add_part(self, run: Deed) -> None:
+        """Add the weeks of a run that lie within the span."""
         lines = [line for line in run.lines if line.week in self.weeks]
         self.lines += lines
         self.cuts_a_run |= any(line.character for line in lines)
@@ -140,33 +145,31 @@ class Span:
 
     def _add_whole(self, deed: Deed) -> None:
         self.lines += deed.lines
-        steps, open_sheets = _steps_by_pool(deed.lines), _open_sheets(deed)
-        about_plans = {
-            pair(line.character, line.skill): line
-            for line in deed.lines
-            if line.kind == "plan"
-        }
+        steps = _steps_by_pool(deed.lines)
+        open_sheets = _open_sheets(deed)
+        about_plans = _last_line_by_plan(deed.lines)
         for patch in deed.patches:
-            if patch.record_type == ChosenOptions.record_type:
+            record_type = patch.record_type
+            if record_type == ChosenOptions.record_type:
                 self._add_options(patch)
-            elif patch.record_type == Character.record_type and patch.id in open_sheets:
+            elif record_type == Character.record_type and patch.id in open_sheets:
                 self._add_character(deed, patch)
-            elif (
-                patch.record_type == Pool.record_type
-                and patch.id.partition(":")[0] in open_sheets
-            ):
-                self._add_pool(deed, patch, tuple(steps.get(patch.id, ())))
-            elif (
-                patch.record_type == Plan.record_type
-                and patch.after is None
-                and patch.id in about_plans
-            ):
-                self.ended_plans.append(about_plans[patch.id])
+            elif record_type == Pool.record_type:
+                character, _, _ = patch.id.partition(":")
+                if character in open_sheets:
+                    self._add_pool(deed, patch, tuple(steps.get(patch.id, ())))
+            elif record_type == Plan.record_type:
+                ended = patch.after is None
+                if ended and patch.id in about_plans:
+                    self.ended_plans.append(about_plans[patch.id])
 
     def _add_options(self, patch: Patch) -> None:
-        if patch.before and patch.after:
-            first = self.options[0] if self.options else patch.before["values"]
-            self.options = first, patch.after["values"]
+        if not (patch.before and patch.after):
+            return
+        first = patch.before["values"]
+        if self.options:
+            first, _ = self.options
+        self.options = first, patch.after["values"]
 
     def _add_character(self, deed: Deed, patch: Patch) -> None:
         _, id, before, after = patch
@@ -177,31 +180,30 @@ class Span:
         elif "status" in after:
             first, _ = self.statuses.get(id, (before["status"], ""))
             self.statuses[id] = first, after["status"]
-        was, now = self._own_numbers(before or {}), self._own_numbers(after)
+        was = self._own_numbers(before or {})
+        now = self._own_numbers(after)
         for name in was | now:
             start = None if before is None else was.get(name, 0)
             self._note(id, "", name, Move(deed, start, now.get(name, 0)))
 
     def _add_pool(self, deed: Deed, patch: Patch, steps: tuple[Entry, ...]) -> None:
         character, _, skill = patch.id.partition(":")
-        was, now = (
-            self._pool_numbers(patch.before or {}),
-            self._pool_numbers(patch.after or {}),
-        )
+        was = self._pool_numbers(patch.before or {})
+        now = self._pool_numbers(patch.after or {})
         if patch.before is None and deed.kind not in WRITING_DOWN:
-            # It was learned from the skill's base at the time, which only a line remembers.
+            # It rose from the skill's base at the time, which only a line remembers.
             was = dict.fromkeys(now, 0)
-            was[LEVEL] = steps[0].level_before if steps else now[LEVEL]
+            was[LEVEL] = now[LEVEL]
+            if steps:
+                was[LEVEL] = steps[0].level_before
         for name in was | now:
-            self._note(
-                character, skill, name, Move(deed, was.get(name), now.get(name), steps)
-            )
+            move = Move(deed, was.get(name), now.get(name), steps)
+            self._note(character, skill, name, move)
 
     def _own_numbers(self, fields: Fields) -> dict[str, Any]:
-        numbers = {
-            ATTRIBUTE + name: value
-            for name, value in fields.get("attributes", {}).items()
-        }
+        numbers = {}
+        for name, value in fields.get("attributes", {}).items():
+            numbers[ATTRIBUTE + name] = value
         if "tallies" in fields:
             for tally in self.rules.character_tallies:
                 numbers[tally.name] = fields["tallies"].get(tally.name, 0)
@@ -209,7 +211,7 @@ class Span:
 
     def _pool_numbers(self, fields: Fields) -> dict[str, Any]:
         numbers = {}
-        for name in (LEVEL, *(tally.name for tally in self.rules.pool_tallies)):
+        for name in self._pool_names:
             if name in fields:
                 numbers[name] = fields[name]
             elif name not in Pool.own_fields and "tallies" in fields:
@@ -225,6 +227,7 @@ class Span:
 
 
 def _steps_by_pool(lines: list[Entry]) -> dict[str, list[Entry]]:
+    """The lines in which a level moved, by the pool's id."""
     steps: dict[str, list[Entry]] = defaultdict(list)
     for line in lines:
         if line.level_before != line.level_after:
@@ -232,14 +235,19 @@ def _steps_by_pool(lines: list[Entry]) -> dict[str, list[Entry]]:
     return steps
 
 
+def _last_line_by_plan(lines: list[Entry]) -> dict[str, Entry]:
+    last = {}
+    for line in lines:
+        if line.kind == "plan":
+            last[pair(line.character, line.skill)] = line
+    return last
+
+
 def _open_sheets(deed: Deed) -> set[str]:
-    """The characters of whom a line tells, but for any who were hidden until this action."""
-    told_of = {line.character for line in deed.lines}
+    """The characters whom the lines mention, except any who were hidden until now."""
+    mentioned = {line.character for line in deed.lines}
     for record_type, id, before, _ in deed.patches:
-        if (
-            record_type == Character.record_type
-            and before
-            and before.get("known") is False
-        ):
-            told_of.discard(id)
-    return told_of
+        is_character = record_type == Character.record_type
+        if is_character and before and before.get("known") is False:
+            mentioned.discard(id)
+    return mentioned

@@ -1,4 +1,4 @@
-"""Undo and redo. They write back what was recorded, so no ruleset has code for either."""
+"""Undo and redo. They write back what was recorded, so no ruleset has code for them."""
 
 from collections.abc import Sequence
 
@@ -10,14 +10,20 @@ from rules.services import BEGIN
 from rules.state.game import Game
 from rules.state.patches import apply_patches
 
-# These record what was done to the history. They have no changes of their own, and are never replayed.
-UNDO, REDO = REVERSALS = ("undo", "redo")
+# These actions record what was done to the history. They have no changes of their own,
+# and are never replayed.
+UNDO = "undo"
+REDO = "redo"
+REVERSALS = (UNDO, REDO)
 CORRECTIONS = ("correct", "regrade")
 UNCORRECTABLE = (BEGIN, *REVERSALS, *CORRECTIONS)
 
 
 def take_back(game: Game, actions: Sequence[Played]) -> None:
-    """Write back the values from before these actions, which are the latest ones, in the order played."""
+    """Write back the values from before these actions.
+
+    They must be the latest ones, in the order that they were played.
+    """
     for played in reversed(actions):
         apply_patches(game, (patch.reversed() for patch in played.changes))
 
@@ -31,34 +37,36 @@ def reverse(
     out: Sequence[Played],
     back: Sequence[Played],
 ) -> Played:
-    """The actions in `out` leave the end of the story, and those in `back` return to it.
+    """Take back the actions in `out`, and put back those in `back`.
 
-    Usually one of the two is the subject alone. Reversing a correction swaps one telling for the other.
+    Usually one of the two is just the subject, and the other is empty. Reversing a
+    correction swaps the corrected actions for the originals, or the other way round.
     """
     if subject.kind == BEGIN:
         raise Refusal("There is nothing to undo.")
     take_back(game, out)
     for played in back:
         apply_patches(game, played.changes)
-    text = f"{'Took' if action.kind == UNDO else 'Put'} back “{subject.title}”."
-    entries = [entry_about(subject, action.kind, game.week, text)]
+    verb = "Took" if action.kind == UNDO else "Put"
+    text = f"{verb} back “{subject.title}”."
     return Played(
-        id,
-        action.kind,
-        game.week,
-        action.kind.title(),
-        write_action(action),
-        entries,
-        [],
-        [],
-        subject.secret,
+        id=id,
+        kind=action.kind,
+        week=game.week,
+        title=action.kind.title(),
+        request=write_action(action),
+        entries=[entry_about(subject, action.kind, game.week, text)],
+        tape=[],
+        changes=[],
+        secret=subject.secret,
     )
 
 
 def entry_about(played: Played, kind: str, week: int, text: str) -> Entry:
-    """It reaches only people who could see that action."""
-    seen = [entry for entry in played.entries if not entry.secret] or played.entries
-    character = (
-        seen[0].character if seen and all(entry.character for entry in seen) else ""
-    )
+    """An entry about an action, which reaches only people who could see that action."""
+    public = [entry for entry in played.entries if not entry.secret]
+    seen = public or played.entries
+    character = ""
+    if seen and all(entry.character for entry in seen):
+        character = seen[0].character
     return Entry(kind, week, text, character, secret=played.secret)
