@@ -1,4 +1,7 @@
-"""Who has a seat where. What a seat may see and do is in `rules.state.visibility` and on each action."""
+"""Who has a seat where.
+
+What a seat may see is in `rules.state.visibility`. What it may do is on each action.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +15,7 @@ from rules.state.visibility import Viewer, seen_by
 
 
 def seat_of(user: User, campaign_id: str) -> Membership:
-    """To an outsider, a campaign is the same as none."""
+    """Returns the user's seat. To an outsider, the campaign does not exist."""
     seats = Membership.objects.select_related("campaign")
     try:
         seat = seats.get(user=user, campaign_id=campaign_id, campaign__deleted=None)
@@ -28,7 +31,10 @@ def viewer_of(seat: Membership) -> Viewer:
 
 @dataclass
 class CampaignView:
-    """A campaign as one person sees it. Pages, the API and exports read the game through this and nothing else."""
+    """A campaign as one person sees it.
+
+    Pages, the API and exports read the game through this and nothing else.
+    """
 
     seat: Membership
     viewer: Viewer
@@ -55,14 +61,19 @@ class CampaignView:
     def readable(self) -> frozenset[str]:
         """The characters whose sheets and history are open to this person."""
         game = self.game
-        return frozenset(
-            id for id, each in game.characters.items() if self.viewer.reads(game, each)
-        )
+        ids = []
+        for character in game.characters.values():
+            if self.viewer.reads(game, character):
+                ids.append(character.id)
+        return frozenset(ids)
 
     def as_player_of(self, character: str) -> "CampaignView":
-        """What a GM sees with "view as this player": that character's player's view, or a newcomer's."""
-        seats = self.campaign.memberships.values_list("characters", flat=True)
-        played = next((each for each in seats if character in each), [character])
-        return CampaignView(
-            self.seat, Viewer(characters=frozenset(played)), self._whole
-        )
+        """Returns the view of this character's player, or of one who took them now."""
+        played = [character]
+        seats = self.campaign.memberships
+        for characters in seats.values_list("characters", flat=True):
+            if character in characters:
+                played = characters
+                break
+        viewer = Viewer(characters=frozenset(played))
+        return CampaignView(self.seat, viewer, self._whole)

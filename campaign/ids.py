@@ -2,5 +2,5 @@ import secrets
 
 
 def new_id() -> str:
-    """An opaque id: it reveals no count and no order."""
+    """Returns a random id, which reveals no count and no order."""
     return secrets.token_hex(8)

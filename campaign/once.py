@@ -1,7 +1,8 @@
-"""A request that is sent again with the same key is applied once, and gets its first answer.
+"""A request sent again with the same key is applied once, and gets its first answer.
 
-An action keeps its key on its own row, which costs a check no query: see `campaign.services.act`. Every other write
-goes through an `Attempt`, which keeps the key in the same transaction as the write.
+An action keeps its key on its own row, which costs a check no query: see
+`campaign.services.act`. Every other write goes through an `Attempt`, which keeps the
+key in the same transaction as the write.
 """
 
 import secrets
@@ -28,7 +29,7 @@ class KeyReused(Refusal):
 
 @dataclass(frozen=True)
 class Answer:
-    """What it takes to answer a request again. It is stored as it is, so it holds no secret."""
+    """What it takes to answer a request again. It is stored, so it holds no secret."""
 
     campaign: str = ""
     # For a page: where the browser goes, what it is told, and whose session it gets.
@@ -39,7 +40,7 @@ class Answer:
 
 
 def stored_key(user: User | None, key: str) -> str:
-    """Each person's keys are their own. No key is stored as ""."""
+    """Returns a key as it is stored, which is different for each person."""
     if not key:
         return ""
     owner = user.pk if user else ""
@@ -47,16 +48,16 @@ def stored_key(user: User | None, key: str) -> str:
 
 
 def actions_with(user: User, key: str) -> QuerySet[Action]:
-    # The index of keys leaves out the empty ones, and is used only by a query that does too.
+    # The index of keys leaves out the empty ones, and serves only a query that does.
     return Action.objects.filter(key=stored_key(user, key)).exclude(key="")
 
 
 @transaction.atomic
 def was_saved(*, user: User, key: str, campaign_id: str = "") -> bool:
-    """Takes the campaign's lock first, so that a long run still in hand is not reported as unsaved."""
-    Campaign.objects.select_for_update(of=["self"]).filter(
-        pk=campaign_id, memberships__user=user
-    ).exists()
+    """Returns whether this person has saved anything with this key."""
+    # The lock comes first, so that a long run still in hand is not reported as unsaved.
+    locked = Campaign.objects.select_for_update(of=["self"])
+    locked.filter(pk=campaign_id, memberships__user=user).exists()
     if actions_with(user, key).filter(campaign_id=campaign_id).exists():
         return True
     return SavedRequest.objects.filter(pk=stored_key(user, key)).exists()
@@ -79,11 +80,17 @@ class Attempt:
         return self._answer_in(saved)
 
     def once(self, write: Callable[[], Answer]) -> Answer:
-        """Make the write, unless an earlier sending has. A write that raises leaves the key unused."""
+        """Makes the write, unless an earlier sending has.
+
+        A write that raises leaves the key unused.
+        """
         return self._answer_in(self._save(lambda saved: write()))
 
     def secret_once(self, write: Callable[[str], object]) -> str:
-        """The same for a write that makes a secret, such as a token. Only the key can give that secret again."""
+        """Does the same for a write that makes a secret, such as a token.
+
+        Only the key can give that secret again.
+        """
 
         def write_secret(saved: SavedRequest) -> Answer:
             write(self._secret_of(saved))
@@ -100,11 +107,10 @@ class Attempt:
             unkept.answer = asdict(write(unkept))
             return unkept
         _forget_old_keys()
+        key = stored_key(self.user, self.key)
         with transaction.atomic():
-            # A sending that arrives during the first waits here until that one is saved or refused.
-            saved, new = SavedRequest.objects.get_or_create(
-                pk=stored_key(self.user, self.key), defaults=columns
-            )
+            # A second sending waits here until the first is saved or refused.
+            saved, new = SavedRequest.objects.get_or_create(pk=key, defaults=columns)
             if new:
                 saved.answer = asdict(write(saved))
                 saved.save(update_fields=["answer"])
@@ -121,7 +127,7 @@ class Attempt:
             )
 
     def _fingerprint(self) -> str:
-        """Keyed, because a form may hold a password."""
+        """Returns a keyed hash of the request, which may hold a password."""
         return self._signed("fingerprint", self.content)
 
     def _secret_of(self, saved: SavedRequest) -> str:
@@ -129,12 +135,10 @@ class Attempt:
 
     def _signed(self, purpose: str, content: bytes) -> str:
         message = self.key.encode(errors="replace") + b"\0" + content
-        return salted_hmac(
-            f"campaign.once.{purpose}", message, algorithm="sha256"
-        ).hexdigest()
+        salt = f"campaign.once.{purpose}"
+        return salted_hmac(salt, message, algorithm="sha256").hexdigest()
 
 
 def _forget_old_keys() -> None:
-    SavedRequest.objects.filter(
-        made__lte=timezone.now() - timedelta(days=DAYS_A_KEY_IS_KEPT)
-    ).delete()
+    too_old = timezone.now() - timedelta(days=DAYS_A_KEY_IS_KEPT)
+    SavedRequest.objects.filter(made__lte=too_old).delete()

@@ -30,6 +30,7 @@ from rules.history.undo import REVERSALS, UNCORRECTABLE
 Fate = models.Action.Fate
 Actions = QuerySet[models.Action]
 Entries = QuerySet[models.Entry]
+# In the order of `ActionReport`'s fields.
 ACTION_FIELDS = [
     "ref",
     "kind",
@@ -41,6 +42,7 @@ ACTION_FIELDS = [
     "created",
 ]
 JOINED_FIELDS = [f"action__{name}" for name in ACTION_FIELDS]
+REPORT_COLUMNS = ["action", *JOINED_FIELDS, *ENTRY_FIELDS]
 LAST_PAGE = 100_000
 LOG_LINES = 30
 ACTIONS_A_PAGE = 30
@@ -72,10 +74,11 @@ class ActionReport:
 
     @property
     def outcome(self) -> str | None:
-        return next(
-            (entry.outcome or None for entry in self.entries if entry.kind == "check"),
-            None,
-        )
+        """The outcome of its first check, if that has one."""
+        for entry in self.entries:
+            if entry.kind == "check":
+                return entry.outcome or None
+        return None
 
 
 class HistoryFilter(NamedTuple):
@@ -87,17 +90,16 @@ class HistoryFilter(NamedTuple):
     kind: str = ""
 
     def on_entries(self) -> dict[str, Any]:
-        return {
-            name: value
-            for name, value in self._asdict().items()
-            if value and name != "kind"
-        }
+        """Returns the look-ups that narrow the entries."""
+        given = {"character": self.character, "skill": self.skill, "week": self.week}
+        return {name: value for name, value in given.items() if value}
 
     def on_actions(self, view: CampaignView, through: str = "") -> Q:
-        shown = ~Q((f"{through}fate__in", unseen_fates(view)))
-        return (
-            shown & Q((f"{through}kind__in", self.kind.split())) if self.kind else shown
-        )
+        """Returns the condition on actions, which are reached by the path `through`."""
+        condition = ~Q((f"{through}fate__in", unseen_fates(view)))
+        if self.kind:
+            condition &= Q((f"{through}kind__in", self.kind.split()))
+        return condition
 
 
 EVERYTHING = HistoryFilter()
@@ -109,7 +111,8 @@ class Page(NamedTuple):
 
 
 class Log(list[ActionReport]):
-    # What remains of the latest run that stopped early. Weeks passed since, as with real dice, count towards it.
+    # What remains of the latest run that stopped early. Weeks passed since, as with
+    # real dice, count towards it.
     weeks_left = 0
 
 
@@ -119,181 +122,180 @@ class Lately(NamedTuple):
     # Newest first, and the position of the oldest action that they reach.
     entries: list[Entry]
     since: int
-    # All that the latest action says of the character, in order, if that was this week.
+    # What the latest action says of the character, in order, if that was this week.
     latest: list[Entry]
 
 
 def unseen_fates(view: CampaignView) -> list[str]:
-    """A row with one of these fates is left out, because a newer one stands for it."""
-    return [Fate.REPLAYED] if view.gm else [Fate.REPLAYED, Fate.AMENDED]
+    """Returns the fates of rows that are left out, since newer ones stand for them."""
+    if view.gm:
+        return [Fate.REPLAYED]
+    return [Fate.REPLAYED, Fate.AMENDED]
 
 
 def fate_as_told(fate: str) -> str:
-    return Fate.CORRECTED if fate == Fate.AMENDED else fate
+    if fate == Fate.AMENDED:
+        return Fate.CORRECTED
+    return fate
 
 
 def may_see(view: CampaignView, entries: Iterable[Entry]) -> list[Entry]:
+    """Returns those of the entries that are open to this person."""
     if view.gm:
         return list(entries)
-    return [
-        each
-        for each in entries
-        if not each.secret and (not each.character or each.character in view.readable)
-    ]
+    seen = []
+    for entry in entries:
+        if entry.secret:
+            continue
+        if not entry.character or entry.character in view.readable:
+            seen.append(entry)
+    return seen
 
 
 def open_entries(view: CampaignView, character: str | None = None) -> Entries:
-    """The same test as `may_see`, for the database."""
-    entries = (
-        models.Entry.objects.all()
-        if view.gm
-        else models.Entry.objects.filter(secret=False)
-    )
+    """Returns the stored entries that `may_see` would keep, or one character's."""
+    if view.gm:
+        entries = models.Entry.objects.all()
+    else:
+        entries = models.Entry.objects.filter(secret=False)
     if character is None:
-        return (
-            entries if view.gm else entries.filter(character__in=["", *view.readable])
-        )
+        if view.gm:
+            return entries
+        return entries.filter(character__in=["", *view.readable])
     # Given both a list and one of its members, SQLite reads the whole list's history.
-    return (
-        entries.filter(character=character)
-        if view.gm or character in view.readable
-        else entries.none()
-    )
+    if view.gm or character in view.readable:
+        return entries.filter(character=character)
+    return entries.none()
 
 
 def _grouped(entries: Entries, limit: slice = slice(None)) -> list[ActionReport]:
-    return _as_told(entries.values_list("action", *JOINED_FIELDS, *ENTRY_FIELDS)[limit])
+    return _as_reports(entries.values_list(*REPORT_COLUMNS)[limit])
 
 
-def _as_told(rows: Iterable[Sequence[Any]]) -> list[ActionReport]:
-    told: dict[int, ActionReport] = {}
+def _as_reports(rows: Iterable[Sequence[Any]]) -> list[ActionReport]:
+    """Gathers rows of `REPORT_COLUMNS` into one report for each action."""
+    reports: dict[int, ActionReport] = {}
     width = 1 + len(JOINED_FIELDS)
     for row in rows:
-        if row[0] not in told:
-            told[row[0]] = ActionReport(*row[1:width])
-        told[row[0]].entries.append(Entry(*row[width:]))
-    return list(told.values())
+        key = row[0]
+        if key not in reports:
+            reports[key] = ActionReport(*row[1:width])
+        reports[key].entries.append(Entry(*row[width:]))
+    return list(reports.values())
 
 
 def log(view: CampaignView) -> Log:
-    """The latest headlines that still stand. For a GM, the first is what undo would take back."""
+    """Returns the latest headlines that stand. A GM's first is what undo takes back."""
     entries = open_entries(view).filter(
         ~Q(action__kind__in=REVERSALS),
         action__campaign=view.campaign,
         action__fate=Fate.STANDING,
         headline=True,
     )
+    entries = entries.order_by("-action__position", "-action__id", "pk")
     # Asked with the log, since every check's reply needs both.
-    entries = entries.order_by("-action__position", "-action__id", "pk").annotate(
-        aim=_week_aimed_for(view)
-    )
-    rows = list(
-        entries.values_list("action", *JOINED_FIELDS, *ENTRY_FIELDS, "aim")[:LOG_LINES]
-    )
-    found = Log(_as_told(row[:-1] for row in rows))
-    if rows and (aim := rows[0][-1]):
+    entries = entries.annotate(aim=_week_aimed_for(view))
+    rows = list(entries.values_list(*REPORT_COLUMNS, "aim")[:LOG_LINES])
+    found = Log(_as_reports(row[:-1] for row in rows))
+    if not rows:
+        return found
+    if aim := rows[0][-1]:
         found.weeks_left = aim - view.game.week
     return found
 
 
 def _week_aimed_for(view: CampaignView) -> RawSQL:
-    """The week that the latest unfinished run was meant to reach. The ORM would take longer to write it than to ask."""
-    weeks = (
-        "json_extract(r.request, '$.weeks')"
-        if connection.vendor == "sqlite"
-        else "(r.request ->> 'weeks')::int"
-    )
-    # Other kinds of action have a "weeks" that is no number, and PostgreSQL may test conditions in any order.
+    """Returns SQL for the week that the latest unfinished run was meant to reach.
+
+    The ORM would take longer to write this query than the database takes to answer it.
+    """
+    if connection.vendor == "sqlite":
+        weeks = "json_extract(r.request, '$.weeks')"
+    else:
+        weeks = "(r.request ->> 'weeks')::int"
+    # Other kinds of action have a "weeks" that is no number, and PostgreSQL may test
+    # conditions in any order.
     aim = f"r.week + CASE WHEN r.kind = 'pass_time' THEN {weeks} END"
     query = f"""
         SELECT {aim} FROM {models.Action._meta.db_table} r
-        WHERE r.campaign_id = %s AND r.kind = 'pass_time' AND r.fate = %s AND r.week > %s AND {aim} > %s
+        WHERE r.campaign_id = %s AND r.kind = 'pass_time' AND r.fate = %s
+            AND r.week > %s AND {aim} > %s
         ORDER BY r.week DESC LIMIT 1
     """
     now = view.game.week
-    return RawSQL(
-        query,
-        [view.campaign.pk, Fate.STANDING.value, now - limits.WEEKS_IN_A_RUN, now],
-        IntegerField(),
-    )
+    values = [view.campaign.pk, Fate.STANDING.value, now - limits.WEEKS_IN_A_RUN, now]
+    return RawSQL(query, values, IntegerField())
 
 
 def history(
     view: CampaignView, history_filter: HistoryFilter = EVERYTHING, page: int = 1
 ) -> Page:
-    """Newest first, with what was undone, corrected or withdrawn. Without a narrowing, headlines only."""
+    """Returns a page of actions, newest first, with those that were struck.
+
+    Unless the filter narrows the entries, only headlines are given.
+    """
     narrowed = history_filter.on_entries()
-    wanted = open_entries(view, history_filter.character or None).filter(
-        **narrowed or {"headline": True}
-    )
-    find = (
-        _page_by_entries if narrowed and not history_filter.week else _page_by_actions
-    )
-    entries, more = find(
-        view,
-        wanted,
-        history_filter,
-        slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1),
-    )
+    lookups = narrowed or {"headline": True}
+    wanted = open_entries(view, history_filter.character or None).filter(**lookups)
+    # One more than a page, to learn whether there is another.
+    limit = slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1)
+    if narrowed and not history_filter.week:
+        entries, more = _page_by_entries(view, wanted, history_filter, limit)
+    else:
+        entries, more = _page_by_actions(view, wanted, history_filter, limit)
     if narrowed:
-        entries = entries.alias(
-            line=Window(RowNumber(), partition_by=F("action"), order_by="pk")
-        )
-        entries = entries.filter(line__lte=LINES_AN_ACTION + 1)
-    items = _grouped(entries.order_by("-position", "-action_id", "pk"))
-    for told in items:
-        told.cut_short = len(told.entries) > LINES_AN_ACTION
-        del told.entries[LINES_AN_ACTION:]
-    return Page(items, more)
+        line = Window(RowNumber(), partition_by=F("action"), order_by="pk")
+        entries = entries.alias(line=line).filter(line__lte=LINES_AN_ACTION + 1)
+    reports = _grouped(entries.order_by("-position", "-action_id", "pk"))
+    for action in reports:
+        action.cut_short = len(action.entries) > LINES_AN_ACTION
+        del action.entries[LINES_AN_ACTION:]
+    return Page(reports, more)
 
 
 def _page_by_actions(
-    view: CampaignView, wanted: Entries, history_filter: HistoryFilter, span: slice
+    view: CampaignView, wanted: Entries, history_filter: HistoryFilter, limit: slice
 ) -> tuple[Entries, bool]:
-    actions = (
-        _could_tell_of(view.campaign, history_filter.week)
-        if history_filter.week
-        else view.campaign.actions.all()
-    )
-    actions = actions.filter(
-        history_filter.on_actions(view), Exists(wanted.filter(action=OuterRef("pk")))
-    )
-    ids = list(actions.order_by("-position", "-pk").values_list("pk", flat=True)[span])
-    return wanted.filter(action__in=ids[:ACTIONS_A_PAGE]), len(ids) > ACTIONS_A_PAGE
+    """Returns a page's entries, and whether more follow, by going through actions."""
+    if history_filter.week:
+        actions = _could_tell_of(view.campaign, history_filter.week)
+    else:
+        actions = view.campaign.actions.all()
+    has_a_line = Exists(wanted.filter(action=OuterRef("pk")))
+    actions = actions.filter(history_filter.on_actions(view), has_a_line)
+    newest_first = actions.order_by("-position", "-pk").values_list("pk", flat=True)
+    keys = list(newest_first[limit])
+    more = len(keys) > ACTIONS_A_PAGE
+    return wanted.filter(action__in=keys[:ACTIONS_A_PAGE]), more
 
 
 def _page_by_entries(
-    view: CampaignView, wanted: Entries, history_filter: HistoryFilter, span: slice
+    view: CampaignView, wanted: Entries, history_filter: HistoryFilter, limit: slice
 ) -> tuple[Entries, bool]:
-    """Off the character's or the skill's index, so that a rare one is found without going through every action.
+    """Returns the same from the character's or the skill's index.
 
-    That index knows only positions, so a corrected action and its replacement count as one.
+    So a rare one is found without going through every action. That index knows only
+    positions, so a corrected action and its replacement count as one.
     """
-    wanted = wanted.filter(
-        history_filter.on_actions(view, "action__"), campaign=view.campaign
-    )
-    positions = list(
-        wanted.order_by("-position").values_list("position", flat=True).distinct()[span]
-    )
-    return wanted.filter(position__in=positions[:ACTIONS_A_PAGE]), len(
-        positions
-    ) > ACTIONS_A_PAGE
+    shown = history_filter.on_actions(view, "action__")
+    wanted = wanted.filter(shown, campaign=view.campaign)
+    newest_first = wanted.order_by("-position").values_list("position", flat=True)
+    positions = list(newest_first.distinct()[limit])
+    more = len(positions) > ACTIONS_A_PAGE
+    return wanted.filter(position__in=positions[:ACTIONS_A_PAGE]), more
 
 
-def _could_tell_of(campaign: models.Campaign, week: int) -> QuerySet[models.Action]:
-    """A week's own actions, the runs that may have passed through it, and the rulings made later on its ties."""
+def _could_tell_of(campaign: models.Campaign, week: int) -> Actions:
+    """Returns a week's actions, the runs that may cross it, and later rulings."""
     actions = campaign.actions.values("pk")
-    runs = actions.filter(
-        kind="pass_time", week__range=(week - limits.WEEKS_IN_A_RUN, week - 1)
-    )
-    # A run that stands ended where the next began. One that was taken back may have gone further.
+    earlier_weeks = (week - limits.WEEKS_IN_A_RUN, week - 1)
+    runs = actions.filter(kind="pass_time", week__range=earlier_weeks)
+    # A run that stands ended where the next began. A struck one may have gone further.
     latest = runs.filter(fate=Fate.STANDING).order_by("-week").values("week")[:1]
-    ids = actions.filter(week=week).union(
-        runs.filter(~Q(fate=Fate.STANDING) | Q(week=Subquery(latest))),
-        actions.filter(kind="decide", week__gt=week),
-        all=True,
-    )
-    return models.Action.objects.filter(pk__in=ids)
+    crossing = runs.filter(~Q(fate=Fate.STANDING) | Q(week=Subquery(latest)))
+    rulings = actions.filter(kind="decide", week__gt=week)
+    keys = actions.filter(week=week).union(crossing, rulings, all=True)
+    return models.Action.objects.filter(pk__in=keys)
 
 
 def report(
@@ -302,13 +304,10 @@ def report(
     history_filter: HistoryFilter = EVERYTHING,
     lines: slice = slice(None),
 ) -> ActionReport | None:
-    """One action in full: as it stands, or else as it last stood."""
-    versions = (
-        view.campaign.actions.filter(ref=id)
-        .exclude(fate__in=unseen_fates(view))
-        .order_by("-pk")
-    )
-    return report_of_row(view, versions.values("pk")[:1], history_filter, lines)
+    """Returns one action in full: as it stands, or else as it last stood."""
+    versions = view.campaign.actions.filter(ref=id).exclude(fate__in=unseen_fates(view))
+    newest = versions.order_by("-pk").values("pk")[:1]
+    return report_of_row(view, newest, history_filter, lines)
 
 
 def report_of_row(
@@ -317,50 +316,44 @@ def report_of_row(
     history_filter: HistoryFilter = EVERYTHING,
     lines: slice = slice(None),
 ) -> ActionReport | None:
+    """Returns the action with this primary key, if this person may read any of it."""
     entries = open_entries(view).filter(action=row, **history_filter.on_entries())
-    return next(iter(_grouped(entries.order_by("pk"), lines)), None)
+    reports = _grouped(entries.order_by("pk"), lines)
+    if not reports:
+        return None
+    return reports[0]
 
 
 def standing_entries(view: CampaignView, character: str | None = None) -> Entries:
-    return open_entries(view, character).filter(
-        campaign=view.campaign, action__fate=Fate.STANDING
-    )
+    entries = open_entries(view, character)
+    return entries.filter(campaign=view.campaign, action__fate=Fate.STANDING)
 
 
-def _runs(view: CampaignView) -> QuerySet[models.Action]:
-    return view.campaign.actions.filter(fate=Fate.STANDING, kind="pass_time")
+def _runs_newest_first(view: CampaignView) -> Actions:
+    runs = view.campaign.actions.filter(fate=Fate.STANDING, kind="pass_time")
+    return runs.order_by("-week")
 
 
 def start_of_run(view: CampaignView, week: int) -> int:
-    """The first week of the run in which this one passed."""
-    return (
-        _runs(view)
-        .filter(week__lte=week)
-        .order_by("-week")
-        .values_list("week", flat=True)
-        .first()
-        or week
-    )
+    """Returns the first week of the run in which this one passed."""
+    runs = _runs_newest_first(view).filter(week__lte=week)
+    return runs.values_list("week", flat=True).first() or week
 
 
 def is_latest_run(view: CampaignView, id: str) -> bool:
-    return _runs(view).order_by("-week").values_list("ref", flat=True).first() == id
+    return _runs_newest_first(view).values_list("ref", flat=True).first() == id
 
 
 def from_action_on(view: CampaignView, id: str) -> Actions:
-    """A standing action and all that has been played since."""
+    """Returns a standing action and all that has been played since."""
     actions = standing(view.campaign).order_by()
-    return actions.filter(
-        position__gte=Subquery(actions.filter(ref=id).values("position")[:1])
-    )
+    position = actions.filter(ref=id).values("position")[:1]
+    return actions.filter(position__gte=Subquery(position))
 
 
 def _story(view: CampaignView, character: str) -> Entries:
-    return (
-        standing_entries(view, character)
-        .filter(~Q(kind__in=REVERSALS))
-        .order_by("-position", "-pk")
-    )
+    entries = standing_entries(view, character).exclude(kind__in=REVERSALS)
+    return entries.order_by("-position", "-pk")
 
 
 def story_of(
@@ -371,26 +364,31 @@ def story_of(
     page: int = 1,
     size: int = 50,
 ) -> Page:
-    """A character's entries, newest first."""
-    entries = _story(view, character).filter(**{"skill": skill} if skill else {})
+    """Returns a page of a character's entries, newest first."""
+    entries = _story(view, character)
+    if skill:
+        entries = entries.filter(skill=skill)
     rows = entries.values_list(*ENTRY_FIELDS)[(page - 1) * size : page * size + 1]
     found = [Entry(*row) for row in rows]
     return Page(found[:size], len(found) > size)
 
 
 def lately(view: CampaignView, character: str, lines: int) -> Lately:
+    """Returns the last few lines of a character's story."""
     story = _story(view, character).values_list("position", *ENTRY_FIELDS)
     rows = list(story[:lines])
     if not rows:
         return Lately([], 0, [])
-    entries, newest, oldest = [Entry(*row[1:]) for row in rows], rows[0][0], rows[-1][0]
+    entries = [Entry(*row[1:]) for row in rows]
+    newest = rows[0][0]
+    oldest = rows[-1][0]
     if entries[0].week != view.game.week:
         return Lately(entries, oldest, [])
     if newest == oldest and len(rows) == lines:
+        # The latest action may have more lines than were read.
         rows = list(story.filter(position=newest))
-    return Lately(
-        entries, oldest, [Entry(*row[1:]) for row in reversed(rows) if row[0] == newest]
-    )
+    latest = [Entry(*row[1:]) for row in reversed(rows) if row[0] == newest]
+    return Lately(entries, oldest, latest)
 
 
 def changes_of_level(view: CampaignView, character: str | None = None) -> Entries:
@@ -398,11 +396,7 @@ def changes_of_level(view: CampaignView, character: str | None = None) -> Entrie
 
 
 def changes_of_options(view: CampaignView) -> list[ActionReport]:
-    actions = view.campaign.actions.filter(
-        kind__in=("set_options", "decide"), fate=Fate.STANDING
-    )
-    return _grouped(
-        open_entries(view)
-        .filter(action__in=actions, kind="option")
-        .order_by("-position", "pk")
-    )
+    kinds = ("set_options", "decide")
+    actions = view.campaign.actions.filter(kind__in=kinds, fate=Fate.STANDING)
+    entries = open_entries(view).filter(action__in=actions, kind="option")
+    return _grouped(entries.order_by("-position", "pk"))

@@ -1,4 +1,4 @@
-"""Every change to a campaign comes through here: lock, load once, play in memory, write once."""
+"""Every change to a campaign comes through here: lock, load, play, and write once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -38,14 +38,14 @@ class NewCampaign(Model):
 
 @dataclass
 class Receipt:
-    """What an action did, and the table afterwards, both as the asker may see them."""
+    """What an action did, and the campaign afterwards, as the asker may see them."""
 
     told: ActionReport
     view: CampaignView
 
 
 class CorrectionPreview(NamedTuple):
-    """A correction, the revision to save it against, and the rows that it would replace."""
+    """A correction, the revision to save it against, and the rows that it replaces."""
 
     correction: Correction
     revision: int
@@ -57,9 +57,8 @@ def start_campaign(*, user: User, values: object) -> Membership:
     wanted = read(NewCampaign, values)
     if wanted.ruleset not in RULESETS:
         raise BadInput({"ruleset": f"Choose {listing(RULESETS, 'or')}."})
-    game, played = rules.begin(
-        RULESETS[wanted.ruleset], wanted.options or {}, id=new_id()
-    )
+    ruleset = RULESETS[wanted.ruleset]
+    game, played = rules.begin(ruleset, wanted.options or {}, id=new_id())
     campaign = Campaign.objects.create(name=wanted.name, ruleset=wanted.ruleset)
     write.write_state(campaign, game.changes(), public=True)
     write.append(campaign, played, actor=user)
@@ -76,10 +75,11 @@ def act(
     vet: Callable[[Game], None] | None = None,
     progress_bar: ProgressBar = UNWATCHED,
 ) -> Receipt:
-    """Apply one action, whole or not at all.
+    """Applies one action, whole or not at all.
 
-    A `key` that this person has used before gets the first receipt again. With `ask`, a check made with real dice
-    asks for any further die instead of rolling it. `vet` may refuse first, given the game as the asker sees it.
+    A `key` that this person has used before gets the first receipt again. With `ask`, a
+    check made with real dice asks for any further die instead of rolling it. `vet` may
+    refuse first, given the game as the asker sees it.
     """
     action = read_action(RULESETS[seat.campaign.ruleset], values)
     rules.refuse_unless_allowed(viewer_of(seat), action)
@@ -88,13 +88,8 @@ def act(
             seat, game = _lock(seat)
             if vet:
                 vet(CampaignView.of(seat, game).game)
-            played = _apply(
-                seat,
-                game,
-                action,
-                RecordingDice(random or Random(), ask=ask),
-                progress_bar,
-            )
+            dice = RecordingDice(random or Random(), ask=ask)
+            played = _apply(seat, game, action, dice, progress_bar)
             write.append(
                 seat.campaign,
                 played,
@@ -103,53 +98,43 @@ def act(
                 progress_bar=progress_bar,
             )
     except (Refusal, IntegrityError):
-        # A repeat is either refused by the rules or caught by the key's index, so the usual case needs no look-up.
+        # A repeat is either refused by the rules or caught by the key's index, so the
+        # usual case needs no look-up.
         if first := saved_under(seat, key):
             return _first_receipt(seat, first, action)
         raise
     view = CampaignView.of(seat, game)
-    about = (
-        played.id,
-        played.kind,
-        played.title,
-        played.week,
-        Action.Fate.STANDING,
-        played.secret,
+    report = ActionReport(
+        id=played.id,
+        kind=played.kind,
+        title=played.title,
+        week=played.week,
+        fate=Action.Fate.STANDING,
+        secret=played.secret,
+        actor=seat.user.username,
+        created=timezone.now(),
+        entries=selectors.may_see(view, played.entries),
     )
-    return Receipt(
-        ActionReport(
-            *about,
-            seat.user.username,
-            timezone.now(),
-            selectors.may_see(view, played.entries),
-        ),
-        view,
-    )
+    return Receipt(report, view)
 
 
 def saved_under(seat: Membership, key: str) -> Action | None:
-    """The action that this person has already made here with this key."""
+    """Returns the action that this person has already made here with this key."""
     if not key:
         return None
-    return (
-        once.actions_with(seat.user, key)
-        .filter(campaign_id=seat.campaign_id)
-        .only("ref", "request")
-        .first()
-    )
+    rows = once.actions_with(seat.user, key).filter(campaign_id=seat.campaign_id)
+    return rows.only("ref", "request").first()
 
 
 def _lock(seat: Membership) -> tuple[Membership, Game]:
-    """The seat and the game as they are once the campaign is locked. Every change of seats moves the revision."""
+    """Locks the campaign, and returns the seat and the game as they then are."""
     if game := lock_and_load_game(seat.campaign):
         return seat, game
-    campaign = (
-        Campaign.objects.select_for_update()
-        .filter(pk=seat.campaign_id, deleted=None)
-        .first()
-    )
+    locked = Campaign.objects.select_for_update()
+    campaign = locked.filter(pk=seat.campaign_id, deleted=None).first()
     if campaign is None:
         raise Http404
+    # Every change of seats moves the revision.
     if campaign.revision != seat.campaign.revision:
         seat = seat_of(seat.user, campaign.pk)
     seat.campaign = campaign
@@ -163,7 +148,8 @@ def _apply(
     dice: RecordingDice,
     progress_bar: ProgressBar,
 ) -> Played:
-    campaign, viewer = seat.campaign, viewer_of(seat)
+    campaign = seat.campaign
+    viewer = viewer_of(seat)
     rules.refuse_unless_allowed(viewer, action)
     match action:
         case actions.Undo():
@@ -182,24 +168,25 @@ def _apply(
 def preview_correction(
     *, seat: Membership, values: object, progress_bar: ProgressBar = UNWATCHED
 ) -> CorrectionPreview:
-    """What a `correct` action would do. Nothing is written, and play goes on during a long replay."""
+    """Returns what a `correct` action would do.
+
+    Nothing is written, and play goes on during a long replay.
+    """
     action = read(actions.Correct, values)
     with transaction.atomic():
         seat, game = _lock(seat)
         rules.refuse_unless_allowed(viewer_of(seat), action)
         story = revise.story_to_retell(seat.campaign, action.kind, action.action)
-    return CorrectionPreview(
-        revise.work_out_correction(seat.campaign, game, action, story, progress_bar),
-        seat.campaign.revision,
-        story,
-    )
+    campaign = seat.campaign
+    correction = revise.work_out_correction(campaign, game, action, story, progress_bar)
+    return CorrectionPreview(correction, campaign.revision, story)
 
 
 def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:
     view = CampaignView.of(seat_of(seat.user, seat.campaign_id))
-    told = selectors.report_of_row(view, first.pk)
-    if first.request != write_action(action) or told is None:
+    report = selectors.report_of_row(view, first.pk)
+    if first.request != write_action(action) or report is None:
         raise once.KeyReused(
             "That Idempotency-Key has been used for a different action."
         )
-    return Receipt(told, view)
+    return Receipt(report, view)

@@ -1,4 +1,4 @@
-"""Values that wait their turn on disk, because there may be more of them than memory holds."""
+"""Values that wait on disk, because there may be more of them than memory holds."""
 
 import pickle
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,10 @@ BYTES_IN_MEMORY = 2**20
 
 
 class Spool(Generic[T]):
-    """Filled a batch at a time, then read back in the same order. Its file has no name, and goes when it does."""
+    """Is filled a batch at a time, and then read back in the same order.
+
+    Its file has no name, and goes when the spool does.
+    """
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115

@@ -11,8 +11,9 @@ from campaign.api.questions import Dice
 from campaign.selectors import ActionReport
 from rules.engine.entries import Entry
 
-# These tell of many checks, or of other actions' checks, so no one outcome is theirs.
+# These tell of many checks, or of other actions' checks, so they have no one outcome.
 WITHOUT_AN_OUTCOME = ("group_check", "pass_time", "end_scenario")
+FATES = ["standing", "undone", "corrected", "withdrawn"]
 
 
 class Line(TypedDict):
@@ -49,9 +50,7 @@ class Receipt(TypedDict):
 
 
 class Report(Receipt):
-    fate: Annotated[
-        str, Field(examples=["standing", "undone", "corrected", "withdrawn"])
-    ]
+    fate: Annotated[str, Field(examples=FATES)]
     secret: bool
     actor: str
     created: datetime
@@ -79,27 +78,31 @@ def lines_of(entries: Iterable[Entry]) -> list[Line]:
 
 
 def _weeks_left(entry: Entry) -> str | None:
-    return str(entry.facts["weeks_left"]) if "weeks_left" in entry.facts else None
+    if "weeks_left" in entry.facts:
+        return str(entry.facts["weeks_left"])
+    return None
 
 
-def receipt_of(told: ActionReport) -> Receipt:
-    """Holds nothing that changes later, so that a repeated request gets the same bytes."""
-    outcome = None if told.kind in WITHOUT_AN_OUTCOME else told.outcome
+def receipt_of(report: ActionReport) -> Receipt:
+    """Returns only what never changes, so a repeated request gets the same bytes."""
+    outcome = report.outcome
+    if report.kind in WITHOUT_AN_OUTCOME:
+        outcome = None
     return Receipt(
-        id=told.id,
-        kind=told.kind,
-        title=told.title,
-        week=told.week,
+        id=report.id,
+        kind=report.kind,
+        title=report.title,
+        week=report.week,
         outcome=outcome,
-        entries=lines_of(told.entries),
+        entries=lines_of(report.entries),
     )
 
 
-def report_of(told: ActionReport) -> Report:
+def report_of(report: ActionReport) -> Report:
     return {
-        **receipt_of(told),
-        "fate": told.fate,
-        "secret": told.secret,
-        "actor": told.actor,
-        "created": told.created,
+        **receipt_of(report),
+        "fate": report.fate,
+        "secret": report.secret,
+        "actor": report.actor,
+        "created": report.created,
     }

@@ -1,4 +1,7 @@
-"""A campaign's state as JSON. It is made from a `Table` alone, so it holds what the caller's pages show."""
+"""A campaign's state as JSON.
+
+It is made from a `CampaignView` alone, so it holds what the caller's pages show.
+"""
 
 import datetime
 from collections.abc import Mapping
@@ -124,6 +127,10 @@ def summary_of(seat: Membership) -> Summary:
 
 def state_of(view: CampaignView) -> State:
     game = view.game
+    plans = running_plans.in_order(game, game.plans.values())
+    characters = by_name(game.characters.values())
+    skills = by_name(game.skills.values())
+    sources = by_name(game.sources.values())
     return {
         **summary_of(view.seat),
         # Read with the sheets, so the two always agree.
@@ -133,52 +140,54 @@ def state_of(view: CampaignView) -> State:
         "options": dict(game.rules.options),
         "pending": questions_of(game),
         "held": held_of(game),
-        "plans": [
-            _plan(game, plan)
-            for plan in running_plans.in_order(game, game.plans.values())
-        ],
-        "characters": [
-            _character(view, each) for each in by_name(game.characters.values())
-        ],
-        "skills": [_skill(game, each) for each in by_name(game.skills.values())],
-        "sources": [_source(view, each) for each in by_name(game.sources.values())],
+        "plans": [_plan(game, plan) for plan in plans],
+        "characters": [_character(view, character) for character in characters],
+        "skills": [_skill(game, skill) for skill in skills],
+        "sources": [_source(view, source) for source in sources],
     }
 
 
 def _with(shape: Shape, tallies: dict[str, int | bool]) -> Shape:
-    """A ruleset's tallies sit beside the fixed fields. `campaign.api.openapi` adds them to the schemas."""
+    """Returns the fixed fields with a ruleset's tallies beside them.
+
+    `campaign.api.openapi` adds the tallies to the schemas.
+    """
     return cast(Shape, {**shape, **tallies})
 
 
 def _character(view: CampaignView, character: Character) -> CharacterState:
-    game, rules = view.game, view.game.rules
+    game = view.game
     readable = character.id in view.readable
-    tallies = rules.pool_tallies if readable else ()
-    pools = {
-        game.skills[id].name: pool for id, pool in game.sheet(character.id).items()
-    }
     state = CharacterState(
         id=character.id,
         name=character.name,
-        url=url("character", view.campaign.pk, character.id) if readable else None,
+        url=None,
         npc=character.npc,
         known=character.known,
         status=character.status,
         yours=view.viewer.plays(character),
         students=character.students,
         attributes=dict(sorted(character.attributes.items())),
-        skills={
-            name: _with(
-                PoolState(level=pools[name].level), tally_values(tallies, pools[name])
-            )
-            for name in sorted(pools, key=key)
-        },
+        skills=_sheet(game, character, with_tallies=readable),
     )
     if view.gm:
         state["notes"] = character.notes
-    return _with(
-        state, tally_values(rules.character_tallies if readable else (), character)
-    )
+    if not readable:
+        return state
+    state["url"] = url("character", view.campaign.pk, character.id)
+    return _with(state, tally_values(game.rules.character_tallies, character))
+
+
+def _sheet(
+    game: Game, character: Character, *, with_tallies: bool
+) -> dict[str, PoolState]:
+    """Returns a character's pools by the skill's name, in order."""
+    tallies = game.rules.pool_tallies if with_tallies else ()
+    states = {}
+    for id, pool in game.sheet(character.id).items():
+        state = PoolState(level=pool.level)
+        states[game.skills[id].name] = _with(state, tally_values(tallies, pool))
+    return {name: states[name] for name in sorted(states, key=key)}
 
 
 def _skill(game: Game, skill: Skill) -> SkillState:
@@ -199,28 +208,27 @@ def _source(view: CampaignView, source: Source) -> SourceState:
         retired=source.retired,
     )
     if game.rules.graded_sources:
-        state.update(
-            {
-                "min_level": source.min_level,
-                "max_level": source.max_level,
-                "obscurity": source.obscurity,
-            }
-        )
+        state["min_level"] = source.min_level
+        state["max_level"] = source.max_level
+        state["obscurity"] = source.obscurity
     if view.gm:
         state["notes"] = source.notes
     return state
 
 
 def _plan(game: Game, plan: Plan) -> PlanState:
-    teacher, source, then_teacher, then_source = (
-        game.means(id).name if id else None for id in plan.means
-    )
     return PlanState(
         character=game.characters[plan.character].name,
         skill=game.skills[plan.skill].name,
-        teacher=teacher,
-        source=source,
+        teacher=_name_of_means(game, plan.teacher),
+        source=_name_of_means(game, plan.source),
         until=plan.until,
-        then_teacher=then_teacher,
-        then_source=then_source,
+        then_teacher=_name_of_means(game, plan.then_teacher),
+        then_source=_name_of_means(game, plan.then_source),
     )
+
+
+def _name_of_means(game: Game, id: str) -> str | None:
+    if not id:
+        return None
+    return game.means(id).name

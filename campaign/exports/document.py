@@ -1,7 +1,7 @@
 """The whole campaign as one JSON document, written a little at a time."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import asdict
 from operator import attrgetter
 from typing import Any
 
@@ -10,24 +10,21 @@ from pydantic_core import from_json, to_json
 from campaign.access import CampaignView
 from campaign.batches import batches
 from campaign.exports.story import Chapter, Story
+from campaign.importer.document.format import (
+    FORMAT,
+    LISTED_TYPES,
+    PLAYERS,
+    VERSION,
+    WHOLE,
+    defaults_of,
+)
 from rules.basics.progress_bars import ProgressBar
 from rules.engine.entries import Entry
-from rules.state.records import RECORDS, Calendar, ChosenOptions
 
-FORMAT = "sennight-campaign"
-VERSION = 2
-WHOLE, PLAYERS = "whole", "player"
-LISTED_TABLES = [
-    name
-    for name in RECORDS
-    if name not in (Calendar.record_type, ChosenOptions.record_type)
-]
 ITEMS_AT_A_TIME = 200
 LETTERS_AT_A_TIME = 2**17
-USUAL: dict[str, Any] = {field.name: field.default for field in fields(Entry)} | {
-    "facts": {}
-}
-_values = attrgetter(*USUAL)
+ENTRY_DEFAULTS = defaults_of(Entry)
+_entry_values = attrgetter(*ENTRY_DEFAULTS)
 
 
 def write_document(story: Story, progress_bar: ProgressBar) -> Iterator[bytes]:
@@ -43,7 +40,7 @@ def write_document(story: Story, progress_bar: ProgressBar) -> Iterator[bytes]:
 
 
 def _opened(members: dict[str, Any]) -> bytes:
-    """An object without its closing brace, so that more members can follow."""
+    """Returns an object without its closing brace, so that more members can follow."""
     return to_json(members)[:-1]
 
 
@@ -68,22 +65,24 @@ def _campaign(view: CampaignView) -> Iterator[bytes]:
         "name": view.campaign.name,
         "ruleset": view.campaign.ruleset,
         "view": WHOLE if view.gm else PLAYERS,
-        "week": game.week,
-        "scenario": game.calendar.scenario,
+        **asdict(game.calendar),
         "options": game.options,
     }
     yield _opened(about)
-    # Sorted, because the order of the database's rows could show that something secret had been written.
+    # Sorted, because the rows' order could show that something secret was written.
     records = sorted(game.records(), key=attrgetter("id"))
-    for name in LISTED_TABLES:
-        yield from _list_member(
-            name, [each for each in records if each.record_type == name]
-        )
+    for record_type in LISTED_TYPES:
+        listed = [record for record in records if record.record_type == record_type]
+        yield from _list_member(record_type, listed)
     yield b"}"
 
 
 def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
-    """Positions count secret actions too, so a player gets none, nor anything else that undo works from."""
+    """Yields one action.
+
+    Positions count secret actions too, so a player gets none of them, nor anything
+    else that undo works from.
+    """
     about = {
         "id": chapter.ref,
         "kind": chapter.kind,
@@ -94,19 +93,16 @@ def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
         "fate": chapter.fate,
     }
     if whole:
-        about |= {
-            name: getattr(chapter, name)
-            for name in ("position", "secret", "struck_by", "born_of")
-        }
+        about["position"] = chapter.position
+        about["secret"] = chapter.secret
+        about["struck_by"] = chapter.struck_by
+        about["born_of"] = chapter.born_of
         # SQLite keeps these with their accents escaped, at up to six times the length.
-        about |= {
-            "request": from_json(chapter.request),
-            "names": from_json(chapter.names),
-        }
+        about["request"] = from_json(chapter.request)
+        about["names"] = from_json(chapter.names)
     yield _opened(about)
-    yield from _list_member(
-        "entries", (_entry(entry, whole=whole) for entry in chapter.entries)
-    )
+    entries = (_entry(entry, whole=whole) for entry in chapter.entries)
+    yield from _list_member("entries", entries)
     if whole:
         yield from _stored_member("tape", chapter.tape)
         yield from _stored_member("changes", chapter.changes)
@@ -114,9 +110,9 @@ def _action(chapter: Chapter, *, whole: bool) -> Iterator[bytes]:
 
 
 def _entry(entry: Entry, *, whole: bool) -> dict[str, Any]:
-    """Only what is not as usual."""
-    said = zip(USUAL.items(), _values(entry), strict=True)
-    unusual = {name: value for (name, usual), value in said if value != usual}
+    """Returns the fields of an entry that differ from their defaults."""
+    pairs = zip(ENTRY_DEFAULTS.items(), _entry_values(entry), strict=True)
+    unusual = {name: value for (name, default), value in pairs if value != default}
     if not whole:
         unusual.pop("headline", None)
     return unusual

@@ -27,33 +27,33 @@ BYTES_AT_A_TIME = 2**17
 
 def spreadsheet(
     view: CampaignView,
-    tables: Sequence[Worksheet],
+    worksheets: Sequence[Worksheet],
     what: str,
     format: str,
     progress_bar: ProgressBar,
 ) -> Download:
     write, content_type = SPREADSHEETS[format]
-    return _reply(view, write(tables), f"-{what}.{format}", content_type, progress_bar)
+    ending = f"-{what}.{format}"
+    return _reply(view, write(worksheets), ending, content_type, progress_bar)
 
 
 def document(
     view: CampaignView, *, packed: bool | None, progress_bar: ProgressBar = UNWATCHED
 ) -> Download:
-    """With `packed` left open, a long document is gzipped."""
+    """Returns the whole campaign. With `packed` left open, a long one is gzipped."""
     pieces = write_document(Story.of(view, whole=view.gm), progress_bar)
     if packed is None:
         start = _start_of(pieces)
         packed = len(start) > BYTES_LEFT_UNPACKED
         pieces = chain([start], pieces)
     if packed:
-        return _reply(
-            view, _gzipped(pieces), ".json.gz", "application/gzip", progress_bar
-        )
+        pieces = _gzipped(pieces)
+        return _reply(view, pieces, ".json.gz", "application/gzip", progress_bar)
     return _reply(view, pieces, ".json", "application/json", progress_bar)
 
 
 def _start_of(pieces: Iterator[bytes]) -> bytes:
-    """Enough of a document to tell whether it is long."""
+    """Returns enough of a document to tell whether it is long."""
     start = bytearray()
     for piece in pieces:
         start += piece
@@ -64,7 +64,9 @@ def _start_of(pieces: Iterator[bytes]) -> bytes:
 
 def _gzipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
     packer = zlib.compressobj(5, wbits=16 + zlib.MAX_WBITS)
-    yield from filter(None, map(packer.compress, pieces))
+    for piece in pieces:
+        if packed := packer.compress(piece):
+            yield packed
     yield packer.flush()
 
 
@@ -72,7 +74,7 @@ def _reply(
     view: CampaignView,
     pieces: Iterator[bytes],
     ending: str,
-    kind: str,
+    content_type: str,
     progress_bar: ProgressBar,
 ) -> Download:
     name = slugify(view.campaign.name, allow_unicode=True) or "campaign"
@@ -83,13 +85,16 @@ def _reply(
     return Download(
         _gathered(pieces, progress_bar),
         person=view.seat.user_id,
-        content_type=kind,
+        content_type=content_type,
         headers=headers,
     )
 
 
 def _gathered(pieces: Iterator[bytes], progress_bar: ProgressBar) -> Iterator[bytes]:
-    """Each piece that is sent costs a change of thread. An empty one asks for that change."""
+    """Joins small pieces, because each one that is sent costs a change of thread.
+
+    An empty piece asks for that change.
+    """
     with progress_bar:
         waiting = bytearray()
         for piece in pieces:

@@ -1,4 +1,4 @@
-"""The history as a table, with a row for each line."""
+"""The history as a worksheet, with a row for each line."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,13 +6,13 @@ from functools import cache
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.exports.story import Story
 from campaign.importer.sheets.headings import titled
+from rules.basics.dice import Die
 from rules.basics.progress_bars import ProgressBar
 from rules.basics.wording import spoken
 
 
 def history(story: Story, progress_bar: ProgressBar) -> list[Worksheet]:
-    game = story.view.game
-    words, gm = game.rules.words, story.view.gm
+    words = story.view.game.rules.words
     headings = [
         "Week",
         "Date",
@@ -23,33 +23,48 @@ def history(story: Story, progress_bar: ProgressBar) -> list[Worksheet]:
         "Dice",
         "Working",
         "Outcome",
-    ]
-    headings += [
         "What happened",
         f"{titled(words.level)} before",
         f"{titled(words.level)} after",
         "By",
         "Recorded",
     ]
-    date = cache(lambda week: str(game.date_of(week) or ""))
-    dice = cache(lambda thrown: " ".join(f"d{sides}:{face}" for sides, face in thrown))
-    rows: Iterator[list[Cell]] = (
-        [
-            *(
+    if story.view.gm:
+        headings.append("GM only")
+    return [Worksheet("History", headings, _rows(story, progress_bar), endless=True)]
+
+
+def _rows(story: Story, progress_bar: ProgressBar) -> Iterator[list[Cell]]:
+    game = story.view.game
+    gm = story.view.gm
+
+    @cache
+    def date_of(week: int) -> str:
+        return str(game.date_of(week) or "")
+
+    @cache
+    def written(dice: tuple[Die, ...]) -> str:
+        return " ".join(f"d{sides}:{face}" for sides, face in dice)
+
+    for chapter in story.chapters(progress_bar):
+        recorded = chapter.created.isoformat(timespec="seconds")
+        for entry in chapter.entries:
+            row: list[Cell] = [
                 entry.week,
-                date(entry.week),
-                row.title,
-                row.fate,
+                date_of(entry.week),
+                chapter.title,
+                chapter.fate,
                 entry.who,
                 entry.subject,
-                dice(entry.dice),
-            ),
-            *(entry.working, spoken(entry.outcome), entry.text),
-            *(entry.level_before, entry.level_after, row.actor_name, recorded),
-            *[yes_or_no(entry.secret)] * gm,
-        ]
-        for row in story.chapters(progress_bar)
-        for recorded in [row.created.isoformat(timespec="seconds")]
-        for entry in row.entries
-    )
-    return [Worksheet("History", headings + ["GM only"] * gm, rows, endless=True)]
+                written(entry.dice),
+                entry.working,
+                spoken(entry.outcome),
+                entry.text,
+                entry.level_before,
+                entry.level_after,
+                chapter.actor_name,
+                recorded,
+            ]
+            if gm:
+                row.append(yes_or_no(entry.secret))
+            yield row

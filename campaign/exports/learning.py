@@ -5,46 +5,55 @@ from collections import Counter, defaultdict
 from campaign.exports.markdown import escaped
 from rules.basics.wording import count, key, listing, number
 from rules.engine.entries import Entry
-from rules.history.spans import ATTRIBUTE, LEVEL, Difference, Span
+from rules.history.spans import ATTRIBUTE, LEVEL, Difference, Move, Span
 from rules.state.game import Game
 from rules.state.records import Tally
 
+# By kind of entry, the word between its weeks and its teacher or source.
 TRAINING = {"lesson": "with", "study": "studying"}
 
 
 class Learning:
     def __init__(self, game: Game, span: Span) -> None:
-        self.game, self.span = game, span
+        self.game = game
+        self.span = span
         # By character, then by skill.
-        self.lines: dict[str, dict[str, list[Entry]]] = defaultdict(
-            lambda: defaultdict(list)
-        )
+        self.lines: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
         for line in span.lines:
             if line.skill:
-                self.lines[line.character][line.skill].append(line)
+                self.lines[line.character].setdefault(line.skill, []).append(line)
         self.skills: dict[str, set[str]] = defaultdict(set)
         for character, skill in span.numbers:
             if skill:
                 self.skills[character].add(skill)
 
     def of(self, character: str) -> list[str]:
-        """Their own numbers as they first moved, so that a gain comes before what it bought. Then their skills."""
+        """Returns the lines on a character's own numbers, then on their skills."""
+        return self._own_numbers(character) + self._skills(character)
+
+    def _own_numbers(self, character: str) -> list[str]:
+        """In the order that they first moved, so a gain comes before what it bought."""
         own = self.span.numbers.get((character, ""), {})
-        moved = [name for name in own if any(move.by for move in own[name].moves)]
-        moved.sort(
-            key=lambda name: next(
-                move.deed.position for move in own[name].moves if move.by
-            )
-        )
-        told = [_own_number(self._label(name), own[name]) for name in moved]
-        names = {
-            id: self._name(character, id)
-            for id in self.skills[character] | self.lines[character].keys()
-        }
+        first_moved = {}
+        for name, difference in own.items():
+            if moves := _real_moves(difference):
+                first_moved[name] = moves[0].deed.position
+        lines = []
+        for name in sorted(first_moved, key=lambda name: first_moved[name]):
+            if line := _own_number(self._label(name), own[name]):
+                lines.append(line)
+        return lines
+
+    def _skills(self, character: str) -> list[str]:
+        ids = self.skills[character] | self.lines[character].keys()
+        names = {id: self._name(character, id) for id in ids}
+        lines = []
         for id in sorted(names, key=lambda id: key(names[id])):
-            if names[id] and (news := self._skill(character, id)):
-                told.append(escaped(names[id]) + news)
-        return [line for line in told if line]
+            if not names[id]:
+                continue
+            if news := self._skill(character, id):
+                lines.append(escaped(names[id]) + news)
+        return lines
 
     def _label(self, name: str) -> str:
         for tally in self.game.rules.character_tallies:
@@ -53,20 +62,27 @@ class Learning:
         return escaped(name.removeprefix(ATTRIBUTE))
 
     def _name(self, character: str, skill: str) -> str:
-        """A skill that has since left every open sheet is known only from its lines."""
         if skill in self.game.skills:
             return self.game.skills[skill].name
-        return next((line.subject for line in self.lines[character].get(skill, ())), "")
+        # A skill that has since left every open sheet is known only from its lines.
+        if lines := self.lines[character].get(skill):
+            return lines[0].subject
+        return ""
 
     def _skill(self, character: str, skill: str) -> str:
-        """What follows the skill's name. Empty if there is nothing to tell."""
+        """Returns what follows the skill's name, or "" if there is nothing to tell."""
         numbers = self.span.numbers.get((character, skill), {})
-        level, lines = numbers.get(LEVEL), self.lines[character].get(skill, [])
+        level = numbers.get(LEVEL)
+        lines = self.lines[character].get(skill, [])
         if level and level.end is None:
-            return "" if level.written_down else ": taken off the sheet"
-        notes, written_at = [], ""
+            if level.written_down:
+                return ""
+            return ": taken off the sheet"
+        notes = []
+        written_at = ""
         if level and level.written_down and not self._came_with_it(character, level):
-            notes, written_at = ["new on the sheet"], f" **{number(level.start)}**"
+            notes.append("new on the sheet")
+            written_at = f" **{number(level.start)}**"
         for tally in self.game.rules.pool_tallies:
             if tally.name in numbers:
                 notes += _tally(tally, numbers[tally.name])
@@ -79,7 +95,13 @@ class Learning:
         return f"{written_at}: {'; '.join(notes)}"
 
     def _came_with_it(self, character: str, level: Difference) -> bool:
+        """Returns whether the character had this skill when they joined."""
         return self.span.joined.get(character) == level.moves[0].deed.position
+
+
+def _real_moves(difference: Difference) -> list[Move]:
+    """Returns the moves that made the number larger or smaller."""
+    return [move for move in difference.moves if move.by]
 
 
 def _arrow(difference: Difference) -> str:
@@ -87,62 +109,73 @@ def _arrow(difference: Difference) -> str:
 
 
 def _own_number(label: str, difference: Difference) -> str:
-    gained = sum(move.by for move in difference.moves if move.earned and move.by > 0)
-    used = -sum(move.by for move in difference.moves if move.earned and move.by < 0)
+    moves = _real_moves(difference)
+    gained = 0
+    used = 0
+    edits = []
+    for move in moves:
+        if not move.earned:
+            edits.append(move.deed.cause)
+        elif move.by > 0:
+            gained += move.by
+        else:
+            used -= move.by
     if gained and used:
-        edits = [
-            move.deed.cause for move in difference.moves if move.by and not move.earned
-        ]
         parts = [f"{gained:,} gained", f"{used:,} used", *dict.fromkeys(edits)]
         return f"{label}{_arrow(difference)}: {listing(parts)}"
     if difference.start == difference.end:
         return ""
-    ways = [move.deed.cause for move in difference.moves if move.by and move.deed.cause]
-    return label + _arrow(difference) + _from(ways)
+    causes = [move.deed.cause for move in moves if move.deed.cause]
+    return label + _arrow(difference) + _from(causes)
 
 
 def _tally(tally: Tally, difference: Difference) -> list[str]:
-    start, end = difference.start, difference.end or 0
+    start = difference.start
+    end = difference.end or 0
     if start == end:
         return []
-    if tally.tick:
-        return [tally.label if end else f"no longer {tally.label}"]
-    return [f"{tally.label} {number(start)} → {number(end)}"]
+    if not tally.tick:
+        return [f"{tally.label} {number(start)} → {number(end)}"]
+    if end:
+        return [tally.label]
+    return [f"no longer {tally.label}"]
 
 
 def _moved_level(level: Difference, lines: list[Entry]) -> str:
-    """Training is counted up to the last change of level, and after it."""
-    moved_at = [
-        index
-        for index, line in enumerate(lines)
-        if line.level_before != line.level_after
-    ]
-    split = moved_at[-1] + 1 if moved_at else 0
-    ways = _training(lines[:split])
-    for move in level.moves:
-        if move.by and move.deed.cause:
-            ways.append(move.deed.cause)
-        elif move.by and any(
-            step.kind not in (*TRAINING, "ruling") for step in move.steps
-        ):
-            ways.append("practice")
-    text = _arrow(level) + _from(ways)
+    """Tells of a change of level, with the training before the last one and since."""
+    split = 0
+    for index, line in enumerate(lines):
+        if line.level_before != line.level_after:
+            split = index + 1
+    causes = _training(lines[:split])
+    for move in _real_moves(level):
+        if move.deed.cause:
+            causes.append(move.deed.cause)
+        elif _came_from_practice(move):
+            causes.append("practice")
+    text = _arrow(level) + _from(causes)
     if since := _training(lines[split:]):
         text += f"; since then, {listing(since)}"
     return text
 
 
-def _from(ways: list[str]) -> str:
-    return f", from {listing(dict.fromkeys(ways))}" if ways else ""
+def _came_from_practice(move: Move) -> bool:
+    return any(step.kind not in (*TRAINING, "ruling") for step in move.steps)
+
+
+def _from(causes: list[str]) -> str:
+    if not causes:
+        return ""
+    return f", from {listing(dict.fromkeys(causes))}"
 
 
 def _training(lines: list[Entry]) -> list[str]:
-    weeks = Counter(
-        (line.kind, line.means)
-        for line in lines
-        if line.kind in TRAINING and line.means
-    )
-    return [
-        f"{count(spent, 'week')} {TRAINING[kind]} {escaped(means)}"
-        for (kind, means), spent in weeks.items()
-    ]
+    """Returns the weeks spent with each teacher and each source, in words."""
+    weeks: Counter[tuple[str, str]] = Counter()
+    for line in lines:
+        if line.kind in TRAINING and line.means:
+            weeks[line.kind, line.means] += 1
+    phrases = []
+    for (kind, means), spent in weeks.items():
+        phrases.append(f"{count(spent, 'week')} {TRAINING[kind]} {escaped(means)}")
+    return phrases

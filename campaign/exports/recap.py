@@ -14,42 +14,54 @@ from rules.state.records import Character
 from rules.state.visibility import Viewer
 
 FATES = {"active": "Is back in play", "retired": "Has retired", "dead": "Has died"}
-CUT_RUN = "A run of weeks goes beyond these dates. Of that run, only training and levels are told."
+CUT_RUN = (
+    "A run of weeks goes beyond these dates. "
+    "Of that run, only training and levels are told."
+)
 
 
 def audience(view: CampaignView) -> CampaignView:
-    """The GM's recap is for everybody, so it is made from what a player with no character of their own could see."""
-    return CampaignView(view.seat, Viewer()) if view.gm else view
+    """Returns the view that a recap is made from.
+
+    The GM's recap is for everybody, so it has what a player with no character can see.
+    """
+    if view.gm:
+        return CampaignView(view.seat, Viewer())
+    return view
 
 
 def recap(view: CampaignView, first: int, last: int) -> str:
+    """Returns the recap of the weeks from `first` to `last`."""
     view = audience(view)
     heading = f"## {escaped(view.campaign.name)}: {_dates(view.game, first, last)}"
-    return (
-        "\n\n".join([heading, *paragraphs(view, spans.of_weeks(view, first, last))])
-        + "\n"
-    )
+    span = spans.of_weeks(view, first, last)
+    return "\n\n".join([heading, *paragraphs(view, span)]) + "\n"
 
 
 def paragraphs(view: CampaignView, span: Span) -> list[str]:
-    """All that follows the heading, for any span that was read for this table."""
-    game, learning = view.game, Learning(view.game, span)
-    people = by_name(game.characters[id] for id in view.readable)
-    told, anybody_learned = [], False
-    for character in people:
+    """Returns all that follows the heading, for any span read for this view."""
+    game = view.game
+    learning = Learning(game, span)
+    characters = by_name(game.characters[id] for id in view.readable)
+    written = []
+    anybody_learned = False
+    for character in characters:
         learned = [] if character.npc else learning.of(character.id)
-        anybody_learned |= bool(learned)
-        if lines := _arrival(span, character) + learned + _fate(span, character):
-            told.append(_list_under(f"**{escaped(character.name)}**", lines))
+        if learned:
+            anybody_learned = True
+        lines = _arrival(span, character) + learned + _fate(span, character)
+        if lines:
+            written.append(_list_under(f"**{escaped(character.name)}**", lines))
     if span.cuts_a_run:
-        told.append(CUT_RUN)
+        written.append(CUT_RUN)
     elif not anybody_learned:
-        told.append(_nothing_new(game))
+        written.append(_nothing_new(game))
     if changed := _changes_of_rules(game, span):
-        told.append(_list_under("### The rules change", changed))
-    if close := [line for character in people if (line := _close(game, character))]:
-        told.append(_list_under(f"### Close to rising, as of week {game.week}", close))
-    return told
+        written.append(_list_under("### The rules change", changed))
+    if close := _close_to_rising(game, characters):
+        heading = f"### Close to rising, as of week {game.week}"
+        written.append(_list_under(heading, close))
+    return written
 
 
 def _list_under(heading: str, lines: list[str]) -> str:
@@ -57,9 +69,10 @@ def _list_under(heading: str, lines: list[str]) -> str:
 
 
 def _dates(game: Game, first: int, last: int) -> str:
-    weeks = f"week {first}" if first == last else f"weeks {first}–{last}"
-    start = game.date_of(first)
-    return f"{weeks}, from {start.day} {start:%B} {start.year}" if start else weeks
+    text = f"week {first}" if first == last else f"weeks {first}–{last}"
+    if start := game.date_of(first):
+        text += f", from {start.day} {start:%B} {start.year}"
+    return text
 
 
 def _arrival(span: Span, character: Character) -> list[str]:
@@ -70,7 +83,9 @@ def _arrival(span: Span, character: Character) -> list[str]:
 
 def _fate(span: Span, character: Character) -> list[str]:
     before, after = span.statuses.get(character.id, ("", ""))
-    return [FATES[after]] if before != after else []
+    if before == after:
+        return []
+    return [FATES[after]]
 
 
 def _nothing_new(game: Game) -> str:
@@ -85,17 +100,25 @@ def _changes_of_rules(game: Game, span: Span) -> list[str]:
     return [escaped(text) for text in options_in_words(game, *span.options)]
 
 
-def _close(game: Game, character: Character) -> str:
-    if character.npc or not character.active:
-        return ""
-    near: dict[str, list[str]] = defaultdict(list)
+def _close_to_rising(game: Game, characters: list[Character]) -> list[str]:
+    lines = []
+    for character in characters:
+        if character.npc or not character.active:
+            continue
+        if skills := _close_skills(game, character):
+            lines.append(f"**{escaped(character.name)}**: {'; '.join(skills)}")
+    return lines
+
+
+def _close_skills(game: Game, character: Character) -> list[str]:
+    """Returns a phrase for each reason that their skills are close to rising."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
     for pool in game.sheet(character.id).values():
-        if (why := game.rules.close_to_rising(pool)) and not game.skills[
-            pool.skill
-        ].retired:
-            near[why].append(game.skills[pool.skill].name)
-    parts = [
-        f"{listing(map(escaped, sorted(skills, key=key)))} ({why})"
-        for why, skills in sorted(near.items())
-    ]
-    return f"**{escaped(character.name)}**: {'; '.join(parts)}" if parts else ""
+        reason = game.rules.close_to_rising(pool)
+        if reason and not game.skills[pool.skill].retired:
+            by_reason[reason].append(game.skills[pool.skill].name)
+    phrases = []
+    for reason, names in sorted(by_reason.items()):
+        names.sort(key=key)
+        phrases.append(f"{listing(map(escaped, names))} ({reason})")
+    return phrases

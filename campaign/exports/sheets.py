@@ -1,4 +1,4 @@
-"""The sheets and a blank template as tables, headed in the words that the importer reads."""
+"""The sheets and a blank template as worksheets, with the importer's own headings."""
 
 from collections.abc import Iterator
 
@@ -12,9 +12,9 @@ from campaign.importer.sheets.headings import (
     titled,
     word,
 )
-from rules.engine.ruleset import ruleset_of
+from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.state.game import Game, by_name
-from rules.state.records import Character, Tallied, Tally
+from rules.state.records import Character, Skill, Source, Tallied, Tally
 
 GRADES = ["Min level", "Max level", "Obscurity"]
 
@@ -24,187 +24,192 @@ def _labels(tallies: tuple[Tally, ...]) -> list[str]:
 
 
 def _values(tallies: tuple[Tally, ...], record: Tallied) -> list[Cell]:
-    return [
-        yes_or_no(record[tally.name]) if tally.tick else record[tally.name]
-        for tally in tallies
-    ]
+    cells: list[Cell] = []
+    for tally in tallies:
+        if tally.tick:
+            cells.append(yes_or_no(record[tally.name]))
+        else:
+            cells.append(record[tally.name])
+    return cells
 
 
 def sheets(view: CampaignView) -> list[Worksheet]:
+    """Returns the characters, levels, skills and sources that this person may read."""
     game = view.game
-    characters = [
-        each for each in by_name(game.characters.values()) if each.id in view.readable
-    ]
-    tables = [
+    everyone = by_name(game.characters.values())
+    characters = [character for character in everyone if character.id in view.readable]
+    worksheets = [
         _characters(game, characters, gm=view.gm),
         _levels(game, characters),
         _skills(game),
     ]
-    return [*tables, _sources(game, gm=view.gm)] if game.sources else tables
+    if game.sources:
+        worksheets.append(_sources(game, gm=view.gm))
+    return worksheets
 
 
 def _characters(game: Game, characters: list[Character], *, gm: bool) -> Worksheet:
-    rules, attributes = game.rules, game.attributes()
-    headings = [
-        "Character",
-        "NPC",
-        "Known",
-        "Status",
-        "Students",
-        *_labels(rules.character_tallies),
-    ]
-    # A campaign that imports this may not have the attribute yet, and would take it for a skill.
-    headings += [
-        name if name in rules.attributes else f"{name} ({ATTRIBUTE})"
-        for name in attributes
-    ]
-    rows: Iterator[list[Cell]] = (
-        [
-            *(
-                each.name,
-                yes_or_no(each.npc),
-                yes_or_no(each.known),
-                each.status,
-                each.students,
-            ),
-            *_values(rules.character_tallies, each),
-            *map(each.attributes.get, attributes),
-            *[each.notes] * gm,
+    rules = game.rules
+    attributes = game.attributes()
+    headings = ["Character", "NPC", "Known", "Status", "Students"]
+    headings += _labels(rules.character_tallies)
+    for name in attributes:
+        if name in rules.attributes:
+            headings.append(name)
+        else:
+            # A campaign that lacks this attribute would take the bare name for a skill.
+            headings.append(f"{name} ({ATTRIBUTE})")
+    if gm:
+        headings.append("GM notes")
+
+    def row_of(character: Character) -> list[Cell]:
+        row: list[Cell] = [
+            character.name,
+            yes_or_no(character.npc),
+            yes_or_no(character.known),
+            character.status,
+            character.students,
         ]
-        for each in characters
-    )
-    return Worksheet("Characters", headings + ["GM notes"] * gm, rows)
+        row += _values(rules.character_tallies, character)
+        row += map(character.attributes.get, attributes)
+        if gm:
+            row.append(character.notes)
+        return row
+
+    return Worksheet("Characters", headings, map(row_of, characters))
 
 
 def _levels(game: Game, characters: list[Character]) -> Worksheet:
     rules = game.rules
-    # A campaign with none of these skills reads their names the most eagerly, so that is the one to be clear for.
+    labels = _skill_labels(game)
+    headings = ["Character", titled(rules.words.skill), titled(rules.words.level)]
+    headings += _labels(rules.pool_tallies)
+
+    def rows() -> Iterator[list[Cell]]:
+        for character in characters:
+            sheet = game.sheet(character.id)
+            for skill in by_name(game.skills[id] for id in sheet):
+                pool = sheet[skill.id]
+                tallies = _values(rules.pool_tallies, pool)
+                yield [character.name, labels[skill.id], pool.level, *tallies]
+
+    return Worksheet("Sheets", headings, rows())
+
+
+def _skill_labels(game: Game) -> dict[str, str]:
+    """Returns each skill's name by id, marked as a skill where it could be misread."""
+    # A campaign that has none of these skills is the likeliest to misread their names.
     bare = game.with_only(game.characters.values())
     vocabulary = Vocabulary(bare, [skill.name for skill in game.skills.values()])
-    governing = {word(name) for name in game.attributes()}
-    labels = {
-        id: skill.name
-        if vocabulary.label(skill.name) == Meaning(SKILL, skill.name)
-        and not any(
-            word(skill.name).endswith((f"({name})", name)) for name in governing
-        )
-        else f"{skill.name} ({SKILL})"
-        for id, skill in game.skills.items()
-    }
-    headings = [
-        "Character",
-        titled(rules.words.skill),
-        titled(rules.words.level),
-        *_labels(rules.pool_tallies),
-    ]
-    rows: Iterator[list[Cell]] = (
-        [
-            character.name,
-            labels[skill.id],
-            pool.level,
-            *_values(rules.pool_tallies, pool),
-        ]
-        for character in characters
-        for skill in by_name(game.skills[id] for id in game.sheet(character.id))
-        for pool in [game.pool(character.id, skill.id)]
-    )
-    return Worksheet("Sheets", headings, rows)
+    endings: list[str] = []
+    for attribute in game.attributes():
+        endings += [word(attribute), f"({word(attribute)})"]
+    labels = {}
+    for id, skill in game.skills.items():
+        reads_as_itself = vocabulary.label(skill.name) == Meaning(SKILL, skill.name)
+        ends_in_an_attribute = word(skill.name).endswith(tuple(endings))
+        if reads_as_itself and not ends_in_an_attribute:
+            labels[id] = skill.name
+        else:
+            labels[id] = f"{skill.name} ({SKILL})"
+    return labels
 
 
 def _skills(game: Game) -> Worksheet:
     rules = game.rules
-    governed = bool(rules.usual_attribute)
-    headings = [
-        titled(rules.words.skill),
-        *["Governed by"] * governed,
-        "Retired",
-        *_labels(rules.skill_tallies),
-    ]
-    rows: Iterator[list[Cell]] = (
-        [
-            each.name,
-            *[each.attribute] * governed,
-            yes_or_no(each.retired),
-            *_values(rules.skill_tallies, each),
-        ]
-        for each in by_name(game.skills.values())
-    )
-    return Worksheet(titled(rules.words.skills), headings, rows)
+    headings = [titled(rules.words.skill)]
+    if rules.usual_attribute:
+        headings.append("Governed by")
+    headings += ["Retired", *_labels(rules.skill_tallies)]
+
+    def row_of(skill: Skill) -> list[Cell]:
+        row: list[Cell] = [skill.name]
+        if rules.usual_attribute:
+            row.append(skill.attribute)
+        return [*row, yes_or_no(skill.retired), *_values(rules.skill_tallies, skill)]
+
+    skills = by_name(game.skills.values())
+    return Worksheet(titled(rules.words.skills), headings, map(row_of, skills))
 
 
 def _sources(game: Game, *, gm: bool) -> Worksheet:
-    graded = game.rules.graded_sources or any(
-        each.max_level or each.obscurity for each in game.sources.values()
-    )
-    headings = [
-        "Source",
-        "Subject",
-        *GRADES * graded,
-        "Readers",
-        "Known",
-        "Retired",
-        *["GM notes"] * gm,
-    ]
-    rows: Iterator[list[Cell]] = (
-        [
-            *(each.name, game.skills[each.skill].name),
-            *(each.min_level, each.max_level, each.obscurity) * graded,
-            *(each.readers, yes_or_no(each.known), yes_or_no(each.retired)),
-            *[each.notes] * gm,
-        ]
-        for each in by_name(game.sources.values())
-    )
-    return Worksheet("Sources", headings, rows)
+    sources = by_name(game.sources.values())
+    any_has_grades = any(source.max_level or source.obscurity for source in sources)
+    graded = game.rules.graded_sources or any_has_grades
+    headings = ["Source", "Subject"]
+    if graded:
+        headings += GRADES
+    headings += ["Readers", "Known", "Retired"]
+    if gm:
+        headings.append("GM notes")
+
+    def row_of(source: Source) -> list[Cell]:
+        row: list[Cell] = [source.name, game.skills[source.skill].name]
+        if graded:
+            row += [source.min_level, source.max_level, source.obscurity]
+        row += [source.readers, yes_or_no(source.known), yes_or_no(source.retired)]
+        if gm:
+            row.append(source.notes)
+        return row
+
+    return Worksheet("Sources", headings, map(row_of, sources))
 
 
 def template(game: Game) -> list[Worksheet]:
-    """Headings, and one row under each to show how they are filled in."""
+    """Returns headings, with one row under each to show how they are filled in."""
     rules = ruleset_of(game)
-    sample = min(rules.largest_die, 100) // 3 if rules.pool_tallies else 2
-    tallies = rules.pool_tallies_in_use
-    progress = [f"Climb {label}" for label in _labels(tallies)]
-    climb = f"Climb ({rules.attributes[0]})" if rules.usual_attribute else "Climb"
-    own = rules.starting_tallies({})
-    headings = [
-        "Character",
-        *_labels(rules.character_tallies),
-        *rules.attributes,
-        climb,
-        *progress,
-        "History",
-    ]
-    example: list[Cell] = [
-        "Example Hero",
-        *(own.get(tally.name, 0) for tally in rules.character_tallies),
-        *(1 if rules.usual_attribute else sample for _ in rules.attributes),
-        sample,
-        *("yes" if tally.tick else 1 for tally in tallies),
-        1,
-    ]
-    tables = [Worksheet("Characters", headings, [example])]
+    level = 2
+    if rules.pool_tallies:
+        level = min(rules.largest_die, 100) // 3
+    worksheets = [_example_character(rules, level)]
     if rules.has_teachers:
-        teaching = [rules.teaching_skill] if rules.teaching_skill else []
-        teacher: list[Cell] = [
-            "Example Teacher",
-            "yes",
-            2 * sample + 1,
-            *[sample] * len(teaching),
-        ]
-        tables.append(
-            Worksheet("Teachers", ["Teacher", "Known", "History", *teaching], [teacher])
-        )
+        worksheets.append(_example_teacher(rules, level))
     if rules.has_sources:
-        book: list[Cell] = [
-            "Example Book",
-            "History",
-            *[1, 4, 15] * rules.graded_sources,
-            "yes",
-        ]
-        tables.append(
-            Worksheet(
-                "Sources",
-                ["Source", "Subject", *GRADES * rules.graded_sources, "Known"],
-                [book],
-            )
-        )
-    return tables
+        worksheets.append(_example_source(rules))
+    return worksheets
+
+
+def _example(name: str, columns: list[tuple[str, Cell]]) -> Worksheet:
+    """Returns a worksheet of one row, given each heading with the cell under it."""
+    headings, cells = zip(*columns, strict=True)
+    return Worksheet(name, list(headings), [list(cells)])
+
+
+def _example_character(rules: AnyRuleset, level: int) -> Worksheet:
+    columns: list[tuple[str, Cell]] = [("Character", "Example Hero")]
+    starting = rules.starting_tallies({})
+    for tally in rules.character_tallies:
+        columns.append((titled(tally.label), starting.get(tally.name, 0)))
+    if rules.usual_attribute:
+        score = 1
+        climb = f"Climb ({rules.attributes[0]})"
+    else:
+        score = level
+        climb = "Climb"
+    for attribute in rules.attributes:
+        columns.append((attribute, score))
+    columns.append((climb, level))
+    for tally in rules.pool_tallies_in_use:
+        columns.append((f"Climb {titled(tally.label)}", "yes" if tally.tick else 1))
+    columns.append(("History", 1))
+    return _example("Characters", columns)
+
+
+def _example_teacher(rules: AnyRuleset, level: int) -> Worksheet:
+    columns: list[tuple[str, Cell]] = [
+        ("Teacher", "Example Teacher"),
+        ("Known", "yes"),
+        ("History", 2 * level + 1),
+    ]
+    if rules.teaching_skill:
+        columns.append((rules.teaching_skill, level))
+    return _example("Teachers", columns)
+
+
+def _example_source(rules: AnyRuleset) -> Worksheet:
+    columns: list[tuple[str, Cell]] = [("Source", "Example Book")]
+    columns.append(("Subject", "History"))
+    if rules.graded_sources:
+        columns += zip(GRADES, (1, 4, 15), strict=True)
+    columns.append(("Known", "yes"))
+    return _example("Sources", columns)

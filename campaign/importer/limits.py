@@ -13,7 +13,7 @@ ROWS = 200_000
 COLUMNS = 6_000
 TABLES = 200
 
-# A campaign's history has no limit. Each of its parts has one, above anything that play can make.
+# A history has no limit. Each of its parts has one, above anything that play can make.
 DOCUMENT_VALUE_BYTES = 4 * MB
 DOCUMENT_REQUEST_BYTES = 128 * MB
 DOCUMENT_PART_BYTES = 512 * MB
@@ -21,6 +21,6 @@ DOCUMENT_ITEMS = 1_000_000
 
 
 def refuse_outsized(size: int, items: int) -> None:
-    """For the sheets, or for one action."""
+    """Refuses sheets, or one action, beyond the limits."""
     if size > DOCUMENT_PART_BYTES or items > DOCUMENT_ITEMS:
         raise Refusal("It is longer than play can make it.")

@@ -12,6 +12,7 @@ from django.db.models.functions import Cast
 from pydantic import ValidationError
 from pydantic_core import from_json
 
+from campaign.ledger.bookkeeping import Fate
 from campaign.ledger.state import load_game
 from campaign.models import Action, Campaign, Entry
 from rules.basics import limits
@@ -29,63 +30,54 @@ ENTRY_FIELDS = [field.name for field in fields(entries.Entry)]
 
 
 def standing(campaign: Campaign) -> QuerySet[Action]:
-    """What undo can take back, in the order played."""
-    return (
-        campaign.actions.filter(fate=Action.Fate.STANDING)
-        .exclude(kind__in=REVERSALS)
-        .order_by("position")
-    )
+    """Returns the actions that undo can take back, in the order played."""
+    rows = campaign.actions.filter(fate=Fate.STANDING)
+    return rows.exclude(kind__in=REVERSALS).order_by("position")
 
 
 def last_undone(campaign: Campaign) -> Action | None:
-    """What redo would put back: nothing, once anything has been played after the latest undo that stands."""
-    newest_first = campaign.actions.order_by("-position").only(
-        "campaign", "position", "kind", "actor", "ref", "title"
-    )
-    latest = (
-        newest_first.exclude(kind=REDO)
-        .exclude(kind=UNDO, fate=Action.Fate.UNDONE)
-        .first()
-    )
-    # An imported undo has no actor. What it took back was never checked against the sheets.
-    if latest is None or latest.kind != UNDO or latest.actor_id is None:
+    """Returns what redo would put back, unless something was played after the undo."""
+    columns = ("campaign", "position", "kind", "actor", "ref", "title")
+    newest_first = campaign.actions.order_by("-position").only(*columns)
+    without_redos = newest_first.exclude(kind=REDO)
+    latest = without_redos.exclude(kind=UNDO, fate=Fate.UNDONE).first()
+    if latest is None or latest.kind != UNDO:
         return None
-    return newest_first.filter(
-        struck_by=latest.position, fate=Action.Fate.UNDONE
-    ).first()
+    # An imported undo has no actor. What it took back was never checked.
+    if latest.actor_id is None:
+        return None
+    return newest_first.filter(struck_by=latest.position, fate=Fate.UNDONE).first()
 
 
 def find(campaign: Campaign, id: str) -> Action:
+    """Returns the standing action with this id, or refuses."""
     # Asked for any order, SQLite would walk the whole story in it.
     for row in standing(campaign).filter(ref=id).order_by():
         return row
     raise Refusal(
-        "That action is not in the story. Only an action that still stands can be corrected.",
+        "That action is not in the story. "
+        "Only an action that still stands can be corrected.",
         "action",
     )
 
 
 def asker_of(campaign: Campaign, question: str) -> Action | None:
-    """The action that left a question open. It comes just before the one that settled it, or nearly."""
-    return (
-        standing(campaign)
-        .filter(changes__icontains=question)
-        .exclude(kind="decide")
-        .only("ref", "title")
-        .last()
-    )
+    """Returns the action that left a question open.
+
+    It comes just before the one that settled it, or nearly.
+    """
+    mentions = standing(campaign).filter(changes__icontains=question)
+    return mentions.exclude(kind="decide").only("ref", "title").last()
 
 
 def story_from(campaign: Campaign, first: Action) -> list[Action]:
-    """An action and everything that a correction of it would replay."""
-    later = (
-        standing(campaign)
-        .filter(position__gt=first.position)
-        .exclude(kind__in=CORRECTIONS)
-    )
+    """Returns an action and everything that a correction of it would replay."""
+    later = standing(campaign).filter(position__gt=first.position)
+    later = later.exclude(kind__in=CORRECTIONS)
     if later.count() >= limits.CORRECTION_REACH:
         raise Refusal(
-            f"A correction reaches back {limits.CORRECTION_REACH:,} actions. Use an award or an edit instead."
+            f"A correction reaches back {limits.CORRECTION_REACH:,} actions. "
+            "Use an award or an edit instead."
         )
     lines = Entry.objects.filter(action__in=later).count()
     limits.keep_within(lines, limits.REPLAYED_ENTRIES, "lines of history to replay")
@@ -93,11 +85,11 @@ def story_from(campaign: Campaign, first: Action) -> list[Action]:
 
 
 def accounts(lines: QuerySet[Entry]) -> dict[int, list[entries.Entry]]:
-    """In order, by their action's key."""
+    """Returns the entries in order, by their action's primary key."""
+    columns: list[Any] = list(ENTRY_FIELDS)
+    # As text, so that dice which come up again are parsed only once.
+    columns[columns.index("dice")] = Cast("dice", TextField())
     found: dict[int, list[entries.Entry]] = defaultdict(list)
-    columns = [
-        Cast(name, TextField()) if name == "dice" else name for name in ENTRY_FIELDS
-    ]
     # Ordered by its key alone, PostgreSQL would go through every campaign's entries.
     for row in lines.order_by("action", "pk").values_list("action", *columns):
         entry = entries.Entry(*row[1:])
@@ -112,28 +104,39 @@ def _dice(stored: str) -> tuple[Die, ...]:
 
 
 def as_played(rows: Sequence[Action], *, every_line: bool = False) -> list[Played]:
-    """Undo needs only the headlines. It needs no dice either, and a row that was read without its tape gets none."""
+    """Returns each row as it was played, with its headlines or with every line.
+
+    A row that was read without its tape gets none, since undo needs no dice.
+    """
     lines = Entry.objects.filter(action__in=rows)
-    told = accounts(lines if every_line else lines.filter(headline=True))
-    return [
-        Played(
-            row.ref,
-            row.kind,
-            row.week,
-            row.title,
-            row.request,
-            told[row.pk],
-            [] if "tape" in row.get_deferred_fields() else read_tape(row.tape),
-            read_changes(row.changes),
-            row.secret,
-            row.names,
-        )
-        for row in rows
-    ]
+    if not every_line:
+        lines = lines.filter(headline=True)
+    by_action = accounts(lines)
+    return [_played(row, by_action[row.pk]) for row in rows]
+
+
+def _played(row: Action, account: list[entries.Entry]) -> Played:
+    tape: Tape = []
+    if "tape" not in row.get_deferred_fields():
+        tape = read_tape(row.tape)
+    return Played(
+        id=row.ref,
+        kind=row.kind,
+        week=row.week,
+        title=row.title,
+        request=row.request,
+        entries=account,
+        tape=tape,
+        changes=read_changes(row.changes),
+        secret=row.secret,
+        names=row.names,
+    )
 
 
 def as_rolled(campaign: Campaign, game: Game, id: str) -> actions.Action:
-    return corrections.as_rolled(game, as_played([find(campaign, id)])[0])
+    """Returns a standing action with the dice that it had typed in."""
+    [played] = as_played([find(campaign, id)])
+    return corrections.as_rolled(game, played)
 
 
 def read_tape(stored: list[Any]) -> Tape:
@@ -148,23 +151,26 @@ def read_changes(stored: list[Any]) -> list[Patch]:
 
 
 def discrepancies(campaign: Campaign) -> Iterator[str]:
-    """Add up every standing change from the beginning, and say where the result is not what the sheets hold."""
+    """Adds up every standing change, and says where the sheets hold something else."""
     expected: dict[tuple[str, str], Record | None] = {}
-    for title, stored in (
-        standing(campaign).values_list("title", "changes").iterator(chunk_size=200)
-    ):
+    rows = standing(campaign).values_list("title", "changes")
+    for title, stored in rows.iterator(chunk_size=200):
         for patch in read_changes(stored):
-            record = expected.get((patch.record_type, patch.id))
+            address = (patch.record_type, patch.id)
+            record = expected.get(address)
             if not patch.fits(record):
-                yield f"“{title}” found {patch.before}, where the ledger had left {record}."
+                found = f"“{title}” found {patch.before}"
+                yield f"{found}, where the ledger had left {record}."
             if record or patch.before is None:
-                expected[patch.record_type, patch.id] = patch.applied_to(record)
+                expected[address] = patch.applied_to(record)
     try:
         game = load_game(campaign)
     except ValidationError as unreadable:
         yield f"The sheets cannot be read: {unreadable}"
         return
-    held = {(record.record_type, record.id): record for record in game.records()}
-    for address in sorted(expected.keys() | held.keys()):
-        if expected.get(address) != held.get(address):
-            yield f"The sheets hold {held.get(address)}, where the ledger gives {expected.get(address)}."
+    actual = {(record.record_type, record.id): record for record in game.records()}
+    for address in sorted(expected.keys() | actual.keys()):
+        held = actual.get(address)
+        given = expected.get(address)
+        if held != given:
+            yield f"The sheets hold {held}, where the ledger gives {given}."

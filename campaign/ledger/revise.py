@@ -1,9 +1,15 @@
-"""Undo, redo and corrections: which rows of the history each one works on. Callers hold the campaign's lock."""
+"""Undo, redo and corrections: each finds its rows, plays them and writes the result.
 
+Callers hold the campaign's lock.
+"""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from campaign.ids import new_id
-from campaign.ledger import read, write
+from campaign.ledger import bookkeeping, read, write
 from campaign.models import Action, Campaign
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Refusal, Stale
@@ -15,43 +21,60 @@ from rules.history.corrections import Correction
 from rules.history.undo import CORRECTIONS, reverse
 from rules.state.game import Game
 
+NOTHING_TO_REDO = "There is nothing to redo. A new action ends the chance."
+STALE_PREVIEW = (
+    "Something has happened since that preview. Look at the new one before you save."
+)
+
+
+@dataclass
+class _StoredRows:
+    """A campaign's history, as `bookkeeping` asks for it."""
+
+    campaign: Campaign
+
+    def born_of(self, position: int) -> QuerySet[Action]:
+        rows = read.standing(self.campaign).filter(born_of=position)
+        return rows.defer("tape").reverse()
+
+    def struck_by(self, position: int) -> QuerySet[Action]:
+        rows = self.campaign.actions.filter(struck_by=position)
+        return rows.defer("tape").order_by("position")
+
 
 def undo(campaign: Campaign, game: Game, action: Undo) -> Played:
-    rows = read.standing(campaign).defer("tape")
-    latest = rows.reverse()[0]
+    latest = read.standing(campaign).defer("tape").reverse()[0]
     if action.action not in (None, latest.ref):
         raise Stale(f"Nothing was undone: the latest action is now “{latest.title}”.")
-    out, back = [latest], []
-    if latest.kind in CORRECTIONS:
-        out = list(rows.filter(born_of=latest.position))
-        back = list(
-            campaign.actions.filter(struck_by=latest.position)
-            .defer("tape")
-            .order_by("position")
-        )
-    played, _ = _reverse(campaign, game, action, latest, out, back)
-    write.undo(campaign, latest)
+    swap = bookkeeping.undoing(latest, _StoredRows(campaign))
+    leaving = list(swap.leaving)
+    leaving.reverse()
+    returning = list(swap.returning)
+    played, _ = _reverse(campaign, game, action, latest, leaving, returning)
+    write.undo(campaign, latest, leaving, returning)
     return played
 
 
 def redo(campaign: Campaign, game: Game, action: Redo) -> Played:
     undone = read.last_undone(campaign)
     if undone is None:
-        raise (Stale if action.action else Refusal)(
-            "There is nothing to redo. A new action ends the chance."
-        )
+        if action.action:
+            raise Stale(NOTHING_TO_REDO)
+        raise Refusal(NOTHING_TO_REDO)
     if action.action not in (None, undone.ref):
-        raise Stale(
-            f"Nothing was put back: the latest undo is now of “{undone.title}”."
-        )
+        message = f"Nothing was put back: the latest undo is now of “{undone.title}”."
+        raise Stale(message)
     rows = campaign.actions.defer("tape").order_by("position")
     subject = rows.get(pk=undone.pk)
-    out, back = [], [subject]
     if subject.kind in CORRECTIONS:
-        out = story_to_retell(campaign, subject.kind, subject.request["action"])
-        back = list(rows.filter(born_of=subject.position))
-    played, redone = _reverse(campaign, game, action, subject, out, back)
-    write.redo(campaign, subject, out, back, quiet=corrections.is_quiet(redone))
+        leaving = story_to_retell(campaign, subject.kind, subject.request["action"])
+        returning = list(rows.filter(born_of=subject.position))
+    else:
+        leaving = []
+        returning = [subject]
+    played, redone = _reverse(campaign, game, action, subject, leaving, returning)
+    quiet = corrections.is_quiet(redone)
+    write.redo(campaign, subject, leaving, returning, quiet=quiet)
     return played
 
 
@@ -60,22 +83,25 @@ def _reverse(
     game: Game,
     action: Undo | Redo,
     subject: Action,
-    out: list[Action],
-    back: list[Action],
+    leaving: list[Action],
+    returning: list[Action],
 ) -> tuple[Played, Played]:
-    """Returns the undo or redo, and the action that it is about."""
-    rows = list({subject, *out, *back})
-    told = dict(zip(rows, read.as_played(rows), strict=True))
+    """Returns the undo or redo, and the action that it is about.
+
+    Both lists are in the order played.
+    """
+    rows = list({subject, *leaving, *returning})
+    as_played = dict(zip(rows, read.as_played(rows), strict=True))
     played = reverse(
         game,
         action,
-        told[subject],
+        as_played[subject],
         id=new_id(),
-        out=[told[row] for row in out],
-        back=[told[row] for row in back],
+        out=[as_played[row] for row in leaving],
+        back=[as_played[row] for row in returning],
     )
     write.save(campaign, game, played)
-    return played, told[subject]
+    return played, as_played[subject]
 
 
 def correct(
@@ -96,41 +122,38 @@ def work_out_correction(
     rows: list[Action],
     progress_bar: ProgressBar = UNWATCHED,
 ) -> Correction:
-    """What a correction would put in the place of these rows. It changes only `game`, and needs no lock."""
+    """Returns what would replace the rows. It changes only `game`, with no lock."""
     story = read.as_played(rows, every_line=True)
-    action = (
-        corrections.regrading(game, asked, story[0])
-        if isinstance(asked, Regrade)
-        else asked
-    )
+    if isinstance(asked, Regrade):
+        action = corrections.regrading(game, asked, story[0])
+    else:
+        action = asked
     if action.revision not in (None, campaign.revision):
-        raise Stale(
-            "Something has happened since that preview. Look at the new one before you save."
-        )
-    # Fixed until the campaign next changes, so that saving rolls the dice that the preview showed.
-    seed = salted_hmac(
-        "correction", f"{campaign.pk} {campaign.revision}", algorithm="sha256"
-    ).hexdigest()
-    regrade = asked.kind == "regrade"
+        raise Stale(STALE_PREVIEW)
     correction = corrections.correct(
         game,
         action,
         story,
         id=new_id(),
-        seed=seed,
-        regrade=regrade,
+        seed=_seed(campaign),
+        regrade=isinstance(asked, Regrade),
         progress_bar=progress_bar,
     )
-    correction.summary.kind, correction.summary.request = (
-        asked.kind,
-        write_action(asked),
-    )
+    correction.summary.kind = asked.kind
+    correction.summary.request = write_action(asked)
     return correction
 
 
+def _seed(campaign: Campaign) -> str:
+    """Stays the same until the campaign changes, so a save rolls its preview's dice."""
+    moment = f"{campaign.pk} {campaign.revision}"
+    return salted_hmac("correction", moment, algorithm="sha256").hexdigest()
+
+
 def story_to_retell(campaign: Campaign, kind: str, id: str) -> list[Action]:
+    """Returns the rows that a correction or a regrade of this action replaces."""
     first = read.find(campaign, id)
     # To regrade a secret check as it is revealed is to regrade the check.
-    if (kind, first.kind) == ("regrade", "reveal"):
+    if kind == "regrade" and first.kind == "reveal":
         first = read.find(campaign, first.request["action"])
     return read.story_from(campaign, first)

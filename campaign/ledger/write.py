@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
-from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
@@ -10,44 +9,43 @@ from django.db import connection
 from django.db.models import Max
 
 from campaign.ledger import state
+from campaign.ledger.bookkeeping import Fate, fate_in_a_correction
+from campaign.ledger.read import ENTRY_FIELDS
 from campaign.models import Action, Campaign, Entry, User
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.engine import entries
 from rules.engine.entries import Played
 from rules.history.corrections import Correction, is_quiet
-from rules.history.undo import CORRECTIONS
 from rules.state.game import Game
 from rules.state.records import Calendar, Change, ChosenOptions, Record
 from rules.state.visibility import players_would_notice
 
-Fate = Action.Fate
-PLAIN_COLUMNS = [
-    field.name
-    for field in fields(entries.Entry)
-    if field.name not in ("dice", "facts", "secret", "headline")
-]
-_plain_values = attrgetter(*PLAIN_COLUMNS)
+# `write_lines` converts these fields of an entry, and writes the others as they are.
+CONVERTED_FIELDS = ["dice", "facts", "secret", "headline"]
+PLAIN_FIELDS = [name for name in ENTRY_FIELDS if name not in CONVERTED_FIELDS]
+_plain_values = attrgetter(*PLAIN_FIELDS)
 
 
 def save(campaign: Campaign, game: Game, played: Played) -> None:
-    """What `played` did to the game. Players' pages hear of it only if it alters something that they can see."""
+    """Writes what `played` did to the game.
+
+    Players' pages hear of it only if it alters something that they can see.
+    """
     changes = game.changes()
-    write_state(
-        campaign,
-        changes,
-        public=not played.secret or players_would_notice(game, changes),
-    )
+    public = not played.secret or players_would_notice(game, changes)
+    write_state(campaign, changes, public=public)
 
 
 def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) -> None:
-    """Save the changes and move to the next revision, which is the position of the action that made them."""
+    """Saves an action's changes, and moves to the next revision: its position."""
     saved: dict[str, list[Record]] = defaultdict(list)
     deleted: dict[str, list[str]] = defaultdict(list)
     updated = ["revision", "public_revision"]
     for record_type, id, _, after in changes:
         if isinstance(after, Calendar):
-            campaign.week, campaign.scenario = after.week, after.scenario
-            updated += ["week", "scenario"]
+            for name in state.CALENDAR_FIELDS:
+                setattr(campaign, name, getattr(after, name))
+                updated.append(name)
         elif isinstance(after, ChosenOptions):
             campaign.options = after.values
             updated.append("options")
@@ -60,7 +58,8 @@ def write_state(campaign: Campaign, changes: Iterable[Change], *, public: bool) 
     for record_type, records in saved.items():
         state.save_records(campaign.pk, record_type, records)
     campaign.revision += 1
-    campaign.public_revision += public
+    if public:
+        campaign.public_revision += 1
     campaign.save(update_fields=updated)
 
 
@@ -88,6 +87,7 @@ def append(
     key: str = "",
     progress_bar: ProgressBar = UNWATCHED,
 ) -> None:
+    """Adds an action to the end of the history."""
     row = row_for(
         campaign,
         played,
@@ -100,104 +100,88 @@ def append(
 
 
 def write_history(
-    told: Sequence[tuple[Action, Sequence[entries.Entry]]],
+    actions: Sequence[tuple[Action, Sequence[entries.Entry]]],
     progress_bar: ProgressBar = UNWATCHED,
 ) -> None:
+    """Inserts each action's row, and its entries."""
     # In batches, so that a whole campaign is never one statement in memory.
-    Action.objects.bulk_create([row for row, _ in told], batch_size=1_000)
-    lines = ((row, entry) for row, account in told for entry in account)
-    write_lines(
-        progress_bar.through("Saving", lines, sum(len(account) for _, account in told))
-    )
+    Action.objects.bulk_create([row for row, _ in actions], batch_size=1_000)
+    lines = ((row, entry) for row, account in actions for entry in account)
+    total = sum(len(account) for _, account in actions)
+    write_lines(progress_bar.through("Saving", lines, total))
 
 
 def copy_actions(campaign: Campaign, rows: Sequence[Action]) -> None:
-    """Add rows whose JSON is text already to a campaign that nobody else can reach, and give each its key."""
-    columns = [
-        field.attname
-        for field in Action._meta.concrete_fields
-        if field.name not in ("id", "created")
-    ]
-    values_of, as_stored = (
-        attrgetter(*columns),
-        connection.ops.adapt_datetimefield_value,
-    )
-    before = Action.objects.aggregate(key=Max("pk", default=0))["key"]
-    state.add_rows(
-        Action,
-        [*columns, "created"],
-        ((*values_of(row), as_stored(row.created)) for row in rows),
-    )
-    # Not narrowed to the campaign, whose index would be gone through from its beginning for each batch.
-    added = (
-        Action.objects.filter(pk__gt=before)
-        .order_by("pk")
-        .values_list("pk", "campaign_id")
-    )
-    for row, key in zip(
-        rows, [key for key, owner in added if owner == campaign.pk], strict=True
-    ):
+    """Inserts rows whose JSON is text already, and gives each its primary key.
+
+    Nobody else may be able to reach the campaign.
+    """
+    columns = []
+    for field in Action._meta.concrete_fields:
+        if field.name not in ("id", "created"):
+            columns.append(field.attname)
+    values_of = attrgetter(*columns)
+    as_stored = connection.ops.adapt_datetimefield_value
+    values = ((*values_of(row), as_stored(row.created)) for row in rows)
+
+    last_key = Action.objects.aggregate(key=Max("pk", default=0))["key"]
+    state.add_rows(Action, [*columns, "created"], values)
+    # Narrowed to the campaign, each batch would go through its index from the start.
+    added = Action.objects.filter(pk__gt=last_key).order_by("pk")
+    owners = added.values_list("pk", "campaign_id")
+    keys = [key for key, owner in owners if owner == campaign.pk]
+    for row, key in zip(rows, keys, strict=True):
         row.pk = key
 
 
 def write_lines(lines: Iterable[tuple[Action, entries.Entry]]) -> None:
-    # Python's SQLite driver takes a slow path for a bool, and both databases read 0 and 1.
+    """Inserts entries, each given with its action's row."""
+    columns = ["action_id", "campaign_id", "position", *CONVERTED_FIELDS, *PLAIN_FIELDS]
     rows = (
         (
             row.pk,
             row.campaign_id,
             row.position,
-            state.json_text(each.dice),
-            state.json_text(each.facts) if each.facts else None,
-            int(each.secret),
-            int(each.headline),
-            *_plain_values(each),
+            state.json_text(entry.dice),
+            state.json_text(entry.facts) if entry.facts else None,
+            # SQLite's driver is slow with a bool, and both databases read 0 and 1.
+            int(entry.secret),
+            int(entry.headline),
+            *_plain_values(entry),
         )
-        for row, each in lines
+        for row, entry in lines
     )
-    columns = [
-        "action_id",
-        "campaign_id",
-        "position",
-        "dice",
-        "facts",
-        "secret",
-        "headline",
-        *PLAIN_COLUMNS,
-    ]
     state.add_rows(Entry, columns, rows)
 
 
-def undo(campaign: Campaign, latest: Action) -> None:
-    """Strike the latest action. If it was a correction, what it replaced stands again."""
-    history = campaign.actions
-    history.filter(pk=latest.pk).update(fate=Fate.UNDONE, struck_by=campaign.revision)
-    if latest.kind in CORRECTIONS:
-        history.filter(born_of=latest.position).update(
-            fate=Fate.REPLAYED, struck_by=campaign.revision
-        )
-        history.filter(struck_by=latest.position).update(
-            fate=Fate.STANDING, struck_by=None
-        )
+def undo(
+    campaign: Campaign,
+    latest: Action,
+    leaving: Sequence[Action],
+    returning: Sequence[Action],
+) -> None:
+    """Strikes the latest action, and makes the swap of `bookkeeping.undoing`."""
+    replayed = [row for row in leaving if row != latest]
+    _set_fate([latest], Fate.UNDONE, struck_by=campaign.revision)
+    _set_fate(replayed, Fate.REPLAYED, struck_by=campaign.revision)
+    _set_fate(returning, Fate.STANDING, struck_by=None)
 
 
 def redo(
     campaign: Campaign,
     undone: Action,
-    replaced: Sequence[Action],
-    back: Sequence[Action],
+    leaving: Sequence[Action],
+    returning: Sequence[Action],
     *,
     quiet: bool,
 ) -> None:
-    """Strike the undo, and leave every other row as it was before that."""
+    """Strikes the undo, and leaves every other row as it was before that."""
     assert undone.struck_by
-    campaign.actions.filter(position=undone.struck_by).update(
-        fate=Fate.UNDONE, struck_by=campaign.revision
-    )
-    _strike(replaced, {row.ref for row in back}, by=undone.position, quiet=quiet)
-    Action.objects.filter(pk__in=[row.pk for row in (undone, *back)]).update(
-        fate=Fate.STANDING, struck_by=None
-    )
+    the_undo = campaign.actions.filter(position=undone.struck_by)
+    the_undo.update(fate=Fate.UNDONE, struck_by=campaign.revision)
+    replayed = {row.ref for row in returning}
+    _strike_corrected(leaving, replayed, by=undone.position, quiet=quiet)
+    _set_fate([undone, *returning], Fate.STANDING, struck_by=None)
 
 
 def retell(
@@ -206,39 +190,41 @@ def retell(
     correction: Correction,
     progress_bar: ProgressBar,
 ) -> None:
-    """Put a correction's replayed actions in the positions of those that they were, the corrected one first."""
-    again = {played.id: played for played in correction.replayed}
-    _strike(story, again, by=campaign.revision, quiet=is_quiet(correction.summary))
-    told = []
-    for was in story:
-        if played := again.get(was.ref):
-            same = {
-                "position": was.position,
-                "actor_id": was.actor_id,
-                "actor_name": was.actor_name,
-                "created": was.created,
-            }
-            told.append(
-                (
-                    row_for(campaign, played, born_of=campaign.revision, **same),
-                    played.entries,
-                )
+    """Strikes a corrected story, and writes each replayed action where it was."""
+    replayed = {played.id: played for played in correction.replayed}
+    quiet = is_quiet(correction.summary)
+    _strike_corrected(story, replayed, by=campaign.revision, quiet=quiet)
+    actions = []
+    for old in story:
+        if played := replayed.get(old.ref):
+            row = row_for(
+                campaign,
+                played,
+                born_of=campaign.revision,
+                position=old.position,
+                actor_id=old.actor_id,
+                actor_name=old.actor_name,
+                created=old.created,
             )
-    if told:
-        write_history(told, progress_bar)
+            actions.append((row, played.entries))
+    if actions:
+        write_history(actions, progress_bar)
 
 
-def _strike(
-    story: Sequence[Action], retold: Container[str], *, by: int, quiet: bool
+def _strike_corrected(
+    story: Sequence[Action], replayed: Container[str], *, by: int, quiet: bool
 ) -> None:
-    fates: dict[str, list[int]] = defaultdict(list)
-    for was in story:
-        if was.ref not in retold:
-            fate = Fate.WITHDRAWN
-        elif was is not story[0]:
-            fate = Fate.REPLAYED
-        else:
-            fate = Fate.AMENDED if quiet else Fate.CORRECTED
-        fates[fate].append(was.pk)
-    for struck_as, ids in fates.items():
-        Action.objects.filter(pk__in=ids).update(fate=struck_as, struck_by=by)
+    by_fate: dict[Fate, list[Action]] = defaultdict(list)
+    for row in story:
+        fate = fate_in_a_correction(
+            first=row is story[0], replayed=row.ref in replayed, quiet=quiet
+        )
+        by_fate[fate].append(row)
+    for fate, rows in by_fate.items():
+        _set_fate(rows, fate, struck_by=by)
+
+
+def _set_fate(rows: Sequence[Action], fate: Fate, *, struck_by: int | None) -> None:
+    if rows:
+        keys = [row.pk for row in rows]
+        Action.objects.filter(pk__in=keys).update(fate=fate, struck_by=struck_by)

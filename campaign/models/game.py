@@ -1,7 +1,8 @@
 """The working state of a campaign. Only `campaign.ledger` writes it.
 
-Each table mirrors a record in `rules.state.records`. Rows name each other by `ref`, which is unique within a
-campaign, so that undo can remove a row and put it back, and a copied campaign keeps its history unchanged.
+Each table stores one record of `rules.state.records`, with a column for each field.
+Rows name each other by `ref`, which is unique within a campaign. So undo can remove a
+row and put it back, and a copied campaign keeps its history unchanged.
 """
 
 from typing import ClassVar
@@ -10,9 +11,12 @@ from django.db import models
 from django.db.models import F, Q
 
 from campaign.ids import new_id
+from rules.state import records
 
 
 class Campaign(models.Model):
+    """Its row also stores the calendar and the options."""
+
     id = models.CharField(
         primary_key=True, max_length=16, default=new_id, editable=False
     )
@@ -21,7 +25,7 @@ class Campaign(models.Model):
     week = models.PositiveIntegerField(default=1)
     scenario = models.PositiveIntegerField(default=1)
     options = models.JSONField(default=dict)
-    # Both are raised under the campaign's lock. Secret actions leave the players' one alone.
+    # Both are raised under the campaign's lock. A secret action raises only the first.
     revision = models.PositiveIntegerField(default=0)
     public_revision = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
@@ -32,6 +36,10 @@ class Campaign(models.Model):
 
 
 class GameRow(models.Model):
+    """A subclass names the record that it stores, and the ledger finds it by that."""
+
+    stores: ClassVar[type[records.Record]]
+
     campaign = models.ForeignKey(
         Campaign, models.CASCADE, related_name="+", db_index=False
     )
@@ -49,6 +57,8 @@ class GameRow(models.Model):
 class Character(GameRow):
     """A player character or an NPC. Either can teach."""
 
+    stores = records.Character
+
     name = models.CharField(max_length=80)
     npc = models.BooleanField()
     known = models.BooleanField()
@@ -60,6 +70,8 @@ class Character(GameRow):
 
 
 class Skill(GameRow):
+    stores = records.Skill
+
     name = models.CharField(max_length=80)
     attribute = models.CharField(max_length=80)
     retired = models.BooleanField()
@@ -69,6 +81,8 @@ class Skill(GameRow):
 class SkillPool(GameRow):
     """A character's level and progress in one skill."""
 
+    stores = records.Pool
+
     character = models.CharField(max_length=16)
     skill = models.CharField(max_length=16)
     level = models.IntegerField()
@@ -77,6 +91,8 @@ class SkillPool(GameRow):
 
 
 class StudySource(GameRow):
+    stores = records.Source
+
     name = models.CharField(max_length=80)
     skill = models.CharField(max_length=16)
     min_level = models.IntegerField()
@@ -98,6 +114,8 @@ class StudySource(GameRow):
 
 
 class Plan(GameRow):
+    stores = records.Plan
+
     character = models.CharField(max_length=16)
     skill = models.CharField(max_length=16)
     teacher = models.CharField(max_length=16)
@@ -116,7 +134,9 @@ class Plan(GameRow):
 
 
 class Pending(GameRow):
-    """An open question: a tie, a choice of die, a requested roll, held learning or a roll still owed."""
+    """An open question, such as a tie, a requested roll or held learning."""
+
+    stores = records.Pending
 
     kind = models.CharField(max_length=20)
     character = models.CharField(max_length=16)
@@ -124,3 +144,7 @@ class Pending(GameRow):
     week = models.PositiveIntegerField()
     facts = models.JSONField()
     hidden = models.JSONField()
+
+
+# The model for each record type that has a table of its own.
+MODELS = {model.stores.record_type: model for model in GameRow.__subclasses__()}

@@ -1,4 +1,4 @@
-"""The history. Rows are never removed, and only an action's `fate` and `struck_by` ever change."""
+"""The history. No row is removed, and only `fate` and `struck_by` ever change."""
 
 from json import JSONEncoder
 from typing import Any
@@ -26,15 +26,20 @@ class LongValues(models.JSONField):
         return from_json(value)
 
     def get_placeholder(self, value: Any, compiler: Any, connection: Any) -> str:
-        """Without this, Django gives PostgreSQL many rows as arrays, and the driver escapes each quote in Python."""
+        """Keeps Django from giving PostgreSQL many rows as arrays.
+
+        The driver would escape each quote of those in Python.
+        """
         return "%s"
 
 
 class SparseValues(models.JSONField):
-    """A JSON object that is usually empty. That is stored as NULL, which costs nothing to write or to read."""
+    """A JSON object that is usually empty, and is then stored as NULL at no cost."""
 
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
-        return {} if value is None else from_json(value)
+        if value is None:
+            return {}
+        return from_json(value)
 
 
 class Action(models.Model):
@@ -42,7 +47,7 @@ class Action(models.Model):
         STANDING = "standing"
         UNDONE = "undone"
         CORRECTED = "corrected"
-        # Corrected in a way that players cannot see, so to them the newer row is the only one.
+        # Corrected in a way that players cannot see. They know only the newer row.
         AMENDED = "amended"
         WITHDRAWN = "withdrawn"
         # A correction played it again; the newer row stands for it.
@@ -65,10 +70,12 @@ class Action(models.Model):
     created = models.DateTimeField(default=timezone.now)
     key = models.CharField(max_length=64, blank=True)
     fate = models.CharField(max_length=10, choices=Fate, default=Fate.STANDING)
-    # The positions of the undo or correction that struck this row, and of the correction that made it.
+    # The position of the undo or correction that struck this row.
     struck_by = models.PositiveIntegerField(null=True)
+    # The position of the correction that made it.
     born_of = models.PositiveIntegerField(null=True)
-    # These can run to megabytes, and SQLite reads through a column to reach the next, so they come last.
+    # These can run to megabytes. They come last, because SQLite reads through a column
+    # to reach the next.
     request = models.JSONField()
     tape = LongValues(encoder=PlainValues)
     changes = LongValues(encoder=PlainValues)
@@ -90,16 +97,17 @@ class Action(models.Model):
         ]
 
 
-MOVED_A_LEVEL = Q(level_after__gt=F("level_before")) | Q(
-    level_after__lt=F("level_before")
-)
+ROSE = Q(level_after__gt=F("level_before"))
+FELL = Q(level_after__lt=F("level_before"))
+MOVED_A_LEVEL = ROSE | FELL
 
 
 class Entry(models.Model):
     """One line of an action's account, as `rules.engine.entries.Entry` describes it."""
 
-    # PostgreSQL would check each constraint with a query for every line, which took a fifth of a long run's time. Lines
-    # are only ever written with their action, in one transaction, and removed with their campaign.
+    # PostgreSQL would check each constraint with a query for every line, which took a
+    # fifth of a long run's time. Lines are only ever written with their action, in one
+    # transaction, and removed with their campaign.
     action = models.ForeignKey(
         Action,
         models.DO_NOTHING,
@@ -107,7 +115,8 @@ class Entry(models.Model):
         db_index=False,
         db_constraint=False,
     )
-    # Copied from the action, so that a character's or a skill's history is read straight off one index.
+    # These two are copied from the action, so that one index gives a character's or a
+    # skill's history.
     campaign = models.ForeignKey(
         Campaign, models.CASCADE, related_name="+", db_index=False, db_constraint=False
     )

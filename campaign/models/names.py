@@ -22,9 +22,13 @@ def check_username(username: str) -> None:
 def _is_a_word(word: str) -> bool:
     if not word or _only_follows(word[0]):
         return False
-    return all(each.isalnum() or each in SIGNS or _only_follows(each) for each in word)
+    return all(map(_is_allowed, word))
+
+
+def _is_allowed(character: str) -> bool:
+    return character.isalnum() or character in SIGNS or _only_follows(character)
 
 
 def _only_follows(character: str) -> bool:
-    """An accent, a vowel sign or a joiner."""
+    """Returns whether it is an accent, a vowel sign or a joiner."""
     return character in JOINERS or unicodedata.category(character).startswith("M")

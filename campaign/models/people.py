@@ -1,3 +1,5 @@
+"""Accounts, seats, and what lets a person in."""
+
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
@@ -19,7 +21,8 @@ class User(AbstractUser):
     username = models.CharField(
         max_length=150, unique=True, validators=[check_username]
     )
-    # Phones capitalise names as they are typed. A column folds them alike on both databases, which LOWER() does not.
+    # Phones capitalise names as they are typed. A column folds them alike on both
+    # databases, which LOWER() does not.
     folded = models.TextField(unique=True, editable=False)
     sign_outs = models.PositiveIntegerField(default=0)
 
@@ -28,7 +31,8 @@ class User(AbstractUser):
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded = fold(self.username)
-        # Here, because `sennight changepassword` is Django's own. It sets `_password` only for a new password.
+        # This is here because `sennight changepassword` is Django's own command.
+        # Django sets `_password` only for a new password.
         if self._state.adding or self._password is None:
             return super().save(*args, **kwargs)
         with transaction.atomic():
@@ -37,10 +41,9 @@ class User(AbstractUser):
             return super().save(*args, **kwargs)
 
     def get_session_auth_hash(self) -> str:
-        """A session ends when this changes: with the password, and on signing out everywhere."""
-        return salted_hmac(
-            "campaign.session", f"{self.sign_outs}:{self.password}", algorithm="sha256"
-        ).hexdigest()
+        """Changes with the password and on signing out everywhere, to end sessions."""
+        secret = f"{self.sign_outs}:{self.password}"
+        return salted_hmac("campaign.session", secret, algorithm="sha256").hexdigest()
 
 
 class Role(models.TextChoices):
@@ -50,7 +53,7 @@ class Role(models.TextChoices):
 
 
 class Membership(models.Model):
-    """A seat at a campaign's table."""
+    """A person's seat in a campaign."""
 
     id = models.CharField(
         primary_key=True, max_length=16, default=new_id, editable=False
@@ -60,7 +63,8 @@ class Membership(models.Model):
     )
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
-    # Refs of the characters that this person plays. One whose creation was undone simply matches nothing.
+    # The ids of the characters that this person plays. One whose creation was undone
+    # simply matches nothing.
     characters = models.JSONField(default=list)
 
     class Meta:
@@ -103,7 +107,7 @@ class SetupCode(models.Model):
 
 
 class PasswordTry(models.Model):
-    """A recent try at a password that has not turned out right. Both columns are keyed hashes."""
+    """A recent try at a password that was not right. Both texts are keyed hashes."""
 
     source = models.CharField(max_length=64, db_index=True)
     name = models.CharField(max_length=64)
@@ -116,7 +120,7 @@ class PasswordTry(models.Model):
 
 
 class SavedRequest(models.Model):
-    """A recent write that was not an action, kept so that a repeat is known. See `campaign.once`."""
+    """A recent write other than an action, kept so that `campaign.once` knows it."""
 
     key = models.CharField(primary_key=True, max_length=64)
     fingerprint = models.CharField(max_length=64)

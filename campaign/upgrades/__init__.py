@@ -1,1 +1,4 @@
-"""Steps that bring what an earlier version stored up to date. Nothing else knows the old shapes."""
+"""Steps that bring what an earlier version stored up to date.
+
+Nothing else knows the old shapes.
+"""

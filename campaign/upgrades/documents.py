@@ -8,36 +8,35 @@ from rules.state.game import Game
 
 
 class DocumentUpgrade:
-    """Is given each action in the document's order, and then the game. It leaves today's version as it is."""
+    """Takes each action in the document's order, and then the game.
+
+    It leaves today's version as it is.
+    """
 
     def __init__(self, version: int, ruleset: str) -> None:
-        self._to_version_2 = HistoryUpgrade(ruleset) if version < 2 else None
+        self._to_version_2: HistoryUpgrade | None = None
+        if version < 2:
+            self._to_version_2 = HistoryUpgrade(ruleset)
 
     def line(self, line: Any) -> Any:
-        if self._to_version_2 and (
-            changed := entry_upgrade(line.kind, line.working, line.outcome)
-        ):
+        if not self._to_version_2:
+            return line
+        if changed := entry_upgrade(line.kind, line.working, line.outcome):
             return line.model_copy(update=changed)
         return line
 
     def members(self, members: dict[str, Any]) -> dict[str, Any]:
-        """What an action holds besides its lists, under today's names."""
+        """Returns what an action holds besides its lists, under today's names."""
         if self._to_version_2 and "place" in members:
             members["position"] = members.pop("place")
         return members
 
-    def action(
-        self, told: Any, request: dict[str, Any], changes: list[Any], rolled: set[str]
-    ) -> Upgraded:
-        """`told` has the action's positions, and in today's version its names."""
+    def action(self, stored: Any, changes: list[Any], rolled: set[str]) -> Upgraded:
+        """Upgrades an action. `stored` is all of it but its lists."""
         if not self._to_version_2:
-            return Upgraded(request, changes, told.names)
-        return self._to_version_2.action(
-            Lifetime(told.position, told.born_of, told.struck_by),
-            request,
-            changes,
-            rolled,
-        )
+            return Upgraded(stored.request, changes, stored.names)
+        lifetime = Lifetime(stored.position, stored.born_of, stored.struck_by)
+        return self._to_version_2.action(lifetime, stored.request, changes, rolled)
 
     def finish(self, game: Game) -> None:
         if self._to_version_2:

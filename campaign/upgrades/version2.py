@@ -1,8 +1,8 @@
-"""From version 1 of the stored history to version 2, for the database's migration and for an imported export.
+"""From version 1 of the stored history to version 2, in a database or in an export.
 
-Version 1 kept whole records in its changes, did not number scenarios, knew only the names in a request, and
-had no facts on its lines. This works
-on plain JSON, so that later changes to the rules cannot alter what it does.
+Version 1 kept whole records in its changes, did not number scenarios, knew only the
+names in a request, and had no facts on its lines. This works on plain JSON, so that
+later changes to the rules cannot alter what it does.
 """
 
 import re
@@ -13,13 +13,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from rules.basics.wording import key
 
 T = TypeVar("T")
-NAMED_TABLES = ("characters", "skills", "sources")
+# By record type, the name that each id had.
+Names = dict[str, dict[str, str]]
+NAMED_TYPES = ("characters", "skills", "sources")
 CLOSING_FIELDS = {"chimera": "clutch", "marks": "flat", "kore": "chosen"}
 ENTRIES_WITH_FACTS = ("stop", "flash", "spend")
 
 
 class Lifetime(NamedTuple):
-    """An action's position in the story, and the positions of the actions that made it and struck it."""
+    """An action's position, and those of the actions that made it and struck it."""
 
     position: int
     born_of: int | None
@@ -30,11 +32,10 @@ class Lifetime(NamedTuple):
         return self.born_of or self.position
 
     def stood_before(self, later: "Lifetime") -> bool:
-        """Whether this action was part of the story that the later one was played on."""
-        struck = self.struck_by is not None and self.struck_by <= later.began
-        return (
-            self.position < later.position and self.began <= later.began and not struck
-        )
+        """Returns whether this action stood when the later one was played."""
+        if self.struck_by is not None and self.struck_by <= later.began:
+            return False
+        return self.position < later.position and self.began <= later.began
 
 
 class Timeline(Generic[T]):
@@ -56,11 +57,11 @@ class Timeline(Generic[T]):
 class Upgraded(NamedTuple):
     request: dict[str, Any]
     changes: list[Any]
-    names: dict[str, dict[str, str]]
+    names: Names
 
 
 class HistoryUpgrade:
-    """Takes one campaign's actions in the order of their positions, and those with one position from the oldest."""
+    """Takes one campaign's actions by position, and the oldest first in a position."""
 
     def __init__(self, ruleset: str) -> None:
         self._ruleset = ruleset
@@ -68,7 +69,7 @@ class HistoryUpgrade:
         # The current scenario, once every action has been taken.
         self.scenario = 1
         self._names: dict[tuple[str, str], Timeline[str]] = defaultdict(Timeline)
-        # By the key of a name, the table and id of everything that has had it.
+        # By the key of a name, the type and id of everything that has had it.
         self._holders: dict[str, set[tuple[str, str]]] = defaultdict(set)
 
     def action(
@@ -78,37 +79,38 @@ class HistoryUpgrade:
         stored: list[Any],
         rolled: Iterable[str],
     ) -> Upgraded:
-        """`rolled` are the names on its dice's labels."""
-        changes = [
-            _only_what_changed(*part)
-            for change in stored
-            for part in _without_options(*change)
-        ]
+        """Upgrades an action. `rolled` are the names on its dice's labels."""
+        changes = []
+        for change in stored:
+            for part in _without_options(*change):
+                changes.append(_only_what_changed(*part))
         request = _without_foreign_fields(self._ruleset, request)
         names = self._names_used(lifetime, {*_strings_in(request), *rolled})
-        for record_type, id, before, after in changes:
-            if (
-                record_type in NAMED_TABLES
-                and after
-                and isinstance(after.get("name"), str)
-            ):
-                self._names[record_type, id].add(lifetime, after["name"])
-                self._holders[key(after["name"])].add((record_type, id))
-                if before is None:
-                    names.setdefault(record_type, {})[id] = after["name"]
-        if request.get("kind") == "end_scenario":
+        self._note_new_names(lifetime, changes, names)
+        kind = request.get("kind")
+        if kind == "end_scenario":
             changes.append(self._next_scenario(lifetime))
-        if request.get("kind") == "plan" and any(
-            map(_makes_a_character_known, changes)
-        ):
-            # A plan used to show its teacher's whole sheet.
+        if kind == "plan" and any(map(_makes_a_character_known, changes)):
+            # In version 1, a plan showed its teacher's whole sheet.
             request = request | {"make_known": True}
         return Upgraded(request, changes, names)
 
-    def _names_used(
-        self, action: Lifetime, strings: Iterable[str]
-    ) -> dict[str, dict[str, str]]:
-        names: dict[str, dict[str, str]] = {}
+    def _note_new_names(
+        self, action: Lifetime, changes: list[Any], names: Names
+    ) -> None:
+        """Remembers each name that an action gave, and adds what it made to `names`."""
+        for record_type, id, before, after in changes:
+            if record_type not in NAMED_TYPES or not after:
+                continue
+            name = after.get("name")
+            if isinstance(name, str):
+                self._names[record_type, id].add(action, name)
+                self._holders[key(name)].add((record_type, id))
+                if before is None:
+                    names.setdefault(record_type, {})[id] = name
+
+    def _names_used(self, action: Lifetime, strings: Iterable[str]) -> Names:
+        names: Names = {}
         for wanted in sorted(set(map(key, strings))):
             for record_type, id in sorted(self._holders.get(wanted, ())):
                 name = self._names[record_type, id].seen_by(action)
@@ -127,7 +129,7 @@ class HistoryUpgrade:
 def _without_options(
     record_type: str, id: str, before: Any, after: Any
 ) -> Iterator[list[Any]]:
-    """The calendar used to hold the options too."""
+    """Splits a change to version 1's calendar, which held the options too."""
     if record_type != "calendar":
         yield [record_type, id, before, after]
         return
@@ -140,63 +142,60 @@ def _without_options(
 
 
 def _without_foreign_fields(ruleset: str, request: dict[str, Any]) -> dict[str, Any]:
-    """A closing roll used to take every ruleset's declarations, and ignore all but its own."""
-    if request.get("kind") not in ("end_scenario", "roll_owed") or not isinstance(
-        request.get("dice"), list
-    ):
+    """Drops other rulesets' declarations, which version 1's closing rolls ignored."""
+    closes = request.get("kind") in ("end_scenario", "roll_owed")
+    if not closes or not isinstance(request.get("dice"), list):
         return request
     foreign = {field for owner, field in CLOSING_FIELDS.items() if owner != ruleset}
-    lines = [
-        {name: line[name] for name in line.keys() - foreign}
-        for line in request["dice"]
-        if isinstance(line, dict)
-    ]
+    lines = []
+    for line in request["dice"]:
+        if isinstance(line, dict):
+            lines.append({name: line[name] for name in line.keys() - foreign})
     return request | {"dice": lines}
 
 
 def entry_upgrade(kind: str, working: str, outcome: str) -> dict[str, Any]:
-    """The fields of a line that change. Version 1 had no facts, and pages found these in its words."""
+    """Returns the fields of a line that change: version 1 had its facts in words."""
     if kind == "stop" and outcome.isdecimal():
         return {"outcome": "", "facts": {"weeks_left": int(outcome)}}
     if kind == "flash":
         heading, _, rolled = working.partition(": ")
         return {"facts": {"heading": heading, "sum": rolled}}
-    if kind == "spend" and (bought := re.match(r"Bought level (\d+)", working)):
-        return {"facts": {"own_level": int(bought[1])}}
+    if kind == "spend":
+        bought = re.match(r"Bought level (\d+)", working)
+        if bought:
+            return {"facts": {"own_level": int(bought[1])}}
     return {}
 
 
 def _only_what_changed(record_type: str, id: str, before: Any, after: Any) -> list[Any]:
     if before is None or after is None:
         return [record_type, id, before, after]
-    changed = [name for name in before if name in after and before[name] != after[name]]
-    return [
-        record_type,
-        id,
-        {name: before[name] for name in changed},
-        {name: after[name] for name in changed},
-    ]
+    old = {}
+    new = {}
+    for name in before:
+        if name in after and before[name] != after[name]:
+            old[name] = before[name]
+            new[name] = after[name]
+    return [record_type, id, old, new]
 
 
 def _makes_a_character_known(change: list[Any]) -> bool:
     record_type, _, before, after = change
-    return (
-        record_type == "characters"
-        and bool(before)
-        and after is not None
-        and after.get("known") is True
-    )
+    if record_type != "characters" or not before or after is None:
+        return False
+    return after.get("known") is True
 
 
 def _strings_in(value: Any) -> Iterator[str]:
-    """Any of them may be a name. One that only looks like a name does no harm."""
+    """Yields all that may be a name. One that only looks like a name does no harm."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):
-        yield from value
-        yield from _strings_in(
-            [each for name, each in value.items() if name != "notes"]
-        )
+        for name, member in value.items():
+            yield name
+            if name != "notes":
+                yield from _strings_in(member)
     elif isinstance(value, list):
-        for each in value:
-            yield from _strings_in(each)
+        for item in value:
+            yield from _strings_in(item)

@@ -1,4 +1,7 @@
-"""A document's actions, each checked as it is read, and then left on disk until the whole history has passed."""
+"""A document's actions, each checked as it is read.
+
+They wait on disk until the whole history has passed.
+"""
 
 from collections.abc import Callable, Iterable
 from operator import attrgetter
@@ -11,6 +14,7 @@ from campaign.importer.document import schema
 from campaign.importer.document.json_stream import Reader
 from campaign.importer.document.records import refuse_odd_changes, storable_size, within
 from campaign.importer.document.scratch_history import Address, Effects, Step, Steps
+from campaign.ledger.bookkeeping import ABOUT_HISTORY
 from campaign.ledger.read import ENTRY_FIELDS, read_changes
 from campaign.ledger.state import json_text
 from campaign.spool import Spool
@@ -19,7 +23,7 @@ from rules.basics.fields import read
 from rules.basics.refusals import Refusal
 from rules.catalogue import read_action, write_action
 from rules.engine.ruleset import ruleset_of
-from rules.history.undo import CORRECTIONS, REVERSALS, UNCORRECTABLE
+from rules.history.undo import UNCORRECTABLE
 from rules.services import BEGIN
 from rules.state.game import Game
 from rules.state.records import Character, Skill
@@ -30,75 +34,81 @@ _entry_values = attrgetter(*ENTRY_FIELDS)
 
 
 class Checked(NamedTuple):
-    """An action's row, with its JSON as text, and how many of the waiting lines are its own."""
+    """An action's row with its JSON as text, and how many waiting lines are its own."""
 
     columns: dict[str, Any]
     lines: int
 
 
 class History:
+    """The actions that have passed so far."""
+
     def __init__(self, game: Game, upgrade: DocumentUpgrade, steps: Steps) -> None:
-        self.game, self.upgrade, self.steps = game, upgrade, steps
+        self.game = game
+        self.upgrade = upgrade
+        self.steps = steps
         self.actions: Spool[Checked] = Spool()
-        # Plain values, which are several times quicker to put down and pick up than the rules' own.
+        # As plain values, which are several times quicker to spool than entries.
         self.lines: Spool[tuple[Any, ...]] = Spool()
-        self.action_count = self.line_count = self.last_position = 0
+        self.action_count = 0
+        self.line_count = 0
+        self.last_position = 0
 
     def read_action(self, reader: Reader, show_progress: Callable[[], None]) -> None:
-        """It may be too long to hold, and its members may come in any order."""
+        """Reads one action. It may be too long to hold, and be in any order."""
         self.action_count += 1
         with within(f"action {self.action_count:,} of the history"):
             account = _Account(self.game, self.upgrade)
             for part in reader.parts(LISTS, LONG_VALUES):
                 self.lines.add(map(_entry_values, account.take(part)))
                 show_progress()
-            told = account.told()
-            request, stored_changes, names = self.upgrade.action(
-                told, told.request, account.changes, account.rolled
-            )
-            request = _request(told.kind, request, self.game)
-            changes = read_changes(stored_changes)
+            action = account.action()
+            upgraded = self.upgrade.action(action, account.changes, account.rolled)
+            request = _request(action.kind, upgraded.request, self.game)
+            changes = read_changes(upgraded.changes)
             refuse_odd_changes(self.game, changes)
-        stored = {
-            "request": json_text(request),
-            "tape": account.tape(),
-            "changes": json_text(changes),
-        }
-        stored["names"] = json_text(names)
-        self.actions.add([Checked(told.columns() | stored, account.line_count)])
+        columns = action.columns()
+        columns["request"] = json_text(request)
+        columns["tape"] = account.take_tape()
+        columns["changes"] = json_text(changes)
+        columns["names"] = json_text(upgraded.names)
+        self.actions.add([Checked(columns, account.line_count)])
         step = Step(
             self.action_count,
-            told.id,
-            told.kind,
-            told.position,
-            told.struck_by,
-            told.born_of,
+            action.id,
+            action.kind,
+            action.position,
+            action.struck_by,
+            action.born_of,
         )
         self.steps.add(step, Effects(changes, account.mentions))
         self.line_count += account.line_count
-        self.last_position = max(self.last_position, told.position)
+        self.last_position = max(self.last_position, action.position)
 
 
 class _Account:
     """What is remembered of one action while its parts go by."""
 
     def __init__(self, game: Game, upgrade: DocumentUpgrade) -> None:
-        self.game, self.upgrade = game, upgrade
+        self.game = game
+        self.upgrade = upgrade
         self.members: dict[str, Any] = {}
         self.changes: list[Any] = []
+        # The tape as JSON, which is a fraction of its size as values.
         self.throws = bytearray()
         self.mentions: set[Address] = set()
         # The names on its dice's labels.
         self.rolled: set[str] = set()
-        self.line_count = self.kept_bytes = 0
-        self.has_a_headline, self.all_secret = False, True
+        self.line_count = 0
+        self.kept_bytes = 0
+        self.has_a_headline = False
+        self.all_secret = True
 
     def take(self, part: dict[str, Any]) -> list[schema.StoredEntry]:
-        """Returns the part's lines."""
+        """Checks a part of the action, and returns its lines."""
         size = storable_size(part)
-        lists = read(
-            schema.Lists, {name: part.pop(name) for name in LISTS if name in part}
-        )
+        given = {name: part.pop(name) for name in LISTS if name in part}
+        lists = read(schema.Lists, given)
         lists.entries[:] = map(self.upgrade.line, lists.entries)
         self._refuse_foreign_outcomes(lists)
         self._note(lists.entries)
@@ -125,27 +135,26 @@ class _Account:
 
     def _refuse_foreign_outcomes(self, lists: schema.Lists) -> None:
         rules = self.game.rules
-        outcomes = {"", *rules.outcomes}
-        lines_fit = all(line.outcome in outcomes for line in lists.entries)
-        if not lines_fit or any(
-            outcome not in outcomes for _, (_, outcome) in lists.tape
-        ):
+        used = {line.outcome for line in lists.entries}
+        used |= {outcome for _, (_, outcome) in lists.tape}
+        if not used <= {"", *rules.outcomes}:
             raise Refusal(f"It has an outcome that {rules.title} does not have.")
 
-    def told(self) -> schema.StoredAction:
-        told = read(schema.StoredAction, self.members)
+    def action(self) -> schema.StoredAction:
+        """Returns the action without its lists, once every part has been taken."""
+        action = read(schema.StoredAction, self.members)
         if not self.has_a_headline:
             raise Refusal("It has no line for the log.")
-        if told.secret != self.all_secret:
+        if action.secret != self.all_secret:
             raise Refusal("An action is secret exactly when all of its lines are.")
-        if told.kind in UNCORRECTABLE and self.throws:
+        if action.kind in UNCORRECTABLE and self.throws:
             raise Refusal("It has dice, and rolled none.")
-        if told.kind in (*REVERSALS, *CORRECTIONS) and self.changes:
+        if action.kind in ABOUT_HISTORY and self.changes:
             raise Refusal("An undo or a correction has no changes of its own.")
-        return told
+        return action
 
-    def tape(self) -> str:
-        """As JSON, which is a fraction of its size as values. It can be taken once."""
+    def take_tape(self) -> str:
+        """Returns the tape as JSON, and frees the memory that it held."""
         self.throws[:1] = b"["
         self.throws += b"]"
         tape = self.throws.decode()
@@ -154,6 +163,7 @@ class _Account:
 
 
 def _request(kind: str, request: dict[str, Any], game: Game) -> dict[str, Any]:
+    """Returns the request as the rules would write it."""
     if request.get("kind") != kind:
         raise Refusal("Its request is of another kind.")
     if kind == BEGIN:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections import deque
 from contextlib import closing
 from functools import partial
 from tempfile import gettempdir
@@ -12,12 +11,12 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from campaign.exports.document import FORMAT, LISTED_TABLES, PLAYERS, VERSION
 from campaign.ids import new_id
 from campaign.importer import limits
 from campaign.importer.document import saving, schema
 from campaign.importer.document.actions import LISTS, LONG_VALUES, History
 from campaign.importer.document.check_history import unwind
+from campaign.importer.document.format import FORMAT, LISTED_TYPES, PLAYERS, VERSION
 from campaign.importer.document.json_stream import (
     NOT_A_DOCUMENT,
     Reader,
@@ -43,18 +42,19 @@ ROOM_FOR_A_BYTE = 3
 def import_campaign(
     *, user: User, file: IO[bytes], key: str = "", progress_bar: ProgressBar = UNWATCHED
 ) -> Membership:
-    """The user is the copy's GM. A `key` that they have used before gets the first copy again."""
-    sent = file.seek(0, os.SEEK_END)
-    stem = salted_hmac("import", f"{user.pk} {key or new_id()} {sent}").hexdigest()[
-        :KEYED_LETTERS
-    ]
+    """Saves a copy of the campaign, and returns the user's seat as its GM.
+
+    A `key` that they have used before gets the first copy again.
+    """
+    size = file.seek(0, os.SEEK_END)
+    sending = f"{user.pk} {key or new_id()} {size}"
+    stem = salted_hmac("import", sending).hexdigest()[:KEYED_LETTERS]
     if seat := _first_copy(user, stem):
         return seat
-    progress_bar.show(CHECKING, 0, sent)
+    progress_bar.show(CHECKING, 0, size)
     name, history = _check(file, progress_bar)
-    with saving.unfinished_campaign(
-        stem + new_id()[KEYED_LETTERS:], name, history
-    ) as campaign:
+    id = stem + new_id()[KEYED_LETTERS:]
+    with saving.unfinished_campaign(id, name, history) as campaign:
         saving.write_history(campaign, history, progress_bar)
         with transaction.atomic():
             # Of two sendings with one key, the first to get here is kept.
@@ -66,9 +66,8 @@ def import_campaign(
 
 
 def _first_copy(user: User, stem: str) -> Membership | None:
-    return Membership.objects.filter(
-        user=user, campaign__pk__startswith=stem, campaign__deleted=None
-    ).first()
+    seats = Membership.objects.filter(user=user, campaign__deleted=None)
+    return seats.filter(campaign__pk__startswith=stem).first()
 
 
 def _check(file: IO[bytes], progress_bar: ProgressBar) -> tuple[str, History]:
@@ -80,14 +79,16 @@ def _check(file: IO[bytes], progress_bar: ProgressBar) -> tuple[str, History]:
         game = game_of(head)
     with closing(Steps()) as steps, reading(file) as reader:
         history = History(game, DocumentUpgrade(version, head.ruleset), steps)
+
+        def show_progress() -> None:
+            progress_bar.show(CHECKING, reader.offset, size)
+
         for name in reader.names():
-            if name != "history":
+            if name == "history":
+                for _ in reader.items():
+                    history.read_action(reader, show_progress)
+            else:
                 _skip(reader, name)
-                continue
-            for _ in reader.items():
-                history.read_action(
-                    reader, lambda: progress_bar.show(CHECKING, reader.offset, size)
-                )
         reader.finish()
         if not history.action_count:
             raise Refusal(
@@ -99,32 +100,33 @@ def _check(file: IO[bytes], progress_bar: ProgressBar) -> tuple[str, History]:
 
 
 def _size_if_there_is_room(file: IO[bytes]) -> int:
-    room = (
-        min(
-            shutil.disk_usage(folder).free
-            for folder in (gettempdir(), settings.DATA_DIR)
-        )
-        // ROOM_FOR_A_BYTE
-    )
+    folders = (gettempdir(), settings.DATA_DIR)
+    free = min(shutil.disk_usage(folder).free for folder in folders)
+    room = free // ROOM_FOR_A_BYTE
     size = unpacked_size(file, room)
     if size > room:
         raise Refusal(
-            f"That document unpacks to more than the {room // limits.MB:,} MB that this server has room for."
+            f"That document unpacks to more than the {room // limits.MB:,} MB "
+            "that this server has room for."
         )
     return size
 
 
 def _skip(reader: Reader, name: str) -> None:
+    """Reads past a member of the document, without ever holding a long one."""
     if name == "history":
         for _ in reader.items():
-            deque(reader.parts(LISTS, LONG_VALUES), 0)
+            for _part in reader.parts(LISTS, LONG_VALUES):
+                pass
     elif name == "campaign":
-        deque(reader.parts(LISTED_TABLES), 0)
+        for _part in reader.parts(LISTED_TYPES):
+            pass
     else:
         reader.value()
 
 
 def _head(reader: Reader) -> tuple[int, schema.Head]:
+    """Returns the document's version, and the campaign without its history."""
     found: dict[str, Any] = {}
     for name in reader.names():
         if name == "campaign":
@@ -137,34 +139,38 @@ def _head(reader: Reader) -> tuple[int, schema.Head]:
             break
     if found.get("format") != FORMAT or "campaign" not in found:
         raise Refusal(
-            f"{NOT_A_DOCUMENT}. Sheets and Foundry actors are imported from inside a campaign."
+            f"{NOT_A_DOCUMENT}. "
+            "Sheets and Foundry actors are imported from inside a campaign."
         )
-    if type(found.get("version")) is not int or not 1 <= found["version"] <= VERSION:
+    version = found.get("version")
+    if type(version) is not int or not 1 <= version <= VERSION:
         raise Refusal(
-            f"This Sennight reads documents up to version {VERSION}. For a later one, upgrade it first."
+            f"This Sennight reads documents up to version {VERSION}. "
+            "For a later one, upgrade it first."
         )
     if found["campaign"].get("view") == PLAYERS:
         raise Refusal(
-            "That is a player’s export, which leaves too much out to be played on. Ask the GM for theirs."
+            "That is a player’s export, which leaves too much out to be played on. "
+            "Ask the GM for theirs."
         )
     with within("the campaign"):
-        return found["version"], read(schema.Head, found["campaign"])
+        return version, read(schema.StoredCampaign, found["campaign"])
 
 
 def _campaign(reader: Reader) -> dict[str, Any]:
-    """The sheets are held whole, as they are for any action."""
+    """Returns the campaign's members. The sheets are held whole, as for any action."""
     members: dict[str, Any] = {}
     size = 0
+    items = 0
     with within("the campaign"):
-        for part in reader.parts(LISTED_TABLES):
+        for part in reader.parts(LISTED_TYPES):
             size += storable_size(part)
             for name, value in part.items():
+                if isinstance(value, list):
+                    items += len(value)
                 if name in members:
                     members[name] += value
                 else:
                     members[name] = value
-            lengths = [
-                len(value) for value in members.values() if isinstance(value, list)
-            ]
-            limits.refuse_outsized(size, sum(lengths))
+            limits.refuse_outsized(size, items)
     return members

@@ -17,7 +17,8 @@ LOOK_AHEAD = 2**20
 NOT_SPACE = re.compile(r"[^ \t\r\n]")
 NOT_A_DOCUMENT = "That is not a campaign exported from Sennight"
 MOST_MEMBERS = 50
-# No word or escape in JSON is longer, so a fault further than this from the end of the text in hand is a real one.
+# No word or escape in JSON is longer. So a fault that is further than this from the
+# end of the text in hand is a real one.
 LONGEST_TOKEN = 20
 
 
@@ -37,12 +38,19 @@ def _unpacked(sent: IO[bytes]) -> Any:
     sent.seek(0)
     packed = sent.read(len(GZIP)) == GZIP
     sent.seek(0)
-    return gzip.GzipFile(fileobj=sent, mode="rb") if packed else sent
+    if packed:
+        return gzip.GzipFile(fileobj=sent, mode="rb")
+    return sent
 
 
 def unpacked_size(sent: IO[bytes], most: int) -> int:
-    """Counts no further than just past `most`. A file that was damaged or cut short is found out here, quickly."""
-    file, size, ending = _unpacked(sent), 0, b""
+    """Returns the size unpacked, counting no further than just past `most`.
+
+    A file that was damaged or cut short is found out here, quickly.
+    """
+    file = _unpacked(sent)
+    size = 0
+    ending = b""
     with _unpacking():
         while block := file.read(LOOK_AHEAD):
             size += len(block)
@@ -60,14 +68,13 @@ def unpacked_size(sent: IO[bytes], most: int) -> int:
 
 
 def _runs_on(most: int) -> Unreadable:
-    return Unreadable(
-        f"{NOT_A_DOCUMENT}: one part of it runs on for more than {most // limits.MB} MB."
-    )
+    fault = f"one part of it runs on for more than {most // limits.MB} MB"
+    return Unreadable(f"{NOT_A_DOCUMENT}: {fault}.")
 
 
 @contextmanager
 def reading(sent: IO[bytes]) -> Iterator["Reader"]:
-    """From the beginning, and leaving the file open."""
+    """Yields a reader at the file's beginning, and leaves the file open afterwards."""
     text = io.TextIOWrapper(_unpacked(sent), encoding="utf-8-sig", newline="")
     try:
         yield Reader(text)
@@ -76,10 +83,18 @@ def reading(sent: IO[bytes]) -> Iterator["Reader"]:
 
 
 class Reader:
-    """Each step of `names` and `items` leaves the reader at a value, which the caller must read before the next."""
+    """A cursor in the document.
+
+    Each step of `names` and `items` leaves it at a value, which the caller must read
+    before the next step.
+    """
 
     def __init__(self, file: io.TextIOWrapper) -> None:
-        self._file, self._text, self._at, self._read = file, "", 0, 0
+        self._file = file
+        # The text in hand, the cursor's index in it, and how much has been read in all.
+        self._text = ""
+        self._at = 0
+        self._read = 0
         self._decode = json.JSONDecoder().raw_decode
 
     @property
@@ -88,7 +103,7 @@ class Reader:
         return self._read - len(self._text) + self._at
 
     def names(self) -> Iterator[str]:
-        """Of an object's members."""
+        """Yields the name of each member of an object."""
         seen: set[str] = set()
         for _ in self._between("{", "}"):
             name = self.value()
@@ -99,13 +114,18 @@ class Reader:
             yield name
 
     def items(self) -> Iterator[None]:
+        """Stops at each item of a list."""
         return self._between("[", "]")
 
     def parts(
         self, lists: Container[str], long_values: Container[str] = ()
     ) -> Iterator[dict[str, Any]]:
-        """An object, whole if it is short. A long one comes a member at a time, and its `lists` in several parts."""
-        if (whole := self._short_object()) is not None:
+        """Yields an object, whole if it is short.
+
+        A long one comes a member at a time, and its `lists` in several parts.
+        """
+        whole = self._short_object()
+        if whole is not None:
             yield whole
             return
         for name in self.names():
@@ -118,6 +138,7 @@ class Reader:
                 yield {name: self.value()}
 
     def value(self, most: int = 0) -> Any:
+        """Returns the next value, which may be up to `most` characters long."""
         most = most or limits.DOCUMENT_VALUE_BYTES
         self._top_up()
         while True:
@@ -125,16 +146,16 @@ class Reader:
                 value, self._at = self._decode(self._text, self._at)
                 return value
             except json.JSONDecodeError as fault:
-                wants_more = (
-                    fault.msg.startswith("Unterminated")
-                    or fault.pos > len(self._text) - LONGEST_TOKEN
-                )
+                near_the_end = fault.pos > len(self._text) - LONGEST_TOKEN
+                wants_more = near_the_end or fault.msg.startswith("Unterminated")
             except (ValueError, RecursionError):
                 wants_more = False
+            if not wants_more:
+                raise self._broken()
             held = len(self._text) - self._at
-            if wants_more and held >= most:
+            if held >= most:
                 raise _runs_on(most)
-            if not (wants_more and self._more(min(held + 1, most - held))):
+            if not self._more(min(held + 1, most - held)):
                 raise self._broken()
 
     def finish(self) -> None:
@@ -142,7 +163,7 @@ class Reader:
             raise self._broken()
 
     def _short_object(self) -> dict[str, Any] | None:
-        """Most are short, and reading one whole is several times quicker."""
+        """Returns an object that is all in hand, which is several times quicker."""
         self._top_up()
         try:
             value, end = self._decode(self._text, self._at)
@@ -154,12 +175,14 @@ class Reader:
         return value
 
     def _batches(self) -> Iterator[list[Any]]:
-        batch, start = [], self.offset
+        batch = []
+        start = self.offset
         for _ in self.items():
             batch.append(self.value())
             if self.offset - start >= LOOK_AHEAD // 2:
                 yield batch
-                batch, start = [], self.offset
+                batch = []
+                start = self.offset
         yield batch
 
     def _between(self, opening: str, closing: str) -> Iterator[None]:
@@ -177,19 +200,22 @@ class Reader:
         self._at += 1
 
     def _top_up(self) -> None:
-        """Moves to the next value. With this much in hand, a number is never cut in two."""
+        """Moves to the next value, with enough in hand that no number is cut in two."""
         self._peek()
         if len(self._text) - self._at < LOOK_AHEAD // 2:
             self._more(LOOK_AHEAD)
 
     def _peek(self) -> str:
+        """Moves past any space, and returns the next character or "" at the end."""
         start = self.offset
-        while not (found := NOT_SPACE.search(self._text, self._at)):
+        found = NOT_SPACE.search(self._text, self._at)
+        while not found:
             self._at = len(self._text)
             if self.offset - start > limits.DOCUMENT_VALUE_BYTES:
                 raise _runs_on(limits.DOCUMENT_VALUE_BYTES)
             if not self._more(LOOK_AHEAD):
                 return ""
+            found = NOT_SPACE.search(self._text, self._at)
         self._at = found.start()
         return found[0]
 
@@ -197,12 +223,11 @@ class Reader:
         with _unpacking():
             more = self._file.read(size)
         if more:
-            self._text, self._at = self._text[self._at :] + more, 0
+            self._text = self._text[self._at :] + more
+            self._at = 0
             self._read += len(more)
         return bool(more)
 
     def _broken(self) -> Unreadable:
-        where = f"from character {self.offset + 1:,}"
-        return Unreadable(
-            f"{NOT_A_DOCUMENT}, or it is cut short: it cannot be read as JSON {where}."
-        )
+        fault = f"it cannot be read as JSON from character {self.offset + 1:,}"
+        return Unreadable(f"{NOT_A_DOCUMENT}, or it is cut short: {fault}.")

@@ -1,7 +1,8 @@
 """A checked document, written as a new campaign.
 
-A long history takes minutes, and SQLite has one writer at a time, so it is written in short transactions and other
-tables play on between them. Nobody has a seat until the last, and so nobody can see a campaign that is half there.
+A long history takes minutes, and SQLite has one writer at a time. So it is written in
+short transactions, and other groups play on between them. Nobody has a seat until the
+last one, and so nobody can see a campaign that is half there.
 """
 
 from collections.abc import Iterator
@@ -25,11 +26,15 @@ from rules.state.records import Change
 SAVING = "Step 2 of 2: saving it"
 BYTES_AT_A_TIME = 2**21
 BYTES_IN_A_ROW = 400
+LONG_COLUMNS = ("title", "request", "tape", "changes", "names")
 
 
 @contextmanager
 def unfinished_campaign(id: str, name: str, history: History) -> Iterator[Campaign]:
-    """It counts as deleted until `finish`. If the server dies first, it is purged a day later."""
+    """Yields a new campaign, which counts as deleted until `finish`.
+
+    If the server dies first, it is purged a day later.
+    """
     deleted = timezone.now() - timedelta(days=DAYS_TO_TAKE_BACK - 1)
     ruleset = history.game.rules.name
     campaign = Campaign(
@@ -55,9 +60,8 @@ def write_history(
         rows = [Action(campaign=campaign, **action.columns) for action in batch]
         with transaction.atomic():
             write.copy_actions(campaign, rows)
-        for some in batches(
-            _lines_of(rows, batch, lines), BYTES_AT_A_TIME, _size_of_line
-        ):
+        own_lines = _lines_of(rows, batch, lines)
+        for some in batches(own_lines, BYTES_AT_A_TIME, _size_of_line):
             with transaction.atomic():
                 write.write_lines(some)
 
@@ -71,22 +75,19 @@ def _lines_of(
 
 
 def finish(campaign: Campaign, history: History) -> None:
-    changes = (
-        Change(record.record_type, record.id, None, record)
-        for record in history.game.records()
-    )
+    """Writes the sheets, and brings the campaign into view."""
+    changes = []
+    for record in history.game.records():
+        changes.append(Change(record.record_type, record.id, None, record))
     write.write_state(campaign, changes, public=True)
     campaign.deleted = None
     campaign.save(update_fields=["deleted"])
 
 
 def _size_of_action(action: Checked) -> int:
-    return BYTES_IN_A_ROW + sum(
-        len(action.columns[name])
-        for name in ("title", "request", "tape", "changes", "names")
-    )
+    return BYTES_IN_A_ROW + sum(len(action.columns[name]) for name in LONG_COLUMNS)
 
 
-def _size_of_line(told: tuple[Action, Entry]) -> int:
-    _, entry = told
+def _size_of_line(line: tuple[Action, Entry]) -> int:
+    _, entry = line
     return BYTES_IN_A_ROW + len(entry.text) + len(entry.working)

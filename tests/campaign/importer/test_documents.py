@@ -3,13 +3,16 @@
 import copy
 import gzip
 import json
+from dataclasses import fields
 
 import pytest
 
 from campaign import demos
 from campaign.importer.document import json_stream
+from campaign.importer.document.format import LISTED_TYPES
 from campaign.models import Campaign
 from rules.basics.refusals import Refusal
+from rules.state.records import RECORDS
 from tests.campaign.api.caller import Caller, accepted, refused
 from tests.factories import Group, UserFactory
 from tests.files.hands import bring_in, download, group_at
@@ -77,6 +80,32 @@ def test_a_document_reads_the_same_however_another_program_has_laid_it_out(monke
     assert exported(copy_of(content)) == document
 
 
+def drop_defaults(record_type, stored):
+    for field in fields(RECORDS[record_type]):
+        if field.name in stored and stored[field.name] == field.default:
+            del stored[field.name]
+
+
+def test_a_document_from_before_a_field_existed_opens_and_undoes_through_its_default():
+    group = in_mid_play("pools")
+    document = exported(group)
+    drop_defaults("calendar", document["campaign"])
+    for record_type in LISTED_TYPES:
+        for record in document["campaign"][record_type]:
+            drop_defaults(record_type, record)
+    for stored in document["history"]:
+        for record_type, _, before, after in stored["changes"]:
+            if before is None or after is None:
+                drop_defaults(record_type, before or after)
+    assert "scenario" not in document["campaign"]
+    twin = copy_of(document)
+    twin.assert_verified()
+    while len(group.state()) > 2:
+        assert twin.state() == group.state()
+        group.do("undo")
+        twin.do("undo")
+
+
 def test_an_export_holds_no_password_token_or_request_key():
     group = Group(gm=UserFactory(password="hashed-password"))
     Caller(group.gm)
@@ -122,7 +151,21 @@ def forge_a_pool_that_only_the_past_has(document):
     action(document, "request_roll")["changes"].append(["pools", "nobody:nothing", pool, None])
 
 
+def first_character_as_made(document):
+    changes = action(document, "add_character")["changes"]
+    return next(after for record_type, _, _, after in changes if record_type == "characters")
+
+
+def forget_that_a_character_was_made_an_npc(document):
+    for stored in document["history"]:
+        for record_type, _, before, after in stored["changes"]:
+            if record_type == "characters" and before is None:
+                del after["npc"]
+
+
 SPOILED = {
+    "gives a record no “name”": lambda d: first_character_as_made(d).pop("name"),
+    "changes do not match": forget_that_a_character_was_made_an_npc,
     "later one": lambda d: d.update(version=3),
     "no history": lambda d: d.update(history=[]),
     "no ruleset called": lambda d: d["campaign"].update(ruleset="chess"),
@@ -154,6 +197,19 @@ def test_a_spoiled_document_is_refused_with_the_reason_and_saves_nothing():
         with pytest.raises(Refusal, match=why):
             copy_of(document)
     assert Campaign.objects.count() == 1
+
+
+def test_a_correction_that_left_a_later_action_unplayed_is_refused():
+    group = Group()
+    group.add("Ann")
+    first = group.add("Bo")
+    group.add("Cy")
+    group.do("correct", action=first.id, replacement={"kind": "add_character", "name": "Bob"})
+    document = exported(group)
+    document["history"].remove(action(document, "add_character", title="Added Cy", fate="standing"))
+    action(document, "add_character", title="Added Cy").update(fate="standing", struck_by=None)
+    with pytest.raises(Refusal, match=f"{first.id}: it is out of its place"):
+        copy_of(document)
 
 
 @pytest.mark.parametrize(
