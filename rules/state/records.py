@@ -1,7 +1,7 @@
 """The plain, immutable values that the rules work on. They name each other by id."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Self, get_args
 
 from rules.basics import limits
 
@@ -221,10 +221,7 @@ def skills_owed(facts: dict[str, Any]) -> list[str]:
 
 
 Record = Calendar | ChosenOptions | Character | Skill | Pool | Source | Plan | Pending
-RECORDS: dict[str, type[Record]] = {
-    kind.record_type: kind
-    for kind in (Calendar, ChosenOptions, Character, Skill, Pool, Source, Plan, Pending)
-}
+RECORDS: dict[str, type[Record]] = {kind.record_type: kind for kind in get_args(Record)}
 
 
 class Change(NamedTuple):
