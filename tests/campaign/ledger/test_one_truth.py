@@ -60,7 +60,7 @@ class Story:
         rows = list(read.standing(self.group.campaign).exclude(kind__in=CORRECTIONS))[1:]
         after, steps = self.group.game, []
         for played in reversed(read.as_played(rows)):
-            before = type(after)(after.ruleset, after.records())
+            before = type(after)(after.rules, after.records())
             take_back(before, [played])
             steps.append((played.kind, before, after))
             after = before
