@@ -25,6 +25,7 @@ SCRIPTS = (
     "refusals",
     "doubts",
     "act",
+    "refresh",
     "combobox",
     "keys",
     "lists",

@@ -1,9 +1,10 @@
 // Sends a form once, however it is pressed, and deals with the reply.
 "use strict";
 {
-  const { all, on, doubt, doubts } = sennight;
+  const { all, on, doubt, doubts, leadsAway } = sennight;
+  const page = document.getElementById("page");
   const MOMENT_MS = 700;
-  const sending = (sennight.sending = new WeakMap());
+  const sending = (sennight.sending = new Map()); // each form's press that is away, or waiting its turn
   let extra = {};
   let uncounted = false; // the browser counts the clicks of a double click, but not Enters or every tap
   let lastSaved = null;
@@ -62,7 +63,7 @@
   on("htmx:validation:halted", "form", finish);
   addEventListener("pageshow", () => {
     sennight.leaving = false;
-    all("form").forEach(finish);
+    [...sending.keys()].forEach(finish);
   });
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -71,21 +72,46 @@
     if (!press) return;
     detail.headers["Idempotency-Key"] = press.key;
     detail.parameters = press.data;
-    press.path = detail.path;
+    // htmx would scroll to the address's anchor after each save.
+    press.path = detail.path = detail.path.split("#")[0];
   });
 
-  const saved = ({ form, button, states, focused, typedAhead, next: sendNext }, html) => {
-    const movedOn = typedAhead || (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
+  const close = (form) => {
+    doubts.delete(form);
+    finish(form);
+    sennight.clearRefusal(form);
+  };
+
+  const beforeMorph = (press) => {
+    const { form, button, states, focused, typedAhead } = press;
+    close(form);
+    press.movedOn = typedAhead || (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
     // No box changes under the hands of someone who has begun the next entry: it may be the one marked Secret.
-    if (movedOn) for (const control of states.keys()) if (sennight.tickable(control)) states.set(control, null);
+    if (press.movedOn) for (const control of states.keys()) if (sennight.tickable(control)) states.set(control, null);
     lastSaved = typedAhead ? null : { button, at: Date.now() };
     for (const row of all("[data-client]", form)) row.remove();
     // What stood in another form's way may be what was just settled. Its "Not saved" still holds.
     for (const other of all("form:not(:has([data-refused]))")) if (!doubts.has(other)) sennight.clearRefusal(other);
-    const asking = all("[data-attend]");
-    const news = sennight.morph(html, states);
+    press.asking = all("[data-attend]");
+    sennight.saving = press;
+  };
+
+  on("htmx:beforeSwap", "#page", (_, { detail }) => {
+    const press = sending.get(detail.requestConfig.elt);
+    if (!press) return;
+    detail.shouldSwap &&= press.form.isConnected && !leadsAway(detail.xhr, press.path);
+    if (detail.shouldSwap) beforeMorph(press);
+  });
+
+  const saved = (press, html) => {
+    // htmx has swapped the reply in, unless this is a repeat or its form has left the page.
+    if (!press.asking) {
+      beforeMorph(press);
+      htmx.swap(page, html, { swapStyle: "morph" }, { contextElement: page });
+    }
+    const { form, focused, asking, news } = press;
     if (!news) sennight.refresh();
-    if (movedOn) return sendNext?.();
+    if (press.movedOn) return press.next?.();
     // What came of a form that has gone may be anywhere on the page.
     const result = !form.isConnected && news?.[0];
     if (result) (result.closest(".card") ?? result).scrollIntoView({ block: "nearest" });
@@ -98,6 +124,16 @@
     else if (!focused.isConnected || focused.disabled) document.getElementById("main").focus({ preventScroll: true });
   };
 
+  // htmx drops a waiting request whose form has gone, and holds those behind it until another request ends.
+  const reportDropped = () => {
+    for (const { form, path } of sending.values()) {
+      if (path || form.isConnected) continue;
+      finish(form);
+      sennight.toast("Not saved: the page changed before your last press was sent.", "notice error");
+      sennight.refresh();
+    }
+  };
+
   const refusalIn = (xhr) => {
     if (xhr.getResponseHeader("Content-Type")?.includes("json")) return JSON.parse(xhr.responseText);
     return { detail: `Not saved: the server refused it (${xhr.status}). Reload the page and try again.` };
@@ -105,19 +141,19 @@
 
   const answered = (sennight.answered = async (press, xhr) => {
     const { form, earlier } = press;
-    const elsewhere = xhr.getResponseHeader("HX-Redirect");
-    const landed = xhr.responseURL && new URL(xhr.responseURL).pathname;
-    const ok = xhr.status >= 200 && xhr.status < 300;
-    doubts.delete(form);
-    if (elsewhere || (ok && landed !== new URL(press.path, location).pathname)) {
+    if (leadsAway(xhr, press.path)) {
+      const elsewhere = xhr.getResponseHeader("HX-Redirect");
+      doubts.delete(form);
       sennight.leaving = true;
       // htmx follows its own header, but a repeat does not go through htmx.
       if (!elsewhere || !sending.has(form)) location.assign(elsewhere ?? xhr.responseURL);
       return;
     }
-    finish(form);
-    sennight.clearRefusal(form);
-    if (ok) return saved(press, xhr.responseText);
+    if (xhr.status >= 200 && xhr.status < 300) {
+      saved(press, xhr.responseText);
+      return reportDropped();
+    }
+    close(form);
     if (xhr.status < 400 || xhr.status >= 500) return doubt(press);
     const refusal = refusalIn(xhr);
     if (earlier) doubt(earlier);
@@ -132,7 +168,7 @@
     if (!form.isConnected) sennight.toast(refusal.detail, "notice error");
   });
 
-  // The request is watched rather than its form, which a morph may have removed by the time of the reply.
+  // The request is watched rather than its form, from which htmx's events are lost once it has left the page.
   document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt } }) => {
     const press = sending.get(elt);
     if (press) xhr.addEventListener("loadend", () => answered(press, xhr));

@@ -9,7 +9,7 @@
 
   const optionsFor = (input) => {
     const id = input.dataset.options;
-    const json = document.getElementById(id).textContent;
+    const json = document.getElementById(id).dataset.names;
     if (parsed.get(id)?.json !== json) {
       const data = JSON.parse(json);
       const lists = Object.entries(Array.isArray(data) ? { "": data } : data);
@@ -109,8 +109,7 @@
   };
   on("focusout", COMBO, () => document.hasFocus() && leave());
   on("click", "button", leave, true);
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (detail.verb !== "get") return;
+  on("htmx:configRequest", "form [hx-get]", (_, { detail }) => {
     if (open?.at >= 0) detail.parameters[open.input.name] = open.names[open.at];
     // A large group's empty boxes would make the address too long for a proxy.
     for (const [name, value] of [...detail.formData]) if (!value && name.startsWith("group:")) detail.formData.delete(name);

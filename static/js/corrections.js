@@ -15,15 +15,17 @@
   let previewed = untouched;
   let pause;
 
-  sennight.fetchPage = (address, request) => {
+  on("htmx:configRequest", "#refresher", (_, { detail }) => {
     previewed = typed();
-    if (previewed === untouched) return fetch(address, request);
-    const key = sennight.newKey();
-    const stop = sennight.watch(key, (box) => document.getElementById("preview-title")?.after(box));
-    const headers = { ...request.headers, "Idempotency-Key": key };
-    const asked = { method: "POST", headers, body: new URLSearchParams(previewed), signal: AbortSignal.timeout(LONGEST_REPLAY_MS) };
-    return fetch(address, { ...request, ...asked }).finally(stop);
-  };
+    if (previewed === untouched) return;
+    const parameters = new FormData(document.getElementById("correction") ?? undefined);
+    Object.assign(detail, { verb: "post", useUrlParams: false, parameters, timeout: LONGEST_REPLAY_MS });
+    Object.assign(detail.headers, { "Content-Type": "application/x-www-form-urlencoded", "Idempotency-Key": sennight.newKey() });
+  });
+  on("htmx:beforeSend", "#refresher", (_, { detail: { xhr, requestConfig } }) => {
+    const key = requestConfig.headers["Idempotency-Key"];
+    if (key) xhr.addEventListener("loadend", sennight.watch(key, (box) => document.getElementById("preview-title")?.after(box)));
+  });
 
   const follow = () => {
     clearTimeout(pause);

@@ -2,15 +2,9 @@
 "use strict";
 {
   let shown = null;
-  let behind = false;
 
-  const update = (form) => {
-    behind = form.hasAttribute("data-updating");
-    if (behind) return;
-    form.dataset.updating = "";
-    form.requestSubmit();
-  };
-  sennight.on("change", "[data-preview] select", (select) => update(select.form));
+  // A choice made while the last one is on its way counts as typed ahead, so it is sent once that reply is in.
+  sennight.on("change", "[data-preview] select", (select) => select.form.requestSubmit());
 
   // What is in the box goes with every press of the preview's, so Import cannot save an earlier paste.
   sennight.on("formdata", "[data-preview]", (_, { formData }) => {
@@ -32,17 +26,6 @@
     if (!preview || form.elements.file.files.length || form.elements.pasted.value) return;
     event.preventDefault();
     preview.focus();
-  });
-
-  // A choice made while the last one was on its way is sent once that reply is in.
-  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, elt } }) => {
-    if (!elt.matches("[data-preview]")) return;
-    xhr.addEventListener("loadend", () =>
-      setTimeout(() => {
-        delete elt.dataset.updating;
-        if (behind && elt.isConnected) update(elt);
-      }),
-    );
   });
 
   document.addEventListener("sennight:morphed", () => {

@@ -1,4 +1,4 @@
-// Merges a fresh copy of #page into the open one without disturbing what the user is doing.
+// hx-swap="morph": merges a fresh copy of #page into the open one without disturbing what the user is doing.
 "use strict";
 {
   const { all, tickable } = sennight;
@@ -69,9 +69,7 @@
   };
 
   // `sent` holds the states of the controls that were just saved; a refresh has none. Returns what is new.
-  sennight.morph = (html, sent) => {
-    const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("page");
-    if (!fresh) return null;
+  const morph = (fresh, sent) => {
     const toasts = all("[data-toast]", fresh);
     for (const toast of toasts) toast.remove();
     identify(fresh);
@@ -101,7 +99,7 @@
     const said = new Set(all("[data-announce]", page).map(saying));
     const focused = document.activeElement;
     // Idiomorph builds everything anew in front of a focused form that is going, and the scroll position follows that form.
-    if (focused.form && !fresh.ownerDocument.getElementById(idOf(focused.form))) focused.blur();
+    if (focused.form && !fresh.getRootNode().getElementById(idOf(focused.form))) focused.blur();
     Idiomorph.morph(page, [...fresh.childNodes], {
       morphStyle: "innerHTML",
       callbacks: {
@@ -132,48 +130,15 @@
     return [...news, ...levels];
   };
 
-  sennight.csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
-
-  let posting = 0;
-  let posts = 0;
-  let wanted = false;
-  let running = null;
-
-  // False if the server could not be asked. A refresh that waits for a save is made when the save ends.
-  const catchUp = async () => {
-    let answered = true;
-    while (wanted && !posting) {
-      wanted = false;
-      // First, so that the page does not take a save of its own for somebody else's.
-      await sennight.settleDoubts();
-      if (sennight.leaving) break;
-      const before = posts;
-      const headers = { "HX-Request": "true", "X-CSRFToken": sennight.csrfToken() };
-      const request = { headers, cache: "no-store", signal: AbortSignal.timeout(20000) };
-      const reply = await (sennight.fetchPage ?? fetch)(location.href, request).catch(() => null);
-      const html = await reply?.text().catch(() => null);
-      answered = html != null && reply.status < 500;
-      if (!answered || sennight.leaving) continue;
-      // A save overtook this reply, so it may be older than what is on screen.
-      if (posting || posts !== before) wanted = true;
-      else if (reply.redirected || reply.headers.has("HX-Redirect") || [403, 404].includes(reply.status)) location.reload();
-      else if (reply.ok) sennight.morph(html);
-    }
-    return answered;
-  };
-
-  sennight.refresh = () => {
-    wanted = true;
-    return (running ??= catchUp().finally(() => (running = null)));
-  };
-
-  document.addEventListener("htmx:beforeSend", ({ detail }) => {
-    if (detail.requestConfig.verb === "get") return;
-    posting++;
-    posts++;
-    detail.xhr.addEventListener("loadend", () => {
-      posting--;
-      if (wanted) sennight.refresh();
-    });
+  // act.js sets `sennight.saving` to a press just before the reply to it is swapped in.
+  htmx.defineExtension("morph", {
+    handleSwap(style, _, fragment) {
+      if (style !== "morph") return false;
+      const press = sennight.saving ?? {};
+      sennight.saving = null;
+      const fresh = fragment.getElementById("page");
+      if (fresh) press.news = morph(fresh, press.states);
+      return true;
+    },
   });
 }

@@ -8,6 +8,14 @@ const sennight = (window.sennight = {
   // crypto.randomUUID needs https.
   newKey: () => crypto.getRandomValues(new Uint32Array(4)).join("-"),
 
+  csrfToken: () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+
+  // Whether the reply to a request for `path` is, or points to, another page.
+  leadsAway(xhr, path) {
+    const redirected = xhr.status === 200 && new URL(xhr.responseURL).pathname !== new URL(path, location).pathname;
+    return redirected || xhr.getResponseHeader("HX-Redirect") !== null;
+  },
+
   // Searches ignore case and accents.
   fold: (text) => text.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'").toLowerCase().trim(),
 

@@ -207,3 +207,42 @@ def test_an_edit_of_xp_that_has_since_changed_says_so_before_it_replaces_it(grou
     with page.expect_response(lambda reply: reply.request.method == "POST"):
         save.click()
     assert group.pool("Bill", "Parry").xp == 4
+
+
+def test_neither_a_save_nor_an_update_scrolls_to_the_anchor_in_the_address(group, visit):
+    gm = visit(f"{group.url}#time", group.gm)
+    gm.set_viewport_size({"width": 360, "height": 300})
+    type_a_check(gm)
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#result")).to_contain_text("Parry")
+    expect(gm.locator("#check :focus")).to_be_in_viewport()
+    week_passes_elsewhere(group, gm)
+    expect(gm.locator("#check :focus")).to_be_in_viewport()
+
+
+def test_a_save_does_not_wait_for_an_update_and_the_update_is_made_afterwards(group, gm):
+    held = []
+    gm.route(gm.url, lambda route: route.continue_() if held or route.request.method == "POST" else held.append(route))
+    with gm.expect_request(gm.url):
+        gm.evaluate("void sennight.refresh()")
+    type_a_check(gm)
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#result")).to_contain_text("Parry")
+    week_passes_elsewhere(group, gm)
+
+
+def test_a_press_whose_form_goes_while_it_waits_is_said_not_to_be_saved_and_holds_up_no_other(group, visit):
+    group.do("pass_time")
+    group.do("undo")
+    gm = visit(group.url, group.gm)
+    held = hold_posts(gm)
+    type_a_check(gm)
+    gm.keyboard.press("Enter")
+    check = first_of(held, gm)
+    gm.locator("#redo button").click()
+    gm.get_by_role("button", name="Pass", exact=True).click()
+    check.continue_()
+    expect(gm.locator("#toasts")).to_contain_text("Not saved")
+    first_of(held, gm).continue_()
+    expect(gm.locator(".masthead")).to_contain_text("Week 2")
+    assert (count(group, "check"), count(group, "redo")) == (1, 0)
