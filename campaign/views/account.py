@@ -1,4 +1,4 @@
-"""A person's own account: password, sessions, API tokens, deleted campaigns, and deleting the account."""
+"""A person's own account: password, sessions, API tokens and deleted campaigns."""
 
 from datetime import timedelta
 
@@ -29,18 +29,22 @@ from rules.basics.refusals import Refusal
 @login_required
 @form_page
 def show(request: HttpRequest) -> HttpResponse:
-    """Posting makes a token. The reply is the only place where it ever appears."""
-    user, form, token = signed_in(request), TokenForm(posted(request)), None
+    """Show the account. A POST makes a token, which appears only in its reply."""
+    user = signed_in(request)
+    form = TokenForm(posted(request))
+    token = None
     if form.is_valid():
-        label = form.cleaned_data["label"]
+
+        def issue(code: str) -> None:
+            tokens.issue(user=user, label=form.cleaned_data["label"], code=code)
+
         try:
-            code = attempt_of(request).secret_once(
-                lambda code: tokens.issue(user=user, label=label, code=code)
-            )
+            code = attempt_of(request).secret_once(issue)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
-            token, form = tokens.token_from(code), TokenForm()
+            token = tokens.token_from(code)
+            form = TokenForm()
     context = {
         "form": form,
         "new_token": token,
@@ -75,7 +79,10 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
     def change() -> Answer:
         user.save(update_fields=["password"])
-        message = "Your password is changed. Your other devices are signed out, and any API tokens are revoked."
+        message = (
+            "Your password is changed. "
+            "Your other devices are signed out, and any API tokens are revoked."
+        )
         return signing_in(user, Answer(address=url("account"), message=message))
 
     return save_once(request, change)
@@ -89,10 +96,8 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
     def sign_out() -> Answer:
         accounts.sign_out_everywhere(user=signed_in(request))
         auth.logout(request)
-        return Answer(
-            address=url("login"),
-            message="You are signed out on every device, and any API tokens are revoked.",
-        )
+        message = "You are signed out on every device, and any API tokens are revoked."
+        return Answer(address=url("login"), message=message)
 
     return save_once(request, sign_out)
 
@@ -103,10 +108,8 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
 def take_back(request: HttpRequest, campaign_id: str) -> HttpResponse:
     def take() -> Answer:
         lifecycle.take_back(campaign_id=campaign_id, actor=signed_in(request))
-        return Answer(
-            address=url("dashboard", campaign_id),
-            message="The campaign is back, just as it was.",
-        )
+        message = "The campaign is back, just as it was."
+        return Answer(address=url("dashboard", campaign_id), message=message)
 
     try:
         return save_once(request, take)
@@ -133,12 +136,10 @@ def delete(request: HttpRequest) -> HttpResponse:
             return save_once(request, erase)
         except Refusal as refusal:
             form.add_error(None, refusal.message)
-    running = user.memberships.filter(
-        role=Role.GM, campaign__deleted=None
-    ).select_related("campaign")
+    gm_seats = user.memberships.filter(role=Role.GM, campaign__deleted=None)
     context = {
         "form": form,
-        "running": [seat.campaign for seat in running],
+        "running": [seat.campaign for seat in gm_seats.select_related("campaign")],
         "deleted": lifecycle.deleted_by(user),
     }
     return render(request, "accounts/delete.html", context)

@@ -1,3 +1,5 @@
+"""The forms for signing in, and for making and changing an account."""
+
 from typing import Any
 
 from django import forms
@@ -15,20 +17,24 @@ NAME_TAKEN = (
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
+    """Return what was posted, or else None, which leaves a Django form unbound."""
+    if request.method == "POST":
+        return request.POST
+    return None
 
 
 def password_field(label: str, *, new: bool = False) -> forms.CharField:
+    hint = ""
+    autocomplete = "current-password"
+    if new:
+        hint = "At least 8 characters. A few words together work well."
+        autocomplete = "new-password"
     return forms.CharField(
         label=label,
         strip=False,
         max_length=256,
-        help_text="At least 8 characters. A few words together work well."
-        if new
-        else "",
-        widget=forms.PasswordInput(
-            {"autocomplete": "new-password" if new else "current-password"}
-        ),
+        help_text=hint,
+        widget=forms.PasswordInput({"autocomplete": autocomplete}),
     )
 
 
@@ -77,7 +83,8 @@ class NewAccountForm(forms.Form):
 
 
 def check_new_password(form: forms.Form, user: User) -> None:
-    password, again = form.cleaned_data.get("password"), form.cleaned_data.get("again")
+    password = form.cleaned_data.get("password")
+    again = form.cleaned_data.get("again")
     if password and again and password != again:
         form.add_error("again", "The two passwords differ.")
     elif password:
@@ -88,13 +95,14 @@ def check_new_password(form: forms.Form, user: User) -> None:
 
 
 class ConfirmForm(forms.Form):
-    """Asks a signed-in person for their password, since the device may have been left unlocked."""
+    """Asks for the password again, since the device may have been left unlocked."""
 
     current = password_field("Your password")
 
     def __init__(self, request: HttpRequest, user: User) -> None:
         super().__init__(posted(request))
-        self.request, self.user = request, user
+        self.request = request
+        self.user = user
 
     def clean_current(self) -> None:
         with throttle.password_try(self.request, self.user.username):

@@ -1,6 +1,5 @@
 """The ways in and out: the owner's first visit, signing in and signing out."""
 
-from collections.abc import Callable
 from functools import wraps
 
 from django.contrib import auth
@@ -17,6 +16,7 @@ from campaign.people import accounts
 from campaign.views import errors
 from campaign.views.account_forms import NAME_TAKEN, NewAccountForm, SignInForm, posted
 from campaign.views.repeats import (
+    View,
     changes_the_session,
     let_in,
     once_only,
@@ -29,11 +29,14 @@ from rules.basics.refusals import Stale
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def code_in_address(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def code_in_address(view: View) -> View:
+    """Keep the secret code in a page's address out of the Referer header."""
+
     @wraps(view)
     def discreet(request: HttpRequest, code: str) -> HttpResponse:
         response = view(request, code)
-        # Not "no-referrer": browsers then send forms with a null origin, which the CSRF check refuses.
+        # With "no-referrer", browsers send forms with a null origin, which the CSRF
+        # check refuses.
         response["Referrer-Policy"] = "strict-origin"
         return response
 
@@ -43,23 +46,21 @@ def code_in_address(view: Callable[..., HttpResponse]) -> Callable[..., HttpResp
 @form_page
 def sign_in(request: HttpRequest) -> HttpResponse:
     onward = request.POST.get("next") or request.GET.get("next", "")
-    # Only a path on this site; anything else could send someone off to a look-alike.
-    if not (
-        onward.startswith("/")
-        and len(onward) < 1000
-        and url_has_allowed_host_and_scheme(onward, None)
-    ):
+    if not _is_a_path_here(onward):
         onward = "/"
     form = SignInForm(request, posted(request))
     if form.is_valid():
         return let_in(request, form.get_user(), HttpResponseRedirect(onward))
     context = {"form": form, "onward": onward, "new_site": not User.objects.exists()}
-    return render(
-        request,
-        "accounts/sign_in.html",
-        context,
-        status=429 if form.has_error("__all__", "throttled") else 200,
-    )
+    status = 429 if form.has_error("__all__", "throttled") else 200
+    return render(request, "accounts/sign_in.html", context, status=status)
+
+
+def _is_a_path_here(address: str) -> bool:
+    # Anything else could send someone off to a look-alike site.
+    if not address.startswith("/") or len(address) >= 1000:
+        return False
+    return url_has_allowed_host_and_scheme(address, None)
 
 
 @require_POST
@@ -94,7 +95,9 @@ def _make_owner(code: str, user: User) -> Answer:
 
 
 def _setup_is_over(request: HttpRequest) -> HttpResponse:
-    detail = "If the owner’s account has been made, sign in. If not, start Sennight again and it prints a new link."
-    return errors.problem(
-        request, 404, "This link has been used or has expired", detail
+    heading = "This link has been used or has expired"
+    detail = (
+        "If the owner’s account has been made, sign in. "
+        "If not, start Sennight again and it prints a new link."
     )
+    return errors.problem(request, 404, heading, detail)

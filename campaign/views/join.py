@@ -1,4 +1,7 @@
-"""An invite link's own page. Signing in happens on it, so that its code never travels in another address."""
+"""An invite link's own page.
+
+Signing in happens on it, so that its code never travels in another address.
+"""
 
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -32,7 +35,10 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
         return _join(request, code)
     except invites.DeadLink as refusal:
-        detail = f"{refusal.message} If you used it yourself, sign in, and your seat is among your campaigns."
+        detail = (
+            f"{refusal.message} If you used it yourself, sign in, "
+            "and your seat is among your campaigns."
+        )
         return errors.problem(request, 404, "This link no longer works", detail)
     except Refusal as refusal:
         return errors.problem(request, 422, "You could not be seated", refusal.message)
@@ -48,28 +54,28 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
 
     def seat(user: User) -> Answer:
         invites.accept(code=code, user=user)
-        welcome = f"Welcome to {link.campaign.name}. Bookmark this page to come straight back to it."
+        address = url("dashboard", link.campaign_id)
         if character:
-            return Answer(
-                address=url("character", link.campaign_id, character.ref),
-                message=welcome,
-            )
-        return Answer(address=url("dashboard", link.campaign_id), message=welcome)
+            address = url("character", link.campaign_id, character.ref)
+        welcome = (
+            f"Welcome to {link.campaign.name}. "
+            "Bookmark this page to come straight back to it."
+        )
+        return Answer(address=address, message=welcome)
 
-    if isinstance(visitor := request.user, User):
+    visitor = request.user
+    if isinstance(visitor, User):
         if runs_the_table(visitor):
             return _share(request, context)
         if request.method == "POST":
             return save_once(request, lambda: seat(visitor))
         return render(request, "seats/join.html", context)
 
-    way = request.POST.get("way")
-    new_account = NewAccountForm(
-        request.POST if way == "new" else None, auto_id="new_%s"
-    )
-    sign_in = SignInForm(
-        request, request.POST if way == "sign_in" else None, auto_id="old_%s"
-    )
+    # The page has two forms, and only the one that was sent is bound.
+    way = request.POST.get("way", "")
+    sent = {way: request.POST}
+    new_account = NewAccountForm(sent.get("new"), auto_id="new_%s")
+    sign_in = SignInForm(request, sent.get("sign_in"), auto_id="old_%s")
     if new_account.is_valid() or sign_in.is_valid():
         user = new_account.unsaved_user() if way == "new" else sign_in.get_user()
         if runs_the_table(user):
@@ -78,19 +84,15 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
             return save_once(request, lambda: signing_in(user, seat(user)))
         except IntegrityError:
             new_account.add_error("username", NAME_TAKEN)
-    return render(
-        request,
-        "seats/join.html",
-        context | {"new_account": new_account, "sign_in": sign_in},
-    )
+    context |= {"new_account": new_account, "sign_in": sign_in}
+    return render(request, "seats/join.html", context)
 
 
 def _share(request: HttpRequest, context: dict[str, object]) -> HttpResponse:
-    """A GM who opens the link is shown how to pass it on, and does not use it up."""
+    """Show a GM who opens the link how to pass it on, without using it up."""
     address = full_link(request, request.path)
-    picture = make_qr(address).svg_inline(
-        omitsize=True, light="#fff", title="This link as a QR code"
-    )
+    title = "This link as a QR code"
+    picture = make_qr(address).svg_inline(omitsize=True, light="#fff", title=title)
     shown = {
         "address": address,
         "qr": Markup(picture),

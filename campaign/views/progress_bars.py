@@ -1,6 +1,7 @@
-"""The progress bar of a slow request, which static/js/progress-bar.js asks about while it waits.
+"""The progress bar of a slow request, which static/js/progress-bar.js asks about.
 
-Readings are files in the data folder. Every worker can read those, and the work's own transaction cannot hide them.
+Readings are files in the data folder. Every worker can read those, and the work's own
+transaction cannot hide them.
 """
 
 import time
@@ -30,17 +31,21 @@ def _name(request: HttpRequest, key: str) -> str:
 
 class PageProgressBar(ProgressBar):
     def __init__(self, name: str) -> None:
-        self.name, self.stage, self.due = name, "", 0.0
+        self.name = name
+        self.stage = ""
+        self.due = 0.0
 
     def show(self, stage: str, done: int = 0, total: int = 0) -> None:
-        if stage != self.stage or time.monotonic() >= self.due:
-            self.stage, self.due = stage, time.monotonic() + SECONDS_BETWEEN_READINGS
-            # The work matters more than its progress bar.
-            with suppress(OSError):
-                _readings().set(
-                    self.name,
-                    {"stage": stage, "percent": 100 * done // total if total else None},
-                )
+        if stage == self.stage and time.monotonic() < self.due:
+            return
+        self.stage = stage
+        self.due = time.monotonic() + SECONDS_BETWEEN_READINGS
+        percent = None
+        if total:
+            percent = 100 * done // total
+        # The work matters more than its progress bar.
+        with suppress(OSError):
+            _readings().set(self.name, {"stage": stage, "percent": percent})
 
     def clear(self) -> None:
         with suppress(OSError):
@@ -48,13 +53,15 @@ class PageProgressBar(ProgressBar):
 
 
 def progress_bar_for(request: HttpRequest) -> ProgressBar:
-    """A form's is known by its idempotency key, and a download's by `?progress_bar=`."""
+    """Return the bar named by a form's key, or by a download's `?progress_bar=`."""
     key = request.headers.get("Idempotency-Key") or request.GET.get("progress_bar")
-    return PageProgressBar(_name(request, key)) if key else UNWATCHED
+    if not key:
+        return UNWATCHED
+    return PageProgressBar(_name(request, key))
 
 
 @login_required
 @require_safe
 def reading(request: HttpRequest, key: str) -> HttpResponse:
-    """Empty if this person has no such work in hand."""
+    """Return the latest reading, which is empty if this person has no such work."""
     return JsonResponse(_readings().get(_name(request, key), {}))

@@ -13,20 +13,20 @@ STATUSES = {Forbidden: 403, DeadLink: 404, Stale: 409}
 
 
 def refused(refusal: Refusal, box_names: Mapping[str, str] = {}) -> JsonResponse:
-    """`places` says where a field of the action is in the form, when it goes by another name there."""
+    """Return a refusal's reply. `box_names` gives the form's own names for fields."""
+
+    def by_box(by_field: Mapping[str, str]) -> dict[str, str]:
+        return {box_names.get(name, name): text for name, text in by_field.items()}
+
     body: dict[str, Any] = {
         "detail": refusal.message,
-        "errors": {
-            box_names.get(field, field): why for field, why in refusal.errors.items()
-        },
-        "ways": [way._asdict() for way in refusal.ways],
+        "errors": by_box(refusal.errors),
+        "ways": [remedy._asdict() for remedy in refusal.ways],
     }
     if isinstance(refusal, NeedsInput):
         body["ask"] = True
     if isinstance(refusal, KeyReused):
         body["reused"] = True
     if isinstance(refusal, NeedsDie):
-        body["fill"] = {
-            box_names.get(field, field): faces for field, faces in refusal.fill.items()
-        }
+        body["fill"] = by_box(refusal.fill)
     return JsonResponse(body, status=STATUSES.get(type(refusal), 422))

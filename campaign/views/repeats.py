@@ -1,6 +1,7 @@
-"""`campaign.once` for pages: a form's key, the answer to a repeat, and whether a key was saved.
+"""`campaign.once` for pages: a form's key, and the answer to a repeat.
 
-A view that writes anything but an action goes under `@once_only`, and makes its write with `save_once`.
+A view that writes anything but an action goes under `@once_only`, and makes its write
+with `save_once`.
 """
 
 import json
@@ -27,16 +28,14 @@ KEY_FIELD = "idempotency_key"
 
 
 def key_of(request: HttpRequest) -> str:
-    """A form that is sent without scripts has its key in a hidden field."""
+    """Return the idempotency key. A form without scripts has it in a hidden field."""
     return request.headers.get("Idempotency-Key") or request.POST.get(KEY_FIELD, "")
 
 
 def attempt_of(request: HttpRequest) -> Attempt:
-    fields = {
-        name: values
-        for name, values in request.POST.lists()
-        if name not in (KEY_FIELD, "csrfmiddlewaretoken")
-    }
+    fields = dict(request.POST.lists())
+    fields.pop(KEY_FIELD, None)
+    fields.pop("csrfmiddlewaretoken", None)
     content = json.dumps([request.path, fields], sort_keys=True).encode()
     return Attempt(_owner_of_key(request), key_of(request), content)
 
@@ -45,17 +44,25 @@ def _owner_of_key(request: HttpRequest) -> User | None:
     assert request.resolver_match
     if getattr(request.resolver_match.func, "changes_the_session", False):
         return None
-    return request.user if isinstance(request.user, User) else None
+    if isinstance(request.user, User):
+        return request.user
+    return None
 
 
 def changes_the_session(view: View) -> View:
-    """Whoever sends this view's form again may have lost their session by it, so its keys belong to no account."""
+    """Make a view's keys belong to no account.
+
+    Whoever sends its form again may have lost their session by sending it.
+    """
     view.changes_the_session = True  # type: ignore[attr-defined]
     return view
 
 
 def once_only(view: View) -> View:
-    """Answers a repeat ahead of the view, since the first sending may have used up its link or its seat."""
+    """Answer a repeat before the view runs.
+
+    The first sending may have used up the link or the seat that the view needs.
+    """
 
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -69,10 +76,12 @@ def once_only(view: View) -> View:
         except KeyReused as refusal:
             if "Idempotency-Key" in request.headers:
                 return refused(refusal)
-            detail = "It was saved as you first sent it. To send something else, go back and reload the page."
-            return errors.problem(
-                request, 422, "That form has been sent already", detail
+            heading = "That form has been sent already"
+            detail = (
+                "It was saved as you first sent it. "
+                "To send something else, go back and reload the page."
             )
+            return errors.problem(request, 422, heading, detail)
 
     return guarded
 
@@ -91,7 +100,7 @@ def respond(request: HttpRequest, answer: Answer) -> HttpResponse:
     response = go_to(request, answer.address)
     if answer.signs_in:
         user = User.objects.filter(pk=answer.signs_in, is_active=True).first()
-        # What ends a session ends this way in too.
+        # A new password or signing out everywhere stops a repeat from signing in.
         if user and user.get_session_auth_hash() == answer.session_hash:
             let_in(request, user, response)
     return response
@@ -104,7 +113,10 @@ def let_in(request: HttpRequest, user: User, response: HttpResponse) -> HttpResp
 
 
 def noting_its_key(view: View) -> View:
-    """For a view that is too slow for one transaction, and sees to repeats itself. It redirects when it has saved."""
+    """Record a form's key once the view has saved, which it shows by redirecting.
+
+    This is for a view that is too slow for one transaction, and handles repeats itself.
+    """
 
     @wraps(view)
     def noted(request: HttpRequest) -> HttpResponse:
@@ -119,12 +131,8 @@ def noting_its_key(view: View) -> View:
 @login_required
 @require_safe
 def saved(request: HttpRequest, key: str) -> HttpResponse:
-    """A page asks this when the reply to a form is lost."""
+    """Say whether a key was saved. A page asks when the reply to a form is lost."""
+    user = signed_in(request)
     campaign_id = request.GET.get("campaign", "")
-    return JsonResponse(
-        {
-            "saved": once.was_saved(
-                user=signed_in(request), key=key, campaign_id=campaign_id
-            )
-        }
-    )
+    was_saved = once.was_saved(user=user, key=key, campaign_id=campaign_id)
+    return JsonResponse({"saved": was_saved})

@@ -7,14 +7,13 @@ from campaign.models import User
 
 
 def signed_in(request: HttpRequest) -> User:
-    """For a view under `login_required`."""
+    """Return the user of a view that is under `login_required`."""
     assert isinstance(request.user, User)
     return request.user
 
 
 def go_to(request: HttpRequest, address: str) -> HttpResponse:
-    return (
-        HttpResponseClientRedirect
-        if "HX-Request" in request.headers
-        else HttpResponseRedirect
-    )(address)
+    """Send the whole window to an address, whether or not htmx is asking."""
+    if "HX-Request" in request.headers:
+        return HttpResponseClientRedirect(address)
+    return HttpResponseRedirect(address)

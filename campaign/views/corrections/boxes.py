@@ -1,6 +1,6 @@
 """Any recorded action as boxes to type in, and what is typed put back into it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal, get_args, get_origin
@@ -15,7 +15,7 @@ from rules.state.game import Game
 from rules.state.records import Character, Skill
 
 Path = tuple[str | int, ...]
-# These say what the action is or what it answers, so changing one would make it another action.
+# These say what the action is or what it answers. Changing one makes another action.
 FIXED = frozenset({"kind", "pending", "action", "governs"})
 YES_OR_NO = {"true": "Yes", "false": "No"}
 LABELS = {
@@ -40,7 +40,7 @@ class Box:
 
     @property
     def name(self) -> str:
-        """As a refusal names it."""
+        """Return the box's name, which is also what a refusal calls it."""
         return ":".join(map(str, self.path))
 
     @property
@@ -55,109 +55,110 @@ class Part:
 
 
 def parts_of(game: Game, action: Action, page: int) -> list[Part]:
-    """The action's own fields, then each check of a group, then one page of its rolls."""
+    """Return the action's own fields, each check of a group, then a page of rolls."""
     parts = [Part("", list(_boxes(game, action, ())))]
     checks: list[Check] = getattr(action, "checks", [])
-    parts += [
-        Part(check.character, list(_boxes(game, check, ("checks", n))))
-        for n, check in enumerate(checks)
-    ]
-    rolls = list(enumerate(_rolls(action)))[
-        (page - 1) * ROLLS_A_PAGE : page * ROLLS_A_PAGE
-    ]
+    for index, check in enumerate(checks):
+        boxes = list(_boxes(game, check, ("checks", index)))
+        parts.append(Part(check.character, boxes))
+    first = (page - 1) * ROLLS_A_PAGE
+    rolls = enumerate(_rolls(action)[first : first + ROLLS_A_PAGE], first)
     for title, run in groupby(rolls, lambda pair: _heading(game, pair[1])):
-        parts.append(
-            Part(
-                title,
-                [
-                    box
-                    for n, roll in run
-                    for box in _roll_boxes(game, roll, ("dice", n))
-                ],
-            )
-        )
+        boxes = []
+        for index, roll in run:
+            boxes.extend(_roll_boxes(game, roll, ("dice", index)))
+        parts.append(Part(title, boxes))
     return [part for part in parts if part.boxes]
 
 
+def boxes_in(parts: list[Part]) -> Iterator[Box]:
+    for part in parts:
+        yield from part.boxes
+
+
 def pages_of(game: Game, action: Action) -> dict[int, str]:
-    """A long run has more rolls than one form can hold."""
-    firsts = _rolls(action)[::ROLLS_A_PAGE]
-    return {
-        page: f"{_heading(game, roll)} onwards" for page, roll in enumerate(firsts, 1)
-    }
+    """Return a label for each page of rolls. A long run has too many for one form."""
+    labels = {}
+    for page, first_roll in enumerate(_rolls(action)[::ROLLS_A_PAGE], 1):
+        labels[page] = f"{_heading(game, first_roll)} onwards"
+    return labels
 
 
 def typed_into(
     action: Action, parts: list[Part], posted: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """Only what was changed is touched, because to an edit a field left out differs from one given."""
+    """Return the action's values, with what was retyped put in.
+
+    Nothing else is touched, because to an edit a field left out differs from one given.
+    """
     values = write_action(action)
-    for box in (box for part in parts for box in part.boxes):
+    for box in boxes_in(parts):
         typed = posted.get(box.name, box.value).replace("\r\n", "\n").strip()
         if typed != box.value:
-            holder: Any = values
-            for step in box.path[:-1]:
-                if isinstance(step, str) and not holder.get(step):
-                    holder[step] = {}
-                holder = holder[step]
-            holder[box.path[-1]] = typed
-            if not typed:
-                del holder[box.path[-1]]
+            _put(values, box.path, typed)
     for check in (values, *values.get("checks", ())):
-        if "opponent" in check and not any(
-            as_typed(each) for each in (check["opponent"] or {}).values()
-        ):
-            del check["opponent"]
+        opponent = check.get("opponent") or {}
+        if not any(as_typed(value) for value in opponent.values()):
+            check.pop("opponent", None)
     return values
 
 
+def _put(values: dict[str, Any], path: Path, typed: str) -> None:
+    """Set the field at `path`, or remove it if nothing is typed."""
+    holder: Any = values
+    for step in path[:-1]:
+        if isinstance(step, str) and not holder.get(step):
+            holder[step] = {}
+        holder = holder[step]
+    if typed:
+        holder[path[-1]] = typed
+    else:
+        holder.pop(path[-1], None)
+
+
 def check_values(check: Action) -> dict[str, Any]:
-    """As the dashboard's check form takes them."""
+    """Return a check's values as the dashboard's check form takes them."""
     values = write_action(check)
-    values |= {
-        f"opponent:{name}": value
-        for name, value in (values.pop("opponent", None) or {}).items()
-    }
-    return {
-        name: as_typed(value) if isinstance(value, list) else value
-        for name, value in values.items()
-    }
+    opponent = values.pop("opponent", None) or {}
+    for name, value in opponent.items():
+        values[f"opponent:{name}"] = value
+    for name, value in values.items():
+        if isinstance(value, list):
+            values[name] = as_typed(value)
+    return values
 
 
 def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterator[Box]:
-    for name, info in sorted(
-        type(model).model_fields.items(), key=lambda pair: not pair[1].is_required()
-    ):
-        value, here, types = (
-            getattr(model, name),
-            (*path, name),
-            list(_types(info.annotation)),
-        )
-        if name in FIXED or info.exclude or (whose and name == "die" and value is None):
+    """Yield boxes for a model's fields, the required ones first."""
+    fields = type(model).model_fields
+    for name in sorted(fields, key=lambda name: not fields[name].is_required()):
+        value = getattr(model, name)
+        if name in FIXED or fields[name].exclude:
             continue
+        if whose and name == "die" and value is None:
+            continue
+        here = (*path, name)
+        types = list(_types(fields[name].annotation))
         if Opponent in types:
-            opposing = _boxes(game, value or Opponent(), here, "opponent’s ")
-            yield from (replace(box, spare=box.spare or not value) for box in opposing)
+            for box in _boxes(game, value or Opponent(), here, "opponent’s "):
+                yield replace(box, spare=box.spare or not value)
         elif dict in types:
-            yield from (
-                _entry_box(game, name, here, *pair) for pair in (value or {}).items()
-            )
-        elif not any(
-            isinstance(each, type) and issubclass(each, BaseModel) for each in types
-        ):
+            for key, item in (value or {}).items():
+                yield _entry_box(game, name, here, key, item)
+        elif not any(map(_is_a_model, types)):
             label = whose + _label(game, name)
+            label = label[0].upper() + label[1:]
+            choices = _choices(game, name, types)
             spare = name not in model.model_fields_set and name not in ("dice", "weeks")
-            yield Box(
-                here,
-                label[0].upper() + label[1:],
-                as_typed(value),
-                _choices(game, name, types),
-                spare,
-            )
+            yield Box(here, label, as_typed(value), choices, spare)
+
+
+def _is_a_model(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, BaseModel)
 
 
 def _types(annotation: Any) -> Iterator[Any]:
-    """Every type and literal value that an annotation mentions."""
+    """Yield every type and literal value that an annotation mentions."""
     origin = get_origin(annotation)
     if origin is not Literal:
         yield origin or annotation
@@ -166,82 +167,77 @@ def _types(annotation: Any) -> Iterator[Any]:
 
 
 def _choices(game: Game, name: str, types: list[Any]) -> dict[str, str]:
-    words = (
-        game.rules.outcomes
-        if name == "outcome"
-        else [each for each in types if isinstance(each, str)]
-    )
-    choices = (
-        YES_OR_NO
-        if bool in types
-        else {}
-        if int in types
-        else {w: spoken(w).capitalize() for w in words}
-    )
-    return (
-        {"": "Not given", **choices}
-        if choices and type(None) in types
-        else dict(choices)
-    )
+    """Return a field's choices with their labels, or none if it is typed freely."""
+    if bool in types:
+        choices = dict(YES_OR_NO)
+    elif int in types:
+        choices = {}
+    elif name == "outcome":
+        choices = _labelled(game.rules.outcomes)
+    else:
+        choices = _labelled(word for word in types if isinstance(word, str))
+    if choices and type(None) in types:
+        return {"": "Not given", **choices}
+    return choices
+
+
+def _labelled(words: Iterable[str]) -> dict[str, str]:
+    return {word: spoken(word).capitalize() for word in words}
 
 
 def _label(game: Game, name: str) -> str:
     rules = game.rules
-    tallies = {
-        each.name: each.label
-        for each in (
-            *rules.pool_tallies,
-            *rules.character_tallies,
-            *rules.skill_tallies,
-        )
-    }
-    own = {
-        "skill": rules.words.skill,
-        "skills": rules.words.level,
-        "attribute": rules.words.attribute,
-    }
-    return (LABELS | tallies | own).get(name, spoken(name))
+    labels = dict(LABELS)
+    for tally in (*rules.pool_tallies, *rules.character_tallies, *rules.skill_tallies):
+        labels[tally.name] = tally.label
+    labels["skill"] = rules.words.skill
+    labels["skills"] = rules.words.level
+    labels["attribute"] = rules.words.attribute
+    return labels.get(name, spoken(name))
 
 
 def _entry_box(game: Game, name: str, path: Path, key: str, value: object) -> Box:
-    box = Box(
-        (*path, key), key, as_typed(value), YES_OR_NO if isinstance(value, bool) else {}
-    )
+    """Return the box for one key of the dictionary in the field `name`."""
+    box = Box((*path, key), key, as_typed(value))
+    if isinstance(value, bool):
+        box.choices = YES_OR_NO
     if name == "options":
         about = game.rules.Options.about()[key]
-        box.label, box.choices = about.title, about.choices or box.choices
+        box.label = about.title
+        box.choices = about.choices or box.choices
     elif name != "attributes":
         box.label = f"{key}: {_label(game, name)}"
     return box
 
 
 def _rolls(action: Action) -> list[WeekDice | ClosingDice]:
-    return [
-        each
-        for each in getattr(action, "dice", [])
-        if isinstance(each, WeekDice | ClosingDice)
-    ]
+    dice = getattr(action, "dice", [])
+    return [roll for roll in dice if isinstance(roll, WeekDice | ClosingDice)]
 
 
 def _spelt(game: Game, kind: type[Character] | type[Skill], name: str) -> str:
-    """A die's label keeps names in lower case."""
+    """Return a name as its record spells it. A die's label has it in lower case."""
     found: Character | Skill | None = game.named(kind, name)  # type: ignore[type-var]
-    return found.name if found else name
+    if found is None:
+        return name
+    return found.name
 
 
 def _heading(game: Game, roll: WeekDice | ClosingDice) -> str:
-    return (
-        f"Week {roll.week}"
-        if isinstance(roll, WeekDice)
-        else _spelt(game, Character, roll.character)
-    )
+    if isinstance(roll, WeekDice):
+        return f"Week {roll.week}"
+    return _spelt(game, Character, roll.character)
 
 
 def _roll_boxes(game: Game, roll: WeekDice | ClosingDice, path: Path) -> Iterator[Box]:
-    label = _spelt(game, Skill, roll.skill) if roll.skill else "Dice"
+    """Yield a box for the dice, and one for each thing declared for the roll."""
+    label = "Dice"
+    if roll.skill:
+        label = _spelt(game, Skill, roll.skill)
     if isinstance(roll, WeekDice):
         label = f"{_spelt(game, Character, roll.character)}: {label}, {roll.roll}"
     yield Box((*path, "faces"), label, as_typed(roll.faces))
-    for declared in _boxes(game, roll, path, f"{label}: " if roll.skill else ""):
+    whose = f"{label}: " if roll.skill else ""
+    for declared in _boxes(game, roll, path, whose):
         if declared.path[-1] not in USUAL_IN_A_ROLL and not declared.spare:
             yield declared

@@ -12,7 +12,7 @@ from rules.basics.progress_bars import ProgressBar
 from rules.engine.entries import Entry, Played
 from rules.history.corrections import Correction
 
-# Enough to read through. The changes to sheets, which are the sum of it all, have this many of their own.
+# Enough to read through. The changes to sheets have this many of their own.
 LINES_SHOWN = 300
 _about = attrgetter("week", "character", "skill", "kind")
 _words = attrgetter(
@@ -37,7 +37,8 @@ class Preview:
     correction: Correction
     revision: int
     withdrawn: bool
-    # Later actions that can no longer be played, in order: why, and whether the GM has dropped each.
+    # Later actions that can no longer be played, in order, each with the reason and
+    # whether the GM has dropped it.
     in_the_way: list[tuple[Played, str, bool]]
     sheets: list[Entry]
     retold: list[Retold]
@@ -51,45 +52,49 @@ def preview(
         seat=seat, values=values, progress_bar=progress_bar
     )
     progress_bar.show("Comparing it with the history")
-    first_told = {played.id: played.entries for played in correction.story}
-    retold, room = [], LINES_SHOWN
+    entries_before = {played.id: played.entries for played in correction.story}
+    retold = []
+    room = LINES_SHOWN
     for played in correction.replayed:
-        lines = list(_changed(first_told[played.id], played.entries))
+        lines = list(_changed(entries_before[played.id], played.entries))
         if lines and room > 0:
             retold.append(Retold(played, lines[:room]))
         room -= len(lines)
     sheets = correction.differences
-    unshown = max(0, -room) + max(0, len(sheets) - LINES_SHOWN)
-    withdrawn = values["replacement"] is None
     return Preview(
-        correction,
-        revision,
-        withdrawn,
-        _in_the_way(story, correction),
-        sheets[:LINES_SHOWN],
-        retold,
-        unshown,
+        correction=correction,
+        revision=revision,
+        withdrawn=values["replacement"] is None,
+        in_the_way=_in_the_way(story, correction),
+        sheets=sheets[:LINES_SHOWN],
+        retold=retold,
+        unshown=max(0, -room) + max(0, len(sheets) - LINES_SHOWN),
     )
 
 
 def _in_the_way(
     story: list[Action], correction: Correction
 ) -> list[tuple[Played, str, bool]]:
-    found = {played.id: (played, why, False) for played, why in correction.illegal}
-    found |= {played.id: (played, why, True) for played, why in correction.dropped}
+    found = {}
+    for played, why in correction.illegal:
+        found[played.id] = (played, why, False)
+    for played, why in correction.dropped:
+        found[played.id] = (played, why, True)
     return [found[row.ref] for row in story if row.ref in found]
 
 
 def _changed(old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[ComparedEntry]:
+    """Yield the entries that differ, pairing old and new about the same matter."""
     gone: dict[object, deque[Entry]] = defaultdict(deque)
     for entry in _without(old, new):
         gone[_about(entry)].append(entry)
     for entry in _without(new, old):
         same_matter = gone[_about(entry)]
-        yield ComparedEntry(same_matter.popleft() if same_matter else None, entry)
-    yield from (
-        ComparedEntry(entry, None) for entries in gone.values() for entry in entries
-    )
+        was = same_matter.popleft() if same_matter else None
+        yield ComparedEntry(was, entry)
+    for unpaired in gone.values():
+        for entry in unpaired:
+            yield ComparedEntry(entry, None)
 
 
 def _wording(entry: Entry) -> object:
@@ -98,8 +103,10 @@ def _wording(entry: Entry) -> object:
 
 
 def _without(entries: Sequence[Entry], others: Sequence[Entry]) -> Iterator[Entry]:
+    """Yield the entries that have no twin among `others`, counting repeats."""
     left = Counter(map(_wording, others))
     for entry in entries:
-        left[_wording(entry)] -= 1
-        if left[_wording(entry)] < 0:
+        wording = _wording(entry)
+        left[wording] -= 1
+        if left[wording] < 0:
             yield entry

@@ -22,11 +22,23 @@ from rules.engine.actions import Action, Decide
 from rules.engine.ruleset import ruleset_of
 
 ORIGINAL_LINES = 60
+OVERTAKEN = (
+    "Something has happened since that preview. "
+    "Look at the entry and the new preview, then save."
+)
+NOTHING_DIFFERENT = "Nothing is different yet. Change something, or withdraw the entry."
+NOT_PREVIEWED = (
+    "Not saved yet: the preview had not caught up with your typing. "
+    "Look at it, then save."
+)
+IN_THE_WAY = (
+    "A later action could no longer be played. Drop it in the preview, or cancel."
+)
 
 
 @dataclass
 class Draft:
-    """An action that still stands, with the dice that it really had, and the form in which it is retyped."""
+    """A standing action with the dice that it really had, and its form for retyping."""
 
     visit: Visit
     id: str
@@ -41,12 +53,11 @@ class Draft:
         original = read.as_rolled(visit.view.campaign, game, id)
         pages = boxes.pages_of(game, original)
         page = visit.number("page", 1, most=len(pages) or 1)
-        return cls(
-            visit, id, original, pages, page, boxes.parts_of(game, original, page)
-        )
+        parts = boxes.parts_of(game, original, page)
+        return cls(visit, id, original, pages, page, parts)
 
     def correction(self) -> dict[str, Any] | None:
-        """The `correct` action that the posted form asks for, unless it asks for nothing new."""
+        """Return the `correct` action that was posted, or None if nothing differs."""
         posted = self.visit.request.POST
         later = posted.get("later_outcomes", "keep")
         replacement = None
@@ -55,67 +66,79 @@ class Draft:
             retyped = read_action(ruleset_of(self.visit.view.game), replacement)
             if later == "keep" and retyped.model_dump() == self.original.model_dump():
                 return None
-        asked = {
+        return {
+            "kind": "correct",
+            "action": self.id,
+            "real_dice": True,
             "replacement": replacement,
             "later_outcomes": later,
             "drop": posted.getlist("drop"),
         }
-        return {"kind": "correct", "action": self.id, "real_dice": True, **asked}
 
     def check_form(self) -> dict[str, Any]:
-        """A check is retyped in the form that it was made in, whose fields have the names of its boxes."""
+        """Return what the dashboard's check form needs, as a check is retyped in it."""
         game = self.visit.view.game
-        names = {
+        return {
+            "typed": boxes.check_values(self.original),
             "names": sheets.character_names(game),
             "skills": {"": sheets.skill_names(game)},
         }
-        return {"typed": boxes.check_values(self.original), **names}
 
     def asker(self) -> models.Action | None:
-        """A choice has no dice of its own to correct."""
-        original = self.original
-        return (
-            read.asker_of(self.visit.view.campaign, original.pending)
-            if isinstance(original, Decide)
-            else None
-        )
+        """Return the action that asked for this choice, which is where the dice are."""
+        if not isinstance(self.original, Decide):
+            return None
+        return read.asker_of(self.visit.view.campaign, self.original.pending)
 
     def in_words(self, refusal: Refusal) -> str:
-        labels = {
-            box.name: f"{box.label}: " for part in self.parts for box in part.boxes
-        }
-        return (
-            " ".join(labels.get(name, "") + why for name, why in refusal.errors.items())
-            or refusal.message
-        )
+        """Return a refusal's reasons, each after the label of its box."""
+        labels = {box.name: box.label for box in boxes.boxes_in(self.parts)}
+        reasons = []
+        for name, why in refusal.errors.items():
+            if name in labels:
+                why = f"{labels[name]}: {why}"
+            reasons.append(why)
+        return " ".join(reasons) or refusal.message
 
 
 @once_only
 @table_page(gm_only=True, acts=False)
 def correct(visit: Visit, action_id: str) -> HttpResponse:
-    """The Save button posts the revision and the digest of what was previewed. A POST without it asks for a preview."""
-    told = selectors.report(visit.view, action_id, lines=slice(ORIGINAL_LINES + 1))
-    if told is None:
+    """Show an entry's form, preview its correction, or save that.
+
+    The Save button posts the revision and the digest of what was previewed. A POST
+    without them asks for a preview.
+    """
+    request = visit.request
+    report = selectors.report(visit.view, action_id, lines=slice(ORIGINAL_LINES + 1))
+    if report is None:
         raise Http404
-    if "revision" in visit.request.POST:
-        return save_once(visit.request, lambda: _save(visit, action_id))
-    draft, shown, previewed, problem = None, None, "nothing", ""
+    if "revision" in request.POST:
+        return save_once(request, lambda: _save(visit, action_id))
+    draft = None
+    shown = None
+    previewed = "nothing"
+    problem = ""
     try:
         draft = Draft.of(visit, action_id)
-        if visit.request.POST and (values := draft.correction()):
+        values = draft.correction() if request.POST else None
+        if values:
             previewed = _digest(values)
-            with progress_bar_for(visit.request) as progress_bar:
+            with progress_bar_for(request) as progress_bar:
                 shown = preview(visit.view.seat, values, progress_bar)
     except Refusal as refusal:
-        problem = draft.in_words(refusal) if draft else refusal.message
-    context = {
-        "told": told,
-        "lines": ORIGINAL_LINES,
-        "draft": draft,
-        "preview": shown,
-        "problem": problem,
-    }
-    return visit.render("corrections/correct.html", previewed=previewed, **context)
+        problem = refusal.message
+        if draft:
+            problem = draft.in_words(refusal)
+    return visit.render(
+        "corrections/correct.html",
+        report=report,
+        lines=ORIGINAL_LINES,
+        draft=draft,
+        preview=shown,
+        previewed=previewed,
+        problem=problem,
+    )
 
 
 def _digest(correction: dict[str, Any]) -> str:
@@ -123,34 +146,24 @@ def _digest(correction: dict[str, Any]) -> str:
 
 
 def _save(visit: Visit, action_id: str) -> Answer:
-    request = visit.request
-    revision, _, previewed = request.POST["revision"].partition(":")
-    # Asked first, because what has happened since may have changed the entry that the form is read against.
+    seat = visit.view.seat
+    revision, _, previewed = visit.request.POST["revision"].partition(":")
+    # This comes first, since what has happened may have changed the entry that the
+    # form is read against.
     if revision != str(visit.view.campaign.revision):
-        raise Stale(
-            "Something has happened since that preview. Look at the entry and the new preview, then save."
-        )
+        raise Stale(OVERTAKEN)
     values = Draft.of(visit, action_id).correction()
     if values is None:
-        raise Refusal(
-            "Nothing is different yet. Change something, or withdraw the entry."
-        )
+        raise Refusal(NOTHING_DIFFERENT)
     if previewed and previewed != _digest(values):
-        raise Stale(
-            "Not saved yet: the preview had not caught up with your typing. Look at it, then save."
-        )
+        raise Stale(NOT_PREVIEWED)
     values["revision"] = revision
+    progress_bar = progress_bar_for(visit.request)
     try:
-        receipt = services.act(
-            seat=visit.view.seat, values=values, progress_bar=progress_bar_for(request)
-        )
+        receipt = services.act(seat=seat, values=values, progress_bar=progress_bar)
     except Refusal as refusal:
         if "drop" in refusal.errors:
-            raise Refusal(
-                "A later action could no longer be played. Drop it in the preview, or cancel."
-            ) from None
+            raise Refusal(IN_THE_WAY) from None
         raise
-    return Answer(
-        address=visit.url("dashboard"),
-        message=f"{receipt.told.entries[0].text} Undo takes that back.",
-    )
+    message = f"{receipt.told.entries[0].text} Undo takes that back."
+    return Answer(address=visit.url("dashboard"), message=message)

@@ -11,10 +11,14 @@ from campaign.views.progress_bars import progress_bar_for
 from rules.basics.progress_bars import ProgressBar
 
 LINES_IN_A_WORKBOOK = 100_000
+USE_CSV = (
+    f"A workbook takes up to {LINES_IN_A_WORKBOOK:,} lines. "
+    "Download the history as CSV instead."
+)
 
 
 def _started_progress_bar(visit: Visit) -> ProgressBar:
-    """The page takes a download with no reading for one that has ended."""
+    """Return a bar with a first reading, or the page would think the work done."""
     progress_bar = progress_bar_for(visit.request)
     progress_bar.show("Writing the file")
     return progress_bar
@@ -22,9 +26,8 @@ def _started_progress_bar(visit: Visit) -> ProgressBar:
 
 @table_page(acts=False)
 def document(visit: Visit) -> Any:
-    return downloads.document(
-        visit.view, packed=None, progress_bar=_started_progress_bar(visit)
-    )
+    progress_bar = _started_progress_bar(visit)
+    return downloads.document(visit.view, packed=None, progress_bar=progress_bar)
 
 
 @table_page(acts=False)
@@ -33,15 +36,11 @@ def view(visit: Visit, what: str, format: str) -> Any:
     if what == "history":
         story = Story.of(visit.view)
         if format == "xlsx" and story.length > LINES_IN_A_WORKBOOK:
-            detail = f"A workbook takes up to {LINES_IN_A_WORKBOOK:,} lines. Download the history as CSV instead."
-            return problem(
-                visit.request, 422, "This history is too long for XLSX", detail
-            )
+            heading = "This history is too long for XLSX"
+            return problem(visit.request, 422, heading, USE_CSV)
         tables = history(story, progress_bar)
+    elif what == "sheets":
+        tables = sheets.sheets(visit.view)
     else:
-        tables = (
-            sheets.sheets(visit.view)
-            if what == "sheets"
-            else sheets.template(visit.view.game)
-        )
+        tables = sheets.template(visit.view.game)
     return downloads.spreadsheet(visit.view, tables, what, format, progress_bar)

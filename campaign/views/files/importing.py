@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+from contextlib import suppress
 from hashlib import sha256
 
 from django.contrib import messages
@@ -25,9 +26,11 @@ from rules.basics.refusals import BadInput, Refusal
 from rules.basics.wording import key
 from rules.editing.imports import NOTHING_NEW
 
-# Past these, a preview says how many more there are. They also keep its form within the limit on fields.
+# Past these, a preview says how many more there are. They also keep its form within
+# the limit on fields.
 LINES_SHOWN = 200
 CHOICES_SHOWN = 1_000
+ARRIVED = "The campaign is here, with its history. Invite the players again from Seats."
 
 
 @table_page()
@@ -36,16 +39,17 @@ def files(visit: Visit) -> HttpResponse:
 
 
 def _page(visit: Visit, **shown: object) -> HttpResponse:
-    return visit.render(
-        "files/files.html",
-        **{"seen": None, "saved": "", "pasted": ""} | shown,
-        largest=limits.SHEET_BYTES // limits.MB,
-    )
+    context = {"seen": None, "saved": "", "pasted": ""} | shown
+    largest = limits.SHEET_BYTES // limits.MB
+    return visit.render("files/files.html", largest=largest, **context)
 
 
 @table_page(gm_only=True, acts=False)
 def import_sheets(visit: Visit) -> HttpResponse:
-    """The preview's form sends the file or the paste again, so the server keeps nothing between looks."""
+    """Preview or save sheets.
+
+    The preview's form sends the file or the paste again, so the server keeps nothing.
+    """
     if visit.request.method != "POST":
         return visit.go("files")
     with progress_bar_for(visit.request) as progress_bar:
@@ -55,15 +59,8 @@ def import_sheets(visit: Visit) -> HttpResponse:
 def _preview_or_save(visit: Visit, progress_bar: ProgressBar) -> HttpResponse:
     request = visit.request
     content, field = _sent(request)
-    mark = sha256(content).hexdigest()[:12]
-    # A column is chosen by its place, which means nothing in other cells.
-    choices = request.POST.dict() if request.POST.get("mark", mark) == mark else {}
-    # Only an attribute that the GM has changed is a choice; the rest stay the file's, or assumed.
-    choices = {
-        name: value
-        for name, value in choices.items()
-        if value != choices.get(f"was:{name}")
-    }
+    fingerprint = sha256(content).hexdigest()[:12]
+    choices = _choices(request, fingerprint)
     try:
         seen = preview(visit.view.game, content, choices, progress_bar)
     except Refusal as refusal:
@@ -79,16 +76,20 @@ def _preview_or_save(visit: Visit, progress_bar: ProgressBar) -> HttpResponse:
             progress_bar=progress_bar,
         )
         assert receipt
-        visit.view, visit.done = receipt.view, receipt.told
+        visit.view = receipt.view
+        visit.done = receipt.told
         return _page(visit, saved=f"Imported: {seen.summary}.")
+    if field == "pasted":
+        sent_back = {"content": "", "pasted": request.POST["pasted"]}
+    else:
+        sent_back = {"content": base64.b64encode(content).decode(), "pasted": ""}
     return _page(
         visit,
         seen=seen,
         outdated=pressed,
         choices=choices,
-        content="" if field == "pasted" else base64.b64encode(content).decode(),
-        pasted=request.POST["pasted"] if field == "pasted" else "",
-        mark=mark,
+        **sent_back,
+        fingerprint=fingerprint,
         layouts=LAYOUTS,
         key=key,
         lines_shown=LINES_SHOWN,
@@ -96,8 +97,22 @@ def _preview_or_save(visit: Visit, progress_bar: ProgressBar) -> HttpResponse:
     )
 
 
+def _choices(request: HttpRequest, fingerprint: str) -> dict[str, str]:
+    """Return what the GM has chosen in the preview."""
+    # A column is chosen by its index, which means nothing in other cells.
+    if request.POST.get("fingerprint", fingerprint) != fingerprint:
+        return {}
+    posted = request.POST.dict()
+    choices = {}
+    for name, value in posted.items():
+        # An attribute that the GM has left alone stays the file's, or assumed.
+        if value != posted.get(f"was:{name}"):
+            choices[name] = value
+    return choices
+
+
 def _sent(request: HttpRequest) -> tuple[bytes, str]:
-    """The file, and the field that a complaint about it belongs beside."""
+    """Return the file, and the field that a complaint about it belongs beside."""
     pasted = request.POST.get("pasted", "")
     if upload := request.FILES.get("file"):
         if pasted.strip():
@@ -105,13 +120,10 @@ def _sent(request: HttpRequest) -> tuple[bytes, str]:
         return upload.read(limits.SHEET_BYTES + 1), "file"
     if pasted.strip():
         return pasted.encode("utf-8-sig", errors="replace"), "pasted"
-    try:
-        if content := base64.b64decode(
-            request.POST.get("content", "").encode(errors="replace")
-        ):
+    sent_back = request.POST.get("content", "").encode(errors="replace")
+    with suppress(binascii.Error):
+        if content := base64.b64decode(sent_back):
             return content, ""
-    except binascii.Error:
-        pass
     raise BadInput({"file": "Choose a file, or paste some cells."})
 
 
@@ -120,9 +132,10 @@ def _sent(request: HttpRequest) -> tuple[bytes, str]:
 def import_campaign(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "files/import_campaign.html")
+    upload = request.FILES.get("file")
+    if not upload:
+        return refused(Refusal("Choose the file that you exported.", "file"))
     try:
-        if not (upload := request.FILES.get("file")):
-            raise Refusal("Choose the file that you exported.")
         with progress_bar_for(request) as progress_bar:
             seat = bring_in.import_campaign(
                 user=signed_in(request),
@@ -132,8 +145,5 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
             )
     except Refusal as refusal:
         return refused(Refusal(refusal.message, "file"))
-    messages.success(
-        request,
-        "The campaign is here, with its history. Invite the players again from Seats.",
-    )
+    messages.success(request, ARRIVED)
     return go_to(request, url("dashboard", seat.campaign_id))

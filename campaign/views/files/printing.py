@@ -11,7 +11,8 @@ CHARACTERS_A_PAGE = 12
 
 @table_page(acts=False)
 def character(visit: Visit, id: str) -> HttpResponse:
-    game, character = visit.view.game, visit.character(id)
+    game = visit.view.game
+    character = visit.character(id)
     plans = plans_by_character(game)[id]
     return visit.render(
         "files/print_character.html",
@@ -24,8 +25,8 @@ def character(visit: Visit, id: str) -> HttpResponse:
 @table_page(acts=False)
 def party(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    everyone = [each for each in game.party() if each.id in visit.view.readable]
-    page = Paginator(everyone, CHARACTERS_A_PAGE).get_page(visit.number("page", 1))
+    paginator = Paginator(visit.readable_party(), CHARACTERS_A_PAGE)
+    page = paginator.get_page(visit.page_number())
     plans = plans_by_character(game)
-    sheets = [(each, lines_of(game, each), plans[each.id]) for each in page]
+    sheets = [(member, lines_of(game, member), plans[member.id]) for member in page]
     return visit.render("files/print_party.html", sheets=sheets, page=page)

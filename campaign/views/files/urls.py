@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 from campaign.views.files import exporting, importing, printing, recap
 from campaign.views.repeats import noting_its_key
 
-# A path with an "import" segment may carry a large body: see `campaign.hosting.bodies`.
+# A path with an "import" segment may carry a large body: see campaign.hosting.bodies.
 pages = [
     path("files/", importing.files, name="files"),
     path("files/import/", importing.import_sheets, name="import_sheets"),

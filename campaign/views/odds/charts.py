@@ -1,10 +1,12 @@
-"""Line charts, laid out in per cent of the plot so that templates/odds/chart.html can draw them at any width."""
+"""Line charts for templates/odds/chart.html.
+
+They are laid out in per cent of the plot, so that they can be drawn at any width.
+"""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 from math import ceil, floor
 
 TABLE_ROWS = 26
@@ -21,16 +23,23 @@ class Series:
     band: Mapping[int, tuple[int, int]] = field(default_factory=dict)
 
     def at(self, x: int) -> float | None:
-        """The last value at or before x."""
+        """Return the last value at or before x."""
         xs = list(self.points)
         index = bisect_right(xs, x)
-        return self.points[xs[index - 1]] if index else None
+        if index == 0:
+            return None
+        return self.points[xs[index - 1]]
 
 
 def round_step(span: float, most: int, smallest: float = 1) -> float:
-    """1, 2 or 5 times a power of ten, such that the span takes no more than `most` of them."""
-    steps = (digit * 10.0**power for power in count(-2) for digit in (1, 2, 5))
-    return next(step for step in steps if step >= smallest and span <= step * most)
+    """Return 1, 2 or 5 times a power of ten, so that `most` steps cover the span."""
+    power = -2
+    while True:
+        for digit in (1, 2, 5):
+            step = digit * 10.0**power
+            if step >= smallest and span <= step * most:
+                return step
+        power += 1
 
 
 @dataclass
@@ -47,23 +56,33 @@ class Chart:
     origin: str = "0"
 
     @cached_property
+    def _last_x(self) -> int:
+        return max(max(line.points) for line in self.lines if line.points)
+
+    @cached_property
     def _xs(self) -> tuple[int, int]:
-        xs = [x for line in self.lines for x in line.points]
-        return min(xs), max(*xs, min(xs) + 1)
+        """Return the ends of the x axis, which are at least 1 apart."""
+        first = min(min(line.points) for line in self.lines if line.points)
+        return first, max(self._last_x, first + 1)
 
     @cached_property
     def _ys(self) -> list[float]:
-        values = [y for line in self.lines for y in line.points.values()]
-        values += [
-            y for line in self.lines for ends in line.band.values() for y in ends
-        ]
-        low, high = 0 if self.chances else min(values), max(values)
-        step = round_step(high - low, 5, 0.01 if self.chances else 1)
+        """Return the values that are marked on the y axis, from the lowest."""
+        values: list[float] = []
+        for line in self.lines:
+            values.extend(line.points.values())
+            for ends in line.band.values():
+                values.extend(ends)
+        high = max(values)
+        if self.chances:
+            low = 0.0
+            step = round_step(high, 5, smallest=0.01)
+        else:
+            low = min(values)
+            step = round_step(high - low, 5)
         first = floor(low / step)
-        return [
-            step * each
-            for each in range(first, max(first + 1, ceil(round(high / step, 6))) + 1)
-        ]
+        last = max(first + 1, ceil(round(high / step, 6)))
+        return [step * index for index in range(first, last + 1)]
 
     def _x(self, x: float) -> float:
         return round(100 * (x - self._xs[0]) / (self._xs[1] - self._xs[0]), 2)
@@ -79,37 +98,49 @@ class Chart:
     def x_label(self, x: int) -> str:
         return str(x or self.origin)
 
+    def _y_label(self, y: float) -> str:
+        if self.chances:
+            return f"{y:.0%}"
+        return f"{y:.0f}".replace("-", "−")
+
     def nudge(self, index: int) -> float:
-        """Stepped lines often run together, so each is drawn a little to one side."""
-        return APART * (index - (len(self.lines) - 1) / 2) if self.stepped else 0
+        """Return how far to shift a line, since stepped lines often run together."""
+        if not self.stepped:
+            return 0
+        middle = (len(self.lines) - 1) / 2
+        return APART * (index - middle)
 
     def x_ticks(self) -> list[tuple[float, str]]:
-        return [
-            (self._x(x), self.x_label(x))
-            for x in self._round_xs(7 if self._xs[1] < 1000 else 4)
-        ]
+        most = 7 if self._xs[1] < 1000 else 4
+        return [(self._x(x), self.x_label(x)) for x in self._round_xs(most)]
 
     def y_ticks(self) -> list[tuple[float, str]]:
-        return [
-            (self._y(y), f"{y:.0%}" if self.chances else f"{y:.0f}".replace("-", "−"))
-            for y in self._ys
-        ]
+        return [(self._y(y), self._y_label(y)) for y in self._ys]
 
     def path(self, line: Series) -> str:
-        first, *rest = ((self._x(x), self._y(y)) for x, y in line.points.items())
-        return "M{} {}".format(*first) + "".join(
-            f"H{x}V{y}" if self.stepped else f"L{x} {y}" for x, y in rest
-        )
+        """Return a line as an SVG path."""
+        moves: list[str] = []
+        for x, y in line.points.items():
+            across = self._x(x)
+            down = self._y(y)
+            if not moves:
+                moves.append(f"M{across} {down}")
+            elif self.stepped:
+                moves.append(f"H{across}V{down}")
+            else:
+                moves.append(f"L{across} {down}")
+        return "".join(moves)
 
     def outline(self, line: Series) -> str:
-        lower, upper = (
-            [f"{self._x(x)},{self._y(ends[end])}" for x, ends in line.band.items()]
-            for end in (0, 1)
-        )
+        """Return the corners of a line's band, for an SVG polygon."""
+        lower = []
+        upper = []
+        for x, (low, high) in line.band.items():
+            lower.append(f"{self._x(x)},{self._y(low)}")
+            upper.append(f"{self._x(x)},{self._y(high)}")
         return " ".join([*lower, *reversed(upper)])
 
     def table_xs(self) -> list[int]:
-        last = max(x for line in self.lines for x in line.points)
-        return sorted(
-            {self._xs[0], *(x for x in self._round_xs(TABLE_ROWS) if x < last), last}
-        )
+        """Return the rows of the chart's table: both ends, and round numbers."""
+        between = [x for x in self._round_xs(TABLE_ROWS) if x < self._last_x]
+        return sorted({self._xs[0], *between, self._last_x})

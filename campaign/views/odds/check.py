@@ -1,6 +1,5 @@
 """The odds under a check form, and under a requested roll."""
 
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
@@ -20,7 +19,7 @@ GROUP_SHOWN = 12
 
 
 class Variant(NamedTuple):
-    """A check with so much declared, such as a Clutch."""
+    """A check with some amount declared for it, such as points spent."""
 
     label: str
     spent: int
@@ -33,70 +32,76 @@ def check(visit: Visit) -> HttpResponse:
     game = visit.view.game
     try:
         values = form_values(visit, "check")
-        checks = (
-            _requested(game, values) if "pending" in values else _typed(game, values)
-        )
+        if "pending" in values:
+            checks = _requested(game, values)
+        else:
+            checks = _typed(game, values)
     except Refusal:
         return HttpResponse()
-    asked = (
-        (game.named(Character, each.character), _variants(visit, each))
-        for each in checks[:GROUP_SHOWN]
-    )
-    if not (
-        rollers := [(character, variants) for character, variants in asked if variants]
-    ):
+    rollers = []
+    for asked in checks[:GROUP_SHOWN]:
+        variants = _variants(visit, asked)
+        if variants:
+            rollers.append((game.named(Character, asked.character), variants))
+    if not rollers:
         return HttpResponse()
-    return visit.render(
-        "odds/check.html", rollers=rollers, others=len(checks) - GROUP_SHOWN
-    )
+    others = len(checks) - GROUP_SHOWN
+    return visit.render("odds/check.html", rollers=rollers, others=others)
 
 
 def _typed(game: Game, values: dict[str, Any]) -> list[Check]:
+    """Return the form's check, or one for each member of its group."""
     group = values.get("checks")
-    return [
-        read(ruleset_of(game).Check, each)
-        for each in (group if type(group) is list else [values])
-    ]
+    if not isinstance(group, list):
+        group = [values]
+    return [read(ruleset_of(game).Check, fields) for fields in group]
 
 
 def _requested(game: Game, values: dict[str, Any]) -> list[Check]:
-    """A player's game holds a request's check only if its target is shown."""
+    """Return a request's check, which a player's game holds if its target is shown."""
     request = game.pending.get(str(values["pending"]))
-    if not (
-        request
-        and request.kind == REQUEST
-        and (asked := requested_check(game, request))
-    ):
+    if not request or request.kind != REQUEST:
         return []
-    declared = {
-        name: values[name] for name in ruleset_of(game).declared if name in values
-    }
-    return [
-        read(ruleset_of(game).Check, asked.model_dump(exclude_unset=True) | declared)
-    ]
+    asked = requested_check(game, request)
+    if not asked:
+        return []
+    ruleset = ruleset_of(game)
+    fields = asked.model_dump(exclude_unset=True)
+    for name in ruleset.declared:
+        if name in values:
+            fields[name] = values[name]
+    return [read(ruleset.Check, fields)]
+
+
+def _alternatives(game: Game, check: Check) -> list[tuple[str, int, Check]]:
+    """Return the check, both without and with whatever a player may declare.
+
+    Each comes with its label and the amount spent.
+    """
+    alternatives = [("", 0, check)]
+    for tally in game.rules.character_tallies:
+        if tally.name not in ruleset_of(game).declared:
+            continue
+        some = getattr(check, tally.name) or 1
+        without = check.model_copy(update={tally.name: 0})
+        with_some = check.model_copy(update={tally.name: some})
+        alternatives = [
+            (f"No {tally.label}", 0, without),
+            (f"With {some} {tally.label}", some, with_some),
+        ]
+    return alternatives
 
 
 def _variants(visit: Visit, check: Check) -> list[Variant]:
-    """The check as it stands; and, where a player may declare something, both without it and with it."""
     game = visit.view.game
-    checks = [("", 0, check)]
-    for tally in (
-        each
-        for each in game.rules.character_tallies
-        if each.name in ruleset_of(game).declared
-    ):
-        some = getattr(check, tally.name) or 1
-        labels = {0: f"No {tally.label}", some: f"With {some} {tally.label}"}
-        checks = [
-            (label, spent, check.model_copy(update={tally.name: spent}))
-            for spent, label in labels.items()
-        ]
     variants = []
-    for label, spent, each in checks:
-        with suppress(Refusal):
-            chosen = each.model_dump() == check.model_dump()
-            variants.append(
-                Variant(label, spent, chosen, check_odds(game, each, visit.view.viewer))
-            )
-    # A roll with nothing to reach, such as damage, has no odds to speak of.
-    return [each for each in variants if each.odds.outcomes]
+    for label, spent, alternative in _alternatives(game, check):
+        try:
+            odds = check_odds(game, alternative, visit.view.viewer)
+        except Refusal:
+            continue
+        # A roll with nothing to reach, such as damage, has no odds to speak of.
+        if odds.outcomes:
+            chosen = alternative.model_dump() == check.model_dump()
+            variants.append(Variant(label, spent, chosen, odds))
+    return variants

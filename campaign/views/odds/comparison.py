@@ -12,6 +12,9 @@ from rules.basics.refusals import BadInput, Refusal
 from rules.engine.ruleset import AnyRuleset
 from rules.odds.lab import MOST_CHECKS, MOST_SCENARIOS, Findings, Row, try_options
 
+# A figure for each level.
+Column = Mapping[int, float | None]
+
 
 class Experiment(Model):
     checks: Annotated[int, Field(ge=1, le=MOST_CHECKS), TYPED_NUMBER] = 1
@@ -30,107 +33,105 @@ class Comparison:
     sides: dict[str, Findings] = field(default_factory=dict)
 
     def add(self, name: str, options: dict[str, Any]) -> None:
-        ruleset, asked = self.ruleset, self.experiment
-        sample = ruleset.under(options).sample
-        changed: dict[str, Any] = {
-            part: {
-                key: getattr(asked, part).get(key, usual)
-                for key, usual in getattr(sample, part).items()
-            }
-            for part in ("check", "attributes", "tallies")
-        }
-        if asked.start is not None:
-            if asked.start not in ruleset.levels:
-                raise Refusal(
-                    f"There is no {ruleset.words.level} of {asked.start} in these rules.",
-                    "start",
-                )
-            changed["start"] = asked.start
+        """Try one more set of options."""
+        asked = self.experiment
+        changed = self._changes_to_the_sample(options)
         try:
             self.sides[name] = try_options(
-                ruleset, options, changed, asked.checks, asked.scenarios
+                self.ruleset, options, changed, asked.checks, asked.scenarios
             )
         except Refusal as refusal:
-            raise BadInput(
-                {f"check:{key}": why for key, why in refusal.errors.items()}
-            ) from None
+            errors = {f"check:{key}": why for key, why in refusal.errors.items()}
+            raise BadInput(errors) from None
+
+    def _changes_to_the_sample(self, options: dict[str, Any]) -> dict[str, Any]:
+        sample = self.ruleset.under(options).sample
+        changed: dict[str, Any] = {}
+        for part in ("check", "attributes", "tallies"):
+            usual = getattr(sample, part)
+            asked = getattr(self.experiment, part)
+            changed[part] = {key: asked.get(key, usual[key]) for key in usual}
+        start = self.experiment.start
+        if start is not None:
+            if start not in self.ruleset.levels:
+                word = self.ruleset.words.level
+                raise Refusal(f"There is no {word} of {start} in these rules.", "start")
+            changed["start"] = start
+        return changed
 
     @property
     def levels(self) -> list[int]:
-        return sorted({level for side in self.sides.values() for level in side.rows})
+        levels: set[int] = set()
+        for side in self.sides.values():
+            levels.update(side.rows)
+        return sorted(levels)
 
     def _values(self, column: str) -> list[dict[int, Any]]:
-        return [
-            {level: getattr(row, column) for level, row in side.rows.items()}
-            for side in self.sides.values()
-        ]
+        """Return one column of each side, by level."""
+        return [_column_of(side, column) for side in self.sides.values()]
 
     def columns(self, *, differing: bool = False) -> list[str]:
-        """Those that have something to say. With one way to improve, the overall chance would only repeat it."""
-        shown = [
-            column
-            for column in Row._fields
-            if any(any(side.values()) for side in self._values(column))
-        ]
-        if "overall" in shown and not {"from_checks", "at_the_end"} <= set(shown):
+        """Return the columns that have something to say."""
+        shown = []
+        for column in Row._fields:
+            if any(any(side.values()) for side in self._values(column)):
+                shown.append(column)
+        # With only one way to improve, the overall chance would repeat it.
+        both_ways = "from_checks" in shown and "at_the_end" in shown
+        if "overall" in shown and not both_ways:
             shown.remove("overall")
-        return [
-            column
-            for column in shown
-            if not (differing and _alike(*self._values(column)))
-        ]
+        if differing:
+            return [column for column in shown if not _alike(*self._values(column))]
+        return shown
 
     @property
     def by_xp(self) -> bool:
-        """Whether a gain is a point towards a level, and not the level itself."""
+        """Say whether a gain is a point towards a level, and not the level itself."""
         return any(tally.name == "xp" for tally in self.rules.pool_tallies)
 
     @property
     def cut_short(self) -> bool:
-        return any(
-            len(side.growth) <= self.experiment.scenarios
-            for side in self.sides.values()
-        )
+        scenarios = self.experiment.scenarios
+        return any(len(side.growth) <= scenarios for side in self.sides.values())
 
     @property
     def growth_title(self) -> str:
-        labels = {tally.name: tally.label for tally in self.rules.character_tallies}
         reward = self.rules.sample.reward
-        return (
-            f"{labels[reward]} earned"
-            if reward
-            else self.rules.words.level.capitalize()
-        )
+        if not reward:
+            return self.rules.words.level.capitalize()
+        labels = {tally.name: tally.label for tally in self.rules.character_tallies}
+        return f"{labels[reward]} earned"
 
     def chance_chart(self) -> Chart:
-        lines = [
-            Series(name, values)
-            for name, values in zip(self.sides, self._values("overall"), strict=True)
-        ]
+        lines = []
+        for name, side in self.sides.items():
+            lines.append(Series(name, _column_of(side, "overall")))
         level = self.rules.words.level.capitalize()
-        title = f"Chance to {'earn XP' if self.by_xp else 'improve'} in one scenario"
+        title = "Chance to improve in one scenario"
+        if self.by_xp:
+            title = "Chance to earn XP in one scenario"
         return Chart(title, level, lines, chances=True, legend=len(lines) > 1)
 
     def growth_chart(self) -> Chart:
-        lines = [
-            Series(
-                name,
-                dict(enumerate(each.mean for each in growth)),
-                dict(enumerate(each[1:] for each in growth)),
-            )
-            for name, (_, growth) in self.sides.items()
-        ]
-        return Chart(
-            f"{self.growth_title}: the average, and the 80% range",
-            "Scenarios",
-            lines,
-            legend=len(lines) > 1,
-        )
+        lines = []
+        for name, side in self.sides.items():
+            means = {}
+            band = {}
+            for scenario, (mean, low, high) in enumerate(side.growth):
+                means[scenario] = mean
+                band[scenario] = (low, high)
+            lines.append(Series(name, means, band))
+        title = f"{self.growth_title}: the average, and the 80% range"
+        return Chart(title, "Scenarios", lines, legend=len(lines) > 1)
 
 
-def _alike(one: Mapping[int, float | None], other: Mapping[int, float | None]) -> bool:
-    first, second = (
-        {level: value and round(value, 9) for level, value in each.items()}
-        for each in (one, other)
-    )
-    return first == second
+def _column_of(side: Findings, column: str) -> dict[int, Any]:
+    return {level: getattr(row, column) for level, row in side.rows.items()}
+
+
+def _alike(one: Column, other: Column) -> bool:
+    return _rounded(one) == _rounded(other)
+
+
+def _rounded(column: Column) -> Column:
+    return {level: value and round(value, 9) for level, value in column.items()}

@@ -1,4 +1,7 @@
-"""A form that is still being filled in. Views that read one answer with a little HTML, or nothing until they can."""
+"""A form that is still being filled in.
+
+A view that reads one answers with a little HTML, or with nothing until it can.
+"""
 
 from typing import Any
 
@@ -7,13 +10,14 @@ from campaign.views.play.page import Visit
 
 
 def form_values(visit: Visit, kind: str = "") -> dict[str, Any]:
-    """`kind` stands for the button that is not yet pressed. Dice are left out, since they may be half typed."""
+    """Return the form's values. `kind` stands for the button that is not yet pressed.
+
+    Dice are left out, since they may be half typed.
+    """
     query = visit.request.GET.copy()
     query["kind"] = kind
-    for name in [
-        name
-        for name in query
-        if name in ("as", "dice") or (name.startswith("group:") and "dice" in name)
-    ]:
-        del query[name]
+    for name in list(query):
+        is_group_dice = name.startswith("group:") and "dice" in name
+        if name in ("as", "dice") or is_group_dice:
+            del query[name]
     return Form.posted(query).values

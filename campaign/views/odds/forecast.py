@@ -1,4 +1,7 @@
-"""How do I get there? Worked out from the game as the viewer sees it, so nothing hidden can bend the answer."""
+"""The fastest route to a level, and how a character's own plan compares.
+
+It is worked out from the game as the viewer sees it, so nothing hidden can show in it.
+"""
 
 from typing import Any
 
@@ -21,36 +24,35 @@ class Goal(Model):
 
 @table_page()
 def forecast(visit: Visit, id: str) -> HttpResponse:
-    game, student, query = visit.view.game, visit.character(id), visit.request.GET
-    skill, typed = (
-        game.skills.get(query.get("skill", "")),
-        query.get("goal", "").strip(),
-    )
+    game = visit.view.game
+    student = visit.character(id)
+    skill = game.skills.get(visit.request.GET.get("skill", ""))
+    typed = visit.request.GET.get("goal", "").strip()
     context: dict[str, Any] = {"route": None, "problem": ""}
     if skill and game.rules.has_teachers:
         try:
-            context |= _answer(
-                visit, student, skill, _goal(game, student, skill, typed)
-            )
+            goal = _goal(game, student, skill, typed)
+            context |= _answer(visit, student, skill, goal)
         except Refusal as refusal:
             context["problem"] = refusal.errors.get("goal", refusal.message)
-    skills = by_name(each for each in game.skills.values() if not each.retired)
+    sheet = game.sheet(id)
+    skills = by_name(other for other in game.skills.values() if not other.retired)
+    skills.sort(key=lambda other: other.id not in sheet)
     return visit.render(
         "odds/forecast.html",
         character=student,
         skill=skill,
-        skills=sorted(skills, key=lambda each: each.id not in game.sheet(id)),
+        skills=skills,
         typed=typed,
         **context,
     )
 
 
 def _goal(game: Game, student: Character, skill: Skill, typed: str) -> int:
-    level, top, word = (
-        game.pool(student.id, skill.id).level,
-        game.rules.levels[-1],
-        game.rules.words.level,
-    )
+    """Return the level that was typed, or else the next one."""
+    level = game.pool(student.id, skill.id).level
+    top = game.rules.levels[-1]
+    word = game.rules.words.level
     if student.npc:
         raise Refusal("NPCs do not advance by themselves.")
     if not student.active:
@@ -59,9 +61,8 @@ def _goal(game: Game, student: Character, skill: Skill, typed: str) -> int:
         raise Refusal(f"{skill.name} is retired.")
     goal = read(Goal, {"goal": typed or level + 1}).goal
     if goal <= level:
-        raise Refusal(
-            f"{student.name} is already at {word} {level}. Choose a higher goal."
-        )
+        already = f"{student.name} is already at {word} {level}."
+        raise Refusal(f"{already} Choose a higher goal.")
     if goal > top:
         raise Refusal(f"Never: no {word} goes above {top:,}.")
     return goal
@@ -71,25 +72,24 @@ def _answer(
     visit: Visit, student: Character, skill: Skill, goal: int
 ) -> dict[str, Any]:
     game = visit.view.game
-    route, planned = (
-        fastest_route(game, student, skill, goal),
-        Stage.of(game.plan(student.id, skill.id)),
-    )
+    viewer = visit.view.viewer
+    route = fastest_route(game, student, skill, goal)
+    planned = Stage.of(game.plan(student.id, skill.id))
     is_the_plan = route.is_followed_by(planned)
-    differs = planned != NO_PLAN and route.journey and not is_the_plan
-    as_planned = (
-        follow_plan(game, student, skill, planned, route.goal) if differs else None
-    )
+
+    as_planned = None
+    if planned != NO_PLAN and route.journey and not is_the_plan:
+        as_planned = follow_plan(game, student, skill, planned, route.goal)
     if as_planned and as_planned.goal < route.goal:
         as_planned = None
     as_fast = bool(as_planned and as_planned.is_as_good_as(route))
-    adoptable = (
-        route.journey
-        and route.legs
-        and visit.view.viewer.plays(student)
-        and not (is_the_plan or as_fast)
-    )
-    adopt = plan_fields(game, student, skill, route.as_a_plan) if adoptable else None
+
+    adopt = None
+    refusal = None
+    is_better = route.journey and route.legs and not is_the_plan and not as_fast
+    if is_better and viewer.plays(student):
+        adopt = plan_fields(game, student, skill, route.as_a_plan)
+        refusal = would_refuse(game, viewer, adopt)
     return {
         "goal": goal,
         "level": game.pool(student.id, skill.id).level,
@@ -99,29 +99,26 @@ def _answer(
         "as_fast": as_fast,
         "as_planned": as_planned,
         "adopt": adopt,
-        "refusal": adopt and would_refuse(game, visit.view.viewer, adopt),
+        "refusal": refusal,
         "chart": _chart(game, route, None if as_fast else as_planned),
     }
 
 
 def _chart(game: Game, route: Route, as_planned: Route | None) -> Chart | None:
-    """None where there is no chance to draw."""
+    """Return the chance of arriving by each week, unless nothing is left to chance."""
     if not route.journey or route.journey.certain:
         return None
     fastest = route.journey.by_week
     curves = {"Chance": fastest}
     if as_planned and as_planned.journey:
         # A far slower plan would squeeze the fastest into a corner.
-        curves = {
-            "Fastest route": fastest,
-            "Current plan": as_planned.journey.by_week[: 2 * len(fastest)],
-        }
+        current = as_planned.journey.by_week[: 2 * len(fastest)]
+        curves = {"Fastest route": fastest, "Current plan": current}
     lines = [Series(name, dict(enumerate(by_week))) for name, by_week in curves.items()]
-    title = f"Chance of having reached {game.rules.words.level} {route.goal}"
     return Chart(
-        title,
-        "Weeks from now",
-        lines,
+        title=f"Chance of having reached {game.rules.words.level} {route.goal}",
+        x_title="Weeks from now",
+        lines=lines,
         chances=True,
         legend=len(lines) > 1,
         origin="Now",

@@ -31,83 +31,88 @@ class Control(NamedTuple):
 
 
 def _controls(rules: AnyRuleset) -> list[Control]:
-    sample, fields = rules.sample, rules.Check.model_fields
+    sample = rules.sample
     labels = {tally.name: tally.label for tally in rules.character_tallies}
-    controls = [
-        Control(
-            f"check:{name}",
-            f"{labels[name]} on a roll" if name in labels else name.capitalize(),
-            usual,
-        )._replace(
-            choices=get_args(fields[name].annotation) if isinstance(usual, str) else ()
-        )
-        for name, usual in sample.check.items()
-    ]
-    controls += [
-        Control(f"attributes:{name}", name, usual)
-        for name, usual in sample.attributes.items()
-    ]
-    return controls + [
-        Control(f"tallies:{name}", labels[name], usual)
-        for name, usual in sample.tallies.items()
-    ]
+    controls = []
+    for name, usual in sample.check.items():
+        label = name.capitalize()
+        if name in labels:
+            label = f"{labels[name]} on a roll"
+        choices = ()
+        if isinstance(usual, str):
+            choices = get_args(rules.Check.model_fields[name].annotation)
+        controls.append(Control(f"check:{name}", label, usual, choices))
+    for name, usual in sample.attributes.items():
+        controls.append(Control(f"attributes:{name}", name, usual))
+    for name, usual in sample.tallies.items():
+        controls.append(Control(f"tallies:{name}", labels[name], usual))
+    return controls
+
+
+def _typed(
+    visit: Visit, saved: Mapping[str, str], controls: list[Control]
+) -> dict[str, str]:
+    """Return each field of the lab's form, as typed or else at its usual value."""
+    tried = lab_options(ruleset_of(visit.view.game))
+    fields = {}
+    for side in SIDES:
+        for name in tried:
+            fields[f"{side}:{name}"] = saved[f"options:{name}"]
+    fields |= {"checks": "1", "scenarios": "20", "start": ""}
+    for control in controls:
+        fields[control.name] = str(control.usual)
+    query = visit.request.GET
+    return {name: query.get(name, usual).strip() for name, usual in fields.items()}
 
 
 def _options(game: Game, typed: Mapping[str, str], side: str) -> dict[str, Any]:
-    changed = {
-        name: typed[f"{side}:{name}"] or None for name in lab_options(ruleset_of(game))
-    }
+    """Return the campaign's options, with one side's changes."""
+    ruleset = ruleset_of(game)
+    changed = {name: typed[f"{side}:{name}"] or None for name in lab_options(ruleset)}
     try:
-        return read_options(ruleset_of(game), game.options | changed)
+        return read_options(ruleset, game.options | changed)
     except BadInput as bad:
-        raise BadInput(
-            {name.replace("options", side, 1): why for name, why in bad.errors.items()}
-        ) from None
+        errors = {}
+        for name, why in bad.errors.items():
+            errors[name.replace("options", side, 1)] = why
+        raise BadInput(errors) from None
 
 
 def _bears(about: About, typed: Mapping[str, str]) -> bool:
-    """An option of one preset is no use unless a side has that preset."""
-    return not about.presets or any(
-        typed[f"{side}:preset"] in about.presets for side in SIDES
-    )
+    """Say whether an option matters. One for a preset needs a side with that preset."""
+    if not about.presets:
+        return True
+    return any(typed[f"{side}:preset"] in about.presets for side in SIDES)
+
+
+def _compare(visit: Visit, options: dict[str, dict[str, Any]]) -> Comparison:
+    ruleset = ruleset_of(visit.view.game)
+    values = form_values(visit)
+    asked = {name: values[name] for name in Experiment.model_fields if name in values}
+    comparison = Comparison(ruleset, ruleset.original, read(Experiment, asked))
+    if options["a"] == options["b"]:
+        comparison.add("A and B", options["a"])
+    else:
+        comparison.add("A", options["a"])
+        comparison.add("B", options["b"])
+    return comparison
 
 
 @table_page(gm_only=True)
 def lab(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    about, saved, controls = (
-        lab_options(ruleset_of(game)),
-        option_values(game),
-        _controls(ruleset_of(game)),
-    )
-    usual = {
-        f"{side}:{name}": saved[f"options:{name}"] for side in SIDES for name in about
-    }
-    usual |= {"checks": "1", "scenarios": "20", "start": ""} | {
-        each.name: str(each.usual) for each in controls
-    }
-    typed = {
-        name: visit.request.GET.get(name, value).strip()
-        for name, value in usual.items()
-    }
-    comparison, errors, options = None, {}, {}
+    about = lab_options(ruleset_of(game))
+    saved = option_values(game)
+    controls = _controls(ruleset_of(game))
+    typed = _typed(visit, saved, controls)
+    options = {}
+    comparison = None
+    errors = {}
     try:
         options = {side: _options(game, typed, side) for side in SIDES}
-        values = form_values(visit)
-        experiment = read(
-            Experiment,
-            {name: values[name] for name in Experiment.model_fields if name in values},
-        )
-        comparison = Comparison(ruleset_of(game), ruleset_of(game).original, experiment)
-        sides = (
-            {"A and B": options["a"]}
-            if options["a"] == options["b"]
-            else {"A": options["a"], "B": options["b"]}
-        )
-        for name, tried in sides.items():
-            comparison.add(name, tried)
+        comparison = _compare(visit, options)
     except Refusal as refusal:
-        comparison, errors = None, refusal.errors or {"": refusal.message}
+        errors = refusal.errors or {"": refusal.message}
     return visit.render(
         "odds/lab.html",
         about=about,
@@ -123,35 +128,35 @@ def lab(visit: Visit) -> HttpResponse:
 
 @table_page(gm_only=True, acts=False)
 def option_effect(visit: Visit) -> HttpResponse:
-    """For the rules form: what it would do if it were saved as it stands."""
+    """Show what the rules form would do if it were saved as it stands."""
     game = visit.view.game
+    ruleset = ruleset_of(game)
     now = game.options
     try:
         changed = form_values(visit).get("options")
-        after = read_options(
-            ruleset_of(game), now | (changed if isinstance(changed, dict) else {})
-        )
+        if not isinstance(changed, dict):
+            changed = {}
+        after = read_options(ruleset, now | changed)
     except Refusal:
         return HttpResponse()
-    moved = {
-        name: after[name]
-        for name in lab_options(ruleset_of(game))
-        if after[name] != getattr(game.rules.options, name)
-    }
-    if not moved:
+    side_b = {}
+    for name in lab_options(ruleset):
+        if after[name] != getattr(game.rules.options, name):
+            side_b[f"b:{name}"] = _in_a_query(after[name])
+    if not side_b:
         return HttpResponse()
-    comparison = Comparison(
-        ruleset_of(game), ruleset_of(game).original, Experiment(checks=3)
-    )
+    comparison = Comparison(ruleset, ruleset.original, Experiment(checks=3))
     comparison.add("Now", now)
     comparison.add("After", after)
-    query = {
-        f"b:{name}": "" if value is None else str(value).lower()
-        for name, value in moved.items()
-    }
     return visit.render(
         "odds/option_effect.html",
         comparison=comparison,
-        query=urlencode(query | {"checks": "3"}),
-        warnings=ruleset_of(game).under(after).warnings(game, ruleset_of(game)),
+        query=urlencode(side_b | {"checks": "3"}),
+        warnings=ruleset.under(after).warnings(game, ruleset),
     )
+
+
+def _in_a_query(value: object) -> str:
+    if value is None:
+        return ""
+    return str(value).lower()

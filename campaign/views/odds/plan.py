@@ -1,6 +1,7 @@
 """One character's downtime plans, with the odds of each choice."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.http import HttpResponse
@@ -8,7 +9,7 @@ from django.http import HttpResponse
 from campaign.views.odds.drafts import form_values
 from campaign.views.odds.planner import span_for
 from campaign.views.play.page import Visit, table_page
-from campaign.views.play.sheets import plans_by_character
+from campaign.views.play.sheets import names_of, plans_by_character
 from campaign.views.play.teachers import with_downtime
 from rules.basics.fields import read
 from rules.basics.refusals import Refusal
@@ -27,11 +28,13 @@ from rules.odds.states import Stage
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Skill, Source
 
-# Each choice is played out for its odds, so a long list would be slow as well as hard to read.
+# Each choice is played out for its odds, so a long list would be slow.
 SKILLS_SHOWN = 10
-# Teachers, and as many sources: for any skill, and for the one that was asked for.
-FEW, MANY = 3, 20
-# What each name in a plan is the name of.
+# How many teachers a skill shows, and as many sources.
+FEW = 3
+# The same, for the skill that was asked for.
+MANY = 20
+# The type of record that each field of a plan names.
 NAMED: dict[str, Any] = {
     "character": Character,
     "skill": Skill,
@@ -55,68 +58,68 @@ class Row(NamedTuple):
 
 @table_page()
 def plan(visit: Visit, id: str) -> HttpResponse:
-    game, student, asked = (
-        with_downtime(visit),
-        visit.own_character(id),
-        visit.request.GET.get("skill"),
-    )
-    offers = sorted(
-        offers_for(game, visit.view.viewer, student),
-        key=lambda offer: offer.skill.id != asked,
-    )
-    usable = [offer for offer in offers if offer.teachers or offer.sources]
-    out_of_reach = [
-        offer
-        for offer in offers
-        if offer.unable and not (offer.teachers or offer.sources)
-    ]
-    rows, others = [], []
+    game = with_downtime(visit)
+    viewer = visit.view.viewer
+    student = visit.own_character(id)
+    asked = visit.request.GET.get("skill")
+    offers = offers_for(game, viewer, student)
+    usable = []
+    out_of_reach = []
+    for offer in sorted(offers, key=lambda offer: offer.skill.id != asked):
+        if offer.teachers or offer.sources:
+            usable.append(offer)
+        elif offer.unable:
+            out_of_reach.append(offer)
+    out_of_reach.sort(key=lambda offer: not offer.unable[0][0].npc)
+
+    rows = []
+    others = []
+    teachers = {}
+    sources = {}
     for index, offer in enumerate(usable):
-        current = game.plan(id, offer.skill.id)
-        if index < SKILLS_SHOWN or current:
-            choices = choices_in(
-                game,
-                visit.view.viewer,
-                student,
-                offer,
-                MANY if offer.skill.id == asked else FEW,
-            )
-            rows.append(
-                Row(
-                    offer,
-                    plan_fields(game, student, offer.skill, Stage.of(current)),
-                    choices,
-                )
-            )
-        else:
-            others.append(offer.skill)
+        skill = offer.skill
+        teachers[skill.name] = names_of(offer.teachers)
+        sources[skill.name] = names_of(offer.sources)
+        current = game.plan(id, skill.id)
+        if index >= SKILLS_SHOWN and not current:
+            others.append(skill)
+            continue
+        most = MANY if skill.id == asked else FEW
+        choices = choices_in(game, viewer, student, offer, most)
+        fields = plan_fields(game, student, skill, Stage.of(current))
+        rows.append(Row(offer, fields, choices))
+    plans = plans_by_character(game)[id]
     return visit.render(
         "odds/plan.html",
         character=student,
-        current=[
-            (line, next_attempt(game, line.plan))
-            for line in plans_by_character(game)[id]
-        ],
+        current=[(line, next_attempt(game, line.plan)) for line in plans],
         asked=asked,
         rows=rows,
         others=others,
-        out_of_reach=sorted(out_of_reach, key=lambda offer: not offer.unable[0][0].npc),
-        by_chance=not student.npc
-        and any(0 < each.attempt.chance < 1 for row in rows for each in row.choices),
+        out_of_reach=out_of_reach,
+        by_chance=not student.npc and _any_by_chance(rows),
         in_the_way=_in_the_way(rows),
-        teachers={
-            offer.skill.name: [each.name for each in offer.teachers] for offer in usable
-        },
-        sources={
-            offer.skill.name: [each.name for each in offer.sources] for offer in usable
-        },
+        teachers=teachers,
+        sources=sources,
     )
 
 
+def _all_choices(rows: list[Row]) -> Iterator[Choice]:
+    for row in rows:
+        yield from row.choices
+
+
+def _any_by_chance(rows: list[Row]) -> bool:
+    return any(0 < choice.attempt.chance < 1 for choice in _all_choices(rows))
+
+
 def _in_the_way(rows: list[Row]) -> list[str]:
-    """A reason that rules out different teachers or sources is the student's own, and is said once."""
+    """Return each reason that rules out several teachers or sources.
+
+    Such a reason is the student's own, so the page says it once.
+    """
     ruled_out = defaultdict(set)
-    for choice in (choice for row in rows for choice in row.choices):
+    for choice in _all_choices(rows):
         if choice.refusal:
             ruled_out[choice.refusal.message].add(choice.means.id)
     return [why for why, means in ruled_out.items() if len(means) > 1]
@@ -124,32 +127,44 @@ def _in_the_way(rows: list[Row]) -> list[str]:
 
 @table_page(acts=False)
 def draft(visit: Visit) -> HttpResponse:
-    """For the form of a whole plan, once every name in it is whole."""
-    game, viewer = visit.view.game, visit.view.viewer
+    """Show the odds of the plan that is being typed, once each name in it is whole."""
+    game = visit.view.game
+    viewer = visit.view.viewer
     try:
         action = read(SetPlan, form_values(visit, "plan"))
     except Refusal:
         return HttpResponse()
-    if not (planned := _as_typed(game, action)) or not viewer.plays(
-        student := game.characters[planned.character]
-    ):
+    planned = _as_typed(game, action)
+    if not planned:
+        return HttpResponse()
+    student = game.characters[planned.character]
+    if not viewer.plays(student):
         return HttpResponse()
     refusal = would_refuse(game, viewer, action.model_dump())
-    worth_knowing = not student.npc and (
-        refusal is None or isinstance(refusal, NoPlace)
-    )
-    seen = outlook(game, planned, span_for(game, [planned])) if worth_knowing else None
+    # A plan that only lacks a place is still worth knowing about.
+    possible = refusal is None or isinstance(refusal, NoPlace)
+    seen = None
+    if possible and not student.npc:
+        seen = outlook(game, planned, span_for(game, [planned]))
     return visit.render(
-        "odds/draft_plan.html", refusal=refusal, plan=planned, outlook=seen
+        "odds/draft_plan.html",
+        refusal=refusal,
+        plan=planned,
+        outlook=seen,
     )
 
 
 def _as_typed(game: Game, action: SetPlan) -> Plan | None:
-    """None while a name is only half typed, or there is nothing to learn from."""
+    """Return the plan, unless a name is half typed or it has nothing to learn from."""
+    if not action.teacher and not action.source:
+        return None
     ids: dict[str, Any] = {}
-    for field, kind in NAMED.items():
-        if name := getattr(action, field):
-            if not (found := game.named(kind, name)):
-                return None
-            ids[field] = found.id
-    return Plan(until=action.until, **ids) if action.teacher or action.source else None
+    for field, record_type in NAMED.items():
+        name = getattr(action, field)
+        if not name:
+            continue
+        found = game.named(record_type, name)
+        if not found:
+            return None
+        ids[field] = found.id
+    return Plan(until=action.until, **ids)

@@ -12,44 +12,34 @@ from rules.downtime import running_plans
 from rules.engine.describe_changes import plan_in_words
 from rules.odds.outlook import outlook
 from rules.state.game import Game
-from rules.state.records import Plan, Pool
+from rules.state.records import Character, Plan, Pool
 
 SPANS = (4, 6, 12, 26, 52)
-USUAL_SPAN, COLUMNS, ROWS_A_PAGE = 12, 13, 20
+USUAL_SPAN = 12
+COLUMNS = 13
+ROWS_A_PAGE = 20
 
 
 @table_page()
 def planner(visit: Visit) -> HttpResponse:
-    game, viewer, page = (
-        with_downtime(visit),
-        visit.view.viewer,
-        visit.number("page", 1),
-    )
-    planned: dict[str, list[Plan | None]] = defaultdict(list)
-    for plan in running_plans.in_order(game, game.plans.values()):
-        planned[plan.character].append(plan)
-    party = sorted(
-        (each for each in game.party() if each.id in visit.view.readable),
-        key=viewer.plays,
-        reverse=True,
-    )
-    lines = [(each, plan) for each in party for plan in planned.get(each.id, [None])]
+    game = with_downtime(visit)
+    page = visit.page_number()
+    lines = _lines(visit)
     shown = lines[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]
-    weeks = visit.number("weeks", 0, SPANS[-1]) or span_for(
-        game, (plan for _, plan in shown if plan)
-    )
+    weeks = visit.number("weeks", 0, SPANS[-1])
+    if not weeks:
+        weeks = span_for(game, (plan for _, plan in shown if plan))
+    rows: list[tuple[object, ...]] = []
+    for member, plan in shown:
+        if plan:
+            how = plan_in_words(game, plan)
+            rows.append((member, plan, how, outlook(game, plan, weeks)))
+        else:
+            rows.append((member, None, None, None))
     step = ceil(weeks / COLUMNS)
     return visit.render(
         "odds/planner.html",
-        rows=[
-            (
-                each,
-                plan,
-                plan and plan_in_words(game, plan),
-                plan and outlook(game, plan, weeks),
-            )
-            for each, plan in shown
-        ],
+        rows=rows,
         columns=[*range(step, weeks, step), weeks],
         weeks=weeks,
         spans=SPANS,
@@ -58,11 +48,32 @@ def planner(visit: Visit) -> HttpResponse:
     )
 
 
+def _lines(visit: Visit) -> list[tuple[Character, Plan | None]]:
+    """Return a line for each plan, and for each character who has none.
+
+    The viewer's own characters come first.
+    """
+    game = visit.view.game
+    planned: dict[str, list[Plan | None]] = defaultdict(list)
+    for running in running_plans.in_order(game, game.plans.values()):
+        planned[running.character].append(running)
+    party = visit.readable_party()
+    party.sort(key=visit.view.viewer.plays, reverse=True)
+    lines = []
+    for member in party:
+        for plan in planned.get(member.id, [None]):
+            lines.append((member, plan))
+    return lines
+
+
 def span_for(game: Game, planned: Iterable[Plan]) -> int:
-    """Long enough for a whole lesson of each plan."""
-    fresh = (
-        Pool(plan.character, plan.skill, game.pool(plan.character, plan.skill).level)
-        for plan in planned
-    )
-    needed = max([USUAL_SPAN, *(1 + game.rules.bank_ahead(pool)[0] for pool in fresh)])
-    return next((span for span in SPANS if span >= needed), SPANS[-1])
+    """Return the shortest span of weeks that holds a whole lesson of each plan."""
+    needed = USUAL_SPAN
+    for plan in planned:
+        level = game.pool(plan.character, plan.skill).level
+        fresh = Pool(plan.character, plan.skill, level)
+        needed = max(needed, 1 + game.rules.bank_ahead(fresh)[0])
+    for span in SPANS:
+        if span >= needed:
+            return span
+    return SPANS[-1]

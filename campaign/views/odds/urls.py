@@ -7,7 +7,9 @@ urlpatterns = [
     path("planner/", planner.planner, name="planner"),
     path("progress/", progress.party, name="progress"),
     path(
-        "characters/<slug:id>/progress/", progress.character, name="character_progress"
+        "characters/<slug:id>/progress/",
+        progress.character,
+        name="character_progress",
     ),
     path("characters/<slug:id>/forecast/", forecast.forecast, name="forecast"),
     path("lab/", lab.lab, name="lab"),
