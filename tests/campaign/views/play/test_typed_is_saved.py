@@ -114,7 +114,7 @@ def test_each_held_row_acts_alone(visit, bakery):
     bakery.do("group_check", checks=checks)
     page = visit(bakery.url, bakery.gm)
     page.locator("form[id^=held]", has_text="Ted").get_by_role("button", name="Reveal").click()
-    expect(page.locator("form[id^=held]")).to_have_text(re.compile("Bill"))
+    expect(page.locator("form[id^=held]")).to_have_text([re.compile("Bill")])
     assert (bakery.pool("Bill", "Spot").level, bakery.pool("Ted", "Spot").level) == (0, 1)
 
 
