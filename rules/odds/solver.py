@@ -178,14 +178,15 @@ class Solved:
             return Journey(1.0, 0.0, 0, 0, [1.0])
         rows = self.chosen
         arrives = solve(rows, [row.get(ARRIVED, 0.0) for row in rows])
+        if not any(STUCK in row for row in rows):
+            # It is certain, even by a way too unlikely for a float to hold.
+            arrives = [1.0] * len(rows)
         chance = arrives[self.start]
         if not chance > NEGLIGIBLE:
             return None
         weeks = solve(rows, list(map(mul, self.takes, arrives)))[self.start] / chance
         if not weeks < LONGEST:
             weeks = LONGEST
-        if not any(STUCK in row for row in rows):
-            chance = 1.0
         by_week = self._arrivals_by_week(rows, chance)
         of_those_who_arrive = [arrived / chance for arrived in by_week]
         low = first_to_reach(of_those_who_arrive, 0.1)

@@ -147,7 +147,7 @@ def test_a_teacher_who_does_more_harm_than_good_takes_for_ever(goal):
     journey = fastest_route(
         *Table("marks", preset="d100_int", **options).ann(60).teacher("Ted", 999, 1).subject, goal
     ).journey
-    assert journey.endless if goal == 70 else (journey is None or journey.endless)
+    assert (journey.chance, journey.endless) == (1, True)
 
 
 def test_hundreds_of_teachers_and_books_get_a_labelled_shortlist_that_finds_the_best():
