@@ -13,24 +13,41 @@ from django.conf import settings
 from django.db import connections
 from django.test import Client
 from playwright.sync_api import Error as BrowserError
+from playwright.sync_api import expect
 
 from tests.support.postgres import Postgres, find_programs
 from tests.support.site import Site
 
 ON_POSTGRESQL = "postgresql" in settings.DATABASES["default"]["ENGINE"]
+NO_SKIPS = bool(os.environ.get("TEST_NO_SKIPS"))
+# The shell is Chromium without its toolbars, and opens a page in a third of the time.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
+# Only a test that fails waits this long. The usual five seconds can pass on a busy machine.
+expect.set_options(timeout=30_000)
+
+
+def pytest_xdist_auto_num_workers():
+    """`make test` runs both passes at once. There are more workers than cores, since a test often waits."""
+    cores = min(os.cpu_count() or 1, 8)
+    return max(cores // 2, 1) if ON_POSTGRESQL else cores + 1
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart():
+    if ON_POSTGRESQL and not find_programs():
+        # One line, in place of the same one for each test.
+        reason = "The tests were skipped on PostgreSQL, which is not installed (no initdb was found)"
+        pytest.exit(reason, returncode=int(NO_SKIPS))
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    # Once Playwright has started, its event loop stays in this thread, and asyncio.run() would fail.
+    # Kept together, so that a worker starts its browser only when it has nothing else to do.
     items.sort(key=lambda item: "browser" in item.fixturenames)
     if ON_POSTGRESQL:
         config.hook.pytest_deselected(items=[item for item in items if not depends_on_the_database(item)])
         items[:] = filter(depends_on_the_database, items)
-        if not find_programs():
-            # One line, in place of the same one for each test.
-            reason = f"{len(items)} tests were skipped on PostgreSQL, which is not installed (no initdb was found)"
-            pytest.exit(reason, returncode=int(bool(os.environ.get("TEST_NO_SKIPS"))))
 
 
 def depends_on_the_database(item):
@@ -39,15 +56,24 @@ def depends_on_the_database(item):
 
 
 def pytest_sessionfinish(session):
+    if ON_POSTGRESQL and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+        # None of the tests that were asked for uses a database.
+        session.exitstatus = pytest.ExitCode.OK
+    if hasattr(session.config, "workerinput"):
+        return
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
-    if skipped and os.environ.get("TEST_NO_SKIPS"):
+    if skipped and NO_SKIPS:
         print("\nTests were skipped, and TEST_NO_SKIPS is set.")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
+def pytest_terminal_summary(terminalreporter):
+    terminalreporter.write_line("On PostgreSQL:" if ON_POSTGRESQL else "On SQLite:")
+
+
 @pytest.fixture(scope="session")
 def postgres():
-    """A cluster shared by the whole run. A test that stops PostgreSQL makes a `Postgres` of its own."""
+    """A cluster shared by all of one worker's tests. A test that stops PostgreSQL makes a `Postgres` of its own."""
     with Postgres(settings.POSTGRES_PORT) as cluster:
         yield cluster
         if ON_POSTGRESQL:
@@ -86,6 +112,25 @@ def site(new_site, request):
 
 
 @pytest.fixture(scope="session")
+def _migrated_file(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("migrated"))
+    site.run("migrate")
+    return site.sqlite_file
+
+
+@pytest.fixture
+def migrated(_migrated_file):
+    """`migrated(site)` gives an installation on SQLite its tables, for a test that is not about the first start."""
+
+    def copy_tables_to(site):
+        site.data_dir.mkdir(mode=0o700, exist_ok=True)
+        shutil.copy(_migrated_file, site.sqlite_file)
+        return site
+
+    return copy_tables_to
+
+
+@pytest.fixture(scope="session")
 def _running_server(django_db_setup):
     site = Site(settings.DATA_DIR, os.environ.get("DATABASE_URL", ""))
     try:
@@ -115,11 +160,14 @@ def cookies_for(db):
 
 
 @pytest.fixture(scope="session")
-def browser_type_launch_args(browser_type_launch_args):
-    chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not chromium:
-        pytest.skip("Chromium is not installed (no chromium or google-chrome on PATH)")
-    return browser_type_launch_args | {"executable_path": chromium}
+def browser_type_launch_args(browser_type_launch_args, pytestconfig):
+    for name in CHROMIUMS:
+        if "headless" in name and pytestconfig.getoption("headed"):
+            continue
+        if program := shutil.which(name):
+            # Otherwise each visit to a blank page starts a new process.
+            return browser_type_launch_args | {"executable_path": program, "args": ["--renderer-process-limit=1"]}
+    pytest.skip("Chromium is not installed (no chromium or google-chrome on PATH)")
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ class Evening:
                 self.over.set()
             list(writing)
 
-            wait_until(page.is_silent, "the page to catch up")
+            page.skip_what_has_come()
             with Writer(self.site, self.token, self.id) as writer:
                 writer.do("award", **tally())
                 assert page.next() == LOOK
@@ -95,8 +95,8 @@ def test_a_game_goes_on_after_postgresql_crashes_under_it(new_site):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="filling a disk is imitated with Linux's prlimit")
-def test_a_game_goes_on_after_sqlites_disk_was_full(new_site):
-    evening = Evening(new_site())
+def test_a_game_goes_on_after_sqlites_disk_was_full(new_site, migrated):
+    evening = Evening(migrated(new_site()))
     server = evening.site.process.pid
     processes = [int(pid) for pid in Path(f"/proc/{server}/task/{server}/children").read_text().split()]
 

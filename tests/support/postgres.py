@@ -10,6 +10,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from tests.support.network import wait_until
+
 
 def find_programs():
     if on_path := shutil.which("initdb"):
@@ -58,6 +60,16 @@ class Postgres:
     def execute(self, sql):
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             connection.execute(sql)
+
+    def set(self, name, value):
+        """Changes a setting for every session. The server has told them all by the time that a new one has it."""
+        self.execute(f"ALTER SYSTEM SET {name} = {value}")
+        self.execute("SELECT pg_reload_conf()")
+        wait_until(lambda: self._show(name) == value, "PostgreSQL to read its settings")
+
+    def _show(self, name):
+        with psycopg.connect(self.url("postgres")) as connection:
+            return connection.execute(f"SHOW {name}").fetchone()[0]
 
     def new_database(self):
         name = f"site_{secrets.token_hex(4)}"

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -14,6 +15,8 @@ from tests.support.network import wait_until
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSWORD = "a long walk to the harbour"
+# Without this, each client would read every authority's certificate, to talk plain HTTP.
+NO_TRUST = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Site:
@@ -85,6 +88,10 @@ class Site:
         return self.stop(signal.SIGKILL)
 
     @property
+    def sqlite_file(self):
+        return self.data_dir / "sennight.sqlite3"
+
+    @property
     def output(self):
         return self.log.read_text(encoding="utf-8")
 
@@ -93,7 +100,7 @@ class Site:
         return re.search(r"/setup/\w+/", self.output)[0]
 
     def client(self, **options):
-        return httpx.Client(**{"base_url": self.url, "timeout": 60, "trust_env": False} | options)
+        return httpx.Client(**{"base_url": self.url, "timeout": 60, "trust_env": False, "verify": NO_TRUST} | options)
 
     def make_owner(self, client, username="Morgan"):
         """Use the printed link, which leaves `client` signed in."""

@@ -28,6 +28,13 @@ SOAK = bool(os.environ.get("TEST_SOAK"))
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 ACTIONS = "/api/v1/campaigns/{campaign_id}/actions"
 PLAIN_FIELDS = ("kind", "name", "reason", "on", "choice", "replacement")
+# Which random actions get past the rules is a matter of luck. These are sure to, or sure not to, in every ruleset.
+SOUND = [
+    {"kind": "add_character", "name": "Zed"},
+    {"kind": "add_skill", "name": "Zither"},
+    {"kind": "award", "character": "Zed", "skill": "Zither", "what": "level", "reason": "A fine tune"},
+]
+UNSOUND = [{"kind": "add_character"}, {"kind": "add_skill", "name": ""}, SOUND[2] | {"character": "Nobody"}]
 
 
 class Fuzzer:
@@ -84,12 +91,20 @@ class Fuzzer:
             case.path_parameters["campaign_id"] = self.seat.campaign_id
         if "code" in case.path_parameters and self.random.random() < 0.5:
             case.path_parameters["code"] = invites.invite(campaign_id=self.seat.campaign_id, actor=self.seat.user)
+        self.send(case, headers)
+
+    def send(self, case, headers):
         reply = case.call(base_url=self.server.url, headers=headers)
         case.validate_response(reply, checks=CHECKS)
         self.statuses[case.operation.label, reply.status_code] += 1
         if reply.status_code == 201:
             self.applied.update(filter(None, [reply.json().get("kind")]))
             self.look_around()
+        return reply.status_code
+
+    def act(self, operation, body):
+        case = operation.Case(path_parameters={"campaign_id": self.seat.campaign_id}, body=body)
+        return self.send(case, self.gm)
 
     def fuzz(self, operation, examples):
         modes = [GenerationMode.POSITIVE, GenerationMode.POSITIVE, GenerationMode.NEGATIVE]
@@ -124,12 +139,14 @@ def client(server):
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_no_request_causes_a_server_error_or_a_reply_that_the_document_does_not_describe(server, client, ruleset):
     fuzzer = Fuzzer(server, client, ruleset)
-    for found in fuzzer.narrowed_to(f"{ruleset.title()}Action").get_all_operations():
+    schema = fuzzer.narrowed_to(f"{ruleset.title()}Action")
+    assert [fuzzer.act(schema[ACTIONS]["POST"], body) for body in SOUND + UNSOUND] == [201] * 3 + [422] * 3
+    for found in schema.get_all_operations():
         operation = found.ok()
         acts = (operation.method, operation.path) == ("post", ACTIONS)
         fuzzer.fuzz(operation, (60 if acts else 5) * (25 if SOAK else 1))
 
     print(f"{ruleset}: {fuzzer.statuses.total()} requests; actions applied: {dict(fuzzer.applied)}")
     assert len(fuzzer.applied) >= 3
-    assert fuzzer.statuses[f"POST {ACTIONS}", 422] >= 3
+    assert fuzzer.statuses[f"POST {ACTIONS}", 422] >= len(UNSOUND) + 3
     assert list(discrepancies(fuzzer.seat.campaign)) == []

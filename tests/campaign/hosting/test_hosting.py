@@ -68,8 +68,8 @@ def test_the_nginx_example_offers_http_2(server, tmp_path):
 
 
 @pytest.mark.parametrize(("proxy", "status"), [("127.0.0.1", 200), ("127.0.0.9", 301)])
-def test_forwarded_headers_count_only_from_the_named_proxy(new_site, proxy, status):
-    site = new_site(SENNIGHT_URL="https://localhost", SENNIGHT_TRUSTED_PROXIES=proxy).start()
+def test_forwarded_headers_count_only_from_the_named_proxy(new_site, migrated, proxy, status):
+    site = migrated(new_site(SENNIGHT_URL="https://localhost", SENNIGHT_TRUSTED_PROXIES=proxy)).start()
     with site.client(headers={"X-Forwarded-Proto": "https"}) as client:
         assert client.get("/accounts/login/").status_code == status
 

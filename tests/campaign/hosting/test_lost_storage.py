@@ -28,12 +28,12 @@ print(seat.campaign_id, tokens.issue(user=gm, label="Dice bot"))
 
 
 @pytest.fixture
-def site(new_site):
+def site(new_site, migrated):
     """An installation that must obey file permissions, which root does not as a rule."""
     command = [sys.executable, ROOT / "manage.py"]
     if os.geteuid() == 0:
         command = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override", *command]
-    return new_site(command=command)
+    return migrated(new_site(command=command))
 
 
 class Table:
@@ -119,7 +119,6 @@ def test_a_folder_that_turns_read_only_can_be_read_and_exported_but_saves_nothin
 
 @pytest.mark.parametrize("name", ["", DATABASE], ids=["folder", "database"])
 def test_starting_on_something_read_only_gets_one_sentence(site, name):
-    site.run("migrate")
     path = site.data_dir / name
     path.chmod(0o500)
     done = site.run("serve", "--port", 0, check=False)

@@ -36,12 +36,10 @@ def test_postgresql_can_stop_and_turn_read_only_under_a_running_server(new_site)
             wait_until(lambda: client.get("/healthz").status_code == 200, "the server to recover", 20)
             assert make_token(client, "After the stop").status_code == 200
 
-            postgres.execute("ALTER SYSTEM SET default_transaction_read_only = on")
-            postgres.execute("SELECT pg_reload_conf()")
+            postgres.set("default_transaction_read_only", "on")
             assert_not_saved(make_token(client, "While read-only"))
             assert client.get("/healthz").status_code == 503
-            postgres.execute("ALTER SYSTEM RESET default_transaction_read_only")
-            postgres.execute("SELECT pg_reload_conf()")
+            postgres.set("default_transaction_read_only", "off")
             assert make_token(client, "After read-only").status_code == 200
 
             page = client.get("/accounts/").text

@@ -16,6 +16,7 @@ from campaign.ledger import write
 from campaign.people import tokens
 from rules.engine.entries import Entry
 from tests.factories import Group
+from tests.support.loops import run_async
 from tests.support.network import wait_until
 
 IMPORT = "/api/v1/campaigns/import"
@@ -134,5 +135,5 @@ def test_a_body_that_stops_arriving_is_given_up(monkeypatch):
     async def send(message):
         sent.append(message)
 
-    asyncio.run(bodies.WholeBodies(None, None, None)(scope, asyncio.Queue().get, send))
+    run_async(bodies.WholeBodies(None, None, None)(scope, asyncio.Queue().get, send))
     assert sent[0]["status"] == 408

@@ -1,15 +1,13 @@
 """A stream of events, read as a browser would read it."""
 
 from contextlib import suppress
-from queue import Empty, Queue
+from queue import Queue
 from socket import SHUT_RDWR
 from threading import Thread
 
 import httpx
 
 LOOK, END = "data: look", "the end"
-# Several polls, which is long enough for an event that should not come.
-A_MOMENT = 0.45
 
 
 class Listener:
@@ -32,12 +30,9 @@ class Listener:
     def next(self):
         return self.events.get(timeout=20)
 
-    def is_silent(self):
-        try:
-            self.events.get(timeout=A_MOMENT)
-        except Empty:
-            return True
-        return False
+    def skip_what_has_come(self):
+        while not self.events.empty():
+            assert self.next() == LOOK
 
     def close(self):
         with suppress(OSError):

@@ -1,17 +1,14 @@
 """A GM and two players, each in a browser of their own."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
 from campaign.access import seat_of
 from campaign.people import seating
 from tests.factories import Group
-from tests.support.browser import assert_accessible
+from tests.support.browser import assert_accessible, catch_up
 
 pytestmark = pytest.mark.once
-expect.set_options(timeout=15_000)
 
 CLIMB = {"character": "Bill", "skill": "Climb", "target": 10, "dice": [9, 9]}
 SET_HIDDEN = """hidden => {
@@ -62,22 +59,23 @@ def test_an_evening_with_a_requested_roll_a_secret_typing_and_a_restart(group, v
     expect(gm.locator("#check [name=target]")).to_have_value("15")
 
     for page in (bill, cora):
-        page.wait_for_timeout(300)
+        catch_up(page)
     seen, asked = [page.content() for page in (bill, cora)], [requests_of(page) for page in (bill, cora)]
     fill_check(gm, dice="10 10")
     gm.get_by_label("Secret", exact=True).check()
     gm.locator("#check").get_by_role("button", name="Roll", exact=True).click()
     expect(gm.get_by_role("region", name="Held in secret")).to_contain_text("Notice")
-    gm.wait_for_timeout(500)
+    catch_up(gm)
     assert ([page.content() for page in (bill, cora)], asked) == (seen, [[], []])
     gm.get_by_role("button", name="Reveal").click()
     expect(bill.get_by_role("heading", name="Notice rises to 1")).to_be_visible()
+    expect(cora.locator("main")).to_contain_text("10 + 10")
+    # Each has looked once, for the reveal. Had the secret woken them too, that look would have come first.
+    assert asked == [[bill.url], [cora.url]]
 
     fill_check(gm, skill="Half a tho")
-    began = time.monotonic()
     try:
         assert server.stop() == 0
-        print(f"Ctrl-C took {time.monotonic() - began:.2f} s with three streams open")
         for page in (gm, bill, cora):
             expect(page.locator("#offline")).to_be_visible()
         group.do("pass_time", weeks=2)
@@ -90,23 +88,31 @@ def test_an_evening_with_a_requested_roll_a_secret_typing_and_a_restart(group, v
     expect(gm.locator("#check [name=skill]")).to_have_value("Half a tho")
 
 
-def test_a_hidden_tab_gives_up_its_stream_and_catches_up_when_it_is_shown(group, visit):
-    page = visit(group.url, group.bill)
-    page.evaluate(SET_HIDDEN, True)
-    page.wait_for_timeout(300)
-    asked = requests_of(page)
+def week_passes(group, page):
+    """Once the page shows it, its stream is known to be open."""
     group.do("pass_time")
-    page.wait_for_timeout(500)
+    expect(page.locator(".masthead")).to_contain_text(f"Week {group.game.week}")
+
+
+def test_a_hidden_tab_gives_up_its_stream_and_catches_up_when_it_is_shown(group, visit):
+    page, witness = visit(group.url, group.bill), visit(group.url, group.cora)
+    week_passes(group, page)
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("/events/")):
+        page.evaluate(SET_HIDDEN, True)
+    catch_up(page)
+    asked = requests_of(page)
+    week_passes(group, witness)
     assert asked == []
     page.evaluate(SET_HIDDEN, False)
-    expect(page.locator(".masthead")).to_contain_text("Week 2")
+    expect(page.locator(".masthead")).to_contain_text("Week 3")
 
 
 def test_a_stream_that_has_gone_quiet_is_replaced(group, visit):
     page = visit(group.url, group.bill)
-    page.wait_for_timeout(300)
+    week_passes(group, page)
     with page.expect_request("**/events/"):
-        page.evaluate("const now = Date.now; Date.now = () => now() + 60_000; 0")
+        # A minute passes between any two looks at the clock, however late the last event comes.
+        page.evaluate("let time = Date.now(); Date.now = () => (time += 60_000); 0")
 
 
 def test_a_refresh_that_fails_shows_offline_and_is_made_again(group, visit):

@@ -12,6 +12,7 @@ from campaign.models import Campaign, Role, User
 from campaign.people import accounts, lifecycle, seating
 from tests.campaign.live.listener import END, LOOK
 from tests.factories import Group, UserFactory
+from tests.support.loops import run_async
 
 CLIMB = {"character": "Bill", "skill": "Climb", "target": 10}
 
@@ -24,21 +25,34 @@ def group(transactional_db):
     return group
 
 
+def assert_heard_nothing(group, *listening):
+    """Ends the campaign's streams. Events come in order, so any that was sent would come before the end."""
+    lifecycle.delete_campaign(campaign_id=group.id, actor=group.gm)
+    assert {stream.next() for stream in listening} == {END}
+
+
 def test_a_check_reaches_every_open_page_of_its_campaign_and_no_other(group, listen):
     elsewhere = Group()
     gm, player, outsider = listen(group, group.gm), listen(group, group.player), listen(elsewhere, elsewhere.gm)
     group.do("check", **CLIMB)
     assert (gm.next(), player.next()) == (LOOK, LOOK)
-    assert outsider.is_silent()
+    assert_heard_nothing(elsewhere, outsider)
+
+
+def as_players(group, listen):
+    return listen(group, group.player), listen(group, group.gm, f"?as={group.character('Bill').id}")
 
 
 def test_a_secret_check_wakes_the_gm_but_not_a_player_or_the_view_as_one(group, listen):
-    gm, player = listen(group, group.gm), listen(group, group.player)
-    preview = listen(group, group.gm, f"?as={group.character('Bill').id}")
-    secret = group.do("check", secret=True, **CLIMB)
+    gm, (player, preview) = listen(group, group.gm), as_players(group, listen)
+    group.do("check", secret=True, **CLIMB)
     assert gm.next() == LOOK
-    assert player.is_silent()
-    assert preview.events.empty()
+    assert_heard_nothing(group, player, preview)
+
+
+def test_revealing_a_secret_wakes_a_player_and_the_view_as_one(group, listen):
+    secret = group.do("check", secret=True, **CLIMB)
+    player, preview = as_players(group, listen)
     group.do("reveal", action=secret.id)
     assert (player.next(), preview.next()) == (LOOK, LOOK)
 
@@ -165,5 +179,5 @@ def test_a_quiet_stream_sends_heartbeats(monkeypatch):
 
         await streams.Streams(None).hold(Watch("c", "s", 1, "k", ("gm", "", 0), True, 0), receive, send)
 
-    asyncio.run(hear_two())
+    run_async(hear_two())
     assert sent[:2] == [streams.BEAT] * 2

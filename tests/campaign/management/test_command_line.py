@@ -42,9 +42,8 @@ def test_the_manuals_commands_are_found_in_a_new_terminal(site, document):
     assert listed_commands(done.stdout.decode()) == OURS, done.stderr
 
 
-def test_commands_print_any_text_whatever_the_systems_encoding(site, tmp_path):
-    site.run("migrate")
-    campaign = site.python(A_CAMPAIGN)
+def test_commands_print_any_text_whatever_the_systems_encoding(site, migrated, tmp_path):
+    campaign = migrated(site).python(A_CAMPAIGN)
     site.env["PYTHONIOENCODING"] = "cp1252"
     sheet = tmp_path / "party.csv"
     sheet.write_text("Name,Strength,Sword\nAnn,-1,2\n", encoding="utf-8")

@@ -73,8 +73,8 @@ def test_servers_that_start_together_migrate_once(site, new_site):
 
 
 @pytest.mark.once
-def test_without_lan_only_this_computer_is_answered(site):
-    site.start()
+def test_without_lan_only_this_computer_is_answered(site, migrated):
+    migrated(site).start()
     with site.client() as client:
         reply = client.get("/healthz", headers={"Host": "192.168.1.20"})
     assert reply.status_code == 400
@@ -82,7 +82,7 @@ def test_without_lan_only_this_computer_is_answered(site):
 
 
 @pytest.mark.once
-def test_lan_prints_an_address_and_a_qr_code_and_every_worker_answers_to_it(new_site, tmp_path):
+def test_lan_prints_an_address_and_a_qr_code_and_every_worker_answers_to_it(new_site, migrated, tmp_path):
     # The machine's real adapters are unknown, so it is given one.
     script = tmp_path / "on_a_lan.py"
     script.write_text(
@@ -90,7 +90,7 @@ def test_lan_prints_an_address_and_a_qr_code_and_every_worker_answers_to_it(new_
         "ifaddr.get_adapters = lambda: [ifaddr.Adapter('wifi', 'wifi', [ifaddr.IP('192.168.1.20', 24, 'wifi')])]\n"
         "if __name__ == '__main__':\n    main()\n"
     )
-    site = new_site(command=[sys.executable, script]).start("--lan", "--workers", "2")
+    site = migrated(new_site(command=[sys.executable, script])).start("--lan", "--workers", "2")
     assert f"http://192.168.1.20:{site.port}/" in site.output
     assert "█▀" in site.output
     with site.client() as client:

@@ -10,6 +10,8 @@ from tests.support.network import wait_until
 pytestmark = pytest.mark.once
 # Signing in changes these, since the server hashes a test's password again at full strength.
 SIGNING_IN = ("last_login", "password")
+# The forms are dealt out to this many tests, which workers can share.
+SHARES = 6
 UNFOLD = "button => { for (let at = button; at; at = at.parentElement) if (at.matches('details')) at.open = true }"
 
 
@@ -49,7 +51,7 @@ def press(page, button, line):
     box = button.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     page.mouse.click(*spot)
-    wait_until(lambda: line.posts_answered > answered, "the server to answer", 15)
+    wait_until(lambda: line.posts_answered > answered, "the server to answer")
     return spot
 
 
@@ -81,11 +83,11 @@ def lose_the_reply_and_retry(page, button, line):
     return first
 
 
+@pytest.mark.parametrize("share", range(SHARES))
 @pytest.mark.parametrize("mishap", [press_twice, lose_the_reply_and_retry])
-def test_every_form_is_applied_once_and_says_so(line, visit, cookies_for, mishap):
+def test_every_form_is_applied_once_and_says_so(line, visit, cookies_for, mishap, share):
     page = visit("/healthz")
-    page.set_default_timeout(15_000)
-    for number, (name, make_ready) in enumerate(FORMS.items()):
+    for number, (name, make_ready) in enumerate(list(FORMS.items())[share::SHARES]):
         print(name)
         stage = Stage(number)
         ready = make_ready(stage)

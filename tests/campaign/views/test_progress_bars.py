@@ -158,10 +158,9 @@ def test_a_players_progress_bar_does_not_count_secret_actions(watch):
 
 
 @pytest.mark.once
-def test_a_command_draws_its_progress_bar_on_a_terminal_and_not_in_a_log(site, tmp_path):
+def test_a_command_draws_its_progress_bar_on_a_terminal_and_not_in_a_log(site, migrated, tmp_path):
     pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
-    site.run("migrate")
-    assert site.run("backup", tmp_path / "site.sqlite3").stderr == ""
+    assert migrated(site).run("backup", tmp_path / "site.sqlite3").stderr == ""
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 80))
     subprocess.run([*site.command, "restore", tmp_path / "site.sqlite3"], env=site.env, stderr=terminal, check=True)

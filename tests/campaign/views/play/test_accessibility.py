@@ -13,6 +13,7 @@ from tests.support.browser import assert_accessible
 NOT_PAGES = {
     "healthz",
     "progress_bar",
+    "saved",
     "events",
     "check_odds",
     "plan_odds",

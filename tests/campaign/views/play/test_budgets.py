@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.campaign.views.play.hands import check, fill, follow, keys, press, settle
+from tests.support.browser import wait_with
 
 pytestmark = pytest.mark.once
 
@@ -23,12 +24,27 @@ def assert_ready_for_the_next(page):
     assert page.evaluate("window.neverReloaded")
 
 
+def keys_to_roll(page, **wanted):
+    """Enters a check as a person would who watches the screen, and returns how many keys the page made them press."""
+    pressed = 0
+    for name, text in wanted.items():
+        field = page.locator(f"#check [name={name}]").last
+        while not field.evaluate("field => field === document.activeElement"):
+            pressed += keys(page, "⇥")
+            assert pressed < 50, f"Tab never reaches {name}"
+        for letter in text:
+            pressed += keys(page, letter)
+            if page.get_by_role("option", name=text, exact=True, selected=True).count():
+                break
+    return pressed + keys(page, "⏎")
+
+
 def test_the_cursor_starts_in_the_check_form(desk):
     expect(desk.get_by_role("combobox", name="Who")).to_be_focused()
 
 
 def test_a_check_with_the_apps_dice_takes_eight_keys(desk):
-    assert keys(desk, "b⇥pa⇥17⏎") == 8
+    assert keys_to_roll(desk, character="Bill", skill="Pastry Chef", target="17") <= 8
     expect(desk.locator("#result")).to_contain_text(re.compile(r"Bill · Pastry Chef.*against 17", re.S))
     assert_ready_for_the_next(desk)
     expect(desk.locator("#announcer")).to_contain_text("against 17")
@@ -43,7 +59,7 @@ def test_a_check_with_the_apps_dice_takes_three_clicks(desk):
 
 
 def test_a_check_with_real_dice_takes_twelve_keys(desk):
-    assert keys(desk, "b⇥pa⇥17⇥4 9⏎") == 12
+    assert keys_to_roll(desk, character="Bill", skill="Pastry Chef", target="17", dice="4 9") <= 12
     expect(desk.locator("#result")).to_contain_text("4 + 9 + 3 level = 16, against 17")
     assert_ready_for_the_next(desk)
 
@@ -54,7 +70,7 @@ def test_a_check_typed_ahead_of_a_slow_reply_is_its_own(desk, bakery):
         "**/*", lambda route: held.append(route) if route.request.method == "POST" and not held else route.continue_()
     )
     keys(desk, "b⇥pa⇥17⇥4 9⏎t⇥pa⇥17⏎")
-    desk.wait_for_timeout(50)
+    wait_with(desk, lambda: held, "the first check to be sent")
     held[0].continue_()
     expect(desk.locator("#result h2")).to_contain_text("Ted · Pastry Chef")
     asked = bakery.campaign.actions.filter(kind="check").order_by("position").values_list("request", flat=True)
