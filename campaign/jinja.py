@@ -10,7 +10,9 @@ from markupsafe import Markup
 
 from campaign.hosting.assets import static
 from campaign.people.codes import new_code
+from campaign.pins import write_pins
 from rules.basics import wording
+from rules.state.game import NamedRecord
 
 
 @lru_cache(maxsize=8192)
@@ -47,6 +49,8 @@ def environment(**options: Any) -> Environment:
         signed=wording.signed,
         count=wording.count,
         new_key=new_code,
+        write_pins=write_pins,
     )
+    jinja.tests.update(record=lambda value: isinstance(value, NamedRecord))
     jinja.filters.update(spoken=wording.spoken)
     return jinja

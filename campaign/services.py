@@ -15,6 +15,7 @@ from campaign.ids import new_id
 from campaign.ledger import revise, write
 from campaign.ledger.state import load_game, lock_and_load_game
 from campaign.models import Action, Campaign, Membership, Role, User
+from campaign.pins import as_first_saved, follow_pins
 from campaign.selectors import ActionReport
 from rules import services as rules
 from rules.basics.fields import Model, Name, read
@@ -22,9 +23,10 @@ from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import BadInput, Refusal
 from rules.basics.wording import listing
-from rules.catalogue import read_action, write_action
+from rules.catalogue import read_action
 from rules.engine import actions
 from rules.engine.entries import Played
+from rules.engine.names import Ids
 from rules.history.corrections import Correction
 from rules.state.game import Game
 from rules.systems import RULESETS
@@ -73,21 +75,27 @@ def act(
     ask: bool = False,
     random: Random | None = None,
     vet: Callable[[Game], None] | None = None,
+    pins: Ids | None = None,
     progress_bar: ProgressBar = UNWATCHED,
 ) -> Receipt:
     """Applies one action, whole or not at all.
 
     A `key` that this person has used before gets the first receipt again. With `ask`, a
     check made with real dice asks for any further die instead of rolling it. `vet` may
-    refuse first, given the game as the asker sees it.
+    refuse first, given the game as the asker sees it. `pins` are the ids behind the
+    names that a page supplied.
     """
-    action = read_action(RULESETS[seat.campaign.ruleset], values)
-    rules.refuse_unless_allowed(viewer_of(seat), action)
+    sent = read_action(RULESETS[seat.campaign.ruleset], values)
+    rules.refuse_unless_allowed(viewer_of(seat), sent)
     try:
         with progress_bar, transaction.atomic():
             seat, game = _lock(seat)
+            before = CampaignView.of(seat, game)
+            action = sent
+            if pins:
+                action = follow_pins(sent, pins, before.game)
             if vet:
-                vet(CampaignView.of(seat, game).game)
+                vet(before.game)
             dice = RecordingDice(random or Random(), ask=ask)
             played = _apply(seat, game, action, dice, progress_bar)
             write.append(
@@ -101,7 +109,7 @@ def act(
         # A repeat is either refused by the rules or caught by the key's index, so the
         # usual case needs no look-up.
         if first := saved_under(seat, key):
-            return _first_receipt(seat, first, action)
+            return _first_receipt(seat, first, sent, pins or {})
         raise
     view = CampaignView.of(seat, game)
     report = ActionReport(
@@ -123,7 +131,7 @@ def saved_under(seat: Membership, key: str) -> Action | None:
     if not key:
         return None
     rows = once.actions_with(seat.user, key).filter(campaign_id=seat.campaign_id)
-    return rows.only("ref", "request").first()
+    return rows.only("ref", "request", "names").first()
 
 
 def _lock(seat: Membership) -> tuple[Membership, Game]:
@@ -182,10 +190,12 @@ def preview_correction(
     return CorrectionPreview(correction, campaign.revision, story)
 
 
-def _first_receipt(seat: Membership, first: Action, action: actions.Action) -> Receipt:
+def _first_receipt(
+    seat: Membership, first: Action, action: actions.Action, pins: Ids
+) -> Receipt:
     view = CampaignView.of(seat_of(seat.user, seat.campaign_id))
     report = selectors.report_of_row(view, first.pk)
-    if first.request != write_action(action) or report is None:
+    if first.request != as_first_saved(action, pins, first.names) or report is None:
         raise once.KeyReused(
             "That Idempotency-Key has been used for a different action."
         )

@@ -8,6 +8,7 @@ from typing import Any
 from django.http import HttpResponse
 
 from campaign.views.odds.charts import Chart, Series
+from campaign.views.odds.plan import with_records
 from campaign.views.play.page import Visit, table_page
 from rules.basics.fields import Model, Whole, read
 from rules.basics.refusals import Refusal
@@ -88,8 +89,9 @@ def _answer(
     refusal = None
     is_better = route.journey and route.legs and not is_the_plan and not as_fast
     if is_better and viewer.plays(student):
-        adopt = plan_fields(game, student, skill, route.as_a_plan)
-        refusal = would_refuse(game, viewer, adopt)
+        fields = plan_fields(game, student, skill, route.as_a_plan)
+        refusal = would_refuse(game, viewer, fields)
+        adopt = with_records(game, fields)
     return {
         "goal": goal,
         "level": game.pool(student.id, skill.id).level,

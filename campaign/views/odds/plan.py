@@ -87,7 +87,7 @@ def plan(visit: Visit, id: str) -> HttpResponse:
         most = MANY if skill.id == asked else FEW
         choices = choices_in(game, viewer, student, offer, most)
         fields = plan_fields(game, student, skill, Stage.of(current))
-        rows.append(Row(offer, fields, choices))
+        rows.append(Row(offer, with_records(game, fields), choices))
     plans = plans_by_character(game)[id]
     return visit.render(
         "odds/plan.html",
@@ -102,6 +102,15 @@ def plan(visit: Visit, id: str) -> HttpResponse:
         teachers=teachers,
         sources=sources,
     )
+
+
+def with_records(game: Game, fields: dict[str, Any]) -> dict[str, Any]:
+    """Return a plan's fields with a record in place of each name, for a form."""
+    records = dict(fields)
+    for field, record_type in NAMED.items():
+        if field in fields:
+            records[field] = game.named(record_type, fields[field])
+    return records
 
 
 def _all_choices(rows: list[Row]) -> Iterator[Choice]:

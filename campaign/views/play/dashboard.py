@@ -13,7 +13,8 @@ from rules.basics import limits
 from rules.checks.secret import held_results
 from rules.engine.entries import Entry
 from rules.history.undo import CORRECTIONS, REVERSALS
-from rules.state.game import by_name
+from rules.state.game import NamedRecord, by_name
+from rules.state.records import Character
 
 NEVER_THE_RESULT = (*CORRECTIONS, "request_roll")
 
@@ -52,10 +53,20 @@ def dashboard(visit: Visit) -> HttpResponse:
         cards=cards,
         names=names,
         group=group,
+        on_show=_on_show(cards, group),
         skills=skills,
         questions=sheets.open_questions(visit),
         held=held_results(game),
     )
+
+
+def _on_show(cards: list[sheets.Card], group: list[Character]) -> list[NamedRecord]:
+    """Return the records whose names the page itself can put in the check form."""
+    records: list[NamedRecord] = [*group]
+    for card in cards:
+        records.append(card.character)
+        records.extend(line.skill for line in card.lines)
+    return records
 
 
 def _go_to_own_page(visit: Visit) -> HttpResponse:

@@ -11,8 +11,12 @@ from typing import Any
 
 from django.http import QueryDict
 
+from campaign.pins import read_pins
 from rules.basics import limits
 from rules.basics.refusals import BadInput
+from rules.basics.wording import key
+from rules.engine.names import Ids
+from rules.state.records import Skill
 
 # These hold a list of objects. In any other field, what follows a colon is a key.
 NUMBERED = ("checks", "dice")
@@ -36,6 +40,8 @@ class Form:
     box_names: dict[str, str] = field(default_factory=dict)
     # The skills that were typed, by field, except those that are said to be new.
     skills: dict[str, str] = field(default_factory=dict)
+    # The ids behind the names that the page supplied.
+    pins: Ids = field(default_factory=dict)
 
     @classmethod
     def posted(cls, data: QueryDict) -> "Form":
@@ -43,9 +49,12 @@ class Form:
         for name in data:
             if name in REPEATED:
                 flat[name] = data.getlist(name)
-            elif name != "csrfmiddlewaretoken":
+            elif name not in ("csrfmiddlewaretoken", "pins"):
                 flat[name] = data[name]
-        form = cls(flat)
+        try:
+            form = cls(flat, pins=read_pins(data.getlist("pins")))
+        except ValueError:
+            raise BadInput({"": UNREADABLE}) from None
         form._keep_what_changed()
         form._note_the_skills()
         form._name_the_new_rows()
@@ -99,7 +108,9 @@ class Form:
         for name, typed in list(self.flat.items()):
             if name == skill_field or NAMES_A_SKILL.fullmatch(name):
                 said_to_be_new = self.flat.pop(f"new:{name}", None)
-                if isinstance(typed, str) and not said_to_be_new:
+                if not isinstance(typed, str) or said_to_be_new:
+                    continue
+                if (Skill.record_type, key(typed)) not in self.pins:
                     self.skills[name] = typed[: limits.NAME_LENGTH]
 
     def _name_the_new_rows(self) -> None:

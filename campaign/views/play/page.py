@@ -124,6 +124,7 @@ class Visit:
             key=key_of(self.request),
             ask=True,
             vet=vet,
+            pins=form.pins,
             progress_bar=progress_bar,
         )
         self.view = receipt.view

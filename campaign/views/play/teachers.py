@@ -67,6 +67,7 @@ def edit_source(visit: Visit, id: str) -> HttpResponse:
         return visit.go("library")
     return visit.render(
         "play/edit_source.html",
+        source=game.sources[id],
         values=source_values(game, game.sources[id]),
         skills=sheets.skill_names(game),
     )

@@ -211,11 +211,11 @@ FORMS = {
     "play/edit_character edit": lambda on: on.bills("edit/", "#edit", typed={"name": "William"}),
     "play/skills add-skill": lambda on: on.at("skills/", "#add-skill", typed={"name": "Swim"}),
     "play/edit_skill edit": lambda on: on.at(f"skills/{on.climb}/", "#edit", typed={"name": "Scaling"}),
-    "play/library add-teacher": lambda on: on.at(
+    "play/teachers add-teacher": lambda on: on.at(
         "teachers/", "#add-teacher", typed={"name": "Ida", "rows:0:name": "Climb", "rows:0:skills": 7}
     ),
-    "play/library add-source": lambda on: on.at("teachers/", "#add-source", typed=SOURCE),
-    "play/library known": lambda on: on.at("teachers/", "[id^=known-]"),
+    "play/teachers add-source": lambda on: on.at("teachers/", "#add-source", typed=SOURCE),
+    "play/teachers known": lambda on: on.at("teachers/", "[id^=known-]"),
     "play/edit_source edit": lambda on: on.at(
         f"sources/{min(on.pools.game.sources)}/", "#edit", typed={"name": "Ties"}
     ),
