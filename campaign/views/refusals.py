@@ -21,7 +21,7 @@ def refused(refusal: Refusal, box_names: Mapping[str, str] = {}) -> JsonResponse
     body: dict[str, Any] = {
         "detail": refusal.message,
         "errors": by_box(refusal.errors),
-        "ways": [remedy._asdict() for remedy in refusal.ways],
+        "ways": [remedy._asdict() for remedy in refusal.remedies],
     }
     if isinstance(refusal, NeedsInput):
         body["ask"] = True

@@ -13,14 +13,14 @@ class Remedy(NamedTuple):
 
 class Refusal(Exception):
     def __init__(
-        self, message: str, field: str = "", *, ways: Sequence[Remedy] = ()
+        self, message: str, field: str = "", *, remedies: Sequence[Remedy] = ()
     ) -> None:
         super().__init__(message)
         self.message = message
         self.errors: dict[str, str] = {}
         if field:
             self.errors[field] = message
-        self.ways = ways
+        self.remedies = remedies
 
 
 class BadInput(Refusal):

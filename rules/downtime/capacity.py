@@ -21,7 +21,7 @@ class NoPlace(Refusal):
         holders: list[str],
         remedies: Sequence[Remedy] = (),
     ) -> None:
-        super().__init__(message, field, ways=remedies)
+        super().__init__(message, field, remedies=remedies)
         self.holders = holders
 
 

@@ -85,7 +85,9 @@ def _ask_about_spent_plans(game: Game) -> None:
         f"{student.name}’s plan for {skill.name} has run out. {lapses[plan.id].why} "
         "Make a new plan first, or the week brings them nothing."
     )
-    raise NeedsInput(message, ways=[Remedy("Pass the time anyway", {"anyway": "true"})])
+    raise NeedsInput(
+        message, remedies=[Remedy("Pass the time anyway", {"anyway": "true"})]
+    )
 
 
 def _run(context: ActionContext, weeks: int, stop_early: bool) -> str:

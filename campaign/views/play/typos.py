@@ -22,4 +22,4 @@ def ask_about_typos(typed: Mapping[str, str], game: Game) -> None:
             Remedy("No, it is new", {f"new:{field}": "true"}),
         ]
         question = f"“{tidy(name)}” is new here. Did you mean {meant}?"
-        raise NeedsInput(question, field, ways=remedies)
+        raise NeedsInput(question, field, remedies=remedies)

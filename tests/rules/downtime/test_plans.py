@@ -50,7 +50,7 @@ def test_a_plan_ends_at_its_goal(table):
 def test_each_way_out_of_a_clash_works_and_is_the_gms_alone(table, way, plans):
     table.plan("Ann", "Law", teacher="Clerk")
     wanted = {"character": "Bo", "skill": "Law", "teacher": "Clerk"}
-    wanted |= table.refuses("held by Ann", "plan", **wanted).ways[way].values
+    wanted |= table.refuses("held by Ann", "plan", **wanted).remedies[way].values
     table.refuses("Only the GM", "plan", by=table.player("Bo"), **wanted)
     table.do("plan", **wanted)
     assert len(table.game.plans) == plans
