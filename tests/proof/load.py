@@ -3,8 +3,6 @@
 import os
 from uuid import uuid4
 
-from campaign.people import tokens
-
 SOAK = bool(os.environ.get("TEST_SOAK"))
 WORKERS = 3 if SOAK else 2
 PARTY = ["Ada", "Bill", "Cora", "Dov", "Edda", "Finn"]
@@ -19,10 +17,6 @@ def studying_party(do):
         do("add_character", name=name, skills={"Lore": 1, "Sail": 1, "Climb": 2, "Tally": 0})
         for skill in SUBJECTS:
             do("plan", character=name, skill=skill, source=f"On {skill}")
-
-
-def token_for(user):
-    return tokens.issue(user=user, label="Proof")
 
 
 class Writer:

@@ -11,8 +11,8 @@ import pytest
 from django.db import connection
 from django.db.models import Count, Q
 
-from tests.factories import Group
-from tests.proof.load import PARTY, SOAK, SUBJECTS, Writer, studying_party, token_for
+from tests.factories import Group, TokenFactory
+from tests.proof.load import PARTY, SOAK, SUBJECTS, Writer, studying_party
 
 pytestmark = pytest.mark.soak
 
@@ -54,7 +54,7 @@ def test_a_killed_server_leaves_each_run_whole_or_absent_and_keeps_what_it_confi
     for _ in range(KILLS):
         group, under_way = Group(), Event()
         studying_party(group.do)
-        token = token_for(group.gm)
+        token = TokenFactory(user=group.gm)
         # With nobody else in the database, it is the next server that has to recover it.
         connection.close()
         with ThreadPoolExecutor(1) as script:

@@ -9,8 +9,8 @@ from uuid import uuid4
 import pytest
 
 from campaign.models import Role
-from tests.factories import Group
-from tests.proof.load import PARTY, SOAK, Writer, studying_party, tally, token_for
+from tests.factories import Group, TokenFactory
+from tests.proof.load import PARTY, SOAK, Writer, studying_party, tally
 
 pytestmark = pytest.mark.soak
 
@@ -85,7 +85,7 @@ def test_sixteen_writers_lose_no_update(workers):
     group = Group()
     studying_party(group.do)
     before = set(group.campaign.actions.values_list("ref", flat=True))
-    writers = [Writer(workers, token_for(group.seat(role=Role.CO_GM)), group.id) for _ in range(WRITERS)]
+    writers = [Writer(workers, TokenFactory(user=group.seat(role=Role.CO_GM)), group.id) for _ in range(WRITERS)]
     with ThreadPoolExecutor(WRITERS) as crowd:
         scribes = list(crowd.map(lambda n: Scribe(writers[n], n).write(ACTIONS // WRITERS), range(WRITERS)))
 

@@ -4,12 +4,12 @@ import json
 
 from django.test import Client
 
-from campaign.people import tokens
+from tests.factories import bearer
 
 
 class Caller:
     def __init__(self, user=None, campaign_id=""):
-        headers = {"Authorization": f"Bearer {tokens.issue(user=user, label='test')}"} if user else {}
+        headers = bearer(user) if user else {}
         self.client = Client(headers=headers, enforce_csrf_checks=True)
         self.campaign = f"/campaigns/{campaign_id}"
 

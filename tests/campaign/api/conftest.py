@@ -10,7 +10,7 @@ def group(db):
     group = Group()
     group.add("Ann", attributes={"Wit": 1}, skills={"Rowing": 2}, xp={"Rowing": 2}, notes="Owes the guild")
     group.add("Bo", skills={"Rowing": 1})
-    group.add("Ferryman", npc=True, known=True, skills={"Rowing": 9, "Teaching": 3})
+    group.add_teacher("Ferryman", skills={"Rowing": 9, "Teaching": 3})
     group.add("Smuggler", npc=True, skills={"Tunnelling": 9})
     return group
 

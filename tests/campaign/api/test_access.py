@@ -4,9 +4,9 @@ import pytest
 
 from campaign.api.v1 import api
 from campaign.models import ApiToken
-from campaign.people import invites, tokens
+from campaign.people import tokens
 from tests.campaign.api.caller import Caller, accepted, refused
-from tests.factories import Group, UserFactory
+from tests.factories import Group, InviteFactory, UserFactory
 
 CHECK = {"kind": "check", "character": "Ann", "skill": "Rowing", "target": 15}
 PLAN = {"kind": "plan", "character": "Ann", "skill": "Rowing", "teacher": "Ferryman"}
@@ -48,7 +48,7 @@ def test_each_endpoint_lets_in_only_whom_it_should(group, gm, ann, method, path)
     callers = [gm, ann, Caller(group.seat("Bo")), Caller(UserFactory()), Caller(), signed_in]
     found = []
     for caller in callers:
-        code = invites.invite(campaign_id=group.id, actor=group.gm)
+        code = InviteFactory(campaign=group.campaign)
         address = path.format(campaign_id=group.id, action_id=check, code=code)
         reply = caller.get(address, **sent) if method == "get" else caller.post(address, sent)
         assert reply.getvalue()

@@ -10,10 +10,9 @@ import pytest
 from django.core.management import get_commands
 
 from campaign.api.v1 import api
-from campaign.people import tokens
 from rules.catalogue import catalogue
 from rules.systems import RULESETS
-from tests.factories import UserFactory
+from tests.factories import TokenFactory
 from tests.support.browser import assert_accessible
 from tests.support.site import ROOT
 
@@ -26,7 +25,7 @@ def block(language):
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_manuals_script_gets_the_reply_that_it_shows(server):
-    env = {"PATH": os.environ["PATH"], "SITE": server.url, "TOKEN": tokens.issue(user=UserFactory(), label="manual")}
+    env = {"PATH": os.environ["PATH"], "SITE": server.url, "TOKEN": TokenFactory()}
     printed = subprocess.run(["sh", "-ec", block("sh")], env=env, capture_output=True, check=True, timeout=60).stdout
     reply, shown = json.loads(printed.splitlines()[-1]), json.loads(block("json"))
     assert reply["entries"][0].items() >= shown.pop("entries")[0].items()

@@ -18,10 +18,8 @@ from schemathesis.specs.openapi.checks import (
 
 from campaign import demos
 from campaign.ledger.read import discrepancies
-from campaign.models import Membership, Role
-from campaign.people import invites, tokens
 from rules.systems import RULESETS
-from tests.factories import UserFactory
+from tests.factories import InviteFactory, SeatFactory, UserFactory, bearer
 
 SOAK = bool(os.environ.get("TEST_SOAK"))
 # Not the checks that a valid body is accepted and an invalid one refused: the rules refuse much, and "+3" is a number.
@@ -45,19 +43,16 @@ class Fuzzer:
         self.applied = Counter()
         self.seat = demos.load(user=UserFactory(), ruleset=ruleset)
         self.address = f"/api/v1/campaigns/{self.seat.campaign_id}"
-        self.gm, player = (self.headers(self.seat.user), UserFactory())
+        self.gm, player = (bearer(self.seat.user), UserFactory())
         everyone = [each["id"] for each in self.read(self.address)["characters"]]
-        Membership.objects.create(campaign=self.seat.campaign, user=player, role=Role.PLAYER, characters=everyone)
-        self.player = self.headers(player)
+        SeatFactory(campaign=self.seat.campaign, user=player, characters=everyone)
+        self.player = bearer(player)
         self.document = self.read("/api/v1/openapi.json")
         # The document lets a reply gain fields. Here, one that it does not describe is a failure.
         for schema in self.document["components"]["schemas"].values():
             if "properties" in schema:
                 schema.setdefault("additionalProperties", False)
         self.look_around()
-
-    def headers(self, user):
-        return {"Authorization": f"Bearer {tokens.issue(user=user, label='fuzzing')}"}
 
     def read(self, path):
         return self.client.get(path, headers=self.gm).raise_for_status().json()
@@ -90,7 +85,7 @@ class Fuzzer:
         if "campaign_id" in case.path_parameters:
             case.path_parameters["campaign_id"] = self.seat.campaign_id
         if "code" in case.path_parameters and self.random.random() < 0.5:
-            case.path_parameters["code"] = invites.invite(campaign_id=self.seat.campaign_id, actor=self.seat.user)
+            case.path_parameters["code"] = InviteFactory(campaign=self.seat.campaign)
         self.send(case, headers)
 
     def send(self, case, headers):

@@ -155,7 +155,7 @@ def test_queries_do_not_grow_with_the_party_or_the_history(group, gm, ann):
             group.add(name, skills={"Rowing": 0})
             group.do("plan", character=name, skill="Rowing", source="Oars")
 
-    group.do("add_source", name="Oars", skill="Rowing", min_level=1, max_level=20, obscurity=1, readers=99)
+    group.add_source("Oars", "Rowing", max_level=20, obscurity=1, readers=99)
     grow("First")
     few = counts()
     grow(*(f"Rower {number}" for number in range(20)))

@@ -17,7 +17,7 @@ def test_a_recap_says_who_learned_what_from_whom_and_who_is_close():
     group = Group(start_date="1921-03-14")
     group.add("Ann", skills={"Rowing": 1, "Baking": 1, "Sword": 0})
     group.add("Ferryman", npc=True, skills={"Rowing": 9})
-    group.do("add_source", name="Cakes", skill="Baking", min_level=2, obscurity=20)
+    group.add_source("Cakes", "Baking", min_level=2, obscurity=20)
     group.do("plan", character="Ann", skill="Rowing", teacher="Ferryman")
     group.do("plan", character="Ann", skill="Baking", source="Cakes")
     group.do("check", character="Ann", skill="Sword", outcome="success")
@@ -112,7 +112,7 @@ def test_progress_short_of_a_skills_level_is_still_learning(ruleset, kind, field
 def test_deaths_and_changes_of_rules_are_in_the_recap():
     group = Group()
     group.add("Ann")
-    group.add("Sage", npc=True, known=True)
+    group.add_teacher("Sage")
     group.add("Spy", npc=True)
     group.do("pass_time")
     for name in ("Ann", "Sage", "Spy"):

@@ -17,10 +17,9 @@ from django.db import connection
 from django.utils import timezone
 
 from campaign.hosting import backups, snapshots
-from campaign.models import Campaign, User
-from campaign.people import tokens
+from campaign.models import Campaign
 from rules.basics.progress_bars import ProgressBar
-from tests.factories import Group, UserFactory
+from tests.factories import Group, TokenFactory, UserFactory
 from tests.support.network import wait_until
 from tests.support.site import PASSWORD, submit
 
@@ -40,13 +39,13 @@ def everything():
 
 @pytest.fixture
 def group():
-    group = Group(name="Café ‘100%’ 🎲", gm=User.objects.create_user("Morgan", password=PASSWORD))
+    group = Group(name="Café ‘100%’ 🎲", gm=UserFactory(username="Morgan"))
     group.add("Bill", skills={"Sword": 1})
     group.add("Ted", npc=True, skills={"Sword": 9, "Teaching": 5})
     group.do("plan", character="Bill", skill="Sword", teacher="Ted")
     group.do("pass_time", weeks=6)
     group.seat("Bill")
-    tokens.issue(user=group.gm, label="Dice bot")
+    TokenFactory(user=group.gm)
     return group
 
 

@@ -13,7 +13,8 @@ from django.urls import path
 
 from campaign import urls
 from campaign.hosting.logs import DiscreetFormatter
-from campaign.models import PasswordTry, User
+from campaign.models import PasswordTry
+from tests.factories import UserFactory
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -39,7 +40,7 @@ with_test_views = pytest.mark.urls(__name__)
 
 @pytest.fixture
 def morgan(db):
-    return User.objects.create_user("Morgan", password=PASSWORD)
+    return UserFactory(username="Morgan")
 
 
 @with_test_views

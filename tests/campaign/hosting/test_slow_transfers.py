@@ -13,9 +13,8 @@ from django.db import connection, transaction
 from campaign.hosting import bodies
 from campaign.hosting.downloads import DOWNLOADS_A_PERSON
 from campaign.ledger import write
-from campaign.people import tokens
 from rules.engine.entries import Entry
-from tests.factories import Group
+from tests.factories import Group, bearer
 from tests.support.loops import run_async
 from tests.support.network import wait_until
 
@@ -42,10 +41,6 @@ def connect(server):
             return line
 
         yield connect
-
-
-def bearer(user):
-    return {"Authorization": f"Bearer {tokens.issue(user=user, label='test')}"}
 
 
 def paused(line, path, headers):

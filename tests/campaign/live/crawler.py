@@ -10,8 +10,8 @@ from zipfile import ZipFile
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from campaign.people import tokens
 from tests.campaign.live.markup import Markup
+from tests.factories import bearer
 
 PARAMETER = re.compile(r"\(\?P<\w+>([\w|]+)\)|<[\w:]+>")
 # Django masks the token afresh for each page.
@@ -67,7 +67,7 @@ def readable(reply):
 
 class Crawler:
     def __init__(self, user):
-        self.client = Client(headers={"Authorization": f"Bearer {tokens.issue(user=user, label='Crawl')}"})
+        self.client = Client(headers=bearer(user))
         self.client.force_login(user)
 
     def crawl(self, start, follow=lambda address: True):

@@ -17,7 +17,7 @@ class SecretTable(Group):
         self.failure, self.success = rules.outcomes[0], "success"
         self.add("Bill", skills={"Climb": 2, "Lore": 1}, notes=self.mark("BillsNotes"))
         self.add("Cora", skills={"Climb": 3})
-        self.add("Pierre", npc=True, known=True, skills={"Lore": 10}, notes=self.mark("PierresNotes"))
+        self.add_teacher("Pierre", skills={"Lore": 10}, notes=self.mark("PierresNotes"))
         self.player = self.seat("Bill")
         self.seat("Cora")
         if self.has_sources:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from campaign.models import Role, User
-from campaign.people import accounts, invites, lifecycle, tokens
+from campaign.people import accounts, lifecycle
 from rules.state.records import Skill
 from tests.campaign.api.caller import Caller
-from tests.factories import Group
+from tests.factories import Group, InviteFactory, TokenFactory, UserFactory
 from tests.support.site import PASSWORD, ROOT
 
 FORM = re.compile(r'<form\b(?=[^>]*\b(?:hx-post|method="post"))(?:[^>]*? id="([\w-]*\w))?')
@@ -49,7 +49,7 @@ class Stage:
 
     def __init__(self, number):
         self.name = f"Robin {number}"
-        self.gm = self.user = User.objects.create_user(f"Morgan {number}", password=PASSWORD)
+        self.gm = self.user = UserFactory(username=f"Morgan {number}")
 
     def table(self, ruleset, **sheet):
         group = Group(ruleset, gm=self.gm)
@@ -59,8 +59,8 @@ class Stage:
     @cached_property
     def pools(self):
         group = self.table("pools")
-        group.add("Pierre", npc=True, known=True, skills={"Climb": 8, "Teaching": 4})
-        group.do("add_source", name="Knots", skill="Climb", min_level=1, max_level=6, obscurity=15)
+        group.add_teacher("Pierre", skills={"Climb": 8, "Teaching": 4})
+        group.add_source("Knots", "Climb", max_level=6, obscurity=15)
         return group
 
     @property
@@ -93,7 +93,7 @@ class Stage:
 
     def invited(self, user=None):
         self.user = user
-        return f"/join/{invites.invite(campaign_id=self.pools.id, actor=self.gm)}/"
+        return f"/join/{InviteFactory(campaign=self.pools.campaign)}/"
 
 
 def named(label):
@@ -160,12 +160,12 @@ def leave(on):
 
 
 def revoke_a_link(on):
-    invites.invite(campaign_id=on.pools.id, actor=on.gm)
+    InviteFactory(campaign=on.pools.campaign)
     return on.at("seats/", named("Revoke"))
 
 
 def revoke_a_token(on):
-    tokens.issue(user=on.gm, label="Dice bot")
+    TokenFactory(user=on.gm)
     return Ready("/accounts/", named("Revoke"), says="That token no longer works")
 
 
@@ -180,7 +180,7 @@ def sign_in(on):
 
 
 def sign_in_and_join(on):
-    User.objects.create_user(on.name, password=PASSWORD)
+    UserFactory(username=on.name)
     return Ready(on.invited(), named("Sign in and join"), {"username": on.name, "password": PASSWORD}, says="Welcome")
 
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from campaign import once
 from campaign.api.v1 import api
 from campaign.models import ApiToken, Campaign, Invite, SavedRequest, User
-from campaign.people import invites, tokens
+from campaign.people import tokens
 from tests.campaign.api.caller import Caller, accepted, refused
-from tests.factories import Group, UserFactory
+from tests.factories import Group, InviteFactory, UserFactory, bearer
 from tests.support.site import PASSWORD
 
 NEW = {"name": "Hill Town", "ruleset": "kore"}
@@ -87,7 +87,7 @@ def test_reloading_the_new_tokens_page_shows_the_same_token(laptop, group):
 
 
 def test_a_repeat_of_joining_lets_in_only_the_same_form_while_its_password_stands(group):
-    link = f"/join/{invites.invite(campaign_id=group.id, actor=group.gm)}/"
+    link = f"/join/{InviteFactory(campaign=group.campaign)}/"
 
     def gets_in(**changed):
         phone = Client()
@@ -115,7 +115,7 @@ def test_only_its_sender_is_told_that_a_key_was_saved(laptop, group):
 
 
 def test_sendings_that_arrive_together_start_one_campaign(server):
-    headers = KEY | {"Authorization": f"Bearer {tokens.issue(user=UserFactory(), label='test')}"}
+    headers = KEY | bearer(UserFactory())
 
     def start(_):
         with server.client(headers=headers) as client:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from campaign.models import ApiToken, PasswordTry, SetupCode, User
 from campaign.people import accounts, throttle, tokens
+from tests.factories import UserFactory
 from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -15,7 +16,7 @@ NEW = "seven nights of rain"
 
 @pytest.fixture
 def morgan():
-    return User.objects.create_user("Morgan", password=PASSWORD)
+    return UserFactory(username="Morgan")
 
 
 def sign_in(client, password=PASSWORD, username="Morgan", address="127.0.0.1", **fields):
@@ -229,7 +230,7 @@ def test_a_name_in_any_script_makes_an_account(client, name):
 
 
 def test_a_phones_curled_apostrophe_signs_in_as_the_straight_one(client):
-    User.objects.create_user("Seán O'Brien", password=PASSWORD)
+    UserFactory(username="Seán O'Brien")
     assert sign_in(client, username="Seán O’Brien").status_code == 302
 
 

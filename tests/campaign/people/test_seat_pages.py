@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from campaign.models import Campaign, Invite, Membership, Role, User
 from campaign.people import invites
-from tests.factories import Group
+from tests.factories import Group, UserFactory
 from tests.support.browser import assert_accessible
 from tests.support.site import PASSWORD
 
@@ -19,7 +19,7 @@ NEWCOMER = {"way": "new", "username": "Robin", "password": PASSWORD, "again": PA
 
 @pytest.fixture
 def group():
-    group = Group(gm=User.objects.create_user("Morgan", password=PASSWORD))
+    group = Group(gm=UserFactory(username="Morgan"))
     group.add("Bill", skills={"Sword": 1})
     group.add("The Masked Duke", npc=True)
     return group
@@ -62,7 +62,7 @@ def test_a_newcomer_makes_an_account_on_the_link_and_lands_on_their_sheet(group,
 
 
 def test_someone_with_an_account_signs_in_on_the_link(group, link, client):
-    robin = User.objects.create_user("Robin", password=PASSWORD)
+    robin = UserFactory(username="Robin")
     assert "do not match" in client.post(link, {"way": "sign_in", "username": "Robin", "password": "wrong"}).text
     assert client.post(link, {"way": "sign_in", "username": "Robin", "password": PASSWORD}).status_code == 302
     assert group.view(robin).viewer.characters == {group.character("Bill").id}
@@ -112,7 +112,7 @@ def test_someone_removed_is_told_so_in_the_words_that_any_stranger_gets(group):
 
 
 def test_an_npc_is_neither_offered_nor_given_to_a_player(group):
-    group.add("Pierre", npc=True, known=True)
+    group.add_teacher("Pierre")
     client, robin = browser_of(group.gm), group.seat().memberships.get()
     assert "Pierre" not in client.get(f"{group.url}seats/").text
     for deed in ("give", "invite"):

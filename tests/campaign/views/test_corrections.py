@@ -109,7 +109,7 @@ def test_a_later_action_that_could_not_be_played_must_be_dropped_first(group, fi
 
 
 def study(group, **plan):
-    group.do("add_source", name="Almanac", skill="Lore", min_level=0, max_level=99, obscurity=12)
+    group.add_source("Almanac", "Lore", min_level=0, max_level=99)
     group.do("plan", character="Bill", skill="Lore", source="Almanac", **plan)
 
 

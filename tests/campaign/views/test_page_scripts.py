@@ -5,10 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.campaign.views.play.hands import settle
 from tests.factories import Group
+from tests.support.browser import catch_up, wait_with
 
 pytestmark = pytest.mark.once
-expect.set_options(timeout=15_000)
 
 
 @pytest.fixture
@@ -50,11 +51,8 @@ def hold_posts(page):
 
 
 def first_of(held, page):
-    for _ in range(300):
-        if held:
-            return held.pop(0)
-        page.wait_for_timeout(50)
-    raise AssertionError("Nothing was sent.")
+    wait_with(page, lambda: held, "the form to be sent")
+    return held.pop(0)
 
 
 def test_text_ticks_the_caret_suggestions_and_scroll_survive_an_update(group, gm):
@@ -117,7 +115,7 @@ def test_a_double_click_or_a_held_key_sends_once(group, gm):
     gm.keyboard.up("Enter")
     gm.get_by_role("button", name="Pass", exact=True).dblclick(delay=150)
     expect(gm.locator(".masthead")).to_contain_text("Week 3")
-    gm.wait_for_timeout(300)
+    settle(gm)
     assert (count(group, "check"), count(group, "pass_time")) == (1, 2)
 
 
@@ -203,7 +201,7 @@ def test_an_edit_of_xp_that_has_since_changed_says_so_before_it_replaces_it(grou
     save.click()
     expect(xp).to_have_accessible_description("This changed to “1” while you were editing. Save again to replace that.")
     assert group.pool("Bill", "Parry").xp == 1
-    page.wait_for_timeout(300)
+    catch_up(page)
     with page.expect_response(lambda reply: reply.request.method == "POST"):
         save.click()
     assert group.pool("Bill", "Parry").xp == 4

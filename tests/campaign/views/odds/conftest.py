@@ -14,8 +14,8 @@ def group(db):
     group = Group()
     group.add("Ann", attributes={"Wit": 1}, skills={"Rowing": 2}, xp={"Rowing": 2})
     group.add("Bo", skills={"Rowing": 1})
-    group.add("Ferryman", npc=True, known=True, skills={"Rowing": 4, "Teaching": 6}, students=1)
-    group.do("add_source", name="Tide Tables", skill="Rowing", min_level=4, max_level=7, obscurity=15, known=True)
+    group.add_teacher("Ferryman", skills={"Rowing": 4, "Teaching": 6}, students=1)
+    group.add_source("Tide Tables", "Rowing", min_level=4, max_level=7, obscurity=15, known=True)
     group.rowing = group.pool("Ann", "Rowing").skill
     return group
 

@@ -116,7 +116,7 @@ def taught(ruleset, level, teachers_level, **options):
     if options:
         group.do("set_options", options=options)
     group.add("Ann", skills={"Club": level})
-    group.add("Sensei", npc=True, known=True, skills={"Club": teachers_level})
+    group.add_teacher("Sensei", skills={"Club": teachers_level})
     group.do("plan", character="Ann", skill="Club", teacher="Sensei")
     return group, group.character("Ann").id, group.pool("Ann", "Club").skill
 
@@ -192,7 +192,7 @@ def test_nothing_hidden_shows_through_a_players_forecast(group, fetch):
     assert "Now: lessons with Ferryman" in before[0]
     assert "Never" in before[1]
     group.add("Smuggler", npc=True, skills={"Rowing": 40, "Teaching": 40, "Tunnelling": 3})
-    group.do("add_source", name="Grimoire", skill="Rowing", min_level=0, max_level=40, obscurity=12)
+    group.add_source("Grimoire", "Rowing", min_level=0, max_level=40)
     group.do("check", character="Ann", skill="Rowing", outcome="success", secret=True)
     assert seen(player) == before
     assert all("Smuggler" in page for page in seen(group.gm))

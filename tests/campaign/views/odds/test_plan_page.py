@@ -42,8 +42,8 @@ def dojo(db):
     group = Group("kore")
     group.add("Ann", skills={"Club": 4})
     group.add("Woz", skills={"Gamble": 8})
-    group.add("Sensei", npc=True, known=True, skills={"Club": 8})
-    group.add("Cook", npc=True, known=True, skills={"Stew": 6})
+    group.add_teacher("Sensei", skills={"Club": 8})
+    group.add_teacher("Cook", skills={"Stew": 6})
     return group
 
 
@@ -68,7 +68,7 @@ def test_skills_beyond_the_first_few_are_one_click_away(group, page):
 
 
 def test_the_whole_plan_form_says_what_would_come_of_it_and_changes_nothing(group, fetch):
-    group.do("add_source", name="Cipher", skill="Rowing", min_level=9, obscurity=30)
+    group.add_source("Cipher", "Rowing", min_level=9, obscurity=30)
     group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
     before, plan = group.state(), {"character": "Ann", "skill": "Rowing"}
     assert "0% chance" in fetch(group, "plan_odds", **plan, source="Cipher")

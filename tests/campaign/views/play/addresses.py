@@ -2,7 +2,7 @@
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from campaign.people import invites
+from tests.factories import InviteFactory
 
 ROLES = ("gm", "owning player", "other player", "outsider", "anonymous")
 # A status for each of those roles. 302 sends a stranger to sign in, and 405 means that the address takes only a POST.
@@ -85,7 +85,7 @@ def address_of(name, campaign, game, gm):
     values = {
         "made_up": lambda: "nothing",
         "campaign": lambda: campaign.pk,
-        "invite": lambda: invites.invite(campaign_id=campaign.pk, actor=gm),
+        "invite": lambda: InviteFactory(campaign=campaign, actor=gm),
         "character": lambda: character.id,
         "skill": lambda: min(game.sheet(character.id)),
         "source": lambda: min(game.sources, default="none"),

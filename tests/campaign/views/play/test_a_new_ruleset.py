@@ -7,7 +7,6 @@ import pytest
 from django.template import engines
 from jinja2 import ChoiceLoader, DictLoader
 
-from campaign.people import tokens
 from rules.basics.dice import Roll
 from rules.engine.actions import Check
 from rules.engine.ruleset import Rule, Ruleset
@@ -15,7 +14,7 @@ from rules.state.options import Options
 from rules.state.records import Tally
 from rules.state.sheet_rules import Words
 from rules.systems import RULESETS
-from tests.factories import Group
+from tests.factories import Group, bearer
 from tests.support.site import ROOT
 
 pytestmark = [pytest.mark.django_db, pytest.mark.once]
@@ -114,6 +113,6 @@ def test_two_rulesets_of_one_class_keep_their_own_outcomes_tallies_and_words(cli
             f"/api/v1/campaigns/{group.id}/odds",
             {"kind": "check", "character": "Ann", "skill": "Feint"},
             content_type="application/json",
-            headers={"Authorization": f"Bearer {tokens.issue(user=group.gm, label='Odds')}"},
+            headers=bearer(group.gm),
         )
         assert odds.json()["outcomes"] == pytest.approx(dict.fromkeys(outcomes, 1 / len(outcomes)))

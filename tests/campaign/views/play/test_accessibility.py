@@ -4,10 +4,9 @@ import pytest
 
 from campaign import demos
 from campaign.ledger.state import load_game
-from campaign.models import Membership, Role
 from rules.systems import RULESETS
 from tests.campaign.views.play.addresses import ADDRESSES, address_of
-from tests.factories import UserFactory
+from tests.factories import SeatFactory, UserFactory
 from tests.support.browser import assert_accessible
 
 NOT_PAGES = {
@@ -28,10 +27,10 @@ DRAWN_BY_THE_RULESET = {"dashboard", "character", "edit_character", "scenario", 
 @pytest.mark.once
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_axe_finds_nothing_and_nothing_scrolls_sideways(visit, ruleset):
-    gm, player = UserFactory(), UserFactory()
+    gm = UserFactory()
     campaign = demos.load(user=gm, ruleset=ruleset).campaign
     game = load_game(campaign)
-    Membership.objects.create(campaign=campaign, user=player, role=Role.PLAYER, characters=[game.party()[0].id])
+    player = SeatFactory(campaign=campaign, plays=game.party()[:1]).user
     laptop, phone = visit("/", gm), visit("/", player, width=360, color_scheme="dark")
     gms_phone = visit("/", gm, width=360, color_scheme="dark")
     looked_at = 0

@@ -3,9 +3,8 @@ from django.test import Client
 
 from campaign import demos
 from campaign.ledger.state import load_game
-from campaign.models import Membership, Role
 from tests.campaign.views.play.addresses import ADDRESSES, ROLES, RULESET_FOR, address_of, url_names
-from tests.factories import UserFactory
+from tests.factories import SeatFactory, UserFactory
 
 pytestmark = pytest.mark.django_db
 
@@ -19,7 +18,7 @@ class Demo:
         self.game = load_game(self.campaign)
         people = [self.gm, UserFactory(), UserFactory(), UserFactory(), None]
         for player, character in zip(people[1:3], self.game.party(), strict=False):
-            Membership.objects.create(campaign=self.campaign, user=player, role=Role.PLAYER, characters=[character.id])
+            SeatFactory(campaign=self.campaign, user=player, plays=[character])
         self.people = dict(zip(ROLES, people, strict=True))
 
     def client(self, role):

@@ -114,7 +114,7 @@ def test_a_gm_looking_as_a_player_sees_their_page_and_changes_nothing(as_gm, bak
 def test_names_stay_text_on_every_page(as_gm, bakery):
     name = """</script><img src=x onerror='a("b")'>"""
     bakery.add(name, skills={name: 3}, attributes={name: 1}, notes=name)
-    bakery.do("add_source", name=name, skill=name, min_level=1, obscurity=9)
+    bakery.add_source(name, name, obscurity=9)
     bakery.do("plan", character=name, skill=name, source=name)
     bakery.do("check", character=name, skill=name, target=99)
     sheet = bakery.page_of(name).removeprefix(bakery.url)
