@@ -1,5 +1,6 @@
 """The `sennight` command, which is also what `manage.py` runs."""
 
+import gc
 import io
 import os
 import sys
@@ -46,6 +47,8 @@ def main() -> None:
         # Left to Django, a settings error would be shown only as a traceback.
         import_module(module)
         Sennight().execute()
+        # Otherwise Python would spend a tenth of a second tidying up as it exits.
+        gc.freeze()
     except ImproperlyConfigured as error:
         sys.exit(f"Sennight cannot start. {error}")
     except DatabaseError as error:

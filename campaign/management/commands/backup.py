@@ -12,6 +12,7 @@ from campaign.management.progress_bars import TerminalProgressBar
 
 class Command(BaseCommand):
     help = "Save the whole site to one file. It is safe while the server runs."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

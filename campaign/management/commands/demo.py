@@ -11,6 +11,7 @@ from campaign.models import User
 
 class Command(BaseCommand):
     help = "Load a lived-in campaign to look around in."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

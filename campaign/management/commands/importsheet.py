@@ -20,6 +20,7 @@ class Command(BaseCommand):
         "Import characters, teachers and sources from a CSV, TSV, XLSX or ODS file, "
         "or a Foundry actor."
     )
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -13,6 +13,7 @@ from campaign.models import Campaign, User
 
 class Command(BaseCommand):
     help = "Load a backup or an automatic snapshot, wholly or not at all."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -10,6 +10,7 @@ from rules.basics.refusals import Refusal
 
 class Command(BaseCommand):
     help = "Print a new API token for someone."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")

@@ -11,6 +11,7 @@ from rules.basics.wording import count
 
 class Command(BaseCommand):
     help = "Check every sheet against the ledger."
+    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         # A campaign that is being imported has no seats, and only part of its history.
