@@ -75,6 +75,8 @@ def pytest_terminal_summary(terminalreporter):
 def postgres():
     """A cluster shared by all of one worker's tests. A test that stops PostgreSQL makes a `Postgres` of its own."""
     with Postgres(settings.POSTGRES_PORT) as cluster:
+        # It would find the tables empty between tests, and the next test's queries would be planned for that.
+        cluster.set("autovacuum", "off")
         yield cluster
         if ON_POSTGRESQL:
             connections["default"].close_pool()

@@ -119,6 +119,7 @@ def test_a_folder_that_turns_read_only_can_be_read_and_exported_but_saves_nothin
 
 @pytest.mark.parametrize("name", ["", DATABASE], ids=["folder", "database"])
 def test_starting_on_something_read_only_gets_one_sentence(site, name):
+    site.run("migrate")
     path = site.data_dir / name
     path.chmod(0o500)
     done = site.run("serve", "--port", 0, check=False)

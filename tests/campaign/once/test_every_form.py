@@ -77,7 +77,9 @@ def lose_the_reply_and_retry(page, button, line):
         line.down = False
         page.evaluate("void sennight.refresh()")
     else:
-        page.wait_for_function("location.protocol === 'chrome-error:'")
+        # In the site's place, the browser shows an error page of its own, or an empty one.
+        page.locator("#page").wait_for(state="detached")
+        page.wait_for_load_state()
         line.down = False
         page.reload()
     return first

@@ -22,11 +22,15 @@ NOT_PAGES = {
 }
 # These look the same in every ruleset, so one is enough.
 DRAWN_BY_THE_RULESET = {"dashboard", "character", "edit_character", "scenario", "spend", "rules", "correct", "lab"}
+PAGES = sorted(ADDRESSES.keys() - NOT_PAGES)
+# One ruleset has every page, dealt out to several tests, which workers can share.
+VISITS = [pytest.param("pools", PAGES[share::3], id=f"pools-{share}") for share in range(3)]
+VISITS += [pytest.param(name, sorted(DRAWN_BY_THE_RULESET), id=name) for name in RULESETS if name != "pools"]
 
 
 @pytest.mark.once
-@pytest.mark.parametrize("ruleset", RULESETS)
-def test_axe_finds_nothing_and_nothing_scrolls_sideways(visit, ruleset):
+@pytest.mark.parametrize(("ruleset", "names"), VISITS)
+def test_axe_finds_nothing_and_nothing_scrolls_sideways(visit, ruleset, names):
     gm = UserFactory()
     campaign = demos.load(user=gm, ruleset=ruleset).campaign
     game = load_game(campaign)
@@ -34,7 +38,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(visit, ruleset):
     laptop, phone = visit("/", gm), visit("/", player, width=360, color_scheme="dark")
     gms_phone = visit("/", gm, width=360, color_scheme="dark")
     looked_at = 0
-    for name in ADDRESSES.keys() - NOT_PAGES if ruleset == "pools" else DRAWN_BY_THE_RULESET:
+    for name in names:
         (for_gm, for_player, *_), address = ADDRESSES[name][0], address_of(name, campaign, game, gm)
         for page in (laptop, phone if for_player == 200 else gms_phone) if for_gm == 200 else ():
             if page.goto(address).ok:
