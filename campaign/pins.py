@@ -20,7 +20,7 @@ from rules.state.game import Game, NamedRecord
 from rules.state.records import Skill
 
 PINS: TypeAdapter[Any] = TypeAdapter(
-    dict[Literal["characters", "skills", "sources"], dict[str, str]]
+    dict[Literal["characters", "skills", "sources", "counters"], dict[str, str]]
 )
 
 

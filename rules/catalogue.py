@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field, create_model
 
+from rules.awards import adjust, award, party
 from rules.basics import limits
 from rules.basics.fields import TYPED_NUMBER, read
 from rules.basics.refusals import BadInput
 from rules.basics.wording import listing
-from rules.checks import requested, resolve, secret
+from rules.checks import requested, resolve, second_chances, secret
 from rules.downtime import end_scenario, make_plans, tick
-from rules.editing import awards, characters, imports, skills, sources
+from rules.editing import characters, counters, imports, skills, sources
 from rules.engine import actions, change_options
 from rules.engine.names import Rename, SkillName
 from rules.engine.ruleset import AnyRuleset, Handler
@@ -69,7 +70,14 @@ def _handlers(ruleset: AnyRuleset) -> dict[Any, Handler | None]:
         edit_skill: skills.edit_skill,
         add_character: characters.add_character,
         edit_character: characters.edit_character,
-        actions.Award: awards.award,
+        actions.ConvertSkill: skills.convert_skill,
+        actions.AddCounter: counters.add_counter,
+        actions.EditCounter: counters.edit_counter,
+        actions.Award: award.award,
+        actions.AwardParty: party.award_party,
+        actions.Place: party.place,
+        actions.Adjust: adjust.adjust,
+        actions.SetCondition: adjust.change_condition,
         actions.AddSource: sources.add_source,
         actions.EditSource: sources.edit_source,
         import_sheets: imports.bring_in,
@@ -80,6 +88,8 @@ def _handlers(ruleset: AnyRuleset) -> dict[Any, Handler | None]:
         group_check: resolve.resolve_group_check,
         ask_for_rolls: requested.ask_for_rolls,
         answer: requested.answer,
+        actions.Push: second_chances.push,
+        actions.SpendLuck: second_chances.spend_luck,
         actions.Dismiss: requested.dismiss,
         actions.Reveal: secret.reveal,
         actions.Discard: secret.discard,

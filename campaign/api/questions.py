@@ -9,10 +9,12 @@ from campaign.api.exchange import about
 from rules.basics.wording import key
 from rules.catalogue import write_action
 from rules.checks.requested import requested_check
+from rules.checks.second_chances import offers_to
 from rules.checks.secret import held_results
 from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
-from rules.state.records import HELD, OWED, REQUEST, Pending
+from rules.state.records import HELD, OWED, PLACING, REQUEST, Pending
+from rules.state.visibility import Viewer
 
 Dice = Annotated[tuple[tuple[int, int], ...], about("Each die as [sides, face].")]
 Against = Annotated[str, about("What the player is told of a requested roll.")]
@@ -34,7 +36,7 @@ class Option(TypedDict):
 
 class Question(TypedDict):
     id: str
-    kind: Annotated[str, Field(examples=["tie", "keep_die", REQUEST, OWED])]
+    kind: Annotated[str, Field(examples=["tie", "keep_die", REQUEST, OWED, PLACING])]
     character: str
     skill: str | None
     week: int
@@ -42,13 +44,25 @@ class Question(TypedDict):
         bool, about("Whether `pass_time` and `end_scenario` wait for it.")
     ]
     settle_with: Annotated[
-        Literal["decide", "answer", "roll_owed"], about("The action that settles it.")
+        Literal["decide", "answer", "roll_owed", "place"],
+        about("The action that settles it."),
     ]
     choices: NotRequired[list[Option]]
     against: NotRequired[Against]
     hidden_target: NotRequired[bool]
     check: NotRequired[RequestedCheck]
     owed: NotRequired[Owed]
+    what: NotRequired[Annotated[str, about("What there is to place.")]]
+    amount: NotRequired[Annotated[int, about("How much there is to place.")]]
+
+
+class OpenChance(TypedDict):
+    action: Annotated[str, about("The `action` to send with `push` or `spend_luck`.")]
+    character: str
+    skill: str
+    push: bool
+    conditions: Annotated[list[str], about("Those that could pay for a push.")]
+    cost: Annotated[int | None, about("What `spend_luck` would spend, if it can.")]
 
 
 class Held(TypedDict):
@@ -80,7 +94,7 @@ def _question(game: Game, pending: Pending) -> Question:
         id=pending.id,
         kind=pending.kind,
         character=game.characters[pending.character].name,
-        skill=game.skills[pending.skill].name if pending.skill else None,
+        skill=_subject(game, pending) or None,
         week=pending.week,
         blocks=pending.blocks,
         settle_with="decide",
@@ -98,6 +112,10 @@ def _question(game: Game, pending: Pending) -> Question:
                 facts[name] = [game.skills[id].name for id in fact if id in game.skills]
         question["settle_with"] = "roll_owed"
         question["owed"] = facts
+    elif pending.kind == PLACING:
+        question["settle_with"] = "place"
+        question["what"] = facts["what"]
+        question["amount"] = facts["amount"]
     else:
         question["choices"] = []
         for offer in ruleset_of(game).choices(pending):
@@ -107,12 +125,31 @@ def _question(game: Game, pending: Pending) -> Question:
     return question
 
 
+def _subject(game: Game, pending: Pending) -> str:
+    subject = game.subject_of(pending)
+    return subject.name if subject else ""
+
+
+def second_chances_of(game: Game, viewer: Viewer) -> list[OpenChance]:
+    return [
+        OpenChance(
+            action=offer.action,
+            character=offer.character.name,
+            skill=offer.subject.name,
+            push=offer.can_push,
+            conditions=offer.conditions,
+            cost=offer.cost or None,
+        )
+        for offer in offers_to(game, viewer)
+    ]
+
+
 def held_of(game: Game) -> list[Held]:
     return [
         Held(
             action=held.hidden["action"],
             character=game.characters[held.character].name,
-            skill=game.skills[held.skill].name,
+            skill=_subject(game, held),
             week=held.week,
             outcome=held.hidden["outcome"] or None,
             dice=held.hidden["dice"],

@@ -46,6 +46,12 @@ class Receipt(TypedDict):
         str | None,
         Field(description="A single check’s, once it has one that the caller may see."),
     ]
+    grade: Annotated[
+        str | None,
+        Field(
+            description="That check’s grade of success, where the rules have grades."
+        ),
+    ]
     entries: list[Line]
 
 
@@ -83,6 +89,15 @@ def _weeks_left(entry: Entry) -> str | None:
     return None
 
 
+def _grade(entries: Iterable[Entry]) -> str | None:
+    for entry in entries:
+        if entry.kind == "check" and "grade" in entry.facts:
+            return str(entry.facts["grade"])
+        if entry.kind == "check":
+            break
+    return None
+
+
 def receipt_of(report: ActionReport) -> Receipt:
     """Returns only what never changes, so a repeated request gets the same bytes."""
     outcome = report.outcome
@@ -94,6 +109,7 @@ def receipt_of(report: ActionReport) -> Receipt:
         title=report.title,
         week=report.week,
         outcome=outcome,
+        grade=_grade(report.entries) if outcome else None,
         entries=lines_of(report.entries),
     )
 

@@ -11,14 +11,21 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign.access import CampaignView
-from campaign.api.questions import Held, Question, held_of, questions_of
+from campaign.api.questions import (
+    Held,
+    OpenChance,
+    Question,
+    held_of,
+    questions_of,
+    second_chances_of,
+)
 from campaign.jinja import url
 from campaign.models import Membership
 from rules.basics.wording import key
 from rules.downtime import running_plans
 from rules.engine.stale_edits import tally_values
 from rules.state.game import Game, by_name
-from rules.state.records import Character, Plan, Skill, Source, Status
+from rules.state.records import Character, Counter, Plan, Skill, Source, Status
 
 Shape = TypeVar("Shape", bound=Mapping[str, object])
 GmNotes = Annotated[str, Field(description="Sent to GMs only.")]
@@ -58,6 +65,8 @@ class CharacterState(TypedDict):
     ]
     students: OwnPlaces
     attributes: dict[str, int]
+    counters: dict[str, int]
+    conditions: list[str]
     skills: dict[str, PoolState]
     notes: NotRequired[GmNotes]
 
@@ -66,6 +75,14 @@ class SkillState(TypedDict):
     name: str
     attribute: str | None
     retired: bool
+
+
+class CounterState(TypedDict):
+    name: str
+    low: int | None
+    high: int | None
+    rollable: bool
+    hidden: bool
 
 
 class SourceState(TypedDict):
@@ -107,9 +124,14 @@ class State(Summary):
         list[Held],
         Field(description="Secret results, oldest first. Always empty for a player."),
     ]
+    second_chances: Annotated[
+        list[OpenChance],
+        Field(description="Failed checks that the caller can push or spend Luck on."),
+    ]
     plans: list[PlanState]
     characters: list[CharacterState]
     skills: list[SkillState]
+    counters: list[CounterState]
     sources: list[SourceState]
 
 
@@ -140,9 +162,11 @@ def state_of(view: CampaignView) -> State:
         "options": dict(game.rules.options),
         "pending": questions_of(game),
         "held": held_of(game),
+        "second_chances": second_chances_of(game, view.viewer),
         "plans": [_plan(game, plan) for plan in plans],
         "characters": [_character(view, character) for character in characters],
         "skills": [_skill(game, skill) for skill in skills],
+        "counters": [_counter(counter) for counter in by_name(game.counters.values())],
         "sources": [_source(view, source) for source in sources],
     }
 
@@ -168,6 +192,8 @@ def _character(view: CampaignView, character: Character) -> CharacterState:
         yours=view.viewer.plays(character),
         students=character.students,
         attributes=dict(sorted(character.attributes.items())),
+        counters={each.name: value for each, value in game.counters_of(character)},
+        conditions=character.conditions,
         skills=_sheet(game, character, with_tallies=readable),
     )
     if view.gm:
@@ -195,6 +221,16 @@ def _skill(game: Game, skill: Skill) -> SkillState:
         name=skill.name, attribute=skill.attribute or None, retired=skill.retired
     )
     return _with(state, tally_values(game.rules.skill_tallies, skill))
+
+
+def _counter(counter: Counter) -> CounterState:
+    return CounterState(
+        name=counter.name,
+        low=counter.low,
+        high=counter.high,
+        rollable=counter.rollable,
+        hidden=counter.hidden,
+    )
 
 
 def _source(view: CampaignView, source: Source) -> SourceState:

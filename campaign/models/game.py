@@ -67,6 +67,8 @@ class Character(GameRow):
     notes = models.TextField()
     attributes = models.JSONField()
     tallies = models.JSONField()
+    counters = models.JSONField(default=dict)
+    conditions = models.JSONField(default=list)
 
 
 class Skill(GameRow):
@@ -76,6 +78,16 @@ class Skill(GameRow):
     attribute = models.CharField(max_length=80)
     retired = models.BooleanField()
     tallies = models.JSONField()
+
+
+class Counter(GameRow):
+    stores = records.Counter
+
+    name = models.CharField(max_length=80)
+    low = models.IntegerField(null=True, default=None)
+    high = models.IntegerField(null=True, default=None)
+    rollable = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)
 
 
 class SkillPool(GameRow):
@@ -144,6 +156,23 @@ class Pending(GameRow):
     week = models.PositiveIntegerField()
     facts = models.JSONField()
     hidden = models.JSONField()
+
+
+class SecondChance(GameRow):
+    stores = records.SecondChance
+
+    character = models.CharField(max_length=16)
+    skill = models.CharField(max_length=16)
+    subject = models.CharField(max_length=80)
+    rolled_in = models.CharField(max_length=80)
+    told_in = models.CharField(max_length=80)
+    number = models.PositiveIntegerField()
+    no_push = models.TextField(default="")
+    no_sale = models.TextField(default="")
+    counter = models.TextField(default="")
+    cost = models.PositiveIntegerField(default=0)
+    cost_is_secret = models.BooleanField(default=False)
+    setup = models.JSONField(default=dict)
 
 
 # The model for each record type that has a table of its own.

@@ -68,6 +68,14 @@ class Roll(ABC):
         """
         return 0
 
+    def faces_of_another(self, die: int) -> Sequence[int]:
+        """The faces that a further die can show."""
+        return range(1, die + 1)
+
+    def read(self, typed: int, die: int, before: Sequence[int], field: str) -> int:
+        """The face that a typed number means. `before` are the roll's faces so far."""
+        return read_face(typed, die, field)
+
     @abstractmethod
     def outcome(self, faces: Sequence[int]) -> str: ...
 
@@ -96,6 +104,12 @@ class Roll(ABC):
         if len(faces) < len(self.sides):
             return self.sides[len(faces)]
         return self.another_die(faces)
+
+    def next_faces(self, die: int, before: Sequence[int]) -> Sequence[int]:
+        """The faces that the next die can show."""
+        if len(before) < len(self.sides):
+            return range(1, die + 1)
+        return self.faces_of_another(die)
 
 
 @dataclass(frozen=True, slots=True)

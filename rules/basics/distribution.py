@@ -65,8 +65,9 @@ def _add_a_die(
     roll: Roll, before: Alike, die: int, found: dict[Hashable, Alike]
 ) -> None:
     sides = (*before.sides, die)
-    out_of = before.out_of * die
-    for face in range(1, die + 1):
+    possible = roll.next_faces(die, before.faces)
+    out_of = before.out_of * len(possible)
+    for face in possible:
         faces = (*before.faces, face)
         key = (roll.summary(faces), out_of)
         if key in found:

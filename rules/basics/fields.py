@@ -89,6 +89,12 @@ NAME_SIZE = Field(min_length=1, max_length=limits.NAME_LENGTH)
 Whole = Annotated[int, Field(ge=-limits.NUMBER, le=limits.NUMBER), TYPED_NUMBER]
 Count = Annotated[int, Field(ge=0, le=limits.NUMBER), TYPED_NUMBER]
 Positive = Annotated[int, Field(ge=1, le=limits.NUMBER), TYPED_NUMBER]
+CounterValue = Annotated[
+    int, Field(ge=-limits.COUNTER_VALUE, le=limits.COUNTER_VALUE), TYPED_NUMBER
+]
+ExtraDice = Annotated[
+    int, Field(ge=-limits.EXTRA_DICE, le=limits.EXTRA_DICE), TYPED_NUMBER
+]
 WeekNumber = Annotated[int, Field(ge=1, le=limits.LAST_WEEK), TYPED_NUMBER]
 Face = Annotated[int, Field(ge=0, le=limits.LARGEST_DIE), TYPED_NUMBER]
 Faces = Annotated[list[Face], Field(max_length=limits.DICE_IN_A_ROLL), TYPED_FACES]

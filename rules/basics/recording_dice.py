@@ -104,7 +104,9 @@ class RecordingDice(Dice):
                 first_dice.setdefault(thrown, throw.dice[0][0])
         if label in first_dice:
             self._refuse_extra(label, 0, first_dice[label])
-        elif label in self._lengthened and not _second_chance(label, first_dice):
+        elif label in self._lengthened and not _is_a_spare_study_roll(
+            label, first_dice
+        ):
             why = "This is not rolled now, so these dice would be lost. Empty the box."
             raise Refusal(why, self._fields[label])
 
@@ -121,8 +123,11 @@ class RecordingDice(Dice):
         faces = [self._random.randrange(die) + 1 for die in sides]
         while die := roll.another_die(faces):
             sides += (die,)
-            faces.append(self._random.randrange(die) + 1)
+            faces.append(self._any_of(roll.faces_of_another(die)))
         return Throw(tuple(zip(sides, faces, strict=True)), roll.outcome(faces))
+
+    def _any_of(self, faces: Sequence[int]) -> int:
+        return faces[self._random.randrange(len(faces))]
 
     def _throw_known(self, label: Label, roll: Roll) -> Throw:
         earlier = self._take_earlier(label, roll)
@@ -130,7 +135,7 @@ class RecordingDice(Dice):
         dice: list[Die] = []
         faces: list[int] = []
         while die := roll.next_die(faces):
-            faces.append(self._next_face(label, roll, die, reusable))
+            faces.append(self._next_face(label, roll, faces, reusable))
             dice.append((die, faces[-1]))
         if earlier.outcome and self._keep_outcomes and roll.narrated:
             return Throw(tuple(dice), earlier.outcome)
@@ -145,16 +150,18 @@ class RecordingDice(Dice):
         return Throw((), "")
 
     def _next_face(
-        self, label: Label, roll: Roll, die: int, reusable: deque[Die]
+        self, label: Label, roll: Roll, before: list[int], reusable: deque[Die]
     ) -> int:
+        die = roll.next_die(before)
         earlier_die, earlier_face = reusable.popleft() if reusable else (0, 0)
         if typed := self._typed.get(label):
-            return read_face(typed.popleft(), die, self._fields[label])
+            return roll.read(typed.popleft(), die, before, self._fields[label])
         if label in self._real:
             raise self._needs_die(label, roll.prompt, die)
-        if earlier_die == die:
+        possible = roll.next_faces(die, before)
+        if earlier_die == die and earlier_face in possible:
             return earlier_face
-        return self._random.randrange(die) + 1
+        return self._any_of(possible)
 
     def _needs_die(self, label: Label, prompt: str, die: int) -> NeedsDie:
         rolled_by_the_app: dict[str, list[str]] = {}
@@ -168,14 +175,11 @@ class RecordingDice(Dice):
 
 
 def _has_the_dice_of(throw: Throw, roll: Roll) -> bool:
-    faces: list[int] = []
-    for die, face in throw.dice:
-        if roll.next_die(faces) != die:
-            return False
-        faces.append(face)
-    return len(faces) >= len(roll.sides)
+    """Further dice may differ, as when a correction takes away a bane."""
+    first_dice = throw.dice[: len(roll.sides)]
+    return tuple(die for die, _ in first_dice) == roll.sides
 
 
-def _second_chance(label: Label, thrown: Container[Label]) -> bool:
+def _is_a_spare_study_roll(label: Label, thrown: Container[Label]) -> bool:
     """Dice for a book are typed in case the lesson earns nothing, and may go unused."""
     return label.purpose == "study" and label._replace(purpose="lesson") in thrown

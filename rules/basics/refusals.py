@@ -1,6 +1,7 @@
 """Why an action is turned down. A refusal is worded for players and changes nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 
@@ -58,3 +59,14 @@ class NeedsDie(NeedsInput):
     def __init__(self, message: str, field: str, fill: dict[str, str]) -> None:
         super().__init__(message, field)
         self.fill = fill
+
+
+@contextmanager
+def blaming(part: str, usual_field: str) -> Iterator[None]:
+    """Make a refusal name the part of a larger action that caused it."""
+    try:
+        yield
+    except Refusal as refusal:
+        errors = refusal.errors or {usual_field: refusal.message}
+        by_part = {f"{part}:{field}": why for field, why in errors.items()}
+        raise BadInput(by_part) from None

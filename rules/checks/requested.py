@@ -10,18 +10,20 @@ from typing import Any
 from rules.basics.fields import read
 from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Refusal
-from rules.checks.resolve import refuse_repeats, run_check, skill_of, title_of
+from rules.checks.resolve import refuse_repeats, run_check, title_of
+from rules.checks.sides import conditions_on, own_side, rival_side, subject_of
 from rules.engine.actions import Answer, AskForRolls, Check, Dismiss
 from rules.engine.context import ActionContext
 from rules.engine.ruleset import Veil, ruleset_of
 from rules.state.game import Game
-from rules.state.records import HELD, OWED, REQUEST, Character, Pending
+from rules.state.records import HELD, OWED, PLACING, REQUEST, Character, Pending
 
 # What an entry calls each kind of open question. Any other is a decision.
 QUESTION_NAMES = {
     HELD: "The held learning",
     REQUEST: "The requested roll",
     OWED: "The roll left from a scenario",
+    PLACING: "The award to be placed",
 }
 
 
@@ -53,7 +55,10 @@ def _ask(
 ) -> None:
     """Open the request for one check, and say so."""
     game = context.game
-    skill = skill_of(context, check)
+    skill, _, unseen = subject_of(context, character, check)
+    if unseen:
+        message = f"{skill.name} is hidden from the players. Roll it yourself."
+        raise Refusal(message, "skill")
     _refuse_if_it_cannot_be_rolled(context, check)
     target = ruleset_of(game).shown_to_roller(check)
     against = "" if hidden_target else target
@@ -62,7 +67,12 @@ def _ask(
     hidden["check"] = check.model_dump(mode="json", exclude_unset=True)
     if opponent := _opponents_ids(context, check):
         hidden["opponent"] = opponent
-    facts = {"hidden_target": hidden_target, "against": against}
+    facts: dict[str, Any] = {"hidden_target": hidden_target, "against": against}
+    if not skill.id:
+        facts["subject"] = skill.name
+    if check.extra_dice:
+        # The player rolls them, so they cannot be hidden.
+        facts["extra_dice"] = check.extra_dice
     if not hidden_target and not check.rival:
         # There is nothing to keep from the player.
         facts |= hidden
@@ -85,7 +95,9 @@ def _opponents_ids(context: ActionContext, check: Check) -> dict[str, str]:
         return {}
     ids = {"character": context.character(opponent.character).id}
     if opponent.skill:
-        ids["skill"] = context.skill(opponent.skill, opponent.attribute).id
+        rival = rival_side(context, opponent, own_side(context, check, "open", ""))
+        if rival.skill and rival.skill.id:
+            ids["skill"] = rival.skill.id
     return ids
 
 
@@ -99,7 +111,7 @@ def requested_check(game: Game, request: Pending) -> Check | None:
         return None
     asked = dict(stored)
     asked["character"] = game.characters[request.character].name
-    asked["skill"] = game.skills[request.skill].name
+    asked["skill"] = request.subject or game.skills[request.skill].name
     if ids := request.hidden.get("opponent"):
         opponent = dict(asked.get("opponent") or {})
         if "character" in ids:
@@ -108,6 +120,15 @@ def requested_check(game: Game, request: Pending) -> Check | None:
             opponent["skill"] = game.skills[ids["skill"]].name
         asked["opponent"] = opponent
     return read(ruleset_of(game).Check, asked)
+
+
+def extra_dice_in(game: Game, request: Pending) -> int:
+    """Return the bonus dice, or if negative the penalty dice, of a requested roll."""
+    character = game.characters[request.character]
+    subject = game.subject_of(request)
+    assert subject
+    asked: int = request.facts.get("extra_dice", 0)
+    return asked - len(conditions_on(game, character, subject))
 
 
 def _refuse_if_it_cannot_be_rolled(context: ActionContext, check: Any) -> None:
@@ -154,14 +175,42 @@ def dismiss(context: ActionContext, action: Dismiss) -> None:
         raise Refusal("That needs a decision.", "pending")
     game.drop(pending)
     character = game.characters[pending.character]
-    skill = game.skills.get(pending.skill)
+    if pending.kind == PLACING:
+        context.note("request", "No longer has the award to place.", character)
+        context.title = f"{character.name}’s award is called off"
+        after_placing(context, pending)
+        return
+    skill = game.subject_of(pending)
     context.note("request", "No longer needs to roll.", character, skill)
     context.title = f"{character.name}’s roll is called off"
+
+
+def after_placing(context: ActionContext, placed: Pending) -> None:
+    """If a scenario's rolls were waiting only for this award, they are now owed."""
+    game = context.game
+    if not placed.facts["closing"] or waits_to_close(game, placed.character):
+        return
+    character = game.characters[placed.character]
+    owed = ruleset_of(game).set_aside(context, character)
+    if owed is not None:
+        id = context.new_id(OWED, character.id)
+        game.put(Pending(id, OWED, character.id, "", placed.week, owed))
+        context.note("owed", "Now has the scenario’s rolls to make.", character)
+
+
+def waits_to_close(game: Game, character: str) -> bool:
+    """Return whether the character has an award to place before a scenario's rolls."""
+    for pending in game.pending.values():
+        theirs = pending.kind == PLACING and pending.character == character
+        if theirs and pending.facts["closing"]:
+            return True
+    return False
 
 
 def drop_questions(context: ActionContext, id: str, why: str) -> None:
     """Drop whatever is waiting on a character or a skill that leaves play."""
     game = context.game
+    game.drop_second_chances(about=id)
     waiting = []
     for pending in game.pending.values():
         if id in (pending.character, pending.skill):
@@ -171,5 +220,5 @@ def drop_questions(context: ActionContext, id: str, why: str) -> None:
         what = QUESTION_NAMES.get(pending.kind, "The open decision")
         text = f"{why} {what} is dropped."
         character = game.characters[pending.character]
-        skill = game.skills.get(pending.skill)
+        skill = game.subject_of(pending)
         context.note("request", text, character, skill, secret=pending.kind == HELD)

@@ -8,12 +8,17 @@ from typing import Any
 from rules.basics.dice import Roll, Throw
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, listing, spoken
-from rules.engine.actions import Check, GroupCheck, Opponent
+from rules.checks.open_chances import open_second_chance, setup_of
+from rules.checks.sides import dice_of, own_side, rival_side
+from rules.engine.actions import Check, GroupCheck
 from rules.engine.context import ActionContext
 from rules.engine.ruleset import AnyRuleset, Result, Side, Veil, ruleset_of
+from rules.state.game import Game
 from rules.state.records import HELD, Pending, Pool, Skill
 
 BY_THE_GM = "The GM gave the outcome"
+# An attribute or a counter learns nothing, and that needs no saying.
+NOT_A_SKILL = ""
 
 
 def regraded(outcome: str, rolled: str) -> str:
@@ -53,10 +58,10 @@ def against(opponent: Side, rolled: str, made_of: str = "") -> str:
 
     `made_of` is shown only for a bare score, since a character has their own entry.
     """
-    if opponent.character is None:
-        return f", against {rolled} {made_of}".rstrip()
     if opponent.hidden:
         return ", against an opponent"
+    if opponent.character is None:
+        return f", against {rolled} {made_of}".rstrip()
     return f", against {rolled}"
 
 
@@ -132,21 +137,27 @@ def run_check(
     refuse_unknown_outcome(context, check.outcome)
     if check.secret:
         veil = "secret"
-    side = _own_side(context, check, veil, prefix)
+    side = own_side(context, check, veil, prefix)
     # A die asked for afterwards would tell how a hidden roll went, or give the
     # opponent a second roll.
     ask_first = veil != "open" or (requested and check.rival is not None)
-    _hand_over(context, check, side, check.dice, f"{prefix}dice", ask_first)
+    hand_over(context, check, side, check.dice, f"{prefix}dice", ask_first)
     rival = None
     if check.rival:
-        rival = _rival_side(context, check.rival, side)
+        rival = rival_side(context, check.rival, side)
         field = f"{prefix}opponent:dice"
-        _hand_over(context, check, rival, check.rival.faces, field, ask_first)
+        hand_over(context, check, rival, check.rival.faces, field, ask_first)
 
-    for result in rules.roll(context, check, side, rival):
-        if rival:
-            result.facts["opposed"] = True
-        if result.character:
+    results = rules.roll(context, check, side, rival)
+    for result, roller in zip(results, (side, rival), strict=False):
+        assert roller
+        result = completed(result, roller, opposed=rival is not None)
+        if rules.has_second_chances and roller is side:
+            result = result._replace(setup=setup_of(check, side, rival, results))
+        if roller.unseen:
+            # There is nothing to learn, and nothing that could be revealed.
+            note_result(context, result, NOT_A_SKILL, secret=True)
+        elif result.character:
             settle(context, result)
 
     for roller in (side, rival):
@@ -157,17 +168,16 @@ def run_check(
             context.note("notice", notice, roller.character, secret=secret)
 
 
-def skill_of(context: ActionContext, check: Check) -> Skill:
-    """Return the check's skill. If it is new, the check supplies its tallies."""
-    is_new = context.game.named(Skill, check.skill) is None
-    skill = context.usable_skill(check.skill, check.attribute)
-    if is_new and check.about_the_skill:
-        skill = skill.but(**check.about_the_skill)
-        context.game.put(skill)
-    return skill
+def completed(result: Result, roller: Side, *, opposed: bool) -> Result:
+    """Return the ruleset's result with what the engine knows of it."""
+    if opposed:
+        result.facts["opposed"] = True
+    if roller.skill and not roller.rolls_a_skill:
+        return result._replace(subject=roller.skill.name)
+    return result
 
 
-def _hand_over(
+def hand_over(
     context: ActionContext,
     check: Check,
     side: Side,
@@ -183,49 +193,15 @@ def _hand_over(
     context.dice.give(side.label, faces, largest=rules.largest_die, field=field)
     if not faces:
         return
-    check_dice = rules.dice_for(check)
+    check_dice = dice_of(context.game, check, side.extra_dice)
     context.dice.refuse_beyond(side.label, check_dice + rules.further_dice(check))
     if not ask_first:
         return
     further: tuple[int, ...] = ()
-    if side.character and not side.character.npc:
+    if side.character and not side.character.npc and side.rolls_a_skill:
         further = rules.further_dice(check, faces)
     prompt = rules.why_further_dice if further else ""
     context.dice.ask_ahead(side.label, check_dice + further, prompt)
-
-
-def _own_side(context: ActionContext, check: Check, veil: Veil, prefix: str) -> Side:
-    character = context.in_play(check.character, f"{prefix}character")
-    skill = skill_of(context, check)
-    level = context.game.pool(character.id, skill.id).level
-    label = context.label(character, None, "check")
-    return Side(character, skill, level, check.modifier, label, veil)
-
-
-def _rival_side(context: ActionContext, opponent: Opponent, side: Side) -> Side:
-    label = side.label._replace(purpose="opponent")
-    veil: Veil = "secret"
-    if side.veil == "open":
-        veil = "open"
-    field = "opponent:character"
-    if opponent.character is None:
-        if opponent.score is None:
-            raise Refusal("Name the opponent, or give their score.", field)
-        return Side(None, None, opponent.score, opponent.modifier, label, veil)
-
-    # The GM chose the opponent, so a player who answers need not know them.
-    as_the_gm = ActionContext(context.game, context.dice)
-    character = as_the_gm.in_play(opponent.character, field)
-    if character is side.character:
-        raise Refusal(f"{character.name} cannot be their own opponent.", field)
-    skill = side.skill
-    if name := opponent.skill:
-        skill = context.usable_skill(name, opponent.attribute, "opponent:skill")
-    assert skill
-    level = opponent.score
-    if level is None:
-        level = context.game.pool(character.id, skill.id).level
-    return Side(character, skill, level, opponent.modifier, label, veil)
 
 
 def settle(context: ActionContext, result: Result) -> None:
@@ -236,21 +212,38 @@ def settle(context: ActionContext, result: Result) -> None:
         _hold(context, result)
 
 
-def learn_from(context: ActionContext, result: Result, rules: AnyRuleset) -> None:
-    """Apply a result's learning, by the rules that held when the dice were rolled."""
+def learn_from(
+    context: ActionContext, result: Result, rules: AnyRuleset, rolled_in: str = ""
+) -> None:
+    """Apply a result's learning, by the rules that held when the dice were rolled.
+
+    `rolled_in` is the action that made the check, if that was an earlier one.
+    """
     game = context.game
     character = game.characters[result.character]
-    skill = game.skills[result.skill]
-    was = game.pool(character.id, skill.id)
-    if character.npc:
-        _note_result(context, result, "NPCs do not advance by themselves.", was=was)
-        return
-    text = rules.learn(context, result, character, skill)
-    _note_result(context, result, text, was=was)
-    rules.afterwards(context, result, character, skill)
+    subject = rolled_skill(game, result)
+    if not result.skill:
+        note_result(context, result, NOT_A_SKILL)
+    elif character.npc:
+        was = game.pool(character.id, subject.id)
+        note_result(context, result, "NPCs do not advance by themselves.", was=was)
+    else:
+        was = game.pool(character.id, subject.id)
+        text = rules.learn(context, result, character, subject)
+        note_result(context, result, text, was=was)
+        rules.afterwards(context, result, character, subject)
+    if result.setup and rules.options == game.rules.options:
+        open_second_chance(context, result, subject, rolled_in or context.id)
 
 
-def _note_result(
+def rolled_skill(game: Game, result: Result) -> Skill:
+    """Return what was rolled. An attribute or a counter is a skill with no id."""
+    if result.skill:
+        return game.skills[result.skill]
+    return game.stand_in(result.character, result.subject)
+
+
+def note_result(
     context: ActionContext,
     result: Result,
     text: str,
@@ -263,7 +256,7 @@ def _note_result(
         "check",
         text,
         game.characters[result.character],
-        game.skills[result.skill],
+        rolled_skill(game, result),
         dice=result.dice,
         working=result.working,
         outcome=result.outcome,
@@ -277,8 +270,8 @@ def _hold(context: ActionContext, result: Result) -> None:
     """Keep a result for `rules.checks.secret` to release."""
     game = context.game
     character = game.characters[result.character]
-    skill = game.skills[result.skill]
-    hidden = {
+    skill = rolled_skill(game, result)
+    hidden: dict[str, Any] = {
         "action": context.id,
         "order": context.next_held(),
         "outcome": result.outcome,
@@ -288,10 +281,16 @@ def _hold(context: ActionContext, result: Result) -> None:
         "unused": context.dice.take_unused(result.label),
         "options": game.options,
     }
+    if result.subject:
+        hidden["subject"] = result.subject
+    if result.setup:
+        hidden["setup"] = result.setup.model_dump(exclude_defaults=True)
     id = context.id_for_held(character.id)
     game.put(Pending(id, HELD, character.id, skill.id, game.week, hidden=hidden))
     text = "Its learning is held until it is revealed."
-    _note_result(context, result, text, secret=True)
+    if result.subject:
+        text = "It is held until it is revealed."
+    note_result(context, result, text, secret=True)
     if result.veil == "hidden_target":
         text = "Rolled against a hidden target"
         if face := result.facts.get("kept"):

@@ -15,6 +15,7 @@ from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.ruleset import Result, ruleset_of
 from rules.state.game import Game
+from rules.state.pending import Setup
 from rules.state.records import HELD, Pending
 
 
@@ -39,13 +40,15 @@ def discard(context: ActionContext, action: Discard) -> None:
         game.drop(held)
         text = "The held learning is discarded."
         character = game.characters[held.character]
-        skill = game.skills[held.skill]
-        context.note("discard", text, character, skill, secret=True)
+        context.note("discard", text, character, game.subject_of(held), secret=True)
     context.title = f"Discarded: {title_of(context)}"
 
 
 def release_quietly(context: ActionContext) -> None:
-    """Apply all held learning. Players see what changed, and nothing of the checks."""
+    """Apply all held learning, and end every second chance, as a clock moves on.
+
+    Players see what changed, and nothing of the checks.
+    """
     game = context.game
     first_entry = len(context.entries)
     savepoint = game.savepoint()
@@ -56,6 +59,7 @@ def release_quietly(context: ActionContext) -> None:
         entry.level_before = None
         entry.level_after = None
         entry.text += " The players are told only of any change to the sheet."
+    game.drop_second_chances()
     changes = game.changes(savepoint)
     tell_differences(context, changes, "learning", because="From experience")
 
@@ -92,6 +96,9 @@ def _release(context: ActionContext, held: Pending) -> None:
         facts=defaultdict(int, stored["facts"]),
         veil="open",
         label=label,
+        subject=held.subject,
     )
+    if "setup" in stored:
+        result = result._replace(setup=Setup.model_validate(stored["setup"]))
     rules = ruleset_of(game).under(stored.get("options") or game.options)
-    learn_from(context, result, rules)
+    learn_from(context, result, rules, stored["action"])

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from rules.awards.party import give_to_all
 from rules.basics.dice import Label
-from rules.basics.refusals import Refusal, Stale
+from rules.basics.refusals import Refusal, Stale, blaming
 from rules.basics.wording import key
+from rules.checks.requested import waits_to_close
 from rules.checks.secret import release_quietly
 from rules.downtime.tick import refuse_while_undecided
 from rules.engine.actions import ClosingDice, EndScenario, RollOwed
@@ -31,8 +33,16 @@ def end_scenario(context: ActionContext, action: EndScenario[Any]) -> None:
     context.note("scenario", "The scenario is over.")
     release_quietly(context)
     game.put(replace(game.calendar, scenario=game.calendar.scenario + 1))
+    for index, award in enumerate(action.awards):
+        with blaming(f"awards:{index}", "amount"):
+            give_to_all(context, award, at_the_end=index)
 
     for character in game.party():
+        if waits_to_close(game, character.id):
+            why = f"{character.name} has an award to place first, and rolls after that."
+            if not context.dice.replaying:
+                _refuse_half_a_choice(action.dice, dice.get(character.id, []), why)
+            continue
         owed = rules.set_aside(context, character)
         if owed is None:
             continue

@@ -9,11 +9,14 @@ from rules.basics.refusals import Refusal
 from rules.basics.wording import key
 from rules.checks.requested import drop_questions
 from rules.downtime import make_plans, running_plans
+from rules.editing import counters
+from rules.editing.names import field_meant, refuse_taken
 from rules.engine.actions import AddCharacter, EditCharacter, Sheet
+from rules.engine.conditions import condition_called
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.stale_edits import character_values, refuse_if_stale
-from rules.state.game import Game, Named
+from rules.state.game import Game
 from rules.state.records import Change, Character, Pool, Skill, Tally
 
 FATES = {"active": "comes back", "retired": "retires", "dead": "dies"}
@@ -97,12 +100,20 @@ def follow_through(context: ActionContext, before: Character, after: Character) 
 def fill_in(context: ActionContext, character: Character, sheet: Sheet) -> Character:
     """Write the fields that were given onto a character, and into the game."""
     game = context.game
+    sheet = _sorted_out(context, sheet)
     plain_fields = {"npc", "known", "status", "notes"}
     fields: dict[str, Any] = sheet.model_dump(include=plain_fields, exclude_none=True)
     if "students" in sheet.model_fields_set:
         fields["students"] = sheet.students
     fields["attributes"] = _attributes(context, character, sheet)
+    if sheet.conditions is not None:
+        named = [
+            condition_called(game, name, "conditions") for name in sheet.conditions
+        ]
+        fields["conditions"] = list(dict.fromkeys(named))
     character = replace(character, **fields)
+    if sheet.counters:
+        character = counters.with_values(context, character, sheet.counters)
     character = character.but(**given(game.rules.character_tallies, sheet))
     if not character.npc:
         character = replace(character, known=True)
@@ -114,6 +125,23 @@ def fill_in(context: ActionContext, character: Character, sheet: Sheet) -> Chara
     game.put(character)
     _fill_in_skills(context, character, sheet)
     return character
+
+
+def _sorted_out(context: ActionContext, sheet: Sheet) -> Sheet:
+    """Return the sheet with any counter or attribute moved out of its skills."""
+    if not (sheet.skills and context.game.rules.counters):
+        return sheet
+    parts: dict[str, dict[str, int | None]] = {
+        "skills": {},
+        "counters": dict(sheet.counters or {}),
+        "attributes": dict(sheet.attributes or {}),
+    }
+    for name, level in sheet.skills.items():
+        part = parts[field_meant(context, name)]
+        if key(name) in map(key, part) and part is not parts["skills"]:
+            raise Refusal(f"{name} is given twice.", f"skills:{name}")
+        part[name] = level
+    return sheet.model_copy(update=parts)
 
 
 def _attributes(
@@ -135,7 +163,7 @@ def _refuse_retired_skills(
     """A retired skill would be saved, and then be missing from the sheet."""
     for name, level in (sheet.skills or {}).items():
         skill = context.game.named(Skill, name)
-        if skill is None or level is None:
+        if skill is None or level is None or field_meant(context, name) != "skills":
             continue
         if skill.id not in listed or context.dice.asks:
             context.refuse_if_retired(skill, f"skills:{name}")
@@ -144,6 +172,9 @@ def _refuse_retired_skills(
 def _fill_in_skills(context: ActionContext, character: Character, sheet: Sheet) -> None:
     game = context.game
     for name, line in _skill_lines(game, sheet):
+        if "level" not in line and field_meant(context, name) != "skills":
+            # A mark beside Luck is no reason to make it a skill.
+            continue
         skill = context.skill(name, sheet.governs.get(name))
         _fill_in_pool(game, game.pool(character.id, skill.id), name, line)
 
@@ -194,9 +225,3 @@ def given(tallies: tuple[Tally, ...], action: object) -> dict[str, int]:
         if value is not None:
             values[tally.name] = value
     return values
-
-
-def refuse_taken(game: Game, kind: type[Named], name: str, *, but: str = "") -> None:
-    taken = game.named(kind, name)
-    if taken and taken.id != but:
-        raise Refusal(f"The name “{taken.name}” is already in use here.", "name")

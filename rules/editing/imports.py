@@ -3,17 +3,16 @@
 What is here already is brought up to date, and nothing is removed.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import Field
 
 from rules.basics import limits
-from rules.basics.refusals import BadInput, Refusal
+from rules.basics.refusals import Refusal, blaming
 from rules.basics.wording import key
 from rules.editing import characters, skills, sources
+from rules.editing.names import field_meant
 from rules.engine.actions import Action, AddCharacter, AddSource, EditSkill
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
@@ -41,14 +40,16 @@ class Import(Action, Generic[C, S]):
 def bring_in(context: ActionContext, action: Import[AddCharacter, EditSkill]) -> None:
     savepoint = context.game.savepoint()
     for index, skill in enumerate(action.skills or ()):
-        with _blaming(f"skills:{index}"):
+        with blaming(f"skills:{index}", "name"):
+            if field_meant(context, skill.skill) != "skills":
+                continue
             context.skill(skill.skill, skill.attribute)
             skills.edit_skill(context, skill)
     for index, sheet in enumerate(action.characters or ()):
-        with _blaming(f"characters:{index}"):
+        with blaming(f"characters:{index}", "name"):
             _character(context, sheet)
     for index, source in enumerate(action.sources or ()):
-        with _blaming(f"sources:{index}"):
+        with blaming(f"sources:{index}", "name"):
             _source(context, source)
     # Players read the title, so it has no count that would tell of what is hidden.
     context.title = "Imported from a file"
@@ -57,17 +58,6 @@ def bring_in(context: ActionContext, action: Import[AddCharacter, EditSkill]) ->
     elif not context.entries:
         text = f"New {context.game.rules.words.skills} join the campaign."
         context.note(IMPORT, text, secret=True)
-
-
-@contextmanager
-def _blaming(line: str) -> Iterator[None]:
-    """Make a refusal name the line of the import that caused it."""
-    try:
-        yield
-    except Refusal as refusal:
-        errors = refusal.errors or {"name": refusal.message}
-        by_line = {f"{line}:{field}": why for field, why in errors.items()}
-        raise BadInput(by_line) from None
 
 
 def _character(context: ActionContext, sheet: AddCharacter) -> None:

@@ -6,13 +6,15 @@ from rules.basics.refusals import Refusal
 from rules.basics.wording import key
 from rules.checks.requested import drop_questions
 from rules.downtime import running_plans
-from rules.editing.characters import given, refuse_taken
-from rules.engine.actions import AddSkill, EditSkill
+from rules.editing.characters import given
+from rules.editing.names import refuse_taken
+from rules.engine.actions import AddSkill, ConvertSkill, EditSkill
 from rules.engine.change_options import change_options
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
 from rules.engine.stale_edits import refuse_if_stale, skill_values
-from rules.state.records import Skill
+from rules.state.game import by_name
+from rules.state.records import Character, Counter, Skill
 
 
 def add_skill(context: ActionContext, action: AddSkill) -> None:
@@ -31,15 +33,12 @@ def add_skill(context: ActionContext, action: AddSkill) -> None:
 
 def edit_skill(context: ActionContext, action: EditSkill) -> None:
     game = context.game
-    before = game.named(Skill, action.skill)
-    if before is None:
-        message = f"There is no {game.rules.words.skill} called “{action.skill}” here."
-        raise Refusal(message, "skill")
+    before = _existing(context, action.skill)
     refuse_if_stale(action, skill_values(game, before))
     if action.name:
         refuse_taken(game, Skill, action.name, but=before.id)
     fields = action.model_dump(include={"name", "retired"}, exclude_none=True)
-    if action.attribute and game.rules.usual_attribute:
+    if action.attribute and game.rules.attributes_govern:
         fields["attribute"] = context.attribute(action.attribute)
     savepoint = game.savepoint()
     after = replace(before, **fields).but(**given(game.rules.skill_tallies, action))
@@ -51,6 +50,51 @@ def edit_skill(context: ActionContext, action: EditSkill) -> None:
         why = f"{after.name} is retired."
         running_plans.withdraw(context, after.id, why)
         drop_questions(context, after.id, why)
+
+
+def _existing(context: ActionContext, name: str) -> Skill:
+    game = context.game
+    skill = game.named(Skill, name)
+    if skill is None:
+        message = f"There is no {game.rules.words.skill} called “{name}” here."
+        raise Refusal(message, "skill")
+    return skill
+
+
+def convert_skill(context: ActionContext, action: ConvertSkill) -> None:
+    """Move each level to a counter or an attribute, and retire the skill.
+
+    Somebody who has that counter or attribute already keeps its value.
+    """
+    game = context.game
+    skill = _existing(context, action.skill)
+    if action.to == "counter" and game.named(Counter, skill.name) is None:
+        # It was rolled as a skill, so it can still be rolled.
+        game.put(replace(context.counter(skill.name), rollable=True))
+    savepoint = game.savepoint()
+    for character in by_name(game.characters.values()):
+        if pool := game.sheet(character.id).get(skill.id):
+            game.drop(pool)
+            _carry_over(context, character, skill.name, pool.level, action.to)
+    kind = "a counter" if action.to == "counter" else "an attribute"
+    why = f"{skill.name} is now {kind}"
+    tell_differences(context, game.changes(savepoint), "edit", because=why)
+    game.put(replace(skill, retired=True))
+    context.note("edit", f"Is retired, and is now {kind}.", skill=skill, secret=True)
+    running_plans.withdraw(context, skill.id, f"{why}.")
+    drop_questions(context, skill.id, f"{why}.")
+    context.title = why
+
+
+def _carry_over(
+    context: ActionContext, character: Character, name: str, level: int, to: str
+) -> None:
+    if to == "counter":
+        counters = {context.counter(name).id: level} | character.counters
+        context.game.put(replace(character, counters=counters))
+    else:
+        attributes = {context.attribute(name): level} | character.attributes
+        context.game.put(replace(character, attributes=attributes))
 
 
 def _follow_the_teaching_skill(

@@ -6,7 +6,7 @@ from rules.basics import limits
 from rules.basics.refusals import Refusal
 from rules.basics.wording import listing
 from rules.downtime import running_plans
-from rules.editing.characters import refuse_taken
+from rules.editing.names import refuse_taken
 from rules.engine.actions import AddSource, EditSource, SourceFields
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences

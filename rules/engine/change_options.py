@@ -40,7 +40,10 @@ def change_options(context: ActionContext, options: dict[str, Any]) -> None:
     values = read_options(earlier, game.options | options)
     savepoint = game.savepoint()
     game.put(ChosenOptions(values))
-    tell_differences(context, game.changes(savepoint), "option")
+    if changes := game.changes(savepoint):
+        # They were worked out under the earlier rules.
+        game.drop_second_chances()
+        tell_differences(context, changes, "option")
     for warning in ruleset_of(game).warnings(game, earlier):
         # A warning counts hidden sheets too, so it is for the GM alone.
         context.note("notice", warning, secret=True)

@@ -1,18 +1,17 @@
 """One action being played: the game, the dice, the asker, and the entries so far."""
 
-from collections import Counter
-from dataclasses import dataclass, field
-from hashlib import blake2b
+from dataclasses import dataclass, field, replace
 
 from rules.basics import limits
 from rules.basics.dice import Dice, Die, Label
+from rules.basics.ids import derive_id
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.refusals import Forbidden, Refusal
 from rules.basics.wording import key
 from rules.engine.entries import Entry
 from rules.engine.names import Ids
-from rules.state.game import Game
-from rules.state.records import HELD, Character, Pending, Pool, Skill, Source
+from rules.state.game import Game, counter_id
+from rules.state.records import HELD, Character, Counter, Pending, Pool, Skill, Source
 from rules.state.visibility import GM, Viewer
 
 NOT_YOUR_CHARACTER = "You can do that only for your own character."
@@ -36,7 +35,7 @@ class ActionContext:
         self.first_week = self.game.week
         self._attributes: dict[str, str] = {}
         self._last_held = 0
-        self._held_counts: Counter[str] = Counter()
+        self._held_counts: dict[str, int] = {}
 
     def new_id(self, *parts: str) -> str:
         """Return an opaque id that is the same each time this action is replayed.
@@ -46,10 +45,12 @@ class ActionContext:
         return derive_id(self.id, *parts)
 
     def id_for(self, record_type: str, name: str) -> str:
-        """Return an unused id for a new character, skill or source."""
+        """Return an unused id for a new record that has a name."""
         if record_type == Skill.record_type:
             # From the name alone, so it cannot show that a secret check used it first.
             fresh = derive_id("skill", key(name))
+        elif record_type == Counter.record_type:
+            fresh = counter_id(name)
         else:
             fresh = self.new_id(record_type, key(name))
         id = self.ids.get((record_type, key(name)), fresh)
@@ -59,7 +60,7 @@ class ActionContext:
 
     def id_for_held(self, character: str) -> str:
         """Return an id for the next result that this action holds for a character."""
-        self._held_counts[character] += 1
+        self._held_counts[character] = self._held_counts.get(character, 0) + 1
         which = f"{character} {self._held_counts[character]}"
         return self.ids.get((HELD, which)) or self.new_id(HELD, which)
 
@@ -113,12 +114,33 @@ class ActionContext:
             return found
         what = "skills in one campaign"
         limits.keep_within(len(game.skills) + 1, limits.SKILLS, what, "skill")
-        governing = ""
-        if game.rules.usual_attribute:
-            governing = self.attribute(attribute or game.rules.usual_attribute)
-        skill = Skill(self.id_for(Skill.record_type, name), name, governing)
+        id = self.id_for(Skill.record_type, name)
+        blank = Skill(id, name, game.rules.usual_attribute)
+        skill = replace(game.rules.standard_skill(name) or blank, id=id, name=name)
+        if attribute and game.rules.attributes_govern:
+            skill = replace(skill, attribute=self.attribute(attribute))
         game.put(skill)
         return skill
+
+    def counter(self, name: str) -> Counter:
+        """Find a counter by name, adding it to the campaign if it is new."""
+        game = self.game
+        if found := game.named(Counter, name):
+            return found
+        what = "counters in one campaign"
+        limits.keep_within(len(game.counters) + 1, limits.COUNTERS, what, "counter")
+        counter = Counter("", name)
+        for standard in game.rules.counters:
+            if key(standard.name) == key(name):
+                counter = standard
+        counter = replace(counter, id=self.id_for(Counter.record_type, name))
+        game.put(counter)
+        return counter
+
+    def first_made_a_skill(self, name: str) -> bool:
+        """Whether this action is being played again, and once made a skill so named."""
+        is_new = self.game.named(Skill, name) is None
+        return is_new and (Skill.record_type, key(name)) in self.ids
 
     def usable_skill(
         self, name: str, attribute: str | None = None, field: str = "skill"
@@ -204,7 +226,3 @@ class ActionContext:
 
 def _retired(skill: Skill, field: str) -> Refusal:
     return Refusal(f"{skill.name} is retired. The GM can bring it back.", field)
-
-
-def derive_id(*parts: str) -> str:
-    return blake2b("\n".join(parts).encode(), digest_size=8).hexdigest()

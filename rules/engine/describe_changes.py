@@ -9,11 +9,13 @@ from rules.engine.entries import Entry
 from rules.state.game import Game, NamedRecord
 from rules.state.records import (
     HELD,
+    PLACING,
     REQUEST,
     Calendar,
     Change,
     Character,
     ChosenOptions,
+    Counter,
     Pending,
     Plan,
     Pool,
@@ -65,7 +67,7 @@ def differences(game: Game, changes: list[Change], kind: str) -> Iterator[Entry]
             if skill:
                 entry.skill = skill.id
                 entry.subject = skill.name
-            _add_levels(entry, before, after, skill)
+            _add_levels(game, entry, before, after, skill)
             yield entry
         if isinstance(after, Character | Source) and _became_known(before, after):
             yield Entry(kind, game.week, f"The party now knows of {after.name}.")
@@ -81,14 +83,20 @@ def _ids_concerned(record: Record | None) -> tuple[str, str]:
 
 
 def _add_levels(
-    entry: Entry, before: Record | None, after: Record | None, skill: Skill | None
+    game: Game,
+    entry: Entry,
+    before: Record | None,
+    after: Record | None,
+    skill: Skill | None,
 ) -> None:
     if isinstance(before, Character) and isinstance(after, Character):
         if after["level"] > before["level"]:
             entry.facts["own_level"] = after["level"]
     elif isinstance(after or before, Pool):
         # A skill that is not on the sheet stands at its base.
-        base = skill.base if skill else 0
+        base = 0
+        if skill:
+            base = game.rules.base_level(game.characters.get(entry.character), skill)
         entry.level_before = getattr(before, "level", base)
         entry.level_after = getattr(after, "level", base)
 
@@ -112,6 +120,8 @@ def _sentences(game: Game, before: Any, after: Any) -> Iterator[Sentence]:
             yield from _pool(game, before, after)
         case Skill():
             yield from _skill(game, before, after)
+        case Counter():
+            yield from _counter(before, after)
         case Source():
             yield from _source(game, before, after)
         case Plan():
@@ -211,10 +221,58 @@ def _character(
         now = after.attributes.get(name)
         parts += _attribute(name, was, now)
     parts += _tallies(game.rules.character_tallies, before, after)
+    parts += _conditions(before.conditions, after.conditions)
+    parts += _counters(game, before, after, hidden=False)
     if parts:
         yield sentence(", ".join(parts)), OPEN
+    if hidden_parts := _counters(game, before, after, hidden=True):
+        yield sentence(", ".join(hidden_parts)), SECRET
     if before.notes != after.notes:
         yield "The GM’s notes changed.", SECRET
+
+
+def _conditions(before: list[str], after: list[str]) -> list[str]:
+    gained = [f"is {name}" for name in after if name not in before]
+    lost = [f"is no longer {name}" for name in before if name not in after]
+    return gained + lost
+
+
+def _counters(
+    game: Game, before: Character, after: Character, *, hidden: bool
+) -> list[str]:
+    """Describe the hidden counters, or the others."""
+    parts = []
+    for id in before.counters | after.counters:
+        # One that a correction has taken out of the campaign may have been hidden.
+        counter = game.counters.get(id) or Counter(id, "a counter", hidden=True)
+        was = before.counters.get(id)
+        now = after.counters.get(id)
+        if counter.hidden != hidden or was == now:
+            continue
+        if now is None:
+            parts.append(f"{counter.name} taken off the sheet")
+        elif was is None:
+            parts.append(f"{counter.name} set to {number(now)}")
+        else:
+            parts += _moved(counter.name, was, now)
+    return parts
+
+
+def _counter(before: Counter | None, after: Counter | None) -> Iterator[Sentence]:
+    """Players meet a counter on a sheet. Until then, its name may be a spoiler."""
+    if before is None or after is None:
+        return
+    parts = _renamed(before, after)
+    for label, was, now in (
+        ("lowest", before.low, after.low),
+        ("highest", before.high, after.high),
+        ("can be rolled", before.rollable, after.rollable),
+        ("hidden from the players", before.hidden, after.hidden),
+    ):
+        if was != now:
+            parts.append(f"{label}: {_value(was)} → {_value(now)}")
+    if parts:
+        yield f"{after.name}: {', '.join(parts)}.", SECRET
 
 
 def _pool(game: Game, before: Pool | None, after: Pool | None) -> Iterator[Sentence]:
@@ -237,7 +295,10 @@ def _skill(game: Game, before: Skill | None, after: Skill | None) -> Iterator[Se
         return
     parts = _renamed(before, after)
     if before.attribute != after.attribute:
-        parts.append(f"now governed by {after.attribute}, not {before.attribute}")
+        governed = f"now governed by {after.attribute or 'nothing'}"
+        if before.attribute:
+            governed += f", not {before.attribute}"
+        parts.append(governed)
     parts += _retired(before, after)
     parts += _tallies(game.rules.skill_tallies, before, after)
     if parts:
@@ -285,7 +346,7 @@ def _pending(before: Pending | None, after: Pending | None) -> Iterator[Sentence
     pending = after or before
     if pending is None or pending.kind == HELD:
         return
-    what = "a decision" if pending.blocks else "a roll"
+    what = "a decision" if pending.blocks or pending.kind == PLACING else "a roll"
     if before is None:
         yield f"Has {what} waiting to be made.", OPEN
     elif after is None:

@@ -37,6 +37,10 @@ class Entry:
     #   opposed      for a check against an opponent
     #   grade        of a success, where the ruleset has grades
     #   heading, sum for a roll that follows from a check and is shown apart from it
+    #   counter      the id of a counter that moved, with its value `before` and `after`
+    #   pushed       for a check that is a second roll
+    #   bought       for a success that was paid for
+    #   kept         the result that counts, of a roll with extra dice
     #   own_level    the level of their own that a character has just reached
     facts: dict[str, int | str] = field(default_factory=dict, compare=False)
 

@@ -13,9 +13,9 @@ from pydantic import PlainSerializer, SerializationInfo
 from rules.basics.fields import Name
 from rules.basics.wording import key
 from rules.state.game import Game, NamedRecord
-from rules.state.records import Character, Skill, Source
+from rules.state.records import Character, Counter, Skill, Source
 
-# By record type and then id: what an action called each character, skill and source.
+# By record type and then id: what an action called each thing that it named.
 Legend = dict[str, dict[str, str]]
 # Given a record type and a name, returns the name to write in its place.
 Rename = Callable[[str, str], str]
@@ -44,13 +44,22 @@ def _naming(record_type: str) -> PlainSerializer:
 
 CharacterName = Annotated[Name, _naming(Character.record_type)]
 SkillName = Annotated[Name, _naming(Skill.record_type)]
+CounterName = Annotated[Name, _naming(Counter.record_type)]
 SourceName = Annotated[Name, _naming(Source.record_type)]
 
 
 def add_to_legend(legend: Legend, game: Game, names: Iterable[tuple[str, str]]) -> None:
     for record_type, name in names:
-        if record := game.named_in(record_type, name):
-            legend.setdefault(record_type, {}).setdefault(record.id, record.name)
+        for meant in _could_mean(record_type):
+            if record := game.named_in(meant, name):
+                legend.setdefault(meant, {}).setdefault(record.id, record.name)
+
+
+def _could_mean(record_type: str) -> tuple[str, ...]:
+    """A counter is rolled by giving its name in place of a skill's."""
+    if record_type == Skill.record_type:
+        return Skill.record_type, Counter.record_type
+    return (record_type,)
 
 
 def ids_in(legend: Legend) -> Ids:
@@ -68,10 +77,10 @@ def as_in(game: Game, ids: Ids) -> Rename:
     """
 
     def rename(record_type: str, name: str) -> str:
-        id = ids.get((record_type, key(name)), "")
-        record = game.record(record_type, id)
-        if isinstance(record, NamedRecord) and key(record.name) != key(name):
-            return record.name
+        for meant in _could_mean(record_type):
+            record = game.record(meant, ids.get((meant, key(name)), ""))
+            if isinstance(record, NamedRecord) and key(record.name) != key(name):
+                return record.name
         return name
 
     return rename

@@ -14,6 +14,7 @@ from rules.basics.refusals import Refusal
 from rules.engine import actions
 from rules.engine.context import ActionContext
 from rules.state.game import Game
+from rules.state.pending import Setup
 from rules.state.records import Character, Pending, Plan, Pool, Skill
 from rules.state.sheet_rules import O, SheetRules
 
@@ -50,6 +51,14 @@ class Rule(NamedTuple):
     house: bool = False
 
 
+class NamedGame(NamedTuple):
+    """A published game that a ruleset works with, under these options."""
+
+    title: str
+    blurb: str
+    options: dict[str, Any]
+
+
 class Choice(NamedTuple):
     choice: int | str
     outcome: str = ""
@@ -57,7 +66,10 @@ class Choice(NamedTuple):
 
 
 class Side(NamedTuple):
-    """One side of a check. A bare opposing score has no character or skill."""
+    """One side of a check. A bare opposing score has no character or skill.
+
+    An attribute or a counter stands in as a skill with no id.
+    """
 
     character: Character | None
     skill: Skill | None
@@ -65,10 +77,21 @@ class Side(NamedTuple):
     modifier: int
     label: Label
     veil: Veil
+    # Bonus dice if positive and penalty dice if negative, with conditions counted.
+    extra_dice: int = 0
+    # Whether players may not know the level, as with a hidden counter.
+    unseen: bool = False
+    pushed: bool = False
 
     @property
     def hidden(self) -> bool:
+        if self.unseen:
+            return True
         return self.character is not None and not self.character.known
+
+    @property
+    def rolls_a_skill(self) -> bool:
+        return bool(self.skill and self.skill.id)
 
     def result(
         self, outcome: str, dice: tuple[Die, ...], working: str, **facts: int
@@ -89,6 +112,24 @@ class Result(NamedTuple):
     facts: dict[str, int]
     veil: Veil
     label: Label
+    # The engine fills in the rest. This is the name of an attribute or a counter that
+    # was rolled in place of a skill.
+    subject: str = ""
+    # For the asker's side, where the ruleset has second chances.
+    setup: Setup | None = None
+
+
+class Chances(NamedTuple):
+    """What the rules allow after a failure."""
+
+    # Why it cannot be pushed, if it cannot.
+    no_push: str
+    # Why a success cannot be bought, if it cannot.
+    no_sale: str
+    # The counter that buys one, how much it takes, and the grade of that success.
+    counter: str = ""
+    cost: int = 0
+    grade: str = ""
 
 
 @dataclass
@@ -100,13 +141,13 @@ class Week:
     earned: Counter[str] = field(default_factory=Counter)
     taught: set[str] = field(default_factory=set)
 
-    def level(self, teacher: str, skill: Skill | None) -> int:
+    def level(self, game: Game, teacher: str, skill: Skill | None) -> int:
         """Return a teacher's level in a skill as the week began."""
         if skill is None:
             return 0
         pool = self.teachers[teacher].get(skill.id)
         if pool is None:
-            return skill.base
+            return game.rules.base_level(game.characters[teacher], skill)
         return pool.level
 
 
@@ -140,6 +181,11 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
 
     # What the pages say
 
+    @property
+    def games(self) -> list[NamedGame]:
+        """The games under whose names a new campaign is offered, if not its own."""
+        return []
+
     @abstractmethod
     def how_it_plays(self) -> list[Rule]:
         """Return the rules that are in force, in words."""
@@ -152,6 +198,11 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     # Checks
 
     why_further_dice: str = ""
+    # How many bonus or penalty dice a check can have, and what each kind is called.
+    most_extra_dice: int = 0
+    extra_dice_names: tuple[str, str] = ("bonus die", "penalty die")
+    # Whether a failure can ever be pushed or bought off: see `second_chances`.
+    has_second_chances: bool = False
 
     @abstractmethod
     def roll(
@@ -175,17 +226,15 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
 
     def facts_of(self, result: Result) -> dict[str, int | str]:
         """Return facts for the check's entry. Unlike a result's, players see these."""
-        if result.facts.get("opposed"):
-            return {"opposed": True}
-        return {}
+        return {name: True for name in ("opposed", "pushed") if result.facts.get(name)}
 
-    def opposite(self, outcome: str) -> str:
-        """Return what an outcome is for the other side."""
-        return self.outcomes[-1 - self.outcomes.index(outcome)]
+    def second_chances(self, result: Result, subject: Skill) -> Chances:
+        """Return what can be done about a player character's failure."""
+        return Chances("It cannot be pushed.", "A success cannot be bought.")
 
     @abstractmethod
     def dice_for(self, check: C) -> tuple[int, ...]:
-        """Return the size of each die that one side rolls for this check."""
+        """Return the size of each die that one side rolls, without extra dice."""
 
     def further_dice(
         self, check: C, faces: Sequence[int] | None = None

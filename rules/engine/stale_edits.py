@@ -6,7 +6,7 @@ from typing import Any
 from rules.basics.refusals import Stale
 from rules.engine.actions import Edit
 from rules.state.game import Game
-from rules.state.records import Character, Skill, Source, Tallied, Tally
+from rules.state.records import Character, Counter, Skill, Source, Tallied, Tally
 
 
 def as_typed(value: object) -> str:
@@ -48,6 +48,8 @@ def character_values(game: Game, character: Character) -> dict[str, str]:
     values |= tally_values(game.rules.character_tallies, character)
     for name, value in character.attributes.items():
         values[f"attributes:{name}"] = value
+    for counter, value in game.counters_of(character):
+        values[f"counters:{counter.name}"] = value
     for pool in game.sheet(character.id).values():
         skill = game.skills[pool.skill].name
         values[f"skills:{skill}"] = pool.level
@@ -59,6 +61,11 @@ def character_values(game: Game, character: Character) -> dict[str, str]:
 def skill_values(game: Game, skill: Skill) -> dict[str, str]:
     own = {"name": skill.name, "attribute": skill.attribute, "retired": skill.retired}
     return _in_a_form(own | tally_values(game.rules.skill_tallies, skill))
+
+
+def counter_values(counter: Counter) -> dict[str, str]:
+    fields = ("name", "low", "high", "rollable", "hidden")
+    return _in_a_form({field: getattr(counter, field) for field in fields})
 
 
 def source_values(game: Game, source: Source) -> dict[str, str]:

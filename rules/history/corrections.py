@@ -36,6 +36,8 @@ from rules.services import play
 from rules.state.game import Game
 from rules.state.records import Calendar, Pending
 
+ROLLS = ("check", "group_check", "answer", "push")
+
 
 @dataclass
 class Correction:
@@ -293,7 +295,7 @@ def regrading(game: Game, action: Regrade, played: Played) -> Correct:
     """The correction that gives a check another outcome and keeps its dice."""
     rollers = _rollers(game, played)
     kept_a_die = played.kind == "decide" and rollers
-    if played.kind not in ("check", "group_check", "answer") and not kept_a_die:
+    if played.kind not in ROLLS and not kept_a_die:
         raise Refusal("Only a check can be regraded.", "action")
     original = as_rolled(game, played)
     whose = key(action.character or "")

@@ -9,13 +9,14 @@ from rules.engine.actions import Action
 from rules.engine.entries import Played
 from rules.engine.names import Ids, Rename, as_in, ids_in, misspelt
 from rules.engine.ruleset import ruleset_of
-from rules.state.game import Game
-from rules.state.records import HELD, Character, Pending, Skill, Source
+from rules.state.game import Game, NamedRecord
+from rules.state.records import HELD, Character, Counter, Pending, Skill, Source
 
 # The type of the one record that each of these adds. Correcting its name renames it.
 ADDS = {
     "add_character": Character.record_type,
     "add_skill": Skill.record_type,
+    "add_counter": Counter.record_type,
     "add_source": Source.record_type,
 }
 
@@ -35,7 +36,8 @@ def in_todays_names(game: Game, played: Played, action: Action) -> Action:
 
 
 def names_to_ids(game: Game) -> Ids:
-    named: list[Character | Skill | Source] = [
+    named: list[NamedRecord] = [
+        *game.counters.values(),
         *game.characters.values(),
         *game.skills.values(),
         *game.sources.values(),
@@ -100,10 +102,11 @@ def _made(played: Played) -> Ids:
 
 
 def _added_by_name(played: Played) -> Ids:
-    """What the action set out to add. A skill that it only used first is left out."""
+    """What the action set out to add. Not a skill or a counter that it only used."""
     added = {}
     for (record_type, name), id in _made(played).items():
-        if record_type != Skill.record_type or played.kind == "add_skill":
+        joins_when_used = record_type in (Skill.record_type, Counter.record_type)
+        if not joins_when_used or ADDS.get(played.kind) == record_type:
             added[record_type, name] = id
     return added
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from rules.basics.dice import Dice, Label, Roll, Throw, read_face
+from rules.basics.dice import Dice, Label, Roll, Throw
 from rules.basics.distribution import branches
 from rules.engine.context import ActionContext
 from rules.state.game import Game
@@ -65,7 +65,7 @@ class BranchingDice(Dice):
         typed, field = self._typed[label]
         faces: list[int] = []
         while typed and (die := roll.next_die(faces)):
-            faces.append(read_face(typed.popleft(), die, field))
+            faces.append(roll.read(typed.popleft(), die, faces, field))
         return tuple(faces)
 
     def next_path(self) -> bool:

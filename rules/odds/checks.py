@@ -97,6 +97,8 @@ def _play_to_the_end(check: Check, context: ActionContext) -> Ending:
     sheet_before = dict(game.sheet(character.id))
     play_check(context, check)
     entry = next(entry for entry in context.entries if entry.kind == "check")
+    if not entry.skill:
+        return Ending(entry.outcome, False, False, (), "")
     pool = game.pool(character.id, entry.skill)
     was = sheet_before.get(entry.skill) or Pool(character.id, entry.skill)
     rises = pool.level > (entry.level_before or 0)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from typing import Any, Self, TypeVar
 
+from rules.basics.ids import derive_id
 from rules.basics.wording import alphabetical, key
 from rules.state.records import (
     RECORDS,
@@ -11,18 +12,20 @@ from rules.state.records import (
     Change,
     Character,
     ChosenOptions,
+    Counter,
     Pending,
     Plan,
     Pool,
     Record,
+    SecondChance,
     Skill,
     Source,
     pair,
 )
 from rules.state.sheet_rules import AnySheetRules
 
-Named = TypeVar("Named", Character, Skill, Source)
-NamedRecord = Character | Skill | Source
+Named = TypeVar("Named", Character, Skill, Source, Counter)
+NamedRecord = Character | Skill | Source | Counter
 NO_SKILLS: dict[str, Pool] = {}
 
 
@@ -40,9 +43,11 @@ class Game:
         self.sources: dict[str, Source] = self._records["sources"]
         self.plans: dict[str, Plan] = self._records["plans"]
         self.pending: dict[str, Pending] = self._records["pending"]
+        self.counters: dict[str, Counter] = self._records["counters"]
+        self.second_chances: dict[str, SecondChance] = self._records["second_chances"]
         # Pools by character id, and then by skill id.
         self._sheets: dict[str, dict[str, Pool]] = {}
-        # Characters, skills and sources by record type and the `key` of their name.
+        # Each record that has a name, by record type and the `key` of their name.
         self._names: dict[tuple[str, str], Any] = {}
         # For each write: the record type, the id, and the record that was there.
         self._journal: list[tuple[str, str, Record | None]] = []
@@ -88,9 +93,49 @@ class Game:
         """Return a character's pool. An unlisted skill is at its base, usually 0."""
         if listed := self.sheet(character).get(skill):
             return listed
-        if skill in self.skills:
-            return Pool(character, skill, self.skills[skill].base)
-        return Pool(character, skill)
+        if skill not in self.skills:
+            return Pool(character, skill)
+        base = self.rules.base_level(self.characters.get(character), self.skills[skill])
+        return Pool(character, skill, base)
+
+    def subject_of(self, record: Pending | SecondChance) -> Skill | None:
+        """Return what is rolled. An attribute or a counter is a skill with no id."""
+        if record.skill:
+            return self.skills[record.skill]
+        if record.subject:
+            return self.stand_in(record.character, record.subject)
+        return None
+
+    def stand_in(self, character: str, name: str) -> Skill:
+        """Return an attribute or a counter as a skill. An attribute governs itself."""
+        if name in self.characters[character].attributes:
+            return Skill("", name, attribute=name)
+        return Skill("", name)
+
+    def counter(self, name: str) -> Counter | None:
+        """Return a counter that the rules know by this name, even if it is renamed."""
+        return self.named(Counter, name) or self.counters.get(counter_id(name))
+
+    def counters_on_offer(self) -> list[Counter]:
+        """Return the ruleset's counters, then those that the campaign has added.
+
+        One of the ruleset's that nobody has had yet has no id.
+        """
+        standard = []
+        for counter in self.rules.counters:
+            standard.append(self.counter(counter.name) or counter)
+        added = [each for each in self.counters.values() if each not in standard]
+        return standard + by_name(added)
+
+    def counters_of(self, character: Character) -> list[tuple[Counter, int]]:
+        """Return each counter that the character has, with its value."""
+        if not character.counters:
+            return []
+        found = []
+        for counter in self.counters_on_offer():
+            if counter.id in character.counters:
+                found.append((counter, character.counters[counter.id]))
+        return found
 
     def plan(self, character: str, skill: str) -> Plan | None:
         return self.plans.get(pair(character, skill))
@@ -137,6 +182,12 @@ class Game:
     def drop(self, record: Record) -> None:
         self._write(record.record_type, record.id, None)
 
+    def drop_second_chances(self, about: str = "") -> None:
+        """Drop them all, or only those about the character or the skill of this id."""
+        for chance in list(self.second_chances.values()):
+            if not about or about in (chance.character, chance.skill):
+                self.drop(chance)
+
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
             self._write(change.record_type, change.id, change.after)
@@ -180,7 +231,7 @@ class Game:
                 self._sheets.setdefault(record.character, {})[record.skill] = record
             elif before is not None:
                 del self._sheets[before.character][before.skill]
-        elif record_type in ("characters", "skills", "sources"):
+        elif record_type in ("characters", "skills", "sources", "counters"):
             if before is not None:
                 old_name = (record_type, key(before.name))
                 # While two records swap names, the old name may already be the other's.
@@ -194,6 +245,11 @@ class Game:
             self.rules = self.rules.under(record.values)
         found: Record | None = before
         return found
+
+
+def counter_id(name: str) -> str:
+    """From the name alone, so that the rules can find a counter after a renaming."""
+    return derive_id("counter", key(name))
 
 
 def by_name(records: Iterable[Named]) -> list[Named]:

@@ -15,17 +15,21 @@ from rules.basics import limits
 from rules.basics.fields import Name, Notes
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, number
-from rules.state.game import Game
-from rules.state.pending import COMMON_FACTS, RequestFacts
+from rules.state.game import Game, NamedRecord
+from rules.state.pending import COMMON_FACTS, HeldFacts, RequestFacts, Setup
 from rules.state.records import (
+    HELD,
+    REQUEST,
     Calendar,
     Change,
     Character,
     ChosenOptions,
+    Counter,
     Pending,
     Plan,
     Pool,
     Record,
+    SecondChance,
     Skill,
     Source,
     Tallied,
@@ -58,6 +62,7 @@ def refuse_unsound(game: Game) -> None:
         (game.characters, limits.CHARACTERS, "characters in one campaign"),
         (game.skills, limits.SKILLS, "skills in one campaign"),
         (game.sources, limits.SOURCES, "sources in one campaign"),
+        (game.counters, limits.COUNTERS, "counters in one campaign"),
     ):
         limits.keep_within(len(records), limit, what)
     _refuse_too_many_pools(game)
@@ -102,7 +107,7 @@ def _name_of(game: Game, record: Record) -> str:
     if isinstance(record, ChosenOptions):
         return "The options"
     parts: list[Any] = [record]
-    if isinstance(record, Pool | Plan | Pending):
+    if isinstance(record, Pool | Plan | Pending | SecondChance):
         parts = [game.characters.get(record.character), game.skills.get(record.skill)]
     names = [part.name for part in parts if part and _reads_back(NAME, part.name)]
     return ", ".join(names) or f"One of the {record.record_type}"
@@ -133,15 +138,19 @@ def _text_problems(record: Record) -> Iterator[str]:
 def _names_in(record: Record) -> Iterator[str]:
     if isinstance(record, Character):
         yield from record.attributes
+        yield from record.conditions
+    if isinstance(record, SecondChance):
+        yield record.subject
     if isinstance(record, Skill) and record.attribute:
         yield record.attribute
-    if isinstance(record, Character | Skill | Source):
+    if isinstance(record, NamedRecord):
         yield record.name
 
 
 def _number_problems(game: Game, record: Record) -> Iterator[str]:
     rules = game.rules
     most = limits.NUMBER
+    largest = limits.COUNTER_VALUE
     match record:
         case Calendar():
             yield from _within("the week", record.week, 1, limits.LAST_WEEK)
@@ -156,6 +165,19 @@ def _number_problems(game: Game, record: Record) -> Iterator[str]:
             for name, value in record.attributes.items():
                 yield from _within(name, value, -most, most)
             yield from _within("places for students", record.students or 0, 0, most)
+            yield from _within(
+                "the number of conditions", len(record.conditions), 0, room
+            )
+            for value in record.counters.values():
+                yield from _within("a counter", value, -largest, largest)
+        case Counter():
+            low = -largest if record.low is None else record.low
+            high = largest if record.high is None else record.high
+            yield from _within("the lowest value", low, -largest, largest)
+            yield from _within("the highest value", high, low, largest)
+        case SecondChance():
+            yield from _within("the cost", record.cost, 0, most)
+            yield from _within("the number", record.number, 1, largest)
         case Skill():
             yield from _tally_problems(game, rules.skill_tallies, record)
         case Pool():
@@ -223,6 +245,27 @@ def _content_problems(game: Game, record: Record) -> Iterator[str]:
         case Pending():
             if not _question_is_readable(rules, record):
                 yield f"{rules.title} cannot read the open question."
+        case SecondChance():
+            if not _second_chance_is_readable(rules, record):
+                yield f"{rules.title} cannot read the second chance."
+
+
+def _second_chance_is_readable(rules: AnySheetRules, chance: SecondChance) -> bool:
+    texts = (chance.no_push, chance.no_sale, chance.counter)
+    ids = (chance.rolled_in, chance.told_in)
+    try:
+        _check_setup(rules, Setup.model_validate(chance.setup, strict=True))
+    except ValueError:
+        return False
+    plain = all(_reads_back(NOTES, text) for text in texts)
+    return plain and all(_reads_back(NAME, id) for id in ids)
+
+
+def _check_setup(rules: AnySheetRules, setup: Setup) -> None:
+    rules.Check.model_validate(setup.check | {"character": "x", "skill": "x"})
+    for side in (setup.side, setup.rival):
+        if side and abs(side.extra_dice) > 2 * limits.EXTRA_DICE:
+            raise ValueError
 
 
 def _options_are_readable(rules: AnySheetRules, options: ChosenOptions) -> bool:
@@ -241,7 +284,11 @@ def _question_is_readable(rules: AnySheetRules, pending: Pending) -> bool:
         facts = shape.model_validate_json(as_json, strict=True, context=rules)
         if isinstance(facts, RequestFacts):
             rules.Check.model_validate(facts.check)
+        if isinstance(facts, HeldFacts) and facts.setup:
+            _check_setup(rules, facts.setup)
     except (KeyError, ValueError):
+        return False
+    if pending.kind in (HELD, REQUEST) and not (pending.skill or pending.subject):
         return False
     has_hidden_keys = shape.hidden_keys <= pending.hidden.keys()
     has_open_keys = shape.open_keys <= pending.facts.keys()
@@ -250,8 +297,13 @@ def _question_is_readable(rules: AnySheetRules, pending: Pending) -> bool:
 
 def references(record: Record) -> Iterator[tuple[str, str]]:
     """Yield the record type and id of each record that this one needs."""
-    if isinstance(record, Pool | Plan | Pending):
+    if isinstance(record, Character):
+        for id in record.counters:
+            yield Counter.record_type, id
+    if isinstance(record, Pool | Plan | Pending | SecondChance):
         yield Character.record_type, record.character
+    if isinstance(record, SecondChance) and record.skill:
+        yield Skill.record_type, record.skill
     if isinstance(record, Pool | Plan | Source):
         yield Skill.record_type, record.skill
     if isinstance(record, Plan):
@@ -270,7 +322,7 @@ def references(record: Record) -> Iterator[tuple[str, str]]:
 
 
 def _link_problems(game: Game, record: Record) -> Iterator[str]:
-    if isinstance(record, Character | Skill | Source):
+    if isinstance(record, NamedRecord):
         found = game.named_in(record.record_type, record.name)
         if found is not record:
             yield f"the name “{key(record.name)}” is used twice."

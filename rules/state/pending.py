@@ -8,8 +8,8 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import AfterValidator, Field, ValidationInfo
 
 from rules.basics import limits
-from rules.basics.fields import PRINTABLE, Id, Model
-from rules.state.records import HELD, REQUEST
+from rules.basics.fields import PRINTABLE, ExtraDice, Id, Model, Name, Word
+from rules.state.records import HELD, PLACING, REQUEST
 
 
 def _an_outcome(outcome: str, info: ValidationInfo) -> str:
@@ -42,6 +42,26 @@ class Facts(Model):
     hidden_keys: ClassVar[frozenset[str]] = frozenset()
 
 
+class SideSetup(Model):
+    level: Number
+    modifier: Number
+    extra_dice: Number
+    # An opponent's faces, which stand when the check is pushed.
+    faces: list[Shown] = []
+    hidden: bool = False
+
+
+class Setup(Model):
+    """What it takes to roll a check again."""
+
+    # Only the ruleset's own fields, such as the difficulty.
+    check: dict[str, Any]
+    side: SideSetup
+    rival: SideSetup | None = None
+    # The grade of the success that can be bought.
+    grade: Text = ""
+
+
 class HeldFacts(Facts):
     action: Id
     order: int
@@ -50,6 +70,8 @@ class HeldFacts(Facts):
     working: Text
     facts: Numbers
     unused: list[Annotated[int, Field(ge=0, le=limits.LARGEST_DIE)]]
+    subject: Name | None = None
+    setup: Setup | None = None
     # The options that were in force when it was rolled.
     options: Annotated[dict[str, Any], AfterValidator(_options)] | None = None
     hidden_keys = frozenset(
@@ -62,8 +84,23 @@ class RequestFacts(Facts):
     against: Text
     check: dict[str, Any]
     opponent: dict[Literal["character", "skill"], Id] = {}
+    subject: Name | None = None
+    extra_dice: ExtraDice = 0
     open_keys = frozenset({"hidden_target", "against"})
     hidden_keys = frozenset({"check"})
 
 
-COMMON_FACTS: dict[str, type[Facts]] = {HELD: HeldFacts, REQUEST: RequestFacts}
+class PlacingFacts(Facts):
+    what: Word
+    amount: Annotated[int, Field(ge=1, le=limits.POINTS_TO_PLACE)]
+    reason: Text
+    # Whether the scenario's rolls wait for it.
+    closing: bool
+    open_keys = frozenset({"what", "amount", "reason", "closing"})
+
+
+COMMON_FACTS: dict[str, type[Facts]] = {
+    HELD: HeldFacts,
+    REQUEST: RequestFacts,
+    PLACING: PlacingFacts,
+}

@@ -11,6 +11,7 @@ Status = Literal["active", "retired", "dead"]
 HELD = "held"  # the result of a secret check, not yet learned from
 REQUEST = "request"  # a roll that the GM has asked for
 OWED = "owed"  # a roll left over from the end of a scenario
+PLACING = "placing"  # an award that its player has yet to put on skills
 
 
 class Tally(NamedTuple):
@@ -26,6 +27,8 @@ class Tally(NamedTuple):
     tick: bool = False
     # Other headings that a spreadsheet may give it.
     also_called: tuple[str, ...] = ()
+    # What one and several of it are called, where the label will not do.
+    nouns: tuple[str, str] | None = None
 
 
 class Tallied:
@@ -87,6 +90,9 @@ class Character(Tallied):
     notes: str = ""
     attributes: dict[str, int] = field(default_factory=dict)
     tallies: dict[str, int] = field(default_factory=dict)
+    # The value of each counter that they have, by its id.
+    counters: dict[str, int] = field(default_factory=dict)
+    conditions: list[str] = field(default_factory=list)
 
     @property
     def active(self) -> bool:
@@ -103,10 +109,19 @@ class Skill(Tallied):
     retired: bool = False
     tallies: dict[str, int] = field(default_factory=dict)
 
-    @property
-    def base(self) -> int:
-        """The level of anyone who does not have it on their sheet."""
-        return self["base"]
+
+@dataclass(frozen=True, slots=True)
+class Counter:
+    """A named number that characters can have, such as Luck or gold."""
+
+    record_type: ClassVar[str] = "counters"
+
+    id: str
+    name: str
+    low: int | None = None
+    high: int | None = None
+    rollable: bool = False
+    hidden: bool = False
 
 
 def pair(character: str, skill: str) -> str:
@@ -201,14 +216,51 @@ class Pending:
     @property
     def blocks(self) -> bool:
         """Whether it must be settled before time passes or a scenario ends."""
-        return self.kind not in (HELD, REQUEST, OWED)
+        return self.kind not in (HELD, REQUEST, OWED, PLACING)
 
     @property
     def skills(self) -> list[str]:
         """The skill that it is about. An owed roll can be about several."""
         if self.kind == OWED:
             return skills_owed(self.facts)
-        return [self.skill]
+        if self.skill:
+            return [self.skill]
+        return []
+
+    @property
+    def subject(self) -> str:
+        """The name of the attribute or counter that is rolled in place of a skill."""
+        subject: str = self.facts.get("subject") or self.hidden.get("subject", "")
+        return subject
+
+
+@dataclass(frozen=True, slots=True)
+class SecondChance:
+    """What can still be done about a failed check. Players never read `setup`."""
+
+    record_type: ClassVar[str] = "second_chances"
+
+    id: str
+    character: str
+    # The skill's id. An attribute or a counter has only its name, in `subject`.
+    skill: str
+    subject: str
+    # The actions that made the check and that told its result. They differ only for a
+    # check that was revealed later.
+    rolled_in: str
+    told_in: str
+    # Higher for a character's later failures.
+    number: int
+    # Why it cannot be pushed, if it cannot.
+    no_push: str = ""
+    # Why a success cannot be bought, if it cannot. If it can: with which counter, and
+    # how much of it.
+    no_sale: str = ""
+    counter: str = ""
+    cost: int = 0
+    # Whether the cost would tell a player something about a hidden opponent.
+    cost_is_secret: bool = False
+    setup: dict[str, Any] = field(default_factory=dict)
 
 
 def skills_owed(facts: dict[str, Any]) -> list[str]:
@@ -220,7 +272,18 @@ def skills_owed(facts: dict[str, Any]) -> list[str]:
     return ids
 
 
-Record = Calendar | ChosenOptions | Character | Skill | Pool | Source | Plan | Pending
+Record = (
+    Calendar
+    | ChosenOptions
+    | Character
+    | Skill
+    | Counter
+    | Pool
+    | Source
+    | Plan
+    | Pending
+    | SecondChance
+)
 RECORDS: dict[str, type[Record]] = {kind.record_type: kind for kind in get_args(Record)}
 
 

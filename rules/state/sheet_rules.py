@@ -4,16 +4,16 @@ Nothing here changes a game. Checks, lessons and the end of a scenario are in
 `rules.engine.ruleset`, which builds on this.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from rules.basics import limits
 from rules.basics.fields import Model
-from rules.basics.wording import number
+from rules.basics.wording import key, number
 from rules.state.options import CapacityOptions, Options
 from rules.state.pending import Facts
-from rules.state.records import Character, Pool, Skill, Tally
+from rules.state.records import Character, Counter, Pool, Skill, Tally
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 
@@ -47,8 +47,15 @@ class SheetRules(Generic[O]):
     needs_an_opponent: frozenset[str] = frozenset()
 
     attributes: tuple[str, ...] = ()
-    # Governs a new skill. Empty where attributes do not govern skills.
+    # Governs a new skill, unless another is named.
     usual_attribute: str = ""
+    # What a new campaign knows. Each joins it, with an id, when it is first used.
+    counters: tuple[Counter, ...] = ()
+    standard_skills: tuple[Skill, ...] = ()
+    # By name, the attribute on which each condition puts a penalty die.
+    conditions: Mapping[str, str] = {}
+    # The most that one award can give each player to place.
+    most_to_place: int = limits.POINTS_TO_PLACE
     levels: range = range(limits.NUMBER + 1)
     pool_tallies: tuple[Tally, ...] = ()
     character_tallies: tuple[Tally, ...] = ()
@@ -70,13 +77,49 @@ class SheetRules(Generic[O]):
         self.options = self.Options()
         # Copies keep this, so what is worked out once for a ruleset is kept under it.
         self.original: Any = self
+        self.follow_options()
 
     def under(self, options: Mapping[str, Any]) -> Self:
         rules = copy(self)
         rules.options = self.Options.model_validate(options)
+        rules.follow_options()
         return rules
 
+    def follow_options(self) -> None:
+        """Set any of the attributes above that depend on the options."""
+
     # Sheets
+
+    @property
+    def attributes_govern(self) -> bool:
+        """Whether a skill can be given an attribute."""
+        return bool(self.usual_attribute)
+
+    def standard_skill(self, name: str) -> Skill | None:
+        """Return the standard skill of this name, or that this is a speciality of."""
+        by_name = {key(skill.name): skill for skill in self.standard_skills}
+        family = key(name.partition("(")[0])
+        for known in (key(name), family, f"{family} (other)"):
+            if known in by_name:
+                return by_name[known]
+        return None
+
+    def base_level(self, character: Character | None, skill: Skill) -> int:
+        """Return the level of somebody who does not have the skill on their sheet."""
+        return 0
+
+    def rolled_level(self, attribute: int) -> int | None:
+        """Return the level at which an attribute is rolled, if attributes can be."""
+        return None
+
+    def counter_limit(
+        self, counter: Counter, level_in: Callable[[str], int]
+    ) -> int | None:
+        """Return how high one character's counter can rise, if they have a limit.
+
+        `level_in` gives their level in the skill of a name.
+        """
+        return None
 
     @property
     def pool_tallies_in_use(self) -> tuple[Tally, ...]:

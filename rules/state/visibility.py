@@ -7,12 +7,16 @@ from rules.state.records import (
     HELD,
     Change,
     Character,
+    Counter,
     Pending,
     Plan,
     Pool,
     Record,
+    SecondChance,
     Source,
 )
+
+ASK_THE_GM = "Only the GM can tell whether that would be enough."
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,8 @@ def _open_records(game: Game, viewer: Viewer) -> list[Record]:
     plans = _open_plans(game, readable)
     sources = _open_sources(game)
     questions = _open_questions(game, readable)
+    chances = _open_second_chances(game, readable)
+    counters = _open_counters(game, readable)
     teachers, teachers_pools = _closed_teachers(game, plans, readable)
     pools: list[Pool] = []
     for id in readable:
@@ -77,22 +83,55 @@ def _open_records(game: Game, viewer: Viewer) -> list[Record]:
     needed.update(source.skill for source in sources)
     for question in questions:
         needed.update(question.skills)
+    needed.update(chance.skill for chance in chances)
     skills = [skill for skill in game.skills.values() if skill.id in needed]
 
     characters = [*readable.values(), *teachers]
-    return [*characters, *skills, *pools, *sources, *plans, *questions]
+    sheets: list[Record] = [*characters, *skills, *counters, *pools]
+    return [*sheets, *sources, *plans, *questions, *chances]
 
 
 def _readable_characters(game: Game, viewer: Viewer) -> dict[str, Character]:
-    """Return, by id, those whose sheets are open, without the GM's notes."""
+    """Return, by id, those whose sheets are open, without what is the GM's alone."""
+    hidden = {id for id, counter in game.counters.items() if counter.hidden}
     readable = {}
     for id, character in game.characters.items():
         if not viewer.reads(game, character):
             continue
         if character.notes:
             character = replace(character, notes="")
+        if hidden and not hidden.isdisjoint(character.counters):
+            values = character.counters
+            shown = {each: values[each] for each in values if each not in hidden}
+            character = replace(character, counters=shown)
         readable[id] = character
     return readable
+
+
+def _open_counters(game: Game, readable: dict[str, Character]) -> list[Counter]:
+    """A counter's name can be a secret too, so it shows only on an open sheet."""
+    if not game.counters:
+        return []
+    needed: set[str] = set()
+    for character in readable.values():
+        needed.update(character.counters)
+    return [counter for counter in game.counters.values() if counter.id in needed]
+
+
+def _open_second_chances(
+    game: Game, readable: dict[str, Character]
+) -> list[SecondChance]:
+    chances = []
+    for chance in game.second_chances.values():
+        if chance.character in readable:
+            chances.append(as_a_player_sees(chance))
+    return chances
+
+
+def as_a_player_sees(chance: SecondChance) -> SecondChance:
+    if chance.cost_is_secret:
+        return replace(chance, no_sale=ASK_THE_GM, cost=0, setup={})
+    return replace(chance, setup={})
 
 
 def _open_plans(game: Game, readable: dict[str, Character]) -> list[Plan]:

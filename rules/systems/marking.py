@@ -25,6 +25,7 @@ MARKED = Tally(
     "marked",
     tick=True,
     also_called=("mark", "marks", "tick", "ticked", "check", "checked"),
+    nouns=("mark", "marks"),
 )
 WEEKS = Tally("weeks", "weeks banked", also_called=("banked weeks",))
 
@@ -216,6 +217,11 @@ class MarkingRuleset(Ruleset[O, C]):
     ) -> None:
         """Roll for one mark. `declared` is its line of `ClosingDice`, or None."""
 
+    @property
+    def longest_closing_roll(self) -> tuple[int, ...]:
+        """The most dice that the test of one mark can take."""
+        return self.longest_roll
+
     def marks_to_test(
         self, character: Character, marks: list[str], chosen: list[str]
     ) -> list[str]:
@@ -284,7 +290,7 @@ class MarkingRuleset(Ruleset[O, C]):
             skill = game.skills[id]
             if id in tested:
                 label = context.label(character, skill, "closing")
-                context.dice.refuse_beyond(label, self.longest_roll)
+                context.dice.refuse_beyond(label, self.longest_closing_roll)
                 pool = game.pool(character.id, id)
                 self.test_mark(context, label, pool, declared.get(id))
             else:

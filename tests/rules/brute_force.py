@@ -9,9 +9,11 @@ def every_fall(roll, faces=()):
     die = roll.sides[len(faces)] if len(faces) < len(roll.sides) else roll.another_die(faces)
     if not die:
         yield faces, Fraction(1)
-    for face in range(1, die + 1):
+        return
+    possible = range(1, die + 1) if len(faces) < len(roll.sides) else roll.faces_of_another(die)
+    for face in possible:
         for whole, chance in every_fall(roll, (*faces, face)):
-            yield whole, chance / die
+            yield whole, chance / len(possible)
 
 
 def chances_by_branch(roll, shown=()):

@@ -84,6 +84,9 @@ class Tabletop:
     def progress(self, name, skill):
         return self.pool(name, skill).level, self.pool(name, skill).xp
 
+    def counters(self, name):
+        return {counter.name: value for counter, value in self.game.counters_of(self.character(name))}
+
     def question(self):
         (only,) = self.game.pending.values()
         return only

@@ -4,7 +4,7 @@ from contextlib import suppress
 from random import Random
 
 from rules.basics.refusals import Refusal
-from rules.state.records import HELD, OWED, REQUEST
+from rules.state.records import HELD, OWED, PLACING, REQUEST
 from tests.rules.tabletop import Tabletop
 
 PEOPLE, SUBJECTS = ["Ann", "Bo", "Cy", "Sage", "Spy"], ["Law", "Sword", "Teaching"]
@@ -29,7 +29,8 @@ def set_the_scene(table):
     low, high = (40, 90) if rules.largest_die == 100 else (2, 9)
     own = {"level": 3, "points": 4} if rules.character_tallies else {}
     for name in PEOPLE[:3]:
-        table.add(name, skills={"Law": low, "Sword": low + 1}, attributes={"IKE": 1}, **own)
+        attributes = {"IKE": 1} | dict.fromkeys(["STR"] * bool(rules.rolled_level(1)), 11)
+        table.add(name, skills={"Law": low, "Sword": low + 1}, attributes=attributes, counters={"Luck": 60}, **own)
     for name in PEOPLE[3:]:
         table.add(name, npc=True, skills=dict.fromkeys([*SUBJECTS, "Teach"], high))
     if rules.has_sources:
@@ -43,9 +44,10 @@ class Whims:
         *("check", "group_check", "request_roll", "settle", "plan", "pass_time") * 2,
         *("check", "settle", "settle", "end_scenario", "end_plan", "award", "spend", "set_options", "add_character"),
         *("edit_character", "add_skill", "edit_skill", "add_source", "edit_source", "rename"),
+        *("adjust", "edit_counter", "award_party", "second_chance", "second_chance", "import_sheets", "rename_skill"),
     ]
     # Those, and what else writes on a sheet or fills a long report.
-    EVERYTHING = [*KINDS, "import_sheets", "import_sheets", "award_own", "edit_sheet", "edit_sheet", "rebase", "voyage"]
+    EVERYTHING = [*KINDS, "import_sheets", "award_own", "edit_sheet", "edit_sheet", "rebase", "voyage"]
 
     def __init__(self, game, random):
         self.game, self.rules, self.random, self.pick = game, game.rules, random, random.choice
@@ -61,6 +63,8 @@ class Whims:
     def _asked(self, who):
         fields = self.rules.Check.model_fields
         check = {"character": who, "skill": self.skill} | self.maybe(0.2, modifier=self.pick([-2, 3]))
+        check |= self.maybe(0.1, skill=self.pick(["STR", "Luck"])) if self.rules.counters else {}
+        check |= self.maybe(0.2, extra_dice=self.pick([-1, 1])) if self.rules.most_extra_dice else {}
         if "opponent" in fields and self.random.random() < 0.3:
             return check | {"opponent": self.pick([{"score": 5}, {"character": self.pick(self.people)}])}
         return check | ({"target": self.random.randint(8, 20)} if "target" in fields else {})
@@ -87,6 +91,8 @@ class Whims:
             return {"kind": self.pick(["reveal", "reveal", "discard"]), "action": pending.hidden["action"]}
         if pending.blocks:
             return {"kind": "decide", "pending": pending.id, "choice": self.pick(self.rules.choices(pending)).choice}
+        if pending.kind == PLACING:
+            return {"kind": "place", "pending": pending.id, "skills": [self.skill], "give_up_the_rest": True}
         kind = self.pick([{REQUEST: "answer", OWED: "roll_owed"}[pending.kind]] * 3 + ["dismiss"])
         declared = self.maybe(0.4, **dict.fromkeys(self.rules.declared, 1)) if kind == "answer" else {}
         return {"kind": kind, "pending": pending.id} | declared
@@ -108,7 +114,35 @@ class Whims:
         return {"weeks": self.pick([1, 2, 6]), "stop_early": self.pick([True, False])}
 
     def end_scenario(self):
-        return self.maybe(0.4, wait=[self.who])
+        return self.maybe(0.4, wait=[self.who]) | self.maybe(0.25, awards=[self.award_party()])
+
+    def second_chance(self):
+        chances = sorted(self.game.second_chances.values(), key=lambda each: (each.number, each.subject, each.cost))
+        if not chances:
+            return self.action("check")
+        chance = self.pick(chances)
+        meant = {"action": chance.told_in, "character": self.game.characters[chance.character].name}
+        if chance.cost and self.random.random() < 0.6:
+            return {"kind": "spend_luck"} | meant
+        return {"kind": "push", "condition": self.pick([*self.rules.conditions] or [None])} | meant
+
+    def adjust(self):
+        return {"character": self.who, "counter": self.pick(["Luck", "gold"]), "amount": self.pick([5, "-1d6", "2d4"])}
+
+    def edit_counter(self):
+        edits = [{"hidden": True}, {"hidden": False}, {"rollable": True}, {"high": 70}, {"name": "coin"}]
+        return {"counter": self.pick(["Luck", "gold"])} | self.pick(edits)
+
+    def award_party(self):
+        what = self.pick(["level", *(tally.name for tally in self.rules.pool_tallies[:1])])
+        return self.pick([{"counter": "gold", "amount": "1d6"}, {"what": what}, {"what": what, "skill": self.skill}])
+
+    def rename_skill(self):
+        return {
+            "kind": "edit_skill",
+            "skill": self.pick(["Swim", "Ride", "Sword"]),
+            "name": self.pick(["Oars", "Sword"]),
+        }
 
     def award(self):
         what = self.pick(["level", *(tally.name for tally in self.rules.pool_tallies)])

@@ -18,15 +18,13 @@ from rules.basics.refusals import Refusal
 from rules.basics.wording import key
 from rules.history.undo import CORRECTIONS
 from rules.services import BEGIN
+from rules.state.game import NamedRecord
 from rules.state.invariants import references
 from rules.state.patches import Patch
 from rules.state.records import (
     Calendar,
-    Character,
     ChosenOptions,
     Record,
-    Skill,
-    Source,
 )
 
 # Applies a patch from a file, and refuses a result that the rules could not have made.
@@ -96,7 +94,7 @@ class State:
 
 def _claims(record: Record) -> tuple[Address, ...]:
     """Returns what no other record may share with this one."""
-    if isinstance(record, Character | Skill | Source):
+    if isinstance(record, NamedRecord):
         # A plan finds its teacher or source by the id alone.
         return (record.record_type, key(record.name)), ("id", record.id)
     return ()

@@ -41,7 +41,8 @@ Dice = Annotated[tuple[tuple[Pips, Pips], ...], Field(max_length=limits.DICE_IN_
 Stored = dict[str, Any]
 StoredThrow = tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]
 StoredChange = tuple[str, str, Stored | None, Stored | None]
-Names = dict[Literal["characters", "skills", "sources"], dict[Ref, Name]]
+Named = Literal["characters", "skills", "sources", "counters"]
+Names = dict[Named, dict[Ref, Name]]
 
 # A field that is in neither of these has `_usual_limits`.
 ENTRY_LIMITS = {

@@ -5,10 +5,15 @@ from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from rules.basics import limits
-from rules.basics.fields import Face, Faces, Id, Model, Whole, Word
+from rules.basics.fields import ExtraDice, Face, Faces, Id, Model, Name, Whole, Word
 from rules.basics.wording import key
 from rules.engine.actions.base import Action, GoverningAttribute, Rolled
 from rules.engine.names import CharacterName, SkillName
+
+BonusOrPenalty = Annotated[
+    ExtraDice,
+    Field(description="Bonus dice or boons if positive, penalty dice or banes if not."),
+]
 
 
 class Opponent(Model):
@@ -19,6 +24,7 @@ class Opponent(Model):
     attribute: GoverningAttribute = None
     score: Whole | None = None
     modifier: Whole = 0
+    extra_dice: BonusOrPenalty = 0
     die: Face | None = None
     dice: Faces = []
 
@@ -30,11 +36,14 @@ class Opponent(Model):
 
 
 class Check(Action):
+    """`skill` can also name an attribute or a counter, if those can be rolled."""
+
     kind: Literal["check"] = "check"
     character: CharacterName
     skill: SkillName
     attribute: GoverningAttribute = None
     modifier: Whole = 0
+    extra_dice: BonusOrPenalty = 0
     dice: Faces = []
     outcome: Word | None = None
     secret: bool = False
@@ -127,8 +136,36 @@ class Answer(Action):
         return self.model_copy(update={"dice": faces})
 
 
+class SecondTry(Action):
+    for_players = True
+    action: Id
+    character: CharacterName | None = Field(
+        default=None, description="Whose check, if several rolled together."
+    )
+
+
+class Push(SecondTry):
+    """Rolls a failed check again, once."""
+
+    kind: Literal["push"] = "push"
+    dice: Faces = []
+    condition: Name | None = Field(
+        default=None, description="The price of the push, where the game asks one."
+    )
+    outcome: Word | None = Field(default=None, description="The GM’s alone to give.")
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        return self.model_copy(update={"dice": faces_for(rolled, "check")})
+
+
+class SpendLuck(SecondTry):
+    """Spends what a failed check needs to succeed."""
+
+    kind: Literal["spend_luck"] = "spend_luck"
+
+
 class Dismiss(Action):
-    """Drops a requested or owed roll."""
+    """Drops a requested or owed roll, or an award that is yet to be placed."""
 
     kind: Literal["dismiss"] = "dismiss"
     pending: Id

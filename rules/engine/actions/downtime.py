@@ -7,7 +7,9 @@ from pydantic import Field
 from rules.basics import limits
 from rules.basics.fields import TYPED_NUMBER, Count, Faces, Id, Model, WeekNumber
 from rules.basics.wording import key
+from rules.engine.actions.awards import AMOUNT, PartyAward
 from rules.engine.actions.base import Action, CharacterNames, Rolled
+from rules.engine.actions.checks import faces_for
 from rules.engine.names import CharacterName, SkillName, SourceName
 
 
@@ -129,10 +131,14 @@ class Closing(Action, Generic[D]):
 
 
 class EndScenario(Closing[D], Generic[D]):
-    """Characters named in `wait` keep their rolls for later."""
+    """Characters named in `wait` keep their rolls for later.
+
+    `awards` are given first. Whoever has one to place makes their rolls after that.
+    """
 
     kind: Literal["end_scenario"] = "end_scenario"
     wait: CharacterNames = []
+    awards: Annotated[list[PartyAward], Field(max_length=limits.AWARDS_AT_AN_END)] = []
     from_scenario: Annotated[int, TYPED_NUMBER] | None = Field(
         default=None,
         exclude=True,
@@ -140,6 +146,16 @@ class EndScenario(Closing[D], Generic[D]):
             "Refuses the action with a 409 unless this is the current scenario."
         ),
     )
+
+    def with_dice(self, rolled: Rolled) -> Self:
+        ending = super().with_dice(rolled)
+        if not self.awards:
+            return ending
+        awards = []
+        for index, award in enumerate(self.awards):
+            faces = faces_for(rolled, f"{AMOUNT} {index}")
+            awards.append(award.model_copy(update={"dice": faces}))
+        return ending.model_copy(update={"awards": awards})
 
 
 class RollOwed(Closing[D], Generic[D]):

@@ -5,9 +5,18 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from rules.basics import limits
-from rules.basics.fields import Count, Model, Name, Notes, Reason, Whole, Word
+from rules.basics.fields import (
+    ONE_TO_A_LINE,
+    Count,
+    CounterValue,
+    Model,
+    Name,
+    Notes,
+    Reason,
+    Whole,
+)
 from rules.engine.actions.base import Action, Edit, GoverningAttribute
-from rules.engine.names import CharacterName, SkillName, SourceName
+from rules.engine.names import CharacterName, CounterName, SkillName, SourceName
 from rules.state.records import Status
 
 ONE_PER_ATTRIBUTE = Field(max_length=limits.ATTRIBUTES_ON_A_SHEET)
@@ -15,6 +24,10 @@ ONE_PER_SKILL = Field(max_length=limits.SKILLS_ON_A_SHEET)
 
 Attributes = Annotated[dict[Name, Whole | None], ONE_PER_ATTRIBUTE]
 Levels = Annotated[dict[SkillName, Whole | None], ONE_PER_SKILL]
+Values = Annotated[
+    dict[CounterName, CounterValue | None], Field(max_length=limits.COUNTERS)
+]
+Conditions = Annotated[list[Name], ONE_PER_ATTRIBUTE, ONE_TO_A_LINE]
 AttributeBySkill = Annotated[dict[SkillName, Name], ONE_PER_SKILL]
 
 
@@ -32,8 +45,37 @@ class EditSkill(Edit):
     retired: bool | None = None
 
 
+class ConvertSkill(Action):
+    """Turns a skill into a counter or an attribute, on every sheet that has it."""
+
+    kind: Literal["convert_skill"] = "convert_skill"
+    gains_come_from = "the GM’s edit"
+    skill: SkillName
+    to: Literal["counter", "attribute"]
+
+
+class CounterFields(Model):
+    """A null bound takes it away."""
+
+    low: CounterValue | None = None
+    high: CounterValue | None = None
+    rollable: bool | None = None
+    hidden: bool | None = None
+
+
+class AddCounter(CounterFields, Action):
+    kind: Literal["add_counter"] = "add_counter"
+    name: CounterName
+
+
+class EditCounter(CounterFields, Edit):
+    kind: Literal["edit_counter"] = "edit_counter"
+    counter: CounterName
+    name: Name | None = None
+
+
 class Sheet(Model):
-    """The fields of a character. A null attribute or skill takes it off the sheet."""
+    """A character's fields. A null attribute, counter or skill comes off the sheet."""
 
     npc: bool | None = None
     known: bool | None = None
@@ -41,6 +83,8 @@ class Sheet(Model):
     students: Count | None = None
     notes: Notes | None = None
     attributes: Attributes | None = None
+    counters: Values | None = None
+    conditions: Conditions | None = None
     skills: Levels | None = None
     governs: AttributeBySkill = Field(
         default={},
@@ -61,21 +105,6 @@ class EditCharacter(Sheet, Edit):
     character: CharacterName
     name: Name | None = None
     reason: Reason = ""
-
-
-class Award(Action):
-    """Adds to a skill's `level` or tally, or, without a skill, to one of the
-    character's own tallies.
-    """
-
-    kind: Literal["award"] = "award"
-    gains_come_from = "the GM’s award"
-    character: CharacterName
-    skill: SkillName | None = None
-    attribute: GoverningAttribute = None
-    what: Word
-    amount: Whole = 1
-    reason: Annotated[Reason, Field(min_length=1)]
 
 
 class SourceFields(Model):

@@ -88,6 +88,8 @@ def resolve(
     if check.clutch and side.veil == "secret":
         message = "No Clutch can be spent on a secret roll: the player would know."
         raise Refusal(message, "clutch")
+    if check.clutch and not side.rolls_a_skill:
+        raise Refusal("No Clutch can be spent on a roll of a counter.", "clutch")
     spend_clutch(context.game, side.character, check.clutch, "clutch")
 
     roll, against = _what_to_roll(context.game, options, check, side)
@@ -156,7 +158,7 @@ def _action_roll(
     """The ability and any modifier are taken from the TN."""
     assert side.character
     assert side.skill
-    if side.skill.id in game.sheet(side.character.id):
+    if not side.rolls_a_skill or side.skill.id in game.sheet(side.character.id):
         ability = side.level
         made_of = term(-ability, side.skill.name)
     else:

@@ -75,7 +75,7 @@ def train(context: ActionContext, options: KoreOptions, plan: Plan, week: Week) 
         game.put(pool.but(level=level, weeks=0))
         text = f"A month of lessons: now {level}."
 
-    ceiling = teachers_ceiling(week.level(teacher.id, skill))
+    ceiling = teachers_ceiling(week.level(game, teacher.id, skill))
     context.note(
         "lesson",
         text,

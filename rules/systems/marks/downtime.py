@@ -10,9 +10,10 @@ from rules.engine.context import ActionContext
 from rules.engine.ruleset import Week
 from rules.state.records import Character, Plan, Pool
 from rules.systems.marking import Gain, roll_gain, try_to_improve
-from rules.systems.marks.checks import RollUnder, lowest_fumble
-from rules.systems.marks.end_scenario import gain_of, improvement
-from rules.systems.marks.options import TOP_SCORE, MarksOptions, ceiling_of, die_of
+from rules.systems.marks.end_scenario import gain_of, improvement, note_a_heroic_ability
+from rules.systems.marks.options import TOP_SCORE, MarksOptions
+from rules.systems.marks.presets import ceiling_of, preset_of
+from rules.systems.marks.rolls import RollUnder
 
 ALREADY_TAUGHT = (
     "After a taught gain, the skill must rise by experience before a teacher helps "
@@ -104,7 +105,7 @@ def train(
     game.put(pool)
     label = context.label(student, skill, kind)
     if options.preset == "d100_int" and plan.teacher:
-        teaching = week.level(plan.teacher, game.teaching_skill())
+        teaching = week.level(game, plan.teacher, game.teaching_skill())
         _teach(context, options, label, pool, teaching, means)
         return
 
@@ -113,6 +114,7 @@ def train(
     rose = try_to_improve(context, kind, label, pool, how, lead=lead, means=means)
     if rose and options.preset == "d20":
         game.put(game.pool(student.id, skill.id).but(taught=True))
+        note_a_heroic_ability(context, pool)
 
 
 def studied_gain(options: MarksOptions) -> Gain:
@@ -136,8 +138,10 @@ def _teach(
     teacher: str,
 ) -> None:
     """The teacher rolls under `teaching`. A success gains, and a fumble costs."""
-    fumble_from = lowest_fumble(options, teaching)
-    roll = TeachRoll(die_of(options), teaching, teaching, fumble_from)
+    preset = preset_of(options)
+    skill = context.game.teaching_skill()
+    bands = preset.bands(options, teaching, "regular", skill["base"] if skill else 0)
+    roll = TeachRoll(preset.die, preset, teaching, bands)
     throw = context.dice.throw(label, roll)
     if throw.outcome == "success":
         gain_dice, text = roll_gain(context, label, pool, taught_gain(options))

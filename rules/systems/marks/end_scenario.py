@@ -2,12 +2,17 @@
 
 from math import ceil
 
-from rules.basics.dice import Label
+from rules.basics.amounts import roll_amount
+from rules.basics.dice import Between, Label
 from rules.engine.actions import ClosingDice
 from rules.engine.context import ActionContext
-from rules.state.records import Character, Pool
+from rules.engine.counters import move_counter, note_counter, value_of
+from rules.state.game import Game
+from rules.state.records import Character, Counter, Pool, Skill
 from rules.systems.marking import Gain, Improvement, try_to_improve
-from rules.systems.marks.options import NUMBERS, MarksOptions, ceiling_of, die_of
+from rules.systems.marks import cthulhu, dragonbane
+from rules.systems.marks.options import MarksOptions
+from rules.systems.marks.presets import ceiling_of, preset_of
 
 
 class ImprovementDice(ClosingDice):
@@ -16,7 +21,7 @@ class ImprovementDice(ClosingDice):
 
 def gain_of(options: MarksOptions, *, plus: int = 0, up_to: int | None = None) -> Gain:
     """What a successful roll adds. `up_to` can only lower the campaign's ceiling."""
-    die = options.gain_die or NUMBERS[options.preset].gain_die
+    die = options.gain_die or preset_of(options).gain_die
     ceiling = ceiling_of(options)
     if up_to and (ceiling is None or up_to < ceiling):
         ceiling = up_to
@@ -27,7 +32,7 @@ def gain_of(options: MarksOptions, *, plus: int = 0, up_to: int | None = None) -
 
 def always_improves(options: MarksOptions) -> int | None:
     """The total that gains however high the score is, if there is one."""
-    return options.always_improves or NUMBERS[options.preset].always_improves
+    return options.always_improves or preset_of(options).always_improves
 
 
 def improvement(options: MarksOptions, character: Character, gain: Gain) -> Improvement:
@@ -35,7 +40,7 @@ def improvement(options: MarksOptions, character: Character, gain: Gain) -> Impr
     bonus = 0
     if options.preset == "d100_int":
         bonus = ceil(character.attributes.get("INT", 0) / 2)
-    return Improvement(die_of(options), gain, bonus, always_improves(options))
+    return Improvement(preset_of(options).die, gain, bonus, always_improves(options))
 
 
 def test_mark(
@@ -52,6 +57,67 @@ def test_mark(
         gain = gain_of(options)
     how = improvement(options, game.characters[pool.character], gain)
     rose = try_to_improve(context, "trial", label, pool, how)
-    if rose:
-        # After a gain by experience, a teacher can help again.
-        game.put(game.pool(pool.character, pool.skill).but(taught=False))
+    if not rose:
+        return
+    # After a gain by experience, a teacher can help again.
+    game.put(game.pool(pool.character, pool.skill).but(taught=False))
+    if options.preset == "d100":
+        _reward_mastery(context, label, pool)
+    if options.preset == "d20":
+        note_a_heroic_ability(context, pool)
+
+
+def _has_passed(game: Game, was: Pool, score: int) -> bool:
+    return was.level < score <= game.pool(was.character, was.skill).level
+
+
+def note_a_heroic_ability(context: ActionContext, was: Pool) -> None:
+    game = context.game
+    if _has_passed(game, was, dragonbane.HEROIC):
+        text = f"Reaches {dragonbane.HEROIC}, which earns a heroic ability."
+        character = game.characters[was.character]
+        context.note("notice", text, character, game.skills[was.skill])
+
+
+def _reward_mastery(context: ActionContext, label: Label, was: Pool) -> None:
+    """A skill that reaches 90 restores Sanity, for a character who has that."""
+    game = context.game
+    character = game.characters[was.character]
+    sanity = game.counter(cthulhu.SANITY)
+    if sanity is None or sanity.id not in character.counters:
+        return
+    if _has_passed(game, was, cthulhu.MASTERY):
+        total, dice, working = roll_amount(
+            context.dice, label, cthulhu.SANITY_FOR_MASTERY
+        )
+        working = f"{game.skills[was.skill].name} reached {cthulhu.MASTERY}; {working}"
+        move_counter(context, character, sanity, total, dice=dice, working=working)
+
+
+def luck_to_recover(game: Game, character: Character) -> Counter | None:
+    """The character's Luck, if it is rolled for as a scenario ends."""
+    options = game.rules.options
+    if options.preset != "d100" or not options.luck_spending:
+        return None
+    if value_of(game, character, cthulhu.LUCK) is None:
+        return None
+    return game.counter(cthulhu.LUCK)
+
+
+def recover_luck(context: ActionContext, character: Character, luck: Counter) -> None:
+    """A d100 over the character's Luck restores some."""
+    value = context.game.characters[character.id].counters[luck.id]
+    label = context.label(character, Skill("", luck.name), "closing")
+    context.dice.refuse_beyond(label, (100, 10))
+    throw = context.dice.throw(label, Between(100, value + 1, 100))
+    working = f"{throw.face}, needing more than {value}"
+    if throw.outcome != "success":
+        entry = note_counter(context, character, luck, f"Stays at {value}.")
+        entry.dice = throw.dice
+        entry.working = working
+        return
+    total, dice, gain = roll_amount(context.dice, label, cthulhu.LUCK_RECOVERED)
+    dice = throw.dice + dice
+    move_counter(
+        context, character, luck, total, dice=dice, working=f"{working}; {gain}"
+    )

@@ -1,6 +1,6 @@
 """Mark and roll's presets and options."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -9,7 +9,7 @@ from rules.state.options import About, CapacityOptions
 
 TOP_SCORE = 999
 
-PRESETS = {
+PRESET_NAMES = {
     "d100": "d100 (works with Call of Cthulhu)",
     "d100_int": "d100 with INT (works with Basic Roleplaying)",
     "d20": "d20 (works with Dragonbane)",
@@ -18,24 +18,10 @@ D100S = ("d100", "d100_int")
 PRESETS_OWN = "the preset’s"
 
 
-class Preset(NamedTuple):
-    die: int
-    gain_die: int
-    always_improves: int | None
-    ceiling: int | None
-
-
-NUMBERS = {
-    "d100": Preset(die=100, gain_die=10, always_improves=96, ceiling=None),
-    "d100_int": Preset(die=100, gain_die=6, always_improves=100, ceiling=None),
-    "d20": Preset(die=20, gain_die=1, always_improves=None, ceiling=18),
-}
-
-
 class MarksOptions(CapacityOptions):
     preset: Annotated[
         Literal["d100", "d100_int", "d20"],
-        About("Preset", "How checks, marks and lessons work.", choices=PRESETS),
+        About("Preset", "How checks, marks and lessons work.", choices=PRESET_NAMES),
     ] = "d100"
     criticals_teach: Annotated[
         bool,
@@ -66,21 +52,45 @@ class MarksOptions(CapacityOptions):
     fumble_from: Annotated[
         Positive,
         About(
-            "d100: low scores fumble from",
-            "Other scores fumble only on 100.",
-            house=True,
-            presets=D100S,
+            "d100: a low chance fumbles from",
+            "Any other roll fumbles only on 100.",
+            presets=("d100",),
         ),
     ] = 96
     fumble_under: Annotated[
         Count,
         About(
-            "d100: a low score is one under",
-            "Such scores fumble more easily.",
-            house=True,
-            presets=D100S,
+            "d100: a low chance is one under",
+            "It is the number needed, after difficulty.",
+            presets=("d100",),
         ),
     ] = 50
+    luck_spending: Annotated[
+        bool,
+        About(
+            "d100: Luck is spent and recovers",
+            "It buys down failed rolls, and is rolled for as a scenario ends.",
+            presets=("d100",),
+        ),
+    ] = True
+    penalty_die_marks: Annotated[
+        bool,
+        About(
+            "d100: a success with a penalty die marks",
+            "One with a bonus die never does.",
+            house=True,
+            presets=("d100",),
+        ),
+    ] = True
+    pushed_success_marks: Annotated[
+        bool,
+        About(
+            "d100: a pushed success marks",
+            "One that is bought with Luck never does.",
+            house=True,
+            presets=("d100",),
+        ),
+    ] = True
     study_weeks: Annotated[
         Positive,
         About(
@@ -90,6 +100,16 @@ class MarksOptions(CapacityOptions):
             presets=("d100",),
         ),
     ] = 16
+    band_rounding: Annotated[
+        Literal["up", "nearest"],
+        About(
+            "d100 with INT: rounding of criticals and specials",
+            "The reference document’s table rounds up, and its text does not.",
+            house=True,
+            choices={"up": "Up", "nearest": "To the nearest"},
+            presets=("d100_int",),
+        ),
+    ] = "up"
     flat_gain: Annotated[
         Count,
         About(
@@ -156,13 +176,3 @@ class MarksOptions(CapacityOptions):
             presets=("d20",),
         ),
     ] = 1
-
-
-def die_of(options: MarksOptions) -> int:
-    """The die for checks and improvement rolls."""
-    return NUMBERS[options.preset].die
-
-
-def ceiling_of(options: MarksOptions) -> int | None:
-    """The highest score that can be learned, if there is one."""
-    return options.ceiling or NUMBERS[options.preset].ceiling

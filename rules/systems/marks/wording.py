@@ -4,63 +4,49 @@ from rules.basics.wording import count, number, term
 from rules.engine.ruleset import Rule
 from rules.state.game import Game
 from rules.systems.marking import Gain
+from rules.systems.marks import cthulhu
 from rules.systems.marks.downtime import ALREADY_TAUGHT, studied_gain, taught_gain
 from rules.systems.marks.end_scenario import always_improves, gain_of
-from rules.systems.marks.options import MarksOptions, die_of
+from rules.systems.marks.options import MarksOptions
+from rules.systems.marks.presets import preset_of
 
 BLURB = (
     "Roll under the score and mark the skill. "
     "Works with Call of Cthulhu, Basic Roleplaying and Dragonbane."
 )
 CREDIT = (
-    "The presets’ numbers come from open-source implementations and digests, "
-    "not from the rulebooks, so each is an option. "
+    "The presets’ numbers come from open-source implementations, open reference "
+    "documents and digests, not from the rulebooks. "
     "They work with Call of Cthulhu, Basic Roleplaying and Dragonbane."
 )
-WHAT_MARKS = {
-    "d100": "A success with no bonus die or luck marks the skill.",
-    "d100_int": "Any success that was not easy marks the skill.",
-    "d20": "A natural 1 or 20 marks the skill, and the GM may add marks.",
-}
 BASE_CHANCES = (
-    "A skill that is not on a sheet is rolled at its base chance, which is 0 unless "
-    "the GM sets it. A mark lists it at that score."
+    "A skill that is not on a sheet is rolled at its base chance, and a mark lists it "
+    "at that score. A standard skill comes with its base. Any other has 0, unless the "
+    "GM sets it."
 )
-OPPONENTS_AND_TEACHERS = (
-    "An opposed roll goes to the better grade of success, then to the higher score. "
-    "A teacher must be better than the student."
+UNTRAINED = (
+    "A skill that is not on a sheet is rolled at a score that follows its attribute: "
+    "3 for up to 5, 4 for up to 8, 5 for up to 12, 6 for up to 15, and 7 above that."
 )
+CRITICALS_TEACH = "A success on doubles, or on 01 to 05, gives +1 at once."
 
 
 def how_it_plays(options: MarksOptions) -> list[Rule]:
+    rules = preset_of(options).rules(options)
+    if options.criticals_teach and options.preset != "d20":
+        rules.append(Rule("Criticals teach", CRITICALS_TEACH))
+    untrained = UNTRAINED if options.preset == "d20" else BASE_CHANCES
     return [
-        Rule("Checks", _how_checks_go(options)),
-        Rule("Marks", f"{_what_marks(options)} {how_it_closes(options)}"),
+        *rules,
+        Rule("Improvement", how_it_closes(options)),
         Rule("Between adventures", _how_lessons_go(options)),
-        Rule("Base chances", BASE_CHANCES, house=True),
-        Rule("Opponents and teachers", OPPONENTS_AND_TEACHERS, house=True),
+        Rule("Base chances", untrained),
+        Rule("Teachers", "A teacher must be better than the student.", house=True),
     ]
 
 
-def _how_checks_go(options: MarksOptions) -> str:
-    if options.preset == "d20":
-        return "Roll a d20 at or under the score."
-    return (
-        "Roll a d100 at or under the score: twice it for easy, half for hard, "
-        "a fifth for extreme. 100 is a fumble, and a score under "
-        f"{options.fumble_under} fumbles from {min(100, options.fumble_from)}."
-    )
-
-
-def _what_marks(options: MarksOptions) -> str:
-    text = WHAT_MARKS[options.preset]
-    if options.criticals_teach and options.preset != "d20":
-        text += " A success on doubles, or on 01 to 05, gives +1 at once."
-    return text
-
-
 def how_it_closes(options: MarksOptions) -> str:
-    text = f"As a scenario ends, each marked skill rolls a d{die_of(options)}"
+    text = f"As a scenario ends, each marked skill rolls a d{preset_of(options).die}"
     if options.preset == "d100_int":
         text += ", plus half of INT,"
     text += " to beat its score"
@@ -70,7 +56,16 @@ def how_it_closes(options: MarksOptions) -> str:
     text += f". That gains {_gain_in_words(gain_of(options))}"
     if options.preset == "d100_int":
         text += f", or a flat {options.flat_gain} if declared first"
-    return f"{text}. The mark clears either way."
+    text += ". The mark clears either way."
+    if options.preset == "d100":
+        text += (
+            f" A skill that reaches {cthulhu.MASTERY} restores "
+            f"{cthulhu.SANITY_FOR_MASTERY} Sanity, up to {cthulhu.HIGHEST} less "
+            f"{cthulhu.MYTHOS}."
+        )
+    if options.preset == "d100" and options.luck_spending:
+        text += f" A d100 over Luck restores {cthulhu.LUCK_RECOVERED} of it."
+    return text
 
 
 def _how_lessons_go(options: MarksOptions) -> str:
@@ -81,7 +76,8 @@ def _how_lessons_go(options: MarksOptions) -> str:
         weeks = count(options.lesson_weeks, "week")
         return (
             f"A teacher of {options.teacher_minimum} or more gives one such roll "
-            f"for every {weeks} of lessons. {ALREADY_TAUGHT}"
+            f"for every {weeks} of lessons. In the game, a lesson takes one shift, "
+            f"a quarter of a day. {ALREADY_TAUGHT}"
         )
     taught = _gain_in_words(taught_gain(options))
     researched = _gain_in_words(studied_gain(options))

@@ -135,7 +135,7 @@ def tasks(
     level = game.pool(student.id, skill.id).level
     if plan.teacher:
         teacher = game.characters[plan.teacher]
-        teaching = week.level(plan.teacher, game.teaching_skill())
+        teaching = week.level(game, plan.teacher, game.teaching_skill())
         task = lesson(teacher, teaching, options.teaching_skill, student, skill, level)
         yield "lesson", plan.teacher, task
     if plan.source:

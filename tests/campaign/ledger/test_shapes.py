@@ -38,6 +38,13 @@ PUBLISHED = {
     records.Pool: (state.PoolState, {"character": None, "skill": None, "xp": None, "tallies": None}),
     records.Source: (state.SourceState, {"id": None}),
     records.Plan: (state.PlanState, {}),
+    records.Counter: (state.CounterState, {"id": None}),
+    # Only what the caller could do with one is published.
+    records.SecondChance: (
+        questions.OpenChance,
+        {"told_in": "action", "subject": "skill"}
+        | dict.fromkeys(("id", "rolled_in", "number", "no_push", "no_sale", "counter", "cost_is_secret", "setup")),
+    ),
     records.Pending: (questions.Question, {"facts": None, "hidden": None}),
     Entry: (
         reports.Line,

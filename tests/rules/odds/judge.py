@@ -54,13 +54,37 @@ def pools_weeks(level, xp, weeks, *, teacher=None, book=None, wit=0, ties="succe
     return Die([(level, xp, False)]).map(week, star=True, repeat=weeks).marginals[0]
 
 
-def percentile(score, face, needed=None, fumble_from=96, fumble_under=50):
-    """-1 for a fumble, 0 for a failure, and 1 to 3 for the grades of success."""
-    if face == 100 or (score < fumble_under and face >= fumble_from):
+def cthulhu(score, face, difficulty="regular", fumble_from=96, fumble_under=50):
+    """-1 for a fumble, 0 for a failure, and 1 to 4 for the grades of success."""
+    needed = {"easy": score * 2, "regular": score, "hard": score // 2, "extreme": score // 5}[difficulty]
+    if face == 1:
+        return 4
+    if face == 100 or (needed < fumble_under and face >= fumble_from):
         return -1
-    if face > (score if needed is None else needed):
+    return 0 if face > needed else 1 + (face <= score // 2) + (face <= score // 5)
+
+
+def basic_roleplaying(score, face, difficulty="regular", base=0):
+    """The same, with three grades."""
+    chance = {"easy": score * 2, "regular": score, "hard": (score + 1) // 2}[difficulty]
+    if face == 100 or (face >= 96 and 20 * (face - 95) >= chance):
+        return -1
+    if face >= 96 or (face > chance and not (face <= 5 <= base)):
         return 0
-    return 1 + (face <= score // 2) + (face <= score // 5)
+    return 1 + (5 * (face - 1) < chance) + (20 * (face - 1) < chance)
+
+
+def dragonbane(score, face):
+    return {1: 2, 20: -1}.get(face, int(face <= score))
+
+
+def kept_d100(extra):
+    """Every tens die shares the units die, and 00 with 0 is 100."""
+
+    def keep(units, *tens):
+        return (min if extra > 0 else max)((10 * each + units) or 100 for each in tens)
+
+    return icepool.map(keep, *[d(10) - 1] * (2 + abs(extra)))
 
 
 def improved(score, *, die=100, gain=10, bonus=0, always=96, plus=0, ceiling=999):

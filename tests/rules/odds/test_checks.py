@@ -8,7 +8,19 @@ from icepool import d
 
 from rules.basics.refusals import Refusal
 from rules.odds.scenario import Closing
-from tests.rules.odds.judge import TWO_D10, assert_agree, band, best_of, chance, exactly, improved, percentile
+from tests.rules.odds.judge import (
+    TWO_D10,
+    assert_agree,
+    band,
+    basic_roleplaying,
+    best_of,
+    chance,
+    cthulhu,
+    dragonbane,
+    exactly,
+    improved,
+    kept_d100,
+)
 from tests.rules.odds.tables import Table
 
 
@@ -109,34 +121,61 @@ def test_the_advancement_roll_agrees_with_icepool(bonus, clutch):
     )
 
 
-@pytest.mark.parametrize("preset", ["d100", "d100_int"])
+OUTCOMES = {-1: "fumble", 0: "failure", 1: "success"}
+
+
 @pytest.mark.parametrize("fumbles", [{}, {"fumble_from": 80, "fumble_under": 90}], ids=str)
-@pytest.mark.parametrize("criticals", [False, True])
-def test_percentile_checks_agree_with_icepool(preset, fumbles, criticals):
-    for score in (0, 3, 49, 50, 85, 100, 130):
-        table = Table("marks", preset=preset, criticals_teach=criticals, **fumbles).ann(score)
-        for difficulty, needed in {
-            "easy": score * 2,
-            "regular": score,
-            "hard": score // 2,
-            "extreme": score // 5,
-        }.items():
-            grade = {face: percentile(score, face, needed, **fumbles) for face in range(1, 101)}
-            odds = table.odds(difficulty=difficulty)
-            assert_agree(odds.outcomes, d(100).map(grade).sign().map({-1: "fumble", 0: "failure", 1: "success"}))
-            teaches = d(100).map({f: criticals and g > 0 and (f <= 5 or f % 11 == 0) for f, g in grade.items()})
+@pytest.mark.parametrize("extra", [-2, -1, 0, 1, 2])
+def test_cthulhu_checks_agree_with_icepool(fumbles, extra):
+    kept = kept_d100(extra)
+    for score in (0, 3, 49, 50, 99, 130):
+        table = Table("marks", criticals_teach=True, **fumbles).ann(score)
+        for difficulty in ("easy", "regular", "hard", "extreme"):
+            grade = {face: cthulhu(score, face, difficulty, **fumbles) for face in range(1, 101)}
+            odds = table.odds(difficulty=difficulty, extra_dice=extra)
+            assert_agree(odds.outcomes, kept.map(grade).sign().map(OUTCOMES))
+            teaches = kept.map({f: g > 0 and (f <= 5 or f % 11 == 0) for f, g in grade.items()})
             assert odds.rises == exactly(chance(teaches))
-            assert odds.learns == exactly(odds.rises if (preset, difficulty) == ("d100_int", "easy") else odds.success)
-        ours, theirs = (d(100).map(lambda face, at=at: percentile(at, face, **fumbles)) for at in (score, 50))
+            assert odds.learns == exactly(odds.rises if extra > 0 else odds.success)
+        ours = kept.map(lambda face, at=score: cthulhu(at, face, **fumbles))
+        theirs = kept_d100(-extra).map(lambda face: cthulhu(50, face, **fumbles))
         wins = icepool.map(lambda a, b, score=score: a > 0 and (a, score) > (b, 50), ours, theirs)
-        assert table.odds(opponent={"score": 50}).success == exactly(chance(wins))
+        odds = table.odds(extra_dice=extra, opponent={"score": 50, "extra_dice": -extra})
+        assert odds.success == exactly(chance(wins))
 
 
-@pytest.mark.parametrize("score", [1, 12, 18])
-def test_d20_checks_agree_with_icepool(score):
-    odds = Table("marks", preset="d20").ann(score).odds(modifier=-1)
-    assert odds.success == exactly(chance(d(20) <= score - 1))
-    assert odds.learns == exactly(chance(d(20).map(lambda face: face in (1, 20))))
+@pytest.mark.parametrize("base", [4, 5])
+@pytest.mark.parametrize("score", [0, 3, 20, 21, 45, 98, 130])
+def test_basic_roleplaying_checks_agree_with_icepool(score, base):
+    table = Table("marks", preset="d100_int").ann(score)
+    table.do("edit_skill", skill="Lore", base=base)
+    for difficulty in ("easy", "regular", "hard"):
+        odds = table.odds(difficulty=difficulty)
+        grades = d(100).map(lambda face, difficulty=difficulty: basic_roleplaying(score, face, difficulty, base))
+        assert_agree(odds.outcomes, grades.sign().map(OUTCOMES))
+        assert odds.learns == exactly(0 if difficulty == "easy" else odds.success)
+
+    def wins(ours, theirs):
+        grade, their_grade = basic_roleplaying(score, ours, base=base), basic_roleplaying(30, theirs)
+        return grade > 0 and (their_grade <= 0 or (grade, ours) > (their_grade, theirs))
+
+    assert table.odds(opponent={"score": 30}).success == exactly(chance(icepool.map(wins, d(100), d(100))))
+
+
+@pytest.mark.parametrize("score", [1, 12, 22])
+@pytest.mark.parametrize("extra", [-3, -1, 0, 1, 5])
+def test_dragonbane_checks_agree_with_icepool(score, extra):
+    table = Table("marks", preset="d20").ann(score)
+    kept = (d(20).lowest if extra > 0 else d(20).highest)(1 + abs(extra))
+    odds = table.odds(modifier=-1, extra_dice=extra)
+    assert_agree(odds.outcomes, kept.map(lambda face: dragonbane(score - 1, face)).sign().map(OUTCOMES))
+    assert odds.learns == exactly(chance(kept.map(lambda face: face in (1, 20))))
+
+    def wins(ours, theirs):
+        return dragonbane(score, ours) > 0 and (dragonbane(14, theirs) <= 0 or ours <= theirs)
+
+    opposed = table.odds(extra_dice=extra, opponent={"score": 14})
+    assert opposed.success == exactly(chance(icepool.map(wins, kept, d(20))))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from rules.odds import forecast, plan_steps
 from rules.odds.chances import mean
 from rules.odds.outlook import outlook
 from rules.odds.routes import fastest_route
-from tests.rules.odds.judge import assert_agree, exactly, improved, percentile, pools_weeks
+from tests.rules.odds.judge import assert_agree, basic_roleplaying, exactly, improved, pools_weeks
 from tests.rules.odds.tables import Table
 
 
@@ -27,7 +27,7 @@ def test_pools_forecasts_agree_with_icepool(ties, means):
 
 
 def taught(score, teach, fumble_die=3, ceiling=75):
-    grade = d(100).map(lambda face: percentile(teach, face)).sign()
+    grade = d(100).map(lambda face: basic_roleplaying(teach, face, base=10)).sign()
     return grade.map({1: (d(6) + score).clip(0, ceiling), 0: score, -1: (score - d(fumble_die)).clip(0)})
 
 

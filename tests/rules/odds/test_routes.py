@@ -11,7 +11,7 @@ from rules.odds import plan_steps
 from rules.odds.chances import solve
 from rules.odds.routes import EVERY_CHOICE, SHORTLIST, fastest_route, follow_plan
 from rules.odds.states import Stage
-from tests.rules.odds.judge import TWO_D10, chance, chances, exactly, improved, percentile
+from tests.rules.odds.judge import TWO_D10, basic_roleplaying, chance, chances, exactly, improved
 from tests.rules.odds.tables import Table
 
 
@@ -69,7 +69,7 @@ def dense(rows, costs):
 def test_no_route_beats_the_suggested_one_when_scores_can_fall(teach, wits):
     table = Table("marks", preset="d100_int", hours_per_week=2).ann(2, attributes={"INT": wits})
     route = fastest_route(*table.teacher("Ted", 50, teach).book("Tome").subject, 6)
-    grade = d(100).map(lambda face: percentile(teach, face)).sign()
+    grade = d(100).map(lambda face: basic_roleplaying(teach, face, base=10)).sign()
     moves = [
         [
             chances(grade.map({1: d(6) + score, 0: score, -1: (score - d(3)).clip(0)})),

@@ -26,6 +26,8 @@ from tests.rules.tabletop import Tabletop, words
 from tests.rules.whims import ramble
 
 ROOT = Path(__file__).parents[3]
+# These keep the faces themselves, for whatever is done about them later.
+OPEN = ("pending", "second_chances")
 every_ruleset = pytest.mark.parametrize("name", RULESETS)
 
 
@@ -58,7 +60,7 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
             assert played.title
             assert any(entry.headline for entry in played.entries)
             assert read_action(ruleset_of(game), played.request).kind == played.kind
-            assert levels_announced(played) == levels_changed(played)
+            assert levels_announced(played) == levels_changed(played, game)
             if played.kind in ("check", "group_check") and played.secret:
                 savepoint = game.savepoint()
                 take_back(game, [played])
@@ -80,9 +82,15 @@ def levels_announced(played):
     return {id: by for id, by in moved.items() if by or played.kind == "add_character"}
 
 
-def levels_changed(played):
-    pools = [change for change in played.changes if change.record_type == "pools" and played.kind != "add_character"]
-    moved = {id: (after or {}).get("level", 0) - (before or {}).get("level", 0) for _, id, before, after in pools}
+def levels_changed(played, game):
+    """A new character's levels are not announced, and a skill off the sheet stands at its base."""
+    joined = {id for kind, id, before, _ in played.changes if kind == "characters" and before is None}
+    moved = {}
+    for kind, id, before, after in played.changes:
+        character, _, skill = id.partition(":")
+        if kind == "pools" and character not in joined:
+            base = {"level": game.rules.base_level(game.characters[character], game.skills[skill])}
+            moved[id] = (after or base).get("level", 0) - (before or base).get("level", 0)
     return {id: by for id, by in moved.items() if by}
 
 
@@ -105,13 +113,13 @@ class LookAlikes(RecordingDice):
         every = [faces for faces, _ in every_fall(roll)]
         faces = self.random.choice([each for each in every if roll.branch_key(each) == roll.branch_key(was.faces)])
         assert hash(roll) is not None
-        return Throw(tuple(zip(roll.sides, faces, strict=True)), roll.outcome(faces))
+        return Throw(tuple((roll.next_die(faces[:at]), face) for at, face in enumerate(faces)), roll.outcome(faces))
 
 
 @every_ruleset
 def test_a_rule_acts_only_on_a_rolls_branch_key(name):
     def sheets(game):
-        return {(each.record_type, each.id): each for each in game.records() if each.record_type != "pending"}
+        return {(each.record_type, each.id): each for each in game.records() if each.record_type not in OPEN}
 
     tried = 0
     for seed in range(8):

@@ -132,7 +132,7 @@ def test_sixteen_weeks_of_study_earn_one_roll():
 
 @pytest.mark.parametrize(
     ("level", "weeks", "dice", "after"),
-    [(40, 1, [40, 6], 46), (41, 2, [41, 6], 41), (40, 1, [96, 3], 37), (1, 1, [100, 3], 0), (73, 2, [1, 6], 75)],
+    [(40, 1, [40, 6], 46), (41, 2, [41, 6], 41), (40, 1, [97, 3], 37), (1, 1, [100, 3], 0), (73, 2, [1, 6], 75)],
 )
 def test_a_lesson_takes_the_scores_hours_and_the_teacher_rolls(level, weeks, dice, after):
     table = library(level, "d100_int")

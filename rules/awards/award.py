@@ -15,22 +15,42 @@ def award(context: ActionContext, action: Award) -> None:
     skill = None
     if action.skill:
         skill = context.usable_skill(action.skill, action.attribute)
-    tally = _tally_called(game.rules, action.what, in_a_skill=skill is not None)
-    if not action.amount:
+    tally = tally_called(game.rules, action.what, in_a_skill=skill is not None)
+    give(context, character, skill, tally, action.amount, action.reason)
+    context.title = (
+        f"Award to {character.name}: {in_words(skill, tally, action.amount)}"
+    )
+
+
+def give(
+    context: ActionContext,
+    character: Character,
+    skill: Skill | None,
+    tally: Tally,
+    amount: int,
+    reason: str,
+) -> None:
+    """Add to a tally of one skill or, without a skill, to the character's own."""
+    if not amount:
         raise Refusal("Give an amount other than 0.", "amount")
-
-    savepoint = game.savepoint()
-    context.title = f"Award to {character.name}: {signed(action.amount)} {tally.label}"
+    savepoint = context.game.savepoint()
     if skill:
-        _award_in_skill(context, character, skill, tally, action.amount)
-        context.title += f" in {skill.name}"
+        _award_in_skill(context, character, skill, tally, amount)
     else:
-        _award_to_character(context, character, tally, action.amount)
-    tell_differences(context, game.changes(savepoint), "award", because=action.reason)
+        _award_to_character(context, character, tally, amount)
+    tell_differences(context, context.game.changes(savepoint), "award", because=reason)
 
 
-def _tally_called(rules: AnySheetRules, what: str, *, in_a_skill: bool) -> Tally:
+def in_words(skill: Skill | None, tally: Tally, amount: int) -> str:
+    text = f"{signed(amount)} {tally.label}"
+    if skill:
+        text += f" in {skill.name}"
+    return text
+
+
+def tally_called(rules: AnySheetRules, what: str, *, in_a_skill: bool) -> Tally:
     level = Tally("level", rules.words.level, rules.levels[0], rules.levels[-1])
+    level = level._replace(nouns=("point", "points"))
     of_a_skill = {tally.name: tally for tally in (level, *rules.pool_tallies)}
     of_a_character = {tally.name: tally for tally in rules.character_tallies}
     tallies = of_a_skill if in_a_skill else of_a_character
