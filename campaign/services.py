@@ -29,6 +29,7 @@ from rules.engine.entries import Played
 from rules.engine.names import Ids
 from rules.history.corrections import Correction
 from rules.state.game import Game
+from rules.state.records import Character
 from rules.systems import RULESETS
 
 
@@ -81,9 +82,9 @@ def act(
     """Applies one action, whole or not at all.
 
     A `key` that this person has used before gets the first receipt again. With `ask`, a
-    check made with real dice asks for any further die instead of rolling it. `vet` may
-    refuse first, given the game as the asker sees it. `pins` are the ids behind the
-    names that a page supplied.
+    check made with real dice asks for any further die instead of rolling it, and an
+    action that would change nothing is refused. `vet` may refuse first, given the game
+    as the asker sees it. `pins` are the ids behind the names that a page supplied.
     """
     sent = read_action(RULESETS[seat.campaign.ruleset], values)
     rules.refuse_unless_allowed(viewer_of(seat), sent)
@@ -159,6 +160,8 @@ def _apply(
     campaign = seat.campaign
     viewer = viewer_of(seat)
     rules.refuse_unless_allowed(viewer, action)
+    if dice.asks and isinstance(action, actions.Regrade):
+        _refuse_the_same_outcome(CampaignView.of(seat, game), action)
     match action:
         case actions.Undo():
             return revise.undo(campaign, game, action)
@@ -166,11 +169,28 @@ def _apply(
             return revise.redo(campaign, game, action)
         case actions.Correct() | actions.Regrade():
             return revise.correct(campaign, game, action, progress_bar)
+    options = game.rules.options
     played = rules.play(
         game, action, dice, id=new_id(), viewer=viewer, progress_bar=progress_bar
     )
+    if dice.asks:
+        if isinstance(action, actions.SetOptions) and game.rules.options == options:
+            raise Refusal("Those are the rules already, so there is nothing to save.")
+        if isinstance(action, actions.SetPlan) and not played.changes:
+            raise Refusal("That is the plan already, so there is nothing to save.")
     write.save(campaign, game, played)
     return played
+
+
+def _refuse_the_same_outcome(view: CampaignView, regrade: actions.Regrade) -> None:
+    character = view.game.named(Character, regrade.character or "")
+    report = selectors.report(view, regrade.action)
+    if not character or not report or report.fate != Action.Fate.STANDING:
+        return
+    for entry in report.entries:
+        theirs = entry.kind == "check" and entry.character == character.id
+        if theirs and entry.outcome == regrade.outcome:
+            raise Refusal("That is the outcome already, so there is nothing to save.")
 
 
 def preview_correction(

@@ -9,7 +9,7 @@ from django.utils import timezone
 from campaign.models import Campaign, Role, User
 from campaign.people.seating import changing, lock, needs_the_gm, refresh_open_pages
 from rules.basics.fields import Model, Name, read
-from rules.basics.refusals import Stale
+from rules.basics.refusals import Refusal, Stale
 
 DAYS_TO_TAKE_BACK = 30
 
@@ -18,10 +18,17 @@ class _Naming(Model):
     name: Name
 
 
-def rename(*, campaign_id: str, actor: User, name: str) -> None:
+def rename(*, campaign_id: str, actor: User, name: str, was: str = "") -> None:
+    """Rename the campaign, unless it no longer has the name that the form showed."""
     with changing(campaign_id, actor) as own:
         needs_the_gm(own, "rename the campaign")
         naming = read(_Naming, {"name": name})
+        now = own.campaign.name
+        if naming.name == now:
+            raise Refusal("That is its name already.", "name")
+        if was and was != now:
+            changed = f"This changed to “{now}” while the page was open"
+            raise Stale(f"{changed}, so nothing was saved.", "name")
         Campaign.objects.filter(pk=campaign_id).update(name=naming.name)
 
 

@@ -43,6 +43,19 @@ def code_in_address(view: View) -> View:
     return discreet
 
 
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Refuse a form, unless it is a way in for someone who has come in by another tab.
+
+    Signing in changes the CSRF token, so such a form is always out of date.
+    """
+    page = request.resolver_match and request.resolver_match.url_name
+    if page == "join" and request.user.is_authenticated:
+        return go_to(request, request.path)
+    if page in ("login", "setup") and request.user.is_authenticated:
+        return go_to(request, reverse("home"))
+    return errors.out_of_date(request)
+
+
 @form_page
 def sign_in(request: HttpRequest) -> HttpResponse:
     onward = request.POST.get("next") or request.GET.get("next", "")

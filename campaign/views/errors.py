@@ -44,7 +44,7 @@ def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpR
     return problem(request, 403, "That is not yours to do", detail)
 
 
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+def out_of_date(request: HttpRequest) -> HttpResponse:
     detail = (
         "The form was out of date, or cookies are off. "
         "Go back, reload the page and try again."

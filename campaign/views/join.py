@@ -11,7 +11,7 @@ from segno import make_qr
 
 from campaign.jinja import url
 from campaign.models import User
-from campaign.once import Answer
+from campaign.once import Answer, Attempt
 from campaign.people import invites
 from campaign.people.codes import full_link, only_works_here
 from campaign.views import errors
@@ -24,6 +24,7 @@ from campaign.views.repeats import (
     save_once,
     signing_in,
 )
+from campaign.views.visitors import go_to
 from rules.basics.refusals import Refusal
 
 
@@ -35,13 +36,28 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     try:
         return _join(request, code)
     except invites.DeadLink as refusal:
-        detail = (
-            f"{refusal.message} If you used it yourself, sign in, "
-            "and your seat is among your campaigns."
-        )
-        return errors.problem(request, 404, "This link no longer works", detail)
+        return _dead_link(request, code, refusal.message)
     except Refusal as refusal:
         return errors.problem(request, 422, "You could not be seated", refusal.message)
+
+
+def _dead_link(request: HttpRequest, code: str, detail: str) -> HttpResponse:
+    """Send whoever used the link to their table. Tell anyone else that it is dead."""
+    visitor = request.user
+    if isinstance(visitor, User):
+        used = _use_of(code, visitor).first_answer()
+        if used and visitor.memberships.filter(campaign_id=used.campaign).exists():
+            return go_to(request, used.address)
+    else:
+        detail += (
+            " If you used it yourself, sign in, and your seat is among your campaigns."
+        )
+    return errors.problem(request, 404, "This link no longer works", detail)
+
+
+def _use_of(code: str, user: User) -> Attempt:
+    """A used link is deleted, so where it led is kept as a repeat's answer is."""
+    return Attempt(user, f"join {code}", b"")
 
 
 def _join(request: HttpRequest, code: str) -> HttpResponse:
@@ -57,6 +73,8 @@ def _join(request: HttpRequest, code: str) -> HttpResponse:
         address = url("dashboard", link.campaign_id)
         if character:
             address = url("character", link.campaign_id, character.ref)
+        led_to = Answer(campaign=link.campaign_id, address=address)
+        _use_of(code, user).once(lambda: led_to)
         welcome = (
             f"Welcome to {link.campaign.name}. "
             "Bookmark this page to come straight back to it."

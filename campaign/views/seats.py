@@ -38,6 +38,7 @@ class Deed(Model):
     character: Id = ""
     role: str = Role.PLAYER
     name: str = ""
+    from_name: str = ""
 
 
 class Doer(TypedDict):
@@ -109,7 +110,7 @@ def _do(view: CampaignView, asked: Deed) -> Answer:
             seating.hand_over(**by, seat_id=asked.seat)
             return Answer(message="The campaign has a new GM, and you are a co-GM.")
         case "rename":
-            lifecycle.rename(**by, name=asked.name)
+            lifecycle.rename(**by, name=asked.name, was=asked.from_name)
             return Answer(message="The campaign is renamed.")
         case "delete":
             lifecycle.delete_campaign(**by)

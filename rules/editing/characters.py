@@ -69,7 +69,9 @@ def edit_character(context: ActionContext, action: EditCharacter) -> None:
     changes = game.changes(savepoint)
     if not action.reason and _numbers_change(before, after, changes):
         raise Refusal(NEEDS_A_REASON, "reason")
-    if after.status == before.status:
+    if not before.known and after == replace(before, known=True) and len(changes) == 1:
+        context.title = f"{after.name} is made known"
+    elif after.status == before.status:
         context.title = f"Edited {after.name}"
     else:
         context.title = f"{after.name} {FATES[after.status]}"

@@ -62,6 +62,8 @@ def edit_source(context: ActionContext, action: EditSource) -> None:
         source = replace(source, skill=skill.id)
     after = fill_in_source(context, source, action)
     context.title = f"Edited {after.name}"
+    if not before.known and after == replace(before, known=True):
+        context.title = f"{after.name} is made known"
     tell_differences(context, game.changes(savepoint), "edit")
     follow_through_source(context, before, after)
 

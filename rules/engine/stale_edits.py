@@ -92,4 +92,7 @@ def refuse_if_stale(edit: Edit, current: Mapping[str, str]) -> None:
         now = current.get(field, "")
         if now != was:
             what = f"This changed to “{now[:80]}” while you were editing."
+            column, _, row = field.partition(":")
+            if row and column != "options":
+                what = f"{row}: {what}"
             raise Stale(f"{what} Save again to replace that.", field)

@@ -4,9 +4,11 @@
   const { all, on, doubt, doubts, leadsAway } = sennight;
   const page = document.getElementById("page");
   const MOMENT_MS = 700;
+  const FINGER_PX = 24;
   const sending = (sennight.sending = new Map()); // each form's press that is away, or waiting its turn
   let extra = {};
   let uncounted = false; // the browser counts the clicks of a double click, but not Enters or every tap
+  let tapped = null; // where the latest press touched the screen, if it did
   let lastSaved = null;
 
   const swallow = (event) => {
@@ -17,9 +19,16 @@
   on("click", "button, input", (button, event) => event.detail > 1 && sends(button) && swallow(event), true);
   on("keydown", "input, select, button", (_, event) => event.key === "Enter" && event.repeat && swallow(event), true);
   for (const type of ["keydown", "pointerdown"]) {
-    on(type, "*", (_, event) => (uncounted = event.key === "Enter" || event.pointerType === "touch"), true);
+    const note = (_, event) => {
+      tapped = event.pointerType === "touch" ? { x: event.screenX, y: event.screenY } : null;
+      uncounted = event.key === "Enter" || Boolean(tapped);
+    };
+    on(type, "*", note, true);
   }
-  const bounced = (button) => uncounted && button && lastSaved?.button === button && Date.now() - lastSaved.at < MOMENT_MS;
+  const near = (a, b) => a && b && Math.hypot(a.x - b.x, a.y - b.y) < FINGER_PX;
+  // The reply may have put another button under the finger.
+  const again = (button) => lastSaved.button === button || near(lastSaved.tapped, tapped);
+  const bounced = (button) => uncounted && button && lastSaved && again(button) && Date.now() - lastSaved.at < MOMENT_MS;
 
   const moveTo = (control) => {
     control?.focus();
@@ -42,7 +51,7 @@
     // Presses share a key until one is answered, so at most one of them can be saved.
     const earlier = doubts.get(form);
     const key = earlier?.key ?? sennight.newKey();
-    sending.set(form, { form, button, data, extra, states, key, earlier, focused: document.activeElement });
+    sending.set(form, { form, button, data, extra, states, key, earlier, tapped, focused: document.activeElement });
     button?.setAttribute("aria-busy", "true");
   };
   on("submit", "form[data-act]", take, true);
@@ -61,7 +70,9 @@
     sending.delete(form);
   };
   on("htmx:validation:halted", "form", finish);
-  addEventListener("pageshow", () => {
+  addEventListener("pageshow", ({ persisted }) => {
+    // The browser kept the page as it was before the save that left it.
+    if (persisted && sennight.leaving) return location.reload();
     sennight.leaving = false;
     [...sending.keys()].forEach(finish);
   });
@@ -88,7 +99,7 @@
     press.movedOn = typedAhead || (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
     // No box changes under the hands of someone who has begun the next entry: it may be the one marked Secret.
     if (press.movedOn) for (const control of states.keys()) if (sennight.tickable(control)) states.set(control, null);
-    lastSaved = typedAhead ? null : { button, at: Date.now() };
+    lastSaved = typedAhead ? null : { button, tapped: press.tapped, at: Date.now() };
     for (const row of all("[data-client]", form)) row.remove();
     // What stood in another form's way may be what was just settled. Its "Not saved" still holds.
     for (const other of all("form:not(:has([data-refused]))")) if (!doubts.has(other)) sennight.clearRefusal(other);
@@ -145,6 +156,8 @@
       const elsewhere = xhr.getResponseHeader("HX-Redirect");
       doubts.delete(form);
       sennight.leaving = true;
+      // Back would restore what was typed, ready to be saved again. A 401 has saved nothing.
+      if (xhr.status === 200) form.reset();
       // htmx follows its own header, but a repeat does not go through htmx.
       if (!elsewhere || !sending.has(form)) location.assign(elsewhere ?? xhr.responseURL);
       return;
@@ -164,7 +177,8 @@
       form.requestSubmit(press.button?.form === form ? press.button : null);
       extra = {};
     });
-    if (xhr.status === 409) await sennight.refresh();
+    // After a 404 the seat or the campaign has gone, and the page says so when it is fetched again.
+    if ([404, 409].includes(xhr.status)) await sennight.refresh();
     if (!form.isConnected) sennight.toast(refusal.detail, "notice error");
   });
 

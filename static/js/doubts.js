@@ -3,7 +3,7 @@
 {
   const UNKNOWN = "No answer yet, so this may or may not be saved. It is safe to press again.";
   const NOT_SAVED = "Not saved: it did not get through. It is safe to press again.";
-  const SAVED = "Saved, though this page cannot show it yet.";
+  const SAVED = "Saved, though the reply was lost. There is no need to press again.";
   const doubts = (sennight.doubts = new Map()); // each form's latest unanswered press
   let asking = Promise.resolve();
   let timer, pause;

@@ -68,6 +68,14 @@
     return live.name === "was" || overtaken.has(live);
   };
 
+  // A form that loses a box would otherwise be sent without what was typed there, and the app might roll in its place.
+  const reportLost = (typed) => {
+    for (const [box, form] of typed) {
+      if (!form.isConnected || document.getElementById(box.id)) continue;
+      sennight.refuse(form, { detail: `“${box.value.trim()}” will not be used: the box where you typed it has gone.` });
+    }
+  };
+
   // `sent` holds the states of the controls that were just saved; a refresh has none. Returns what is new.
   const morph = (fresh, sent) => {
     const toasts = all("[data-toast]", fresh);
@@ -97,6 +105,8 @@
     const celebrated = new Set(all(".fresh-level", page).map(mark));
     const saying = (element) => element.closest("[id]").id + element.textContent;
     const said = new Set(all("[data-announce]", page).map(saying));
+    const unsent = (box) => box.value.trim() && edited(box) && box.value !== carried.get(box) && !sent?.has(box);
+    const typed = all("form[data-act] input[type=text]", page).filter(unsent).map((box) => [box, box.form]);
     const focused = document.activeElement;
     // Idiomorph builds everything anew in front of a focused form that is going, and the scroll position follows that form.
     if (focused.form && !fresh.getRootNode().getElementById(idOf(focused.form))) focused.blur();
@@ -127,6 +137,7 @@
     const news = all("[data-announce]", page).filter((element) => !said.has(saying(element)));
     const spoken = [...(sent ? toasts : []), ...news, ...levels.filter((level) => !level.closest("[data-announce]"))];
     sennight.announce(spoken.map((element) => element.dataset.announce || element.innerText).join(" ").trim());
+    reportLost(typed);
     return [...news, ...levels];
   };
 

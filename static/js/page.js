@@ -38,7 +38,9 @@ const sennight = (window.sennight = {
   make: (tag, className, textContent = "") => Object.assign(document.createElement(tag), { className, textContent }),
 
   announce(text) {
-    if (text) document.getElementById("announcer").replaceChildren(sennight.make("p", "", text));
+    const line = sennight.make("p", "", text);
+    if (text) document.getElementById("announcer").replaceChildren(line);
+    return line;
   },
 
   toast(text, className = "notice") {

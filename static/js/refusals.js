@@ -3,6 +3,8 @@
 {
   const { all, make, own } = sennight;
 
+  const announced = new WeakMap(); // each form's refusal in the live region, which goes when the refusal does
+
   const clear = (control) => {
     document.getElementById(control.dataset.refused)?.remove();
     for (const name of ["data-refused", "aria-invalid", "aria-describedby"]) control.removeAttribute(name);
@@ -10,6 +12,7 @@
 
   sennight.clearRefusal = (form) => {
     all("[data-refused]", form).forEach(clear);
+    announced.get(form)?.remove();
     for (const message of all(".refusal[data-client]", form)) message.remove();
   };
 
@@ -42,7 +45,7 @@
       sennight.reveal(message);
       return message;
     });
-    sennight.announce(messages.map((message) => message.textContent).join(" "));
+    announced.set(form, sennight.announce(messages.map((message) => message.textContent).join(" ")));
 
     if (ways?.length) {
       const row = messages[0].appendChild(make("div", "row"));

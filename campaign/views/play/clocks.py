@@ -7,7 +7,8 @@ from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.checks.secret import held_results
 from rules.downtime.upcoming_rolls import coming_week, owed_at_the_end
-from rules.state.records import Pending, skills_owed
+from rules.state.game import Game, by_name
+from rules.state.records import OWED, Pending, skills_owed
 
 # Past this many rolls nobody types dice, and the form would be too large to send.
 ROLLS_TO_TYPE = 1_000
@@ -43,7 +44,7 @@ def scenario(visit: Visit) -> HttpResponse:
     if not 0 < meant <= current:
         return visit.go("scenario", query=f"number={current}")
     if meant < current:
-        return visit.render("play/scenario_over.html")
+        return visit.render("play/scenario_over.html", owing=_still_to_roll(game))
     # Counted first, since working out what is owed releases them.
     held = len(held_results(game))
     owed = []
@@ -58,6 +59,12 @@ def scenario(visit: Visit) -> HttpResponse:
         held=held,
         questions=_blocking(visit),
     )
+
+
+def _still_to_roll(game: Game) -> list[str]:
+    """Return the names of those who have rolls left from a scenario."""
+    ids = {owed.character for owed in game.pending.values() if owed.kind == OWED}
+    return sheets.names_of(by_name(game.characters[id] for id in ids))
 
 
 def _blocking(visit: Visit) -> list[Pending]:

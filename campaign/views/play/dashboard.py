@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.http import HttpResponse
 
 from campaign import selectors
+from campaign.access import CampaignView
 from campaign.ledger import read
 from campaign.selectors import ActionReport
 from campaign.views.play import sheets
@@ -17,6 +18,7 @@ from rules.state.game import NamedRecord, by_name
 from rules.state.records import Character
 
 NEVER_THE_RESULT = (*CORRECTIONS, "request_roll")
+ANSWERS = ("answer", "decide", "roll_owed")
 
 
 @table_page()
@@ -113,5 +115,18 @@ def party(visit: Visit) -> HttpResponse:
         page=page,
         cards=cards,
         others=by_name(others),
+        just_rolled=_just_rolled(view, log),
         questions=sheets.open_questions(visit),
     )
+
+
+def _just_rolled(view: CampaignView, log: list[ActionReport]) -> list[Entry]:
+    """Return the latest lines about a player's own characters, if they tell of dice."""
+    own = view.viewer.characters
+    for report in log:
+        entries = [entry for entry in report.entries if entry.character in own]
+        if report.kind in ANSWERS and any(entry.dice for entry in entries):
+            return entries
+        if entries or report.week != view.game.week:
+            break
+    return []

@@ -199,7 +199,9 @@ def test_an_edit_of_xp_that_has_since_changed_says_so_before_it_replaces_it(grou
     xp.fill("4")
     earn_xp(group, page)
     save.click()
-    expect(xp).to_have_accessible_description("This changed to “1” while you were editing. Save again to replace that.")
+    expect(xp).to_have_accessible_description(
+        "Parry: This changed to “1” while you were editing. Save again to replace that."
+    )
     assert group.pool("Bill", "Parry").xp == 1
     catch_up(page)
     with page.expect_response(lambda reply: reply.request.method == "POST"):

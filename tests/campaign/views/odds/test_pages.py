@@ -65,7 +65,7 @@ def test_a_group_gets_a_line_each(group, fetch):
 def test_chimera_shows_a_clutch_beside_none_and_the_advancement_roll(fetch):
     words = fetch(chimera(), "check_odds", character="Klar", skill="Sneak", target=16)
     assert "No Clutch: 35% to succeed" in words
-    assert "With 1 Clutch: 58% to succeed · 75% to bank +3" in words
+    assert "With 1 Clutch: 58% to succeed · 75% to bank +3, on a plain success or a critical failure" in words
     assert "50% with the bonus so far, 65% if this one is banked" in words
 
 
