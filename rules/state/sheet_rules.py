@@ -112,6 +112,10 @@ class SheetRules(Generic[O]):
         """Return the level at which an attribute is rolled, if attributes can be."""
         return None
 
+    @property
+    def rolls_attributes(self) -> bool:
+        return self.rolled_level(1) is not None
+
     def counter_limit(
         self, counter: Counter, level_in: Callable[[str], int]
     ) -> int | None:

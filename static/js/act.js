@@ -123,6 +123,7 @@
     const { form, focused, asking, news } = press;
     if (!news) sennight.refresh();
     if (press.movedOn) return press.next?.();
+    if (form.popover && form.isConnected) form.togglePopover(false);
     // What came of a form that has gone may be anywhere on the page.
     const result = !form.isConnected && news?.[0];
     if (result) (result.closest(".card") ?? result).scrollIntoView({ block: "nearest" });

@@ -21,6 +21,7 @@
 
     reveal(element) {
       for (let node = element; (node = node.parentElement?.closest("details")); ) node.open = true;
+      element.closest("[popover]")?.togglePopover(true);
     },
 
     fill(form, values) {
@@ -52,6 +53,8 @@
     for (let node = button; (node = node?.closest("[data-values]")); node = node.parentElement) {
       values = { ...JSON.parse(node.dataset.values), ...values };
     }
+    // A refusal was about what the form last opened for, but a doubt about a save still holds.
+    if (form.popover && !form.contains(button) && !sennight.doubts.has(form)) sennight.clearRefusal(form);
     sennight.fill(form, values);
     sennight.reveal(form);
     if (button.type !== "submit" || !button.form) {

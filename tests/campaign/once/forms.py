@@ -154,6 +154,17 @@ def good_play(on):
     return Ready(group.url, "[id^=good-play-]")
 
 
+def adjust(on):
+    group = on.table("pools", counters={"Gold": 5})
+    return Ready(group.url, "#adjust", {"amount": "-1d4"}, first=lambda page: page.click(".counters .value"))
+
+
+def condition(on, name):
+    group = Group("marks", gm=on.gm, preset="d20")
+    group.add("Bill", conditions=["Dazed"])
+    return Ready(group.url, f"[name=condition][value={name}]")
+
+
 def leave(on):
     on.user = on.with_a_player().player
     return on.at("seats/", named("Leave Harbour Town"), says="You have left")
@@ -204,6 +215,9 @@ FORMS = {
     "play/questions dismiss": lambda on: on.asked().at("", "[id^=dismiss-]"),
     "play/questions owed": roll_owed,
     "play/questions go-on": go_on,
+    "play/counters adjust": adjust,
+    "play/counters set-condition": lambda on: condition(on, "Angry"),
+    "play/counters clear-condition": lambda on: condition(on, "Dazed"),
     "play/week week": lambda on: on.at("week/", "#week"),
     "play/scenario scenario": lambda on: Ready(on.table("chimera").url + "scenario/", "#scenario"),
     "play/characters add-character": lambda on: on.at("characters/", "#add-character", typed={"name": "Cora"}),
