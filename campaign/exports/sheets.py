@@ -6,6 +6,7 @@ from campaign.access import CampaignView
 from campaign.exports.spreadsheets import Cell, Worksheet, yes_or_no
 from campaign.importer.sheets.headings import (
     ATTRIBUTE,
+    COUNTER,
     SKILL,
     Meaning,
     Vocabulary,
@@ -14,9 +15,11 @@ from campaign.importer.sheets.headings import (
 )
 from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.state.game import Game, by_name
-from rules.state.records import Character, Skill, Source, Tallied, Tally
+from rules.state.records import Character, Counter, Skill, Source, Tallied, Tally
 
 GRADES = ["Min level", "Max level", "Obscurity"]
+# The importer takes an empty cell to change nothing, and this to clear it.
+NONE = "none"
 
 
 def _labels(tallies: tuple[Tally, ...]) -> list[str]:
@@ -34,7 +37,7 @@ def _values(tallies: tuple[Tally, ...], record: Tallied) -> list[Cell]:
 
 
 def sheets(view: CampaignView) -> list[Worksheet]:
-    """Returns the characters, levels, skills and sources that this person may read."""
+    """Returns the worksheets of all that this person may read."""
     game = view.game
     everyone = by_name(game.characters.values())
     characters = [character for character in everyone if character.id in view.readable]
@@ -43,6 +46,8 @@ def sheets(view: CampaignView) -> list[Worksheet]:
         _levels(game, characters),
         _skills(game),
     ]
+    if game.counters:
+        worksheets.append(_counters(game, gm=view.gm))
     if game.sources:
         worksheets.append(_sources(game, gm=view.gm))
     return worksheets
@@ -59,6 +64,12 @@ def _characters(game: Game, characters: list[Character], *, gm: bool) -> Workshe
         else:
             # A campaign that lacks this attribute would take the bare name for a skill.
             headings.append(f"{name} ({ATTRIBUTE})")
+    counters = [counter for counter in game.counters_on_offer() if counter.id]
+    headings += [f"{counter.name} ({COUNTER})" for counter in counters]
+    # A condition outlasts a change to rules that have none.
+    with_conditions = rules.conditions or any(each.conditions for each in characters)
+    if with_conditions:
+        headings.append("Conditions")
     if gm:
         headings.append("GM notes")
 
@@ -72,6 +83,9 @@ def _characters(game: Game, characters: list[Character], *, gm: bool) -> Workshe
         ]
         row += _values(rules.character_tallies, character)
         row += map(character.attributes.get, attributes)
+        row += [character.counters.get(counter.id) for counter in counters]
+        if with_conditions:
+            row.append(", ".join(character.conditions) or NONE)
         if gm:
             row.append(character.notes)
         return row
@@ -99,7 +113,7 @@ def _levels(game: Game, characters: list[Character]) -> Worksheet:
 def _skill_labels(game: Game) -> dict[str, str]:
     """Returns each skill's name by id, marked as a skill where it could be misread."""
     # A campaign that has none of these skills is the likeliest to misread their names.
-    bare = game.with_only(game.characters.values())
+    bare = game.with_only([*game.characters.values(), *game.counters.values()])
     vocabulary = Vocabulary(bare, [skill.name for skill in game.skills.values()])
     endings: list[str] = []
     for attribute in game.attributes():
@@ -118,18 +132,36 @@ def _skill_labels(game: Game) -> dict[str, str]:
 def _skills(game: Game) -> Worksheet:
     rules = game.rules
     headings = [titled(rules.words.skill)]
-    if rules.usual_attribute:
+    if rules.attributes_govern:
         headings.append("Governed by")
     headings += ["Retired", *_labels(rules.skill_tallies)]
 
     def row_of(skill: Skill) -> list[Cell]:
         row: list[Cell] = [skill.name]
-        if rules.usual_attribute:
+        if rules.attributes_govern:
             row.append(skill.attribute)
         return [*row, yes_or_no(skill.retired), *_values(rules.skill_tallies, skill)]
 
     skills = by_name(game.skills.values())
     return Worksheet(titled(rules.words.skills), headings, map(row_of, skills))
+
+
+def _counters(game: Game, *, gm: bool) -> Worksheet:
+    headings = ["Counter", "Lowest", "Highest", "Rollable"]
+    if gm:
+        headings.append("Hidden")
+
+    def row_of(counter: Counter) -> list[Cell]:
+        row: list[Cell] = [counter.name]
+        for bound in (counter.low, counter.high):
+            row.append(NONE if bound is None else bound)
+        row.append(yes_or_no(counter.rollable))
+        if gm:
+            row.append(yes_or_no(counter.hidden))
+        return row
+
+    counters = by_name(game.counters.values())
+    return Worksheet("Counters", headings, map(row_of, counters))
 
 
 def _sources(game: Game, *, gm: bool) -> Worksheet:
@@ -188,6 +220,8 @@ def _example_character(rules: AnyRuleset, level: int) -> Worksheet:
         climb = "Climb"
     for attribute in rules.attributes:
         columns.append((attribute, score))
+    for counter in rules.counters:
+        columns.append((counter.name, level))
     columns.append((climb, level))
     for tally in rules.pool_tallies_in_use:
         columns.append((f"Climb {titled(tally.label)}", "yes" if tally.tick else 1))

@@ -18,6 +18,7 @@ SIDEWAYS = "sideways"
 LONG = "long"
 SOURCES = "sources"
 SKILLS = "skills"
+COUNTERS = "counters"
 UNCLEAR = ""
 LAYOUTS = {
     WIDE: "A row per character",
@@ -25,6 +26,7 @@ LAYOUTS = {
     LONG: "A row per character and skill",
     SOURCES: "A row per study source",
     SKILLS: "A row per skill, with no characters",
+    COUNTERS: "A row per counter, with no characters",
     headings.SKIP: "Skip this table",
 }
 PEOPLE = headings.CHARACTER_WORDS | headings.NAME_WORDS | headings.TEACHER_WORDS
@@ -180,7 +182,18 @@ def _title(rows: list[Row], heading: int) -> str:
     return ""
 
 
+def _heads_counters(row: Row) -> bool:
+    """Whether these are the headings of a list of counters. A skill can be Counter."""
+    first, *others = map(word, filled(row))
+    if first not in headings.COUNTER_WORDS:
+        return False
+    fields = headings.COUNTER_FIELDS.values()
+    return any(words.intersection(others) for words in fields)
+
+
 def _opens_a_block(row: Row) -> bool:
+    if _heads_counters(row):
+        return True
     first, *others = filled(row)
     return word(first) in OPENERS and bool(others) and not any(map(is_value, others))
 
@@ -191,6 +204,8 @@ def _first_heading(rows: list[Row]) -> int | None:
     widths = [len(filled(row)) for row in top]
     # Best is a row of about the block's width that says "Name", or the like.
     for index, row in enumerate(top):
+        if _heads_counters(row):
+            return index
         width = widths[index]
         wide_enough = width > 1 and 2 * width >= max(widths[index : index + 3])
         if not wide_enough or OPENERS.isdisjoint(map(word, row.cells)):
@@ -226,6 +241,8 @@ def _divides(block: Block, column: int) -> bool:
 
 def layout_of(block: Block, vocabulary: Vocabulary) -> str:
     """Guess a block's layout from its headings and its first column."""
+    if _heads_counters(block.header):
+        return COUNTERS
     said = set()
     for index, cell in enumerate(block.header.cells):
         if cell and not _divides(block, index):

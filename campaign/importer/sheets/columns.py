@@ -13,7 +13,9 @@ from campaign.importer.sheets.cells import (
     text,
 )
 from campaign.importer.sheets.headings import (
+    COUNTER,
     GOVERNS,
+    HIDDEN_COUNTER,
     LEVEL,
     NAME,
     POOL,
@@ -115,7 +117,7 @@ def read_columns(
         )
         _apply_choice(column, vocabulary, allowed, choices)
         role, subject, _ = column.meaning
-        if role == SKILL:
+        if role in (SKILL, COUNTER):
             last_skill = subject
         elif role.startswith(POOL) and not subject and layout != LONG:
             # A bare "XP" belongs to the skill on its left.
@@ -151,7 +153,7 @@ def read_labels(
 
 def label_choices(vocabulary: Vocabulary) -> dict[str, str]:
     """Return each role that the GM may give to a name under "Skill"."""
-    roles = {SKIP, SKILL, headings.ATTRIBUTE}
+    roles = {SKIP, SKILL, headings.ATTRIBUTE, COUNTER, HIDDEN_COUNTER}
     roles.update(vocabulary.own.values(), vocabulary.pool.values())
     offered = vocabulary.choices()
     return {role: words for role, words in offered.items() if role in roles}
@@ -256,7 +258,7 @@ def _about_the_rows_skill(said: str, block: Block, vocabulary: Vocabulary) -> st
     if said in headings.LEVEL_WORDS and said == _level_heading(block, vocabulary):
         return LEVEL
     if said in headings.GOVERNS_WORDS:
-        if vocabulary.rules.usual_attribute:
+        if vocabulary.rules.attributes_govern:
             return GOVERNS
         return SKIP
     if said == "retired":

@@ -16,6 +16,7 @@ MOST = {
     "characters": limits.CHARACTERS,
     "sources": limits.SOURCES,
     "skills": limits.SKILLS,
+    "counters": limits.COUNTERS,
 }
 
 
@@ -28,7 +29,7 @@ class Origin(NamedTuple):
 
 @dataclass
 class DraftRecord:
-    """One character, source or skill."""
+    """One character, source, skill or counter."""
 
     name: str
     origin: Origin

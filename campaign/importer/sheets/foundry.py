@@ -13,12 +13,19 @@ from campaign.importer.sheets.cells import quoted
 from campaign.importer.sheets.draft import Draft, DraftRecord, Origin
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, tidy
+from rules.checks.sides import counter_called
 from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
-from rules.state.records import Skill
+from rules.state.records import Counter, Skill
 from rules.systems.marking import MARKED
+from rules.systems.marks.options import TOP_SCORE
 
 CHARACTERISTICS = ("str", "con", "siz", "dex", "app", "int", "pow", "edu")
+# By its key under `attribs`. Only Luck and Sanity are missed if the file lacks them.
+COUNTERS = {"san": "Sanity", "lck": "Luck", "hp": "Hit points", "mp": "Magic points"}
+EXPECTED = ("san", "lck")
+# The most that a base can be, in per cent of a characteristic.
+MOST_SHARE = 1_000
 IS_NPC = {"character": False, "npc": True, "creature": True}
 NOT_AN_ACTOR = (
     "That JSON file is not a Call of Cthulhu 7e actor. "
@@ -53,6 +60,12 @@ def read_actors(text: str, game: Game, draft: Draft) -> None:
         raise Refusal(
             "An investigator’s scores are percentages, "
             "and this campaign does not roll a d100 under them."
+        )
+    if game.rules.rolled_level(1) != 1:
+        raise Refusal(
+            "An investigator’s characteristics are percentages, and this campaign’s "
+            f"are on another scale: it rolls them at {game.rules.rolled_level(1)} "
+            "times their value. Import the actor into a Call of Cthulhu campaign."
         )
     for actor in actors:
         _read_actor(actor, game, draft)
@@ -113,6 +126,12 @@ def _read_actor(actor: dict[str, Any], game: Game, draft: Draft) -> None:
         else:
             scores[short] = score
             character.set("attributes", label, score, Origin("Characteristic", label))
+    for short, label in COUNTERS.items():
+        value = _whole(_part(_part(_system(actor), "attribs"), short).get("value"))
+        if value is not None:
+            _read_counter(label, value, character, game, draft)
+        elif short in EXPECTED:
+            empty.append(label)
     if empty:
         draft.skipped.append(f"{name}: the file has no number for {', '.join(empty)}.")
 
@@ -126,6 +145,20 @@ def _read_actor(actor: dict[str, Any], game: Game, draft: Draft) -> None:
             except Refusal as refusal:
                 skill = _skill_name(item) or "A skill"
                 draft.skipped.append(f"{name}: {skill} {refusal.message}")
+
+
+def _read_counter(
+    label: str, value: int, character: DraftRecord, game: Game, draft: Draft
+) -> None:
+    """Give the character a counter, under the campaign's name and within its bounds."""
+    counter = game.counter(label) or counter_called(game, label) or Counter("", label)
+    too_low = counter.low is not None and value < counter.low
+    too_high = counter.high is not None and value > counter.high
+    if too_low or too_high:
+        why = f"{counter.name} is {value}, which is outside its bounds here."
+        draft.skipped.append(f"{character.name}: {why}")
+    else:
+        character.set("counters", counter.name, value, Origin("Counter", counter.name))
 
 
 def _skill_name(item: dict[str, Any]) -> str:
@@ -167,10 +200,49 @@ def _read_skill(
     character.set("skills", name, score, origin)
     character.set(MARKED.name, name, marked, origin)
     skill = draft.record("skills", name, origin)
-    never_marked = _part(system, "properties").get("noxpgain") is True
-    can_say_so = any(tally.name == "never_marked" for tally in game.rules.skill_tallies)
-    if never_marked and can_say_so and not game.named(Skill, name):
-        skill.values["never_marked"] = True
+    if not game.named(Skill, name):
+        # Of several actors with one skill, the first says what it is.
+        skill.values = _about_the_skill(name, system, game) | skill.values
+
+
+def _about_the_skill(name: str, system: dict[str, Any], game: Game) -> dict[str, Any]:
+    """Return the fields of a skill that is new to the campaign."""
+    properties = _part(system, "properties")
+    fields = _base_chance(system.get("base"))
+    # Foundry can store a base such as Dodge's as this actor's own number.
+    standard = game.rules.standard_skill(name)
+    is_their_own = properties.get("keepbasevalue") or (standard and standard.attribute)
+    if is_their_own and "attribute" not in fields:
+        fields = {}
+    if properties.get("noxpgain") is True:
+        fields["never_marked"] = True
+    if properties.get("push") is False:
+        fields["never_pushed"] = True
+    return fields
+
+
+def _base_chance(base: Any) -> dict[str, Any]:
+    """Return a base as a skill's fields: a number, plus a share of one characteristic.
+
+    Returns none for a base that cannot be put in that way.
+    """
+    flat = 0
+    shares = []
+    for term in _terms(str(base)):
+        if (points := _whole(term)) is not None:
+            flat += points
+        elif found := TERM.fullmatch(term):
+            shares.append((found["name"], 100 * _share(found)))
+        else:
+            return {}
+    if len(shares) > 1 or not 0 <= flat <= TOP_SCORE:
+        return {}
+    if not shares:
+        return {"base": flat, "base_share": 0}
+    [(name, per_cent)] = shares
+    if name not in CHARACTERISTICS or per_cent.denominator > 1 or per_cent > MOST_SHARE:
+        return {}
+    return {"base": flat, "base_share": int(per_cent), "attribute": name.upper()}
 
 
 def _has_points_spent(system: dict[str, Any]) -> bool:
@@ -217,9 +289,13 @@ def _base(base: Any, scores: dict[str, int]) -> int:
     if not formula:
         raise Refusal("cannot be worked out: it has no value and no base.")
     total = Fraction()
-    for term in formula.casefold().replace(" ", "").split("+"):
+    for term in _terms(formula):
         total += _term(term, formula, scores)
     return floor(total)
+
+
+def _terms(formula: str) -> list[str]:
+    return formula.casefold().replace(" ", "").split("+")
 
 
 def _term(term: str, formula: str, scores: dict[str, int]) -> Fraction:
@@ -235,6 +311,11 @@ def _term(term: str, formula: str, scores: dict[str, int]) -> Fraction:
             f"cannot be worked out: its base is {quoted(formula)}, "
             f"and {name.upper()} is empty."
         )
+    return scores[name] * _share(found)
+
+
+def _share(found: re.Match[str]) -> Fraction:
+    """Return what a term multiplies its characteristic by."""
     multiplier = int(found["top"] or 1) * int(found["times"] or 1)
     divisor = int(found["bottom"] or 1) * int(found["over"] or 1)
-    return Fraction(scores[name] * multiplier, divisor)
+    return Fraction(multiplier, divisor)

@@ -15,6 +15,9 @@ SKIP = "skip"
 NAME = "name"
 SKILL = "skill"
 ATTRIBUTE = "attribute"
+COUNTER = "counter"
+HIDDEN_COUNTER = "hidden counter"
+CONDITIONS = "conditions"
 SKILL_NAME = "skill_name"
 LEVEL = "level"
 GOVERNS = "governs"
@@ -86,6 +89,39 @@ SOURCE_CHOICES = {
     "readers": "Readers",
     "retired": "Retired",
 }
+COUNTER_WORDS = _words("counter,counters,counter name")
+COUNTER_FIELDS = {
+    "low": _words("lowest,low,min,minimum"),
+    "high": _words("highest,high,max,maximum"),
+    "rollable": _words("rollable,can be rolled,rolled"),
+    "hidden": FLAGS["hidden"],
+}
+# Each of these is one counter, whichever of its names the campaign uses.
+SAME_COUNTER = (
+    _words("sanity,san,sanity points"),
+    _words("luck,lck,luck points"),
+    _words("hit points,hitpoints,hp"),
+    _words("magic points,mp"),
+    _words("power points,pp"),
+    _words("willpower points,wp"),
+    _words("gold,gp,gold pieces"),
+)
+# A sheet often has "Current HP" beside "Max HP". Only the first is the counter's value.
+NOW = re.compile(r"^current | \(?current\)?$")
+NOT_NOW = re.compile(r"^(max|maximum|starting) | \(?(max|maximum|starting)\)?$")
+WRITTEN_OUT = {
+    "STR": "strength",
+    "CON": "constitution",
+    "SIZ": "size",
+    "DEX": "dexterity",
+    "APP": "appearance",
+    "INT": "intelligence",
+    "POW": "power",
+    "EDU": "education",
+    "AGL": "agility",
+    "WIL": "willpower",
+    "CHA": "charisma",
+}
 # Three of these together are a percentile game's characteristics, not skills.
 CHARACTERISTICS = _words("str,con,siz,dex,app,int,pow,edu,cha,agl,wil")
 BRACKETED = re.compile(r"(.*\S) ?\(([^()]+)\)")
@@ -94,7 +130,7 @@ PUNCTUATION = re.compile(r"(?<=\w)[_\-.]|[:?*]+$|^#(?=.)")
 
 class Meaning(NamedTuple):
     role: str
-    # The skill or attribute that the column is about.
+    # The skill, attribute or counter that the column is about.
     subject: str = ""
     # That skill's attribute, if the heading gives it.
     governed_by: str = ""
@@ -120,24 +156,49 @@ def _attributes_by_word(game: Game, headings: Iterable[str]) -> dict[str, str]:
     if len(characteristics) > 2:
         for short in characteristics:
             attributes[short] = short.upper()
+    for name in game.rules.attributes:
+        if name in WRITTEN_OUT and not game.named(Skill, WRITTEN_OUT[name]):
+            attributes[WRITTEN_OUT[name]] = name
     for name in game.attributes():
         attributes[word(name)] = name
     return attributes
 
 
+def counters_by_word(game: Game, listed: Iterable[str] = ()) -> dict[str, str]:
+    """Return each counter's name, under every word for it. `listed` are a file's."""
+    names = {}
+    for standard in game.rules.counters:
+        # The campaign may have renamed it.
+        names[word(standard.name)] = (game.counter(standard.name) or standard).name
+    for name in listed:
+        names[word(name)] = name
+    for counter in game.counters.values():
+        names[word(counter.name)] = counter.name
+    others: dict[str, str] = {}
+    for words in SAME_COUNTER:
+        if known := sorted(words.intersection(names)):
+            others |= dict.fromkeys(words, names[known[0]])
+    return others | names
+
+
 class Vocabulary:
     """The words that a file may use for the things on one campaign's sheets."""
 
-    def __init__(self, game: Game, headings: Iterable[str] = ()) -> None:
+    def __init__(
+        self, game: Game, headings: Iterable[str] = (), counters: Iterable[str] = ()
+    ) -> None:
         self.game = game
         self.rules = game.rules
         self.attributes = _attributes_by_word(game, headings)
+        self.counters = counters_by_word(game, counters)
         self.pool = _roles_by_word(POOL, self.rules.pool_tallies)
         self.own = _roles_by_word(OWN, self.rules.character_tallies)
         self.of_skill = _roles_by_word(OF_SKILL, self.rules.skill_tallies)
         self.flags: dict[str, str] = {}
         for flag, words in FLAGS.items():
             self.flags |= dict.fromkeys(words, flag)
+        if self.rules.conditions:
+            self.flags |= dict.fromkeys(("condition", CONDITIONS), CONDITIONS)
         # "Sword XP", "Sword (XP)" and "XP: Sword" all mean the same.
         names = sorted([*self.pool, "level", self.rules.words.level], key=len)
         parts = "|".join(re.escape(name).replace(r"\ ", "[ _-]") for name in names)
@@ -158,15 +219,23 @@ class Vocabulary:
             return Meaning(SKILL, stem)
         if word(bracket) in (ATTRIBUTE, self.rules.words.attribute):
             return Meaning(ATTRIBUTE, stem)
+        if word(bracket) in (COUNTER, HIDDEN_COUNTER):
+            return Meaning(word(bracket), stem)
         if said in self.own:
             return Meaning(self.own[said], name)
         if said in self.attributes:
             return Meaning(ATTRIBUTE, self.attributes[said])
-        if self.game.named(Skill, name):
+        skill = self.game.named(Skill, name)
+        counter = self.counters.get(said) or self.counters.get(NOW.sub("", said))
+        if skill and not (skill.retired and counter):
             return Meaning(SKILL, name)
         if said in self.pool:
             return Meaning(self.pool[said])
-        if self.rules.usual_attribute and word(bracket) in self.attributes:
+        if counter:
+            return Meaning(COUNTER, counter)
+        if NOT_NOW.sub("", said) in self.counters:
+            return Meaning(SKIP, name)
+        if self.rules.attributes_govern and word(bracket) in self.attributes:
             return Meaning(SKILL, stem, self.attributes[word(bracket)])
         if found := self._after.fullmatch(name) or self._before.fullmatch(name):
             about = self.label(found["skill"])
@@ -185,7 +254,7 @@ class Vocabulary:
         choices["known"] = "Known to players"
         choices["hidden"] = "Hidden from players"
         choices["notes"] = "GM notes"
-        if self.rules.usual_attribute:
+        if self.rules.attributes_govern:
             choices[GOVERNS] = f"Governing {self.rules.words.attribute}"
         return choices
 
@@ -196,6 +265,8 @@ class Vocabulary:
             NAME: "Character’s name",
             SKILL: words.skill.title(),
             ATTRIBUTE: words.attribute.capitalize(),
+            COUNTER: "A counter",
+            HIDDEN_COUNTER: "A counter, hidden from players",
         }
         progress = f"{titled(words.skill)}’s progress"
         for tally in self.rules.pool_tallies:
@@ -206,6 +277,8 @@ class Vocabulary:
         choices[LEVEL] = f"{words.level.title()} in the row’s {words.skill}"
         choices["npc"] = "NPC or not"
         choices["status"] = "Status"
+        if self.rules.conditions:
+            choices[CONDITIONS] = "Conditions"
         choices["students"] = "Places for students"
         for tally in self.rules.skill_tallies:
             choices[OF_SKILL + tally.name] = titled(tally.label)

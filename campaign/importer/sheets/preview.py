@@ -20,10 +20,11 @@ from rules.basics.refusals import Refusal, Stale
 from rules.basics.wording import count, key, listing, number
 from rules.catalogue import read_action
 from rules.editing.imports import IMPORT
+from rules.engine.counters import COUNTER
 from rules.engine.entries import Entry, Played
 from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
-from rules.state.records import Character, Pool, Skill, Source
+from rules.state.records import Character, Counter, Pool, Skill, Source
 
 
 class NewSkill(NamedTuple):
@@ -129,31 +130,40 @@ def _describe(seen: Preview, game: Game, played: Played, draft: Draft) -> None:
     characters = [record for record in new if isinstance(record, Character)]
     sources = [record for record in new if isinstance(record, Source)]
     skills = [record for record in new if isinstance(record, Skill)]
+    counters = [record for record in new if isinstance(record, Counter)]
     new_ids = set()
     for character in characters:
         new_ids.add(character.id)
         seen.added.append((character.name, _sheet_in_words(game, character)))
     for source in sources:
         seen.added.append((source.name, _source_in_words(game, source)))
+    for counter in counters:
+        seen.added.append((counter.name, _counter_in_words(counter)))
     for skill in skills:
         new_ids.add(skill.id)
         drafted = draft.records["skills"].get(key(skill.name))
         assumed = drafted is None or "attribute" not in drafted.values
+        if game.rules.standard_skill(skill.name):
+            assumed = False
         seen.new_skills.append(NewSkill(skill.name, skill.attribute, assumed))
     for entry in played.entries:
         if _is_change(entry, new_ids):
             seen.changed.append(_change_in_words(entry))
     seen.attributes = game.attributes()
     seen.digest = _digest(played)
-    seen.summary = _summary(game, seen, len(characters), len(sources))
+    added = {
+        "character": len(characters),
+        "source": len(sources),
+        "counter": len(counters),
+    }
+    seen.summary = _summary(game, seen, added)
 
 
-def _summary(game: Game, seen: Preview, characters: int, sources: int) -> str:
+def _summary(game: Game, seen: Preview, added: dict[str, int]) -> str:
     parts = []
-    if characters:
-        parts.append(count(characters, "new character"))
-    if sources:
-        parts.append(count(sources, "new source"))
+    for noun, how_many in added.items():
+        if how_many:
+            parts.append(count(how_many, f"new {noun}"))
     if seen.changed:
         parts.append(count(len(seen.changed), "change"))
     skills = len(seen.new_skills)
@@ -168,8 +178,10 @@ def _is_change(entry: Entry, new_ids: set[str]) -> bool:
     """Whether an entry tells of more than the list of what is added does."""
     if entry.working:
         return True
-    # An import's entry that gives no reason only announces a new source.
-    return entry.kind != IMPORT and (entry.character or entry.skill) not in new_ids
+    if entry.kind in (IMPORT, COUNTER):
+        # With no reason, it only announces a new source or a new counter.
+        return False
+    return (entry.character or entry.skill) not in new_ids
 
 
 def _change_in_words(entry: Entry) -> tuple[str, str]:
@@ -183,11 +195,14 @@ def _sheet_in_words(game: Game, character: Character) -> str:
         standing.append("known NPC" if character.known else "hidden NPC")
     if not character.active:
         standing.append(character.status)
+    standing += character.conditions
     numbers = []
     for tally in game.rules.character_tallies:
         numbers.append(f"{tally.label} {number(character[tally.name])}")
     for name, value in character.attributes.items():
         numbers.append(f"{name} {number(value)}")
+    for counter, value in game.counters_of(character):
+        numbers.append(f"{counter.name} {number(value)}")
     skills = [_pool_in_words(game, pool) for pool in game.sheet(character.id).values()]
     parts = [", ".join(part) for part in (standing, numbers, skills) if part]
     return "; ".join(parts) or "an empty sheet"
@@ -205,6 +220,17 @@ def _pool_in_words(game: Game, pool: Pool) -> str:
     if progress:
         text += f" ({', '.join(progress)})"
     return text
+
+
+def _counter_in_words(counter: Counter) -> str:
+    parts = ["hidden counter" if counter.hidden else "counter"]
+    if counter.low is not None:
+        parts.append(f"from {number(counter.low)}")
+    if counter.high is not None:
+        parts.append(f"up to {number(counter.high)}")
+    if counter.rollable:
+        parts.append("can be rolled")
+    return ", ".join(parts)
 
 
 def _source_in_words(game: Game, source: Source) -> str:

@@ -8,6 +8,7 @@ from campaign.importer import limits
 from campaign.importer.sheets import foundry, grids
 from campaign.importer.sheets.asides import without_asides, without_dividers
 from campaign.importer.sheets.blocks import (
+    COUNTERS,
     LAYOUTS,
     SIDEWAYS,
     SKILLS,
@@ -25,6 +26,7 @@ from campaign.importer.sheets.columns import (
     read_columns,
     read_labels,
 )
+from campaign.importer.sheets.counters import read_counters
 from campaign.importer.sheets.draft import Draft
 from campaign.importer.sheets.headings import LEVEL, SKILL_NAME, SKIP, Vocabulary
 from campaign.importer.sheets.rows import Reader
@@ -66,7 +68,8 @@ def read_file(
             return []
         sheets = [grids.read_text(text)]
     blocks = _blocks(sheets, draft)
-    vocabulary = Vocabulary(game, _possible_headings(blocks))
+    headings = _possible_headings(blocks)
+    vocabulary = Vocabulary(game, headings)
     guesses = [layout_of(block, vocabulary) for block in blocks]
     # Beside a block that is understood, an unclear one is more likely loot than people.
     fallback = SKIP if any(guesses) else UNCLEAR
@@ -76,9 +79,16 @@ def read_file(
         layout = choices.get(name) or choices.get("layout", "")
         if layout not in LAYOUTS:
             layout = guesses[index] or fallback
-        found = Found(name, block.address(block.header, block.first_column), layout)
-        _read_block(found, block, vocabulary, choices, draft)
-        understood.append(found)
+        corner = block.address(block.header, block.first_column)
+        understood.append(Found(name, corner, layout))
+        if layout == COUNTERS:
+            read_counters(block, draft)
+    # The counters that the file lists are known in all of it, wherever that list is.
+    if listed := draft.records["counters"].values():
+        vocabulary = Vocabulary(game, headings, [counter.name for counter in listed])
+    for found, block in zip(understood, blocks, strict=True):
+        if found.layout != COUNTERS:
+            _read_block(found, block, vocabulary, choices, draft)
     return understood
 
 

@@ -1,5 +1,6 @@
 """Reading a block's rows into a draft, once its columns have their meanings."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,10 @@ from campaign.importer.sheets.draft import Draft, DraftRecord, Origin
 from campaign.importer.sheets.grids import Row
 from campaign.importer.sheets.headings import (
     ATTRIBUTE,
+    CONDITIONS,
+    COUNTER,
     GOVERNS,
+    HIDDEN_COUNTER,
     LEVEL,
     NAME,
     OF_SKILL,
@@ -37,7 +41,7 @@ from rules.state.game import Game
 from rules.state.records import Character
 
 # In these roles a cell such as "none" or "-" is text, and not an empty cell.
-TEXT_ROLES = ("notes", SKILL_NAME, GOVERNS)
+TEXT_ROLES = ("notes", SKILL_NAME, GOVERNS, CONDITIONS)
 
 
 def _status(cell: str) -> str:
@@ -58,6 +62,14 @@ def _is_not_hidden(cell: str) -> bool:
     return not cells.tick(cell, yes=("hidden", "secret"), no=("known",))
 
 
+def _conditions(cell: str) -> list[str]:
+    """Return the names in a cell such as "Dazed, Angry". "none" clears them all."""
+    if is_empty(cell):
+        return []
+    names = map(tidy, re.split(r"[,;/&+]| and ", cell))
+    return [name for name in names if name]
+
+
 # By role: the field that it fills, and how its cell is read.
 FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "npc": ("npc", _is_npc),
@@ -65,6 +77,7 @@ FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "hidden": ("known", _is_not_hidden),
     "status": ("status", _status),
     "notes": ("notes", cells.text),
+    CONDITIONS: (CONDITIONS, _conditions),
     "students": ("students", cells.whole),
     "readers": ("readers", cells.whole),
     "obscurity": ("obscurity", cells.whole),
@@ -79,11 +92,15 @@ def _index_of(role: str, roles: list[str]) -> int | None:
     return None
 
 
+def _describes_a_skill(role: str) -> bool:
+    return role == GOVERNS or role.startswith(OF_SKILL)
+
+
 def _is_about_the_rows_skill(meaning: Meaning) -> bool:
     """Whether a column describes whichever skill each row names."""
     if meaning.role.startswith(POOL):
         return not meaning.subject
-    return meaning.role in (LEVEL, GOVERNS) or meaning.role.startswith(OF_SKILL)
+    return meaning.role == LEVEL or _describes_a_skill(meaning.role)
 
 
 @dataclass
@@ -173,7 +190,7 @@ class Reader:
             if at in self.about_the_rows_skill:
                 if about.role == SKIP:
                     continue
-                if meaning.role == GOVERNS and about.role != SKILL:
+                if _describes_a_skill(meaning.role) and about.role != SKILL:
                     continue
                 if meaning.role == LEVEL:
                     meaning = about
@@ -182,6 +199,8 @@ class Reader:
                     meaning = Meaning(meaning.role, about.subject)
                     heading = f"{about.subject} {heading}".strip()
             elif meaning.role == "retired" and self.kind == "characters":
+                if about.role != SKILL:
+                    continue
                 meaning = Meaning("retired", about.subject)
             cell = row.cells[at]
             if not cell or (meaning.role not in TEXT_ROLES and is_empty(cell)):
@@ -250,7 +269,7 @@ class Reader:
             if self.kind == "sources":
                 skill = self._skill(cells.text(cell), origin)
                 record.set("skill", "", skill.name, origin)
-        elif role in (GOVERNS, "retired") or role.startswith(OF_SKILL):
+        elif role == "retired" or _describes_a_skill(role):
             self._take_for_skill(record, meaning, cell, origin)
         elif role in FIELDS:
             field, read = FIELDS[role]
@@ -266,6 +285,15 @@ class Reader:
             raise Refusal(f"Nothing says which {noun} {quoted(cell)} is for.")
         elif role == ATTRIBUTE:
             record.set("attributes", subject, cells.whole(cell), origin)
+        elif role in (COUNTER, HIDDEN_COUNTER):
+            record.set("counters", subject, cells.whole(cell), origin)
+            if role == HIDDEN_COUNTER:
+                counter = self.draft.record("counters", subject, origin)
+                counter.set("hidden", "", True, origin)
+        elif role.startswith(POOL) and self._is_no_skill(record, subject):
+            if read_amount(cell):
+                why = f"{subject} is not a {self.game.rules.words.skill}."
+                self.draft.skipped.append(record.blame(origin, why))
         else:
             amount = read_amount(cell)
             is_level = not prefix
@@ -275,6 +303,12 @@ class Reader:
                 if governed_by:
                     skill.set("attribute", "", governed_by, origin)
 
+    def _is_no_skill(self, record: DraftRecord, name: str) -> bool:
+        """Whether the file gives this name a value, but never as a skill."""
+        if record.has("skills", name):
+            return False
+        return record.has("counters", name) or record.has("attributes", name)
+
     def _take_for_skill(
         self, record: DraftRecord, meaning: Meaning, cell: str, origin: Origin
     ) -> None:
@@ -282,7 +316,7 @@ class Reader:
             record = self._skill(meaning.subject, origin)
         field = meaning.role.removeprefix(OF_SKILL)
         if meaning.role == GOVERNS:
-            if self.game.rules.usual_attribute:
+            if self.game.rules.attributes_govern:
                 attribute = tidy(cells.text(cell))
                 earlier = record.values.get("attribute", "")
                 # The same attribute in other capitals is no disagreement.

@@ -40,6 +40,7 @@ class Command(BaseCommand):
         for option, metavar, words in (
             ("--skip", "HEADING", "leave this column out"),
             ("--attribute", "HEADING", "take this column for an attribute"),
+            ("--counter", "HEADING", "take this column for a counter"),
             ("--governs", "SKILL=ATTRIBUTE", "the attribute that governs a new skill"),
         ):
             parser.add_argument(
@@ -82,7 +83,7 @@ class Command(BaseCommand):
         for name, sheet in seen.added:
             lines.append(f"Add {name}: {sheet}")
         for name, change in seen.changed:
-            lines.append(f"Change {name}: {change}")
+            lines.append(f"Change {name}: {change}" if name else f"Change {change}")
         for skill in seen.new_skills:
             if skill.attribute:
                 verb = "is assumed to be" if skill.assumed else "is"
@@ -103,7 +104,7 @@ class Command(BaseCommand):
 def _choices(options: dict[str, Any]) -> dict[str, str]:
     """Return the options as the choices that the preview's form would send."""
     choices = {}
-    for role in ("skip", "attribute"):
+    for role in ("skip", "attribute", "counter"):
         for heading in options[role]:
             choices[f"heading:{key(heading)}"] = role
     for pair in options["governs"]:

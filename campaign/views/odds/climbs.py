@@ -8,12 +8,18 @@ from django.db.models import Q
 
 from campaign import selectors, spans
 from campaign.access import CampaignView
+from rules.catalogue import catalogue
 from rules.engine.ruleset import ruleset_of
-from rules.history.spans import EVERY_WEEK, LEVEL, WRITING_DOWN, Difference, Span
+from rules.history.spans import EVERY_WEEK, LEVEL, Difference, Span
 
-# These can write a skill down at its base, or move a character's own level, with no
-# line that shows a level moving.
-BY_HAND = ("award", *WRITING_DOWN)
+# These fill most of a history, and move no level without a line that shows it moving.
+# Every other kind is read whole, so a new kind of action is never missed.
+TOLD_BY_THEIR_LINES = frozenset(
+    {
+        *("check", "group_check", "request_roll", "answer", "push", "spend_luck"),
+        *("adjust", "set_condition", "plan", "end_plan", "pass_time"),
+    }
+)
 
 
 class Climb(NamedTuple):
@@ -94,10 +100,14 @@ def _span_since(view: CampaignView, characters: list[str], since: int) -> Span:
     theirs = Q(character__in=characters)
     # The week before is read too, since a ruling's line is dated back to its tie.
     moved = selectors.changes_of_level(view).filter(theirs, week__gte=since)
-    kinds = (*BY_HAND, *ruleset_of(view.game).own_kinds)
+    kinds = []
+    for kind, listing in catalogue(ruleset_of(view.game)).items():
+        # An undo or a correction is not played: it strikes other actions.
+        if listing.play and kind not in TOLD_BY_THEIR_LINES:
+            kinds.append(kind)
     actions = view.campaign.actions.filter(kind__in=kinds, week__gt=since)
-    by_hand = selectors.open_entries(view).filter(theirs, action__in=actions)
-    return spans.behind(view, moved, by_hand, weeks=EVERY_WEEK[since:])
+    others = selectors.open_entries(view).filter(theirs, action__in=actions)
+    return spans.behind(view, moved, others, weeks=EVERY_WEEK[since:])
 
 
 def gained_in_all(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from openpyxl import load_workbook
 
-from rules.state.records import Character, Skill, Source
+from rules.state.records import Character, ChosenOptions, Counter, Skill, Source
 from tests.factories import Group
 from tests.files.hands import browser_of, download, imported, look, new_game, party
 from tests.files.stories import RULESETS, SECRET, in_mid_play
@@ -50,13 +50,17 @@ def comparable(game):
     def shown(record):
         if isinstance(record, Source):
             return replace(record, id="", skill=game.skills[record.skill].name)
+        if isinstance(record, Counter):
+            return replace(record, id="")
+        if isinstance(record, Character):
+            record = replace(record, counters={each.name: value for each, value in game.counters_of(record)})
         kept = {name: value for name, value in record.tallies.items() if name not in game.rules.bookkeeping}
         return replace(record, id="", tallies=kept)
 
     named = {
         (each.record_type, each.name): shown(each)
         for each in game.records()
-        if isinstance(each, Character | Skill | Source)
+        if isinstance(each, Character | Skill | Source | Counter)
     }
     sheets = {
         name: {k: v for k, v in sheet.items() if k not in game.rules.bookkeeping} for name, sheet in party(game).items()
@@ -67,11 +71,18 @@ def comparable(game):
 def assert_round_trip(group, format):
     content, game = download(group, f"sheets.{format}"), group.game
     again = look(content, game)
-    # Sources outlast a change to a preset that has none. They are exported, and the import says why they stay out.
-    dormant = [True] if game.sources and not game.rules.has_sources else []
-    assert ["these rules have no study sources" in why for why in again.skipped] == dormant
+    # Sources and conditions outlast a change to a preset that has none. They are exported, and listed as skipped.
+    has_conditions = any(each.conditions for each in game.characters.values())
+    dormant = ["“Conditions”"] * (has_conditions and not game.rules.conditions)
+    dormant += ["these rules have no study sources"] * bool(game.sources and not game.rules.has_sources)
+    assert len(again.skipped) == len(dormant)
+    assert all(words in why for words, why in zip(dormant, again.skipped, strict=True))
     assert (again.problems, again.changed, again.digest) == ([], [], "")
-    assert comparable(imported(content, new_game(game.rules.name))) == comparable(game)
+    copy = imported(content, new_game(game.rules.name))
+    if has_conditions:
+        copy.put(ChosenOptions(copy.options | {"preset": "d20"}))
+        imported(content, copy)
+    assert comparable(copy) == comparable(game)
 
 
 @FORMATS
@@ -114,6 +125,59 @@ def test_names_that_look_like_formulas_numbers_or_headings_survive(ruleset, form
         "Zed", attributes=dict.fromkeys(["=A1", "Level", "Notes", "Skill", "Name", "Known", "Students"], 2), students=1
     )
     assert_round_trip(group, format)
+
+
+@FORMATS
+@pytest.mark.parametrize("ruleset", RULESETS)
+def test_counters_keep_their_values_bounds_and_secrecy_whatever_they_are_called(ruleset, format):
+    group = Group(ruleset)
+    names = [*AWKWARD, "Counter", "Conditions", "HP", "Hit points", "Max HP", "NPCs"]
+    group.add("Ann", counters=dict.fromkeys(names, 3), skills={"Counter": 1, "HP": 2, "Tea (counter)": 1})
+    group.add("Bo", counters={"Luck": 80, "Debt": -123_456_789})
+    group.do("edit_counter", counter="Luck", low=None, high=70, rollable=False)
+    group.do("edit_counter", counter="Debt", high=0, hidden=True)
+    group.do("add_counter", name="Glory", low=0, rollable=True)
+    assert_round_trip(group, format)
+
+
+@FORMATS
+def test_conditions_come_back_and_an_export_from_before_them_clears_them(format):
+    group = Group("marks", preset="d20")
+    group.add("Ann", conditions=["Dazed", "Angry"], attributes={"AGL": 14}, skills={"Evade": 12})
+    group.add("Bo")
+    assert_round_trip(group, format)
+    content = download(group, f"sheets.{format}")
+    group.do("set_condition", character="Bo", condition="Scared")
+    assert look(content, group.game).changed == [("Bo", "Is no longer Scared.")]
+    group.do("set_options", options={"preset": "d100"})
+    assert_round_trip(group, format)
+
+
+@FORMATS
+def test_skills_called_luck_and_pow_stay_skills_beside_the_counter_and_the_characteristic(format):
+    group = Group("marks")
+    for name in ("Luck", "POW"):
+        group.do("add_skill", name=name)
+    group.add("Ann", skills={"Luck": 40, "POW": 45}, counters={"Luck": 50}, attributes={"POW": 55})
+    assert_round_trip(group, format)
+    group.do("convert_skill", skill="Luck", to="counter")
+    assert_round_trip(group, format)
+
+
+def test_a_hidden_counter_is_in_no_export_of_a_players_and_moving_it_changes_none():
+    group = Group("marks")
+    group.do("add_counter", name=SECRET, hidden=True)
+    group.do("edit_counter", counter="Sanity", hidden=True)
+    group.add("Ann", counters={"Luck": 50, "Sanity": 61, SECRET: 4321})
+    player, names = group.seat("Ann"), ("sheets.csv", "history.csv", "campaign.json")
+    before = [download(group, name, player) for name in names]
+    workbook = load_workbook(io.BytesIO(download(group, "sheets.xlsx", player)))
+    assert list(workbook["Counters"].values) == [("Counter", "Lowest", "Highest", "Rollable"), ("Luck", 0, 99, "yes")]
+    for text in (*map(bytes.decode, before), str([list(sheet.values) for sheet in workbook])):
+        assert not [secret for secret in (SECRET, "Sanity", "4321") if secret in text]
+    group.do("adjust", character="Ann", counter=SECRET, amount="1d6")
+    group.do("import", characters=[{"name": "Ann", "counters": {"Sanity": 12}}])
+    assert [download(group, name, player) for name in names] == before
 
 
 @pytest.mark.parametrize("what", ["sheets", "history"])

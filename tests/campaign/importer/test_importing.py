@@ -84,7 +84,7 @@ def test_the_template_imports_with_nothing_skipped(ruleset, format):
     seen = look(download(group, f"template.{format}"), group.game)
     rules = group.game.rules
     assert (seen.problems, seen.skipped) == ([], [])
-    assert len(seen.added) == 1 + rules.has_teachers + rules.has_sources
+    assert len(seen.added) == 1 + rules.has_teachers + rules.has_sources + len(rules.counters)
 
 
 def test_hidden_teachers_and_sources_are_secret_from_their_first_save(importsheet):

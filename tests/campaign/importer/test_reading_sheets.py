@@ -94,7 +94,8 @@ def test_a_file_as_people_save_it_gives_the_same_party(rows, saved):
             "Name,Str,Con,INT,Spot,Spot tick\nAl,5,6,7,45%,TRUE",
             {"STR": 5, "CON": 6, "INT": 7, "Spot": (45, {"marked": 1})},
         ),
-        ("marks", "Name,Con\nAl,30", {"Con": 30}),
+        ("marks", "Name,Con\nAl,30", {"CON": 30}),
+        ("kore", "Name,Con\nAl,3", {"Con": 3}),
         (
             "chimera",
             "Name,Level,AdCost,Clutch,Bonus,IP,WL,Sneak\nAl,3,9,1,4,2,5,+2",
