@@ -95,6 +95,7 @@ AT_THE_TABLE = [
     page("Teachers and sources", "library"),
     Call("Edit a source", lambda on: on.gm.page(on.url("edit_source", on.source.id))),
     page("The week's dice", "week"),
+    page("Award the party", "award_party"),
     page("History", "history"),
     Call("History, for a player", lambda on: on.player.page(on.url("history"))),
     Call(

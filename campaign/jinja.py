@@ -11,7 +11,11 @@ from markupsafe import Markup
 from campaign.hosting.assets import static
 from campaign.people.codes import new_code
 from campaign.pins import write_pins
+from rules.awards import party
 from rules.basics import wording
+from rules.basics.extra_dice import as_they_lie
+from rules.checks.secret import held_facts
+from rules.checks.which_dice import dice_for_request, extra_dice_choices
 from rules.state.game import NamedRecord
 
 
@@ -50,6 +54,13 @@ def environment(**options: Any) -> Environment:
         count=wording.count,
         new_key=new_code,
         write_pins=write_pins,
+        as_they_lie=as_they_lie,
+        extra_dice_choices=extra_dice_choices,
+        dice_for_request=dice_for_request,
+        held_facts=held_facts,
+        open_to_placing=party.open_to_placing,
+        tally_to_place=party.tally_to_place,
+        points=party.points,
     )
     jinja.tests.update(record=lambda value: isinstance(value, NamedRecord))
     jinja.filters.update(spoken=wording.spoken)

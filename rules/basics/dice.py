@@ -76,6 +76,10 @@ class Roll(ABC):
         """The face that a typed number means. `before` are the roll's faces so far."""
         return read_face(typed, die, field)
 
+    def name_of(self, die: int, before: Sequence[int]) -> str:
+        """What the table calls the die that follows these faces."""
+        return f"d{die}"
+
     @abstractmethod
     def outcome(self, faces: Sequence[int]) -> str: ...
 
@@ -184,9 +188,12 @@ class Dice(ABC):
         """Refuse any more typed faces than these dice have."""
 
     def ask_ahead(  # noqa: B027
-        self, label: Label, sides: Sequence[int], prompt: str
+        self, label: Label, sides: Sequence[int], prompt: str, *, tens: bool = False
     ) -> None:
-        """At the table, require a face for each of these dice now, and none later."""
+        """At the table, require a face for each of these dice now, and none later.
+
+        With `tens`, each d100 after the first is a tens die.
+        """
 
 
 def read_face(face: int, sides: int, field: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from random import Random
 
 from rules.basics.dice import Dice, Die, Label, Roll, Tape, Throw, read_face
+from rules.basics.extra_dice import extra_die_name
 from rules.basics.refusals import NeedsDie, Refusal
 from rules.basics.wording import listing
 
@@ -82,12 +83,17 @@ class RecordingDice(Dice):
             message += " Type a d100 as one number."
         raise Refusal(message, self._fields[label])
 
-    def ask_ahead(self, label: Label, sides: Sequence[int], prompt: str) -> None:
+    def ask_ahead(
+        self, label: Label, sides: Sequence[int], prompt: str, *, tens: bool = False
+    ) -> None:
         if label not in self._real:
             return
         typed = len(self._typed[label])
         if typed < len(sides):
-            raise self._needs_die(label, prompt, sides[typed])
+            die = f"d{sides[typed]}"
+            if tens:
+                die = extra_die_name(sides[typed])
+            raise self._needs_die(label, prompt, die)
         self.refuse_beyond(label, sides)
         self._real.remove(label)
 
@@ -157,20 +163,20 @@ class RecordingDice(Dice):
         if typed := self._typed.get(label):
             return roll.read(typed.popleft(), die, before, self._fields[label])
         if label in self._real:
-            raise self._needs_die(label, roll.prompt, die)
+            raise self._needs_die(label, roll.prompt, roll.name_of(die, before))
         possible = roll.next_faces(die, before)
         if earlier_die == die and earlier_face in possible:
             return earlier_face
         return self._any_of(possible)
 
-    def _needs_die(self, label: Label, prompt: str, die: int) -> NeedsDie:
+    def _needs_die(self, label: Label, prompt: str, die: str) -> NeedsDie:
         rolled_by_the_app: dict[str, list[str]] = {}
         for other, throw in self.tape:
             if other in self._fields and other not in self._real:
                 faces = rolled_by_the_app.setdefault(self._fields[other], [])
                 faces.extend(map(str, throw.faces))
         fill = {field: " ".join(faces) for field, faces in rolled_by_the_app.items()}
-        message = f"{prompt} Roll another d{die} and add it here.".lstrip()
+        message = f"{prompt} Roll another {die} and add it here.".lstrip()
         return NeedsDie(message, self._fields[label], fill)
 
 

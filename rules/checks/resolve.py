@@ -201,7 +201,8 @@ def hand_over(
     if side.character and not side.character.npc and side.rolls_a_skill:
         further = rules.further_dice(check, faces)
     prompt = rules.why_further_dice if further else ""
-    context.dice.ask_ahead(side.label, check_dice + further, prompt)
+    tens = bool(side.extra_dice)
+    context.dice.ask_ahead(side.label, check_dice + further, prompt, tens=tens)
 
 
 def settle(context: ActionContext, result: Result) -> None:
@@ -295,4 +296,6 @@ def _hold(context: ActionContext, result: Result) -> None:
         text = "Rolled against a hidden target"
         if face := result.facts.get("kept"):
             text += f", and kept the {face}"
-        context.note("roll", f"{text}.", character, skill, dice=result.dice)
+        entry = context.note("roll", f"{text}.", character, skill, dice=result.dice)
+        if result.facts.get("extra_dice") and face:
+            entry.facts = {"kept": face}

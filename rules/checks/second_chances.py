@@ -19,6 +19,7 @@ from rules.engine.actions import Push, SecondTry, SpendLuck
 from rules.engine.conditions import condition_called, free_conditions, set_condition
 from rules.engine.context import NOT_YOUR_CHARACTER, ActionContext
 from rules.engine.counters import bounds, move_counter
+from rules.engine.entries import Entry
 from rules.engine.ruleset import Side, ruleset_of
 from rules.state.game import Game
 from rules.state.pending import Setup, SideSetup
@@ -44,6 +45,14 @@ class Offer(NamedTuple):
     # The counter that would buy a success, and how much. The cost is 0 if none can.
     counter: str
     cost: int
+
+    def is_about(self, entry: Entry) -> bool:
+        """Whether this entry tells of the failure, given that it is a recent one."""
+        if entry.kind != "check" or entry.secret:
+            return False
+        if (entry.character, entry.skill) != (self.character.id, self.subject.id):
+            return False
+        return bool(entry.skill) or key(entry.subject) == key(self.subject.name)
 
 
 def offers_to(game: Game, viewer: Viewer) -> list[Offer]:

@@ -13,7 +13,7 @@ from rules.checks.resolve import learn_from, title_of
 from rules.engine.actions import Discard, Reveal
 from rules.engine.context import ActionContext
 from rules.engine.describe_changes import tell_differences
-from rules.engine.ruleset import Result, ruleset_of
+from rules.engine.ruleset import AnyRuleset, Result, ruleset_of
 from rules.state.game import Game
 from rules.state.pending import Setup
 from rules.state.records import HELD, Pending
@@ -87,7 +87,25 @@ def _release(context: ActionContext, held: Pending) -> None:
     largest = limits.LARGEST_DIE
     unused = stored["unused"]
     context.dice.give(label, unused, largest=largest, field="action", spare=True)
-    result = Result(
+    result = _result_of(held, label)
+    if "setup" in stored:
+        result = result._replace(setup=Setup.model_validate(stored["setup"]))
+    learn_from(context, result, _rules_of(game, held), stored["action"])
+
+
+def held_facts(game: Game, held: Pending) -> dict[str, int | str]:
+    """Return the facts that a held result's entry will have, such as its grade."""
+    result = _result_of(held, Label(held.week, "", "", ""))
+    return _rules_of(game, held).facts_of(result)
+
+
+def _rules_of(game: Game, held: Pending) -> AnyRuleset:
+    return ruleset_of(game).under(held.hidden.get("options") or game.options)
+
+
+def _result_of(held: Pending, label: Label) -> Result:
+    stored = held.hidden
+    return Result(
         character=held.character,
         skill=held.skill,
         outcome=stored["outcome"],
@@ -98,7 +116,3 @@ def _release(context: ActionContext, held: Pending) -> None:
         label=label,
         subject=held.subject,
     )
-    if "setup" in stored:
-        result = result._replace(setup=Setup.model_validate(stored["setup"]))
-    rules = ruleset_of(game).under(stored.get("options") or game.options)
-    learn_from(context, result, rules, stored["action"])

@@ -141,6 +141,14 @@ def _other_than_a_skill(
     return None
 
 
+def rolled_like_skills(game: Game) -> list[str]:
+    """Return the names of the attributes, then the counters, that can be rolled."""
+    names = []
+    if game.rules.rolled_level(1) is not None:
+        names = game.attributes()
+    return names + [each.name for each in game.counters_on_offer() if each.rollable]
+
+
 def attribute_called(game: Game, character: Character, name: str) -> str:
     """Return the attribute of this name as the campaign spells it, if there is one."""
     known = [*game.rules.attributes, *character.attributes]

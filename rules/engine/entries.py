@@ -36,6 +36,7 @@ class Entry:
     #   weeks_left   of a run that stopped early
     #   opposed      for a check against an opponent
     #   grade        of a success, where the ruleset has grades
+    #   called       the game's own word for the outcome, where it has one
     #   heading, sum for a roll that follows from a check and is shown apart from it
     #   counter      the id of a counter that moved, with its value `before` and `after`
     #   pushed       for a check that is a second roll

@@ -11,6 +11,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar, cast
 
 from rules.basics.dice import Die, Label
 from rules.basics.refusals import Refusal
+from rules.basics.wording import spoken
 from rules.engine import actions
 from rules.engine.context import ActionContext
 from rules.state.game import Game
@@ -227,6 +228,10 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     def facts_of(self, result: Result) -> dict[str, int | str]:
         """Return facts for the check's entry. Unlike a result's, players see these."""
         return {name: True for name in ("opposed", "pushed") if result.facts.get(name)}
+
+    def outcome_name(self, outcome: str) -> str:
+        """Return what the game calls an outcome."""
+        return spoken(outcome)
 
     def second_chances(self, result: Result, subject: Skill) -> Chances:
         """Return what can be done about a player character's failure."""

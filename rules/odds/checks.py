@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from rules.basics.refusals import Forbidden
 from rules.checks.resolve import run_check
+from rules.checks.sides import conditions_on, own_side
+from rules.checks.which_dice import dice_to_roll
 from rules.downtime import tick
 from rules.engine.actions import Check, Decide
 from rules.engine.context import ActionContext
@@ -89,6 +91,21 @@ def check_odds(game: Game, check: Check, viewer: Viewer = GM) -> CheckOdds:
         banks=dict(max(ending.banks for ending in endings.chances)),
         why_not=why_not,
     )
+
+
+def dice_needed(game: Game, check: Check) -> str:
+    """The check's dice in words, if extra dice or a condition have a part in it."""
+    savepoint = game.savepoint()
+    try:
+        side = own_side(ActionContext(game, BranchingDice()), check, "open", "")
+    finally:
+        game.rewind(savepoint)
+    assert side.character
+    assert side.skill
+    conditions = conditions_on(game, side.character, side.skill)
+    if not side.extra_dice and not conditions:
+        return ""
+    return dice_to_roll(ruleset_of(game), side.extra_dice, conditions)
 
 
 def _play_to_the_end(check: Check, context: ActionContext) -> Ending:

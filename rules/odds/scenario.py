@@ -8,7 +8,7 @@ from rules.engine.ruleset import ruleset_of
 from rules.odds.branching import every_way
 from rules.odds.chances import chance_that
 from rules.state.game import Game
-from rules.state.records import Character, Pool
+from rules.state.records import Character, Counter, Pool
 
 
 def close_scenario(
@@ -57,4 +57,17 @@ class Closing:
             return context.game.pool(character.id, skill.id).level > pool.level
 
         alone = self.game.with_only([character, skill, pool])
+        return chance_that(every_way(alone, play).chances, bool)
+
+    def recovers(
+        self, character: Character, counter: Counter, owed: dict[str, Any]
+    ) -> float:
+        """The chance that the rolls in `owed` raise this counter."""
+
+        def play(context: ActionContext) -> bool:
+            close_scenario(context, character, owed)
+            after = context.game.characters[character.id].counters[counter.id]
+            return after > character.counters[counter.id]
+
+        alone = self.game.with_only([character, counter])
         return chance_that(every_way(alone, play).chances, bool)

@@ -222,6 +222,10 @@ class MarkingRuleset(Ruleset[O, C]):
         """The most dice that the test of one mark can take."""
         return self.longest_roll
 
+    def further_closing_dice(self, game: Game, pool: Pool) -> str:
+        """What else this mark's dice may run on to, after those for its gain."""
+        return ""
+
     def marks_to_test(
         self, character: Character, marks: list[str], chosen: list[str]
     ) -> list[str]:

@@ -4,11 +4,12 @@
   const { all, on, doubt, doubts, leadsAway } = sennight;
   const page = document.getElementById("page");
   const MOMENT_MS = 700;
+  const WARY_MS = 2000;
   const FINGER_PX = 24;
   const sending = (sennight.sending = new Map()); // each form's press that is away, or waiting its turn
   let extra = {};
   let uncounted = false; // the browser counts the clicks of a double click, but not Enters or every tap
-  let tapped = null; // where the latest press touched the screen, if it did
+  let spot = null; // where the latest press was, unless it was a key
   let lastSaved = null;
 
   const swallow = (event) => {
@@ -20,15 +21,22 @@
   on("keydown", "input, select, button", (_, event) => event.key === "Enter" && event.repeat && swallow(event), true);
   for (const type of ["keydown", "pointerdown"]) {
     const note = (_, event) => {
-      tapped = event.pointerType === "touch" ? { x: event.screenX, y: event.screenY } : null;
-      uncounted = event.key === "Enter" || Boolean(tapped);
+      spot = event.pointerType ? { x: event.screenX, y: event.screenY } : null;
+      uncounted = event.key === "Enter" || event.pointerType === "touch";
     };
     on(type, "*", note, true);
   }
   const near = (a, b) => a && b && Math.hypot(a.x - b.x, a.y - b.y) < FINGER_PX;
   // The reply may have put another button under the finger.
-  const again = (button) => lastSaved.button === button || near(lastSaved.tapped, tapped);
-  const bounced = (button) => uncounted && button && lastSaved && again(button) && Date.now() - lastSaved.at < MOMENT_MS;
+  const bounced = (button) => {
+    if (!button || !lastSaved) return false;
+    const since = Date.now() - lastSaved.at;
+    const same = lastSaved.button === button;
+    const under = !same && near(lastSaved.spot, spot);
+    // A player cannot take back a push, so around such a form a slower repeat is ignored too.
+    const wary = [button, lastSaved.button].some((each) => each?.closest("[data-wary]"));
+    return (uncounted && (same || under) && since < MOMENT_MS) || (wary && under && since < WARY_MS);
+  };
 
   const moveTo = (control) => {
     control?.focus();
@@ -51,7 +59,7 @@
     // Presses share a key until one is answered, so at most one of them can be saved.
     const earlier = doubts.get(form);
     const key = earlier?.key ?? sennight.newKey();
-    sending.set(form, { form, button, data, extra, states, key, earlier, tapped, focused: document.activeElement });
+    sending.set(form, { form, button, data, extra, states, key, earlier, spot, focused: document.activeElement });
     button?.setAttribute("aria-busy", "true");
   };
   on("submit", "form[data-act]", take, true);
@@ -99,7 +107,7 @@
     press.movedOn = typedAhead || (document.activeElement !== focused && document.activeElement.matches("input, select, textarea"));
     // No box changes under the hands of someone who has begun the next entry: it may be the one marked Secret.
     if (press.movedOn) for (const control of states.keys()) if (sennight.tickable(control)) states.set(control, null);
-    lastSaved = typedAhead ? null : { button, tapped: press.tapped, at: Date.now() };
+    lastSaved = typedAhead ? null : { button, spot: press.spot, at: Date.now() };
     for (const row of all("[data-client]", form)) row.remove();
     // What stood in another form's way may be what was just settled. Its "Not saved" still holds.
     for (const other of all("form:not(:has([data-refused]))")) if (!doubts.has(other)) sennight.clearRefusal(other);

@@ -39,7 +39,8 @@
   const show = () => {
     for (const part of all("form [data-show]")) {
       const [, name, values] = part.dataset.show.match(/(.*?)=(.*)/);
-      part.hidden = !values.split("|").includes(sennight.value(part.closest("form"), name));
+      const value = sennight.value(part.closest("form"), name);
+      part.hidden = !values.split("|").some((wanted) => [value, value.replace(/:.*/, ":*")].includes(wanted));
       // What is out of sight is not sent.
       for (const control of part.matches("fieldset") ? [part] : all("[name]", part)) control.disabled = part.hidden;
     }
@@ -60,6 +61,17 @@
     if (button.type !== "submit" || !button.form) {
       (sennight.missing(form) ?? form.querySelector("button:not([type=button])"))?.focus();
     }
+  });
+
+  // Moves along a list's options. The focus stays where the typing is.
+  on("mousedown", "[data-step]", (_, event) => event.preventDefault());
+  on("click", "[data-step]", (button) => {
+    const list = button.form.elements[button.dataset.step];
+    // What was chosen for a form that is still away is no part of the next one.
+    const from = sennight.sending.get(button.form)?.states.get(list) ? list.querySelector("[value='']").index : list.selectedIndex;
+    list.selectedIndex = list.options[from + Number(button.value)]?.index ?? from;
+    list.dispatchEvent(new Event("input", { bubbles: true }));
+    sennight.announce(list.selectedOptions[0].text);
   });
 
   on("click", "[data-add-row]", (button) => {

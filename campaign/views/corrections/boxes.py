@@ -7,11 +7,25 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
+from rules.basics.extra_dice import written
 from rules.basics.wording import spoken
 from rules.catalogue import write_action
-from rules.engine.actions import Action, Check, ClosingDice, Opponent, WeekDice
+from rules.checks.which_dice import extra_dice_choices
+from rules.engine.actions import (
+    Action,
+    Answer,
+    Check,
+    ClosingDice,
+    Opponent,
+    PartyAward,
+    Place,
+    Push,
+    SecondTry,
+    WeekDice,
+)
+from rules.engine.ruleset import ruleset_of
 from rules.engine.stale_edits import as_typed
-from rules.state.game import Game
+from rules.state.game import Game, NamedRecord
 from rules.state.records import Character, Skill
 
 Path = tuple[str | int, ...]
@@ -23,7 +37,17 @@ LABELS = {
     "known": "Known to the players",
     "stop_early": "Stop when a plan ends",
     "faces": "Dice",
+    "what": "Of",
+    "characters": "Who, one to a line",
+    "present": "Has it",
+    "low": "Lowest",
+    "high": "Highest",
+    "rollable": "Can be rolled",
+    "hidden": "Hidden from the players",
+    "to": "Becomes",
 }
+# These hold a list of names.
+ONE_TO_A_LINE = ("wait", "displace", "characters", "conditions", "skills")
 ROLLS_A_PAGE = 60
 # Any other field of a roll is something that was declared for it.
 USUAL_IN_A_ROLL = WeekDice.model_fields | ClosingDice.model_fields
@@ -45,7 +69,9 @@ class Box:
 
     @property
     def several_lines(self) -> bool:
-        return self.path[-1] in ("notes", "wait", "displace")
+        # A key of a dictionary can have the same name as a field.
+        is_a_field = len(self.path) != 2
+        return is_a_field and self.path[-1] in ("notes", *ONE_TO_A_LINE)
 
 
 @dataclass
@@ -55,12 +81,15 @@ class Part:
 
 
 def parts_of(game: Game, action: Action, page: int) -> list[Part]:
-    """Return the action's own fields, each check of a group, then a page of rolls."""
+    """Return the action's own fields, each check or award, then a page of rolls."""
     parts = [Part("", list(_boxes(game, action, ())))]
     checks: list[Check] = getattr(action, "checks", [])
     for index, check in enumerate(checks):
         boxes = list(_boxes(game, check, ("checks", index)))
         parts.append(Part(check.character, boxes))
+    for index, award in enumerate(getattr(action, "awards", [])):
+        boxes = list(_boxes(game, award, ("awards", index)))
+        parts.append(Part("Award for the party", boxes))
     first = (page - 1) * ROLLS_A_PAGE
     rolls = enumerate(_rolls(action)[first : first + ROLLS_A_PAGE], first)
     for title, run in groupby(rolls, lambda pair: _heading(game, pair[1])):
@@ -116,7 +145,7 @@ def _put(values: dict[str, Any], path: Path, typed: str) -> None:
         holder.pop(path[-1], None)
 
 
-def check_values(check: Action) -> dict[str, Any]:
+def check_values(game: Game, check: Action) -> dict[str, Any]:
     """Return a check's values as the dashboard's check form takes them."""
     values = write_action(check)
     opponent = values.pop("opponent", None) or {}
@@ -124,8 +153,16 @@ def check_values(check: Action) -> dict[str, Any]:
         values[f"opponent:{name}"] = value
     for name, value in values.items():
         if isinstance(value, list):
-            values[name] = as_typed(value)
+            values[name] = _a_checks_dice(game, value)
     return values
+
+
+def _a_checks_dice(game: Game, faces: list[int]) -> str:
+    """Return a check's dice as they were drawn, with any tens dice as 00 to 90."""
+    rules = ruleset_of(game)
+    if not rules.most_extra_dice:
+        return as_typed(faces)
+    return " ".join(written(rules.largest_die, faces))
 
 
 def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterator[Box]:
@@ -137,6 +174,8 @@ def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterato
             continue
         if whose and name == "die" and value is None:
             continue
+        if _has_no_part(game, model, name):
+            continue
         here = (*path, name)
         types = list(_types(fields[name].annotation))
         if Opponent in types:
@@ -146,11 +185,42 @@ def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterato
             for key, item in (value or {}).items():
                 yield _entry_box(game, name, here, key, item)
         elif not any(map(_is_a_model, types)):
-            label = whose + _label(game, name)
-            label = label[0].upper() + label[1:]
-            choices = _choices(game, name, types)
-            spare = name not in model.model_fields_set and name not in ("dice", "weeks")
-            yield Box(here, label, as_typed(value), choices, spare)
+            yield _field_box(game, model, here, whose)
+
+
+def _field_box(game: Game, model: BaseModel, path: Path, whose: str) -> Box:
+    name = str(path[-1])
+    value = getattr(model, name)
+    label = whose + _label(game, name)
+    if isinstance(model, Place) and name == "skills":
+        label = f"{game.rules.words.skills}, one to a line for each point"
+    types = list(_types(type(model).model_fields[name].annotation))
+    box = Box(path, label[0].upper() + label[1:], as_typed(value))
+    box.choices = _choices(game, name, types)
+    if box.choices and box.value not in box.choices:
+        # It was given under other rules.
+        box.choices = {box.value: box.value, **box.choices}
+    if name == "dice" and isinstance(model, Check | Opponent | Answer | Push):
+        box.value = _a_checks_dice(game, value)
+    usual = name in ("dice", "weeks") or (name == "amount" and bool(value))
+    box.spare = name not in model.model_fields_set and not usual
+    return box
+
+
+def _has_no_part(game: Game, model: BaseModel, name: str) -> bool:
+    """Return whether a field could only be refused, or would make another action."""
+    rules = ruleset_of(game)
+    if isinstance(model, SecondTry) and name == "character":
+        return True
+    if getattr(model, name):
+        return False
+    if name in ("condition", "conditions"):
+        return not rules.conditions
+    if name == "extra_dice":
+        return not rules.most_extra_dice
+    if name == "dice" and isinstance(model, PartyAward):
+        return not model.counter
+    return False
 
 
 def _is_a_model(kind: Any) -> bool:
@@ -168,16 +238,33 @@ def _types(annotation: Any) -> Iterator[Any]:
 
 def _choices(game: Game, name: str, types: list[Any]) -> dict[str, str]:
     """Return a field's choices with their labels, or none if it is typed freely."""
+    rules = ruleset_of(game)
     if bool in types:
         choices = dict(YES_OR_NO)
+    elif name == "extra_dice":
+        labels = extra_dice_choices(rules)
+        choices = {str(extra): label for extra, label in labels.items()}
     elif int in types:
         choices = {}
     elif name == "outcome":
-        choices = _labelled(game.rules.outcomes)
+        names = map(rules.outcome_name, rules.outcomes)
+        choices = dict(zip(rules.outcomes, map(str.capitalize, names), strict=True))
+    elif name == "condition":
+        choices = {condition: condition for condition in rules.conditions}
+    elif name == "what":
+        choices = _awardable(game)
     else:
         choices = _labelled(word for word in types if isinstance(word, str))
     if choices and type(None) in types:
         return {"": "Not given", **choices}
+    return choices
+
+
+def _awardable(game: Game) -> dict[str, str]:
+    rules = game.rules
+    choices = {"level": rules.words.level}
+    for tally in (*rules.pool_tallies, *rules.character_tallies):
+        choices[tally.name] = tally.nouns[1] if tally.nouns else tally.label
     return choices
 
 
@@ -205,7 +292,7 @@ def _entry_box(game: Game, name: str, path: Path, key: str, value: object) -> Bo
         about = game.rules.Options.about()[key]
         box.label = about.title
         box.choices = about.choices or box.choices
-    elif name != "attributes":
+    elif name not in ("attributes", "counters"):
         box.label = f"{key}: {_label(game, name)}"
     return box
 
@@ -217,7 +304,10 @@ def _rolls(action: Action) -> list[WeekDice | ClosingDice]:
 
 def _spelt(game: Game, kind: type[Character] | type[Skill], name: str) -> str:
     """Return a name as its record spells it. A die's label has it in lower case."""
-    found: Character | Skill | None = game.named(kind, name)  # type: ignore[type-var]
+    found: NamedRecord | None = game.named(kind, name)  # type: ignore[type-var]
+    if found is None and kind is Skill:
+        # A scenario's end can roll for a counter too.
+        found = game.counter(name)
     if found is None:
         return name
     return found.name

@@ -79,9 +79,9 @@ class Draft:
         """Return what the dashboard's check form needs, as a check is retyped in it."""
         game = self.visit.view.game
         return {
-            "typed": boxes.check_values(self.original),
+            "typed": boxes.check_values(game, self.original),
             "names": sheets.character_names(game),
-            "skills": {"": sheets.skill_names(game)},
+            "skills": {"": sheets.names_to_roll(game)},
         }
 
     def asker(self) -> models.Action | None:

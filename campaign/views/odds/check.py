@@ -11,7 +11,7 @@ from rules.basics.refusals import Refusal
 from rules.checks.requested import requested_check
 from rules.engine.actions import Check
 from rules.engine.ruleset import ruleset_of
-from rules.odds.checks import CheckOdds, check_odds
+from rules.odds.checks import CheckOdds, check_odds, dice_needed
 from rules.state.game import Game
 from rules.state.records import REQUEST, Character
 
@@ -45,8 +45,12 @@ def check(visit: Visit) -> HttpResponse:
             rollers.append((game.named(Character, asked.character), variants))
     if not rollers:
         return HttpResponse()
+    # A request's card says which dice to roll, with or without its odds.
+    dice = ""
+    if len(checks) == 1 and "pending" not in values:
+        dice = dice_needed(game, checks[0])
     others = len(checks) - GROUP_SHOWN
-    return visit.render("odds/check.html", rollers=rollers, others=others)
+    return visit.render("odds/check.html", rollers=rollers, others=others, dice=dice)
 
 
 def _typed(game: Game, values: dict[str, Any]) -> list[Check]:

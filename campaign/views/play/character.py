@@ -26,7 +26,7 @@ def character(visit: Visit, id: str) -> HttpResponse:
         lines.sort(key=lambda line: not (line.near or line.skill.id in recent))
     lately = [entry for entry in story if entry.kind != "request"]
     just_rolled = []
-    if any(entry.dice for entry in latest):
+    if any(entry.dice or entry.kind == "check" for entry in latest):
         just_rolled = latest
     rises = []
     if character.active:

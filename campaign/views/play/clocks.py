@@ -3,6 +3,7 @@
 from django.http import Http404, HttpResponse
 
 from campaign.views.play import sheets
+from campaign.views.play.award_fields import award_choices
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.checks.secret import held_results
@@ -57,13 +58,18 @@ def scenario(visit: Visit) -> HttpResponse:
         owed=owed,
         typeable=rolls_to_type <= ROLLS_TO_TYPE,
         held=held,
+        choices=award_choices(game),
+        skills=sheets.skill_names(game),
         questions=_blocking(visit),
     )
 
 
 def _still_to_roll(game: Game) -> list[str]:
     """Return the names of those who have rolls left from a scenario."""
-    ids = {owed.character for owed in game.pending.values() if owed.kind == OWED}
+    ids = set()
+    for pending in game.pending.values():
+        if pending.kind == OWED or pending.facts.get("closing"):
+            ids.add(pending.character)
     return sheets.names_of(by_name(game.characters[id] for id in ids))
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from django.http import HttpResponse
 
 from campaign import selectors
-from campaign.access import CampaignView
 from campaign.ledger import read
 from campaign.selectors import ActionReport
 from campaign.views.play import sheets
@@ -18,7 +17,9 @@ from rules.state.game import NamedRecord, by_name
 from rules.state.records import Character
 
 NEVER_THE_RESULT = (*CORRECTIONS, "request_roll")
-ANSWERS = ("answer", "decide", "roll_owed")
+ANSWERS = ("answer", "decide", "roll_owed", "push", "spend_luck")
+# What the table does about a roll, without moving on to another.
+AFTER_A_ROLL = ("answer", "push", "spend_luck", "adjust", "set_condition", *CORRECTIONS)
 
 
 @table_page()
@@ -38,7 +39,7 @@ def dashboard(visit: Visit) -> HttpResponse:
     group = game.party()
     if not 1 < len(group) <= limits.CHECKS_IN_A_GROUP or "Everyone" in names:
         group = []
-    skills = {"": sheets.skill_names(game)}
+    skills = {"": sheets.names_to_roll(game)}
     for card in cards:
         skills[card.character.name] = card.likely
     # Anything else that has just been played leaves nothing to redo.
@@ -51,6 +52,7 @@ def dashboard(visit: Visit) -> HttpResponse:
         undone=undone,
         weeks_left=log.weeks_left,
         latest=_latest(log),
+        in_hand=_still_in_hand(log),
         page=page,
         cards=cards,
         names=names,
@@ -99,6 +101,19 @@ def _latest(log: list[ActionReport]) -> ActionReport | None:
     return shown[0]
 
 
+def _still_in_hand(log: list[ActionReport]) -> list[str]:
+    """Return the ids of the latest roll and of what has followed from it.
+
+    So one member's push leaves the rest of a group's second chances on show.
+    """
+    ids = []
+    for report in log:
+        ids.append(report.id)
+        if report.kind not in AFTER_A_ROLL:
+            break
+    return ids
+
+
 @table_page()
 def party(visit: Visit) -> HttpResponse:
     view = visit.view
@@ -115,17 +130,23 @@ def party(visit: Visit) -> HttpResponse:
         page=page,
         cards=cards,
         others=by_name(others),
-        just_rolled=_just_rolled(view, log),
+        just_rolled=_just_rolled(visit, log),
         questions=sheets.open_questions(visit),
     )
 
 
-def _just_rolled(view: CampaignView, log: list[ActionReport]) -> list[Entry]:
-    """Return the latest lines about a player's own characters, if they tell of dice."""
+def _just_rolled(visit: Visit, log: list[ActionReport]) -> list[Entry]:
+    """Return the latest lines about a player's own characters, if they tell of a roll.
+
+    One that the GM made counts while it has a second chance.
+    """
+    view = visit.view
     own = view.viewer.characters
+    offered_by = {offer.action for offer in visit.offers}
     for report in log:
         entries = [entry for entry in report.entries if entry.character in own]
-        if report.kind in ANSWERS and any(entry.dice for entry in entries):
+        rolled = any(entry.dice or entry.kind == "check" for entry in entries)
+        if rolled and (report.kind in ANSWERS or report.id in offered_by):
             return entries
         if entries or report.week != view.game.week:
             break

@@ -12,6 +12,7 @@ from typing import Any
 from django.http import QueryDict
 
 from campaign.pins import read_pins
+from campaign.views.play.award_fields import read_award
 from rules.basics import limits
 from rules.basics.refusals import BadInput
 from rules.basics.wording import key
@@ -19,10 +20,11 @@ from rules.engine.names import Ids
 from rules.state.records import Skill
 
 # These hold a list of objects. In any other field, what follows a colon is a key.
-NUMBERED = ("checks", "dice")
+NUMBERED = ("checks", "dice", "awards")
 # These hold a list of strings.
 REPEATED = ("wait", "drop")
-NAMES_A_SKILL = re.compile(r"(opponent:)?skill|rows:(?!a)\w+:name")
+NAMES_A_SKILL = re.compile(r"(opponent:|awards:\w+:)?skill|rows:(?!a)\w+:name")
+ROLLS = ("check", "group_check", "request_roll")
 UNREADABLE = "The form could not be read. Reload the page."
 TARGET_WOULD_SHOW = (
     "A roll that you make shows the players its target. "
@@ -61,11 +63,17 @@ class Form:
         form._spread_over_the_group()
         form._leave_the_rest_to_roll()
         form._number_the_dice()
+        form._read_the_awards()
+        form._list_the_placings()
         return form
 
     @property
     def values(self) -> dict[str, Any]:
         return _nested(self.flat)
+
+    @property
+    def rolls(self) -> bool:
+        return self.flat.get("kind") in ROLLS
 
     def take(self, prefix: str) -> Rows:
         """Remove the fields named `prefix:row:column`, and return them by row."""
@@ -203,6 +211,31 @@ class Form:
                 self.flat[f"dice:{index}:{name}"] = value
             for name in (*columns, "faces"):
                 self.box_names[f"dice:{index}:{name}"] = f"dice:{row}:{name}"
+
+    def _read_the_awards(self) -> None:
+        """Read an award for the party, or the awards that end a scenario."""
+        alone = self.flat.get("kind") == "award_party"
+        for index, (row, columns) in enumerate(self.take("awards").items()):
+            path = "" if alone else f"awards:{index}:"
+            boxes = f"awards:{row}:"
+            for name, value in read_award(columns, boxes).items():
+                self.flat[path + name] = value
+            for name in ("skill", "attribute", "counter", "amount", "dice", "reason"):
+                self.box_names[path + name] = boxes + name
+            self.box_names[f"{path}what"] = f"{boxes}of"
+
+    def _list_the_placings(self) -> None:
+        """Turn `place:Sword=2` into a list of skills with Sword in it twice."""
+        if self.flat.get("kind") != "place":
+            return
+        skills = []
+        for name in list(self.flat):
+            if name.startswith("place:"):
+                times = self.flat.pop(name)
+                if not re.fullmatch("[0-9]{1,2}", str(times)):
+                    raise BadInput({"": UNREADABLE})
+                skills += [name.removeprefix("place:")] * int(times)
+        self.flat["skills"] = skills
 
 
 def _refuse_stray_dice(group: Rows, shared: dict[str, Any]) -> None:

@@ -15,7 +15,7 @@ from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game, by_name
 from rules.state.records import Character, Skill
 
-CHECKS = "check group_check answer request_roll reveal discard dismiss"
+CHECKS = "check group_check answer push spend_luck request_roll reveal discard dismiss"
 # Each group's label, and the kinds of action in it.
 KINDS = {
     "checks": ("Checks", CHECKS),

@@ -7,7 +7,7 @@ static/js/refusals.js to place beside its field.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.contrib import messages
@@ -31,6 +31,7 @@ from campaign.views.repeats import View, key_of
 from campaign.views.visitors import go_to
 from rules.basics.progress_bars import UNWATCHED
 from rules.basics.refusals import Forbidden, Refusal
+from rules.checks.second_chances import Offer, offers_to
 from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.odds.scenario import Closing
 from rules.state.records import Character
@@ -103,6 +104,11 @@ class Visit:
     def closing(self) -> Closing:
         return Closing(self.view.game)
 
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """The failures that this person could push or buy off, the oldest first."""
+        return offers_to(self.view.game, self.view.viewer)
+
     def refuse_if_previewing(self) -> None:
         if self.previewing:
             raise Forbidden(PREVIEWING)
@@ -113,7 +119,7 @@ class Visit:
         values = form.values
         vet = None
         if form.skills:
-            vet = partial(ask_about_typos, form.skills)
+            vet = partial(ask_about_typos, form.skills, rolled=form.rolls)
         # A progress bar costs a file, which a check is too quick to need.
         progress_bar = UNWATCHED
         if values.get("kind") == "pass_time":

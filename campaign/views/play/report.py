@@ -20,7 +20,7 @@ from rules.engine.ruleset import ruleset_of
 from rules.history.spans import EVERY_WEEK, Span
 
 LINES_A_REPORT = 300
-SETTLING = ("decide", "roll_owed")
+SETTLING = ("decide", "place", "roll_owed")
 SUMMED_UP = ("pass_time", "end_scenario", "roll_owed")
 
 
@@ -126,7 +126,8 @@ def _own_successes(summary: Span) -> list[Entry]:
     """Return the successful rolls that were for a character, not for a skill."""
     successes = []
     for line in summary.lines:
-        if line.outcome == "success" and not line.skill:
+        # A check of an attribute or a counter has no skill either.
+        if line.outcome == "success" and not line.skill and line.kind != "check":
             successes.append(line)
     return successes
 

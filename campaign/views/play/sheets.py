@@ -8,6 +8,7 @@ from django.core.paginator import Page, Paginator
 
 from campaign.views.play.page import Visit
 from rules.basics.wording import alphabetical, key
+from rules.checks.sides import rolled_like_skills
 from rules.downtime.running_plans import in_order, lapses
 from rules.engine.describe_changes import plan_in_words
 from rules.engine.entries import Entry
@@ -120,7 +121,17 @@ def names_of(records: Iterable[Character | Skill | Source]) -> list[str]:
 
 
 def skill_names(game: Game) -> list[str]:
-    return [skill.name for skill in by_name(game.skills.values()) if not skill.retired]
+    """Return the skills in use, with any standard ones that have yet to be."""
+    skills = list(game.skills.values())
+    for standard in game.rules.standard_skills:
+        if not game.named(Skill, standard.name):
+            skills.append(standard)
+    return [skill.name for skill in by_name(skills) if not skill.retired]
+
+
+def names_to_roll(game: Game) -> list[str]:
+    """Return what a check suggests after the character's own skills."""
+    return rolled_like_skills(game) + skill_names(game)
 
 
 def character_names(game: Game) -> list[str]:

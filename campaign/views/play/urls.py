@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from campaign.views.play import (
+    awards,
     character,
     clocks,
     dashboard,
@@ -28,6 +29,7 @@ pages = [
     path("skills/<slug:id>/", roster.edit_skill, name="edit_skill"),
     path("teachers/", teachers.library, name="library"),
     path("sources/<slug:id>/", teachers.edit_source, name="edit_source"),
+    path("award/", awards.award_party, name="award_party"),
     path("week/", clocks.week, name="week"),
     path("scenario/", clocks.scenario, name="scenario"),
     path("history/", history.history, name="history"),

@@ -50,6 +50,7 @@ class Dragonbane(Preset):
         "Disheartened": "CHA",
     }
 
+    own_names = {"critical": "dragon", "fumble": "demon"}
     most_extra_dice = 5
     extra_dice_names = ("boon", "bane")
     has_second_chances = True

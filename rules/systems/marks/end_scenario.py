@@ -79,6 +79,21 @@ def note_a_heroic_ability(context: ActionContext, was: Pool) -> None:
         context.note("notice", text, character, game.skills[was.skill])
 
 
+def dice_for_mastery(game: Game, options: MarksOptions, pool: Pool) -> str:
+    """Say that a mark's dice can run on to Sanity, if its gain could restore some."""
+    sanity = value_of(game, game.characters[pool.character], cthulhu.SANITY)
+    if options.preset != "d100" or sanity is None:
+        return ""
+    gain = gain_of(options)
+    highest = pool.level + gain.die + gain.plus
+    if gain.ceiling is not None:
+        highest = min(highest, gain.ceiling)
+    if not pool.level < cthulhu.MASTERY <= highest:
+        return ""
+    dice = cthulhu.SANITY_FOR_MASTERY
+    return f"If it reaches {cthulhu.MASTERY}, its dice run on to {dice} of Sanity."
+
+
 def _reward_mastery(context: ActionContext, label: Label, was: Pool) -> None:
     """A skill that reaches 90 restores Sanity, for a character who has that."""
     game = context.game

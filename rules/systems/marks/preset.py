@@ -51,6 +51,8 @@ class Preset(ABC):
 
     # Those that a form offers, with the game's word for each.
     difficulties: Mapping[str, str] = {}
+    # The game's own word for an outcome or a grade, where it has one.
+    own_names: Mapping[str, str] = {}
     most_extra_dice = 0
     extra_dice_names = ("bonus die", "penalty die")
     has_second_chances = False

@@ -184,9 +184,14 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         facts = super().facts_of(result)
         if grade := checks.grade_shown(result):
             facts["grade"] = grade
+        if called := self.preset.own_names.get(grade or result.outcome):
+            facts["called"] = called
         if kept := result.facts.get("kept"):
             facts["kept"] = kept
         return facts
+
+    def outcome_name(self, outcome: str) -> str:
+        return self.preset.own_names.get(outcome, outcome)
 
     def second_chances(self, result: Result, subject: Skill) -> Chances:
         return self.preset.second_chances(self.options, result, subject)
@@ -217,6 +222,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
             # A skill that reaches mastery runs on to two dice of Sanity.
             return (*self.longest_roll, 6, 6)
         return self.longest_roll
+
+    def further_closing_dice(self, game: Game, pool: Pool) -> str:
+        return end_scenario.dice_for_mastery(game, self.options, pool)
 
     def luck_to_recover(self, game: Game, character: Character) -> Counter | None:
         return end_scenario.luck_to_recover(game, character)

@@ -1,6 +1,7 @@
 """A check's roll in words, as its entry shows it."""
 
 from rules.basics.dice import Throw
+from rules.basics.extra_dice import so_many
 from rules.basics.wording import listing, number, term
 from rules.checks.resolve import against
 from rules.checks.sides import conditions_on
@@ -45,19 +46,11 @@ def _the_dice(game: Game, roll: RollUnder, throw: Throw, side: Side) -> str:
             return f"{kept} (a {bonus} cancels {listing(conditions)})"
         return str(kept)
     kind = bonus if roll.extra > 0 else penalty
-    how_many = f"a {kind}"
-    if abs(roll.extra) > 1:
-        how_many = f"{abs(roll.extra)} {_plural(kind)}"
+    how_many = so_many(abs(roll.extra), kind)
     if conditions:
         how_many += f", being {listing(conditions)}"
     results = listing(map(str, roll.results(throw.faces)))
     return f"{kept} (kept from {results}, with {how_many})"
-
-
-def _plural(kind: str) -> str:
-    if kind.endswith(" die"):
-        return kind.removesuffix("die") + "dice"
-    return f"{kind}s"
 
 
 def _made_of(roll: RollUnder, side: Side, difficulty: str) -> str:

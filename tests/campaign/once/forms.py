@@ -138,6 +138,18 @@ def roll_owed(on):
     return Ready(group.url, "form[id^=owed-]")
 
 
+def second_chance(on, form):
+    group = on.table("marks", counters={"Luck": 50})
+    group.do("check", **CHECK, dice=[9])
+    return Ready(group.url, form)
+
+
+def place(on):
+    on.after("award_party", what="xp", amount=1)
+    on.user = on.with_a_player().player
+    return on.bills("", "form[id^=place-]", first=lambda page: page.check("[name='place:Climb']"))
+
+
 def keep_a_die(on):
     group = on.table("chimera")
     group.do("check", **CHECK, target=16, clutch=1, dice=[3, 17])
@@ -218,6 +230,10 @@ FORMS = {
     "play/counters adjust": adjust,
     "play/counters set-condition": lambda on: condition(on, "Angry"),
     "play/counters clear-condition": lambda on: condition(on, "Dazed"),
+    "play/chances push": lambda on: second_chance(on, "[id^=push-]"),
+    "play/chances spend": lambda on: second_chance(on, "[id^=spend-]"),
+    "play/placing place": place,
+    "play/award_party award-party": lambda on: on.at("award/", "#award-party", says="1 XP to place"),
     "play/week week": lambda on: on.at("week/", "#week"),
     "play/scenario scenario": lambda on: Ready(on.table("chimera").url + "scenario/", "#scenario"),
     "play/characters add-character": lambda on: on.at("characters/", "#add-character", typed={"name": "Cora"}),

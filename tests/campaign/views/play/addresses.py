@@ -42,6 +42,7 @@ ADDRESSES = {
     "edit_skill": (GM, ("skill",)),
     "library": (AT_THE_TABLE, ()),
     "edit_source": (GM, ("source",)),
+    "award_party": (GM, ()),
     "week": (GM, ()),
     "scenario": (GM, ()),
     "history": (AT_THE_TABLE, ()),

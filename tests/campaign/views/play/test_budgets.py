@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.campaign.views.play.hands import check, fill, follow, keys, press, settle
+from tests.campaign.views.play.tables import cthulhu, dragonbane
 from tests.support.browser import wait_with
 
 pytestmark = pytest.mark.once
@@ -233,3 +234,62 @@ def test_the_shortcuts_are_listed_and_work(desk):
     expect(desk.get_by_label("Secret", exact=True)).to_be_checked()
     keys(desk, "m")
     expect(desk.get_by_label("Modifier", exact=True)).to_be_focused()
+
+
+@pytest.fixture
+def keeper(visit):
+    group = cthulhu()
+    page = visit(group.url, group.gm)
+    page.evaluate("window.neverReloaded = true")
+    return page
+
+
+@pytest.mark.parametrize(("skill", "needing"), [("Spot Hidden", 57), ("POW", 65), ("Luck", 50), ("Library Use", 20)])
+def test_a_d100_check_with_real_dice_takes_twelve_keys_whatever_is_rolled(keeper, skill, needing):
+    assert keys_to_roll(keeper, character="Ida", skill=skill, dice="74") <= 12
+    expect(keeper.locator("#result")).to_contain_text(re.compile(f"Ida · {skill}.*74, needing {needing}", re.S))
+    assert_ready_for_the_next(keeper)
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+def test_a_bonus_die_takes_one_more_key_or_click_and_does_not_stick(keeper, by):
+    keys(keeper, "i⇥s⇥")
+    keeper.keyboard.press("Alt+b") if by == "key" else keeper.get_by_role("button", name="Bonus die").click()
+    expect(keeper.locator("#check-odds")).to_contain_text("81% to succeed")
+    keys(keeper, "74 20⏎")
+    expect(keeper.locator("#result")).to_contain_text("24 (kept from 74 and 24, with a bonus die)")
+    assert_ready_for_the_next(keeper)
+    keys(keeper, "⇥s⇥74⏎")
+    expect(keeper.locator("#result .sum")).to_have_text("74, needing 57 or under")
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+@pytest.mark.parametrize(("button", "key", "badge"), [("Push", "o", "Pushed"), ("Spend 7 Luck", "k", "Bought")])
+def test_a_push_or_spending_luck_takes_one_more_key_or_click(keeper, by, button, key, badge):
+    keys(keeper, "i⇥s⇥64⏎")
+    expect(keeper.get_by_role("button", name=button)).to_be_visible()
+    keeper.keyboard.press(f"Alt+{key}") if by == "key" else press(keeper, button)
+    expect(keeper.locator("#result h2")).to_contain_text(badge)
+    assert_ready_for_the_next(keeper)
+
+
+def test_a_push_for_a_condition_takes_one_click_and_enter_chooses_none(visit):
+    group = dragonbane()
+    group.do("check", character="Krisanna", skill="Swords", dice=[18])
+    page = visit(group.url, group.gm)
+    page.get_by_label("Real dice for pushing").press_sequentially("3\n")
+    expect(page.locator(".refusal")).to_contain_text("Choose the condition")
+    press(page, re.compile("Push, and become Scared"))
+    expect(page.locator("#result .sum")).to_contain_text("Pushed: 3, needing 14")
+    assert group.character("Krisanna").conditions == ["Scared"]
+
+
+def test_xp_for_the_whole_party_is_one_form(desk, visit, bakery):
+    follow(desk, "Award the party")
+    fill(desk.locator("#award-party"), **{"awards:0:amount": 2, "awards:0:reason": "The great bake"})
+    press(desk, "Award")
+    expect(desk.locator("#waiting h2")).to_have_text(["Bill has 2 XP to place", "Ted has 2 XP to place"])
+    phone = visit(bakery.url, bakery.seat("Bill"), width=360)
+    phone.locator(".picks").get_by_label("Pastry Chef").select_option("2")
+    press(phone, "Place 2 XP")
+    assert bakery.pool("Bill", "Pastry Chef").xp == 3
