@@ -14,8 +14,8 @@ from rules.basics.fields import TYPED_NUMBER, read
 from rules.basics.refusals import BadInput
 from rules.basics.wording import listing
 from rules.checks import requested, resolve, second_chances, secret
-from rules.downtime import end_scenario, make_plans, tick
-from rules.editing import characters, counters, imports, skills, sources
+from rules.downtime import end_scenario, make_plans, schedule, tick
+from rules.editing import characters, counters, imports, projects, skills, sources
 from rules.engine import actions, change_options
 from rules.engine.names import Rename, SkillName
 from rules.engine.ruleset import AnyRuleset, Handler
@@ -84,6 +84,12 @@ def _handlers(ruleset: AnyRuleset) -> dict[Any, Handler | None]:
         actions.SetOptions: change_options.set_options,
         actions.SetPlan: make_plans.set_plan,
         actions.EndPlan: make_plans.end_plan,
+        actions.WhileWaiting: schedule.while_waiting,
+        actions.Schedule: schedule.schedule,
+        actions.ScheduleMany: schedule.schedule_many,
+        actions.StartProject: projects.start_project,
+        actions.EditProject: projects.edit_project,
+        actions.EndProject: projects.end_project,
         ruleset.Check: resolve.resolve_check,
         group_check: resolve.resolve_group_check,
         ask_for_rolls: requested.ask_for_rolls,

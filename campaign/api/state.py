@@ -11,6 +11,16 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from campaign.access import CampaignView
+from campaign.api.downtime import (
+    PlanState,
+    ProjectState,
+    ScheduledState,
+    WeeklyFee,
+    fee_of,
+    plans_of,
+    projects_of,
+    schedule_of,
+)
 from campaign.api.questions import (
     Held,
     OpenChance,
@@ -22,10 +32,9 @@ from campaign.api.questions import (
 from campaign.jinja import url
 from campaign.models import Membership
 from rules.basics.wording import key
-from rules.downtime import running_plans
 from rules.engine.stale_edits import tally_values
 from rules.state.game import Game, by_name
-from rules.state.records import Character, Counter, Plan, Skill, Source, Status
+from rules.state.records import Character, Counter, Skill, Source, Status
 
 Shape = TypeVar("Shape", bound=Mapping[str, object])
 GmNotes = Annotated[str, Field(description="Sent to GMs only.")]
@@ -64,6 +73,7 @@ class CharacterState(TypedDict):
         bool, Field(description="Whether the caller may act for this character.")
     ]
     students: OwnPlaces
+    fee: WeeklyFee
     attributes: dict[str, int]
     counters: dict[str, int]
     conditions: list[str]
@@ -92,19 +102,10 @@ class SourceState(TypedDict):
     max_level: NotRequired[int]
     obscurity: NotRequired[int]
     readers: OwnPlaces
+    fee: WeeklyFee
     known: bool
     retired: bool
     notes: NotRequired[GmNotes]
-
-
-class PlanState(TypedDict):
-    character: str
-    skill: str
-    teacher: str | None
-    source: str | None
-    until: int | None
-    then_teacher: str | None
-    then_source: str | None
 
 
 class State(Summary):
@@ -129,6 +130,8 @@ class State(Summary):
         Field(description="Failed checks that the caller can push or spend Luck on."),
     ]
     plans: list[PlanState]
+    schedule: list[ScheduledState]
+    projects: list[ProjectState]
     characters: list[CharacterState]
     skills: list[SkillState]
     counters: list[CounterState]
@@ -149,7 +152,6 @@ def summary_of(seat: Membership) -> Summary:
 
 def state_of(view: CampaignView) -> State:
     game = view.game
-    plans = running_plans.in_order(game, game.plans.values())
     characters = by_name(game.characters.values())
     skills = by_name(game.skills.values())
     sources = by_name(game.sources.values())
@@ -163,7 +165,9 @@ def state_of(view: CampaignView) -> State:
         "pending": questions_of(game),
         "held": held_of(game),
         "second_chances": second_chances_of(game, view.viewer),
-        "plans": [_plan(game, plan) for plan in plans],
+        "plans": plans_of(game),
+        "schedule": schedule_of(game),
+        "projects": projects_of(game),
         "characters": [_character(view, character) for character in characters],
         "skills": [_skill(game, skill) for skill in skills],
         "counters": [_counter(counter) for counter in by_name(game.counters.values())],
@@ -191,6 +195,7 @@ def _character(view: CampaignView, character: Character) -> CharacterState:
         status=character.status,
         yours=view.viewer.plays(character),
         students=character.students,
+        fee=fee_of(game, character),
         attributes=dict(sorted(character.attributes.items())),
         counters={each.name: value for each, value in game.counters_of(character)},
         conditions=character.conditions,
@@ -240,6 +245,7 @@ def _source(view: CampaignView, source: Source) -> SourceState:
         name=source.name,
         skill=skill,
         readers=source.readers,
+        fee=fee_of(game, source),
         known=source.known,
         retired=source.retired,
     )
@@ -250,21 +256,3 @@ def _source(view: CampaignView, source: Source) -> SourceState:
     if view.gm:
         state["notes"] = source.notes
     return state
-
-
-def _plan(game: Game, plan: Plan) -> PlanState:
-    return PlanState(
-        character=game.characters[plan.character].name,
-        skill=game.skills[plan.skill].name,
-        teacher=_name_of_means(game, plan.teacher),
-        source=_name_of_means(game, plan.source),
-        until=plan.until,
-        then_teacher=_name_of_means(game, plan.then_teacher),
-        then_source=_name_of_means(game, plan.then_source),
-    )
-
-
-def _name_of_means(game: Game, id: str) -> str | None:
-    if not id:
-        return None
-    return game.means(id).name

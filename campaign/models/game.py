@@ -69,6 +69,8 @@ class Character(GameRow):
     tallies = models.JSONField()
     counters = models.JSONField(default=dict)
     conditions = models.JSONField(default=list)
+    fee = models.PositiveIntegerField(default=0)
+    fee_counter = models.CharField(max_length=16, default="")
 
 
 class Skill(GameRow):
@@ -114,6 +116,8 @@ class StudySource(GameRow):
     known = models.BooleanField()
     retired = models.BooleanField()
     notes = models.TextField()
+    fee = models.PositiveIntegerField(default=0)
+    fee_counter = models.CharField(max_length=16, default="")
 
     class Meta(GameRow.Meta):
         constraints = [
@@ -135,6 +139,9 @@ class Plan(GameRow):
     until = models.IntegerField(null=True)
     then_teacher = models.CharField(max_length=16)
     then_source = models.CharField(max_length=16)
+    turns = models.PositiveIntegerField(default=1)
+    turn = models.PositiveIntegerField(default=0)
+    waiting = models.JSONField(default=dict)
 
     class Meta(GameRow.Meta):
         constraints = [
@@ -143,6 +150,34 @@ class Plan(GameRow):
                 condition=~Q(teacher="", source=""), name="plan_has_teacher_or_source"
             ),
         ]
+
+
+class Booking(GameRow):
+    """What a character does in some weeks, in place of their standing plans."""
+
+    stores = records.Booking
+
+    character = models.CharField(max_length=16)
+    weeks = models.JSONField()
+    work = models.JSONField(default=list)
+    away = models.BooleanField(default=False)
+
+
+class Project(GameRow):
+    stores = records.Project
+
+    character = models.CharField(max_length=16)
+    name = models.CharField(max_length=80)
+    needed = models.PositiveIntegerField()
+    progress = models.PositiveIntegerField(default=0)
+    per_week = models.PositiveIntegerField(default=1)
+    weekly_check = models.JSONField(default=dict)
+    skill = models.CharField(max_length=16, default="")
+    standing = models.BooleanField(default=True)
+    fee = models.PositiveIntegerField(default=0)
+    fee_counter = models.CharField(max_length=16, default="")
+    award = models.JSONField(default=dict)
+    source = models.JSONField(default=dict)
 
 
 class Pending(GameRow):

@@ -63,3 +63,19 @@ def sentence(text: str) -> str:
 
 def spoken(outcome: str) -> str:
     return outcome.replace("_", " ")
+
+
+def runs_of(noun: str, numbers: Iterable[int]) -> str:
+    """Write numbers in runs, as in "week 3" or "weeks 1–4, 6 and 9"."""
+    runs: list[list[int]] = []
+    for value in sorted(set(numbers)):
+        if runs and runs[-1][-1] == value - 1:
+            runs[-1].append(value)
+        else:
+            runs.append([value])
+    if len(runs) == 1 and len(runs[0]) == 1:
+        return f"{noun} {runs[0][0]}"
+    parts = []
+    for first, *rest in runs:
+        parts.append(f"{first}–{rest[-1]}" if rest else str(first))
+    return f"{noun}s {listing(parts)}"

@@ -1,14 +1,37 @@
-"""How many plans a student has time for, and how many a teacher or a source serves."""
+"""How much a student has time for, and how many a teacher or a source serves.
 
-from collections.abc import Sequence
+Places are counted week by week. A change is made first, and then `take_places` finds a
+place for whatever is new in it, or refuses.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from rules.basics.refusals import Refusal, Remedy
+from rules.basics.refusals import Forbidden, Refusal, Remedy
 from rules.basics.wording import count, key, listing
-from rules.engine.actions import SetPlan
+from rules.downtime import bookings
+from rules.downtime.agenda import agenda_of, every_week_is_alike, standing_projects
+from rules.downtime.running_plans import in_order, lose, tell
+from rules.engine.actions import MakingRoom
 from rules.engine.context import ActionContext
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Source
+
+MEANS_FIELDS = ("teacher", "source", "then_teacher", "then_source")
+# A week, a skill, and the teacher or source that is used for it then.
+Claims = set[tuple[int, str, str]]
+
+
+class Clash(NamedTuple):
+    """A plan that wants a place in a week in which all of them are held."""
+
+    week: int
+    plan: Plan
+    # Which of the plan's fields names the teacher or source.
+    field: str
+    means: Character | Source
+    holders: list[Plan]
 
 
 class NoPlace(Refusal):
@@ -36,92 +59,185 @@ def places(game: Game, means: Character | Source) -> int:
     return usual if own is None else own
 
 
-def keep_to_own_capacity(
-    context: ActionContext, student: Character, plan: Plan
+def refuse_if_no_time(
+    game: Game, student: Character, field: str, remedies: Sequence[Remedy] = ()
 ) -> None:
-    """Refuse a new plan that the student has no time for."""
-    game = context.game
-    if plan.id in game.plans:
-        # Changing a plan takes no more time, even if the limit has been lowered since.
-        return
-    subjects = []
-    for other in game.plans.values():
-        if other.character == student.id:
-            subjects.append(game.skills[other.skill].name)
+    """Refuse one more standing plan or project, if they have no time for it."""
+    subjects = [game.skills[plan.skill].name for plan in game.plans_of(student.id)]
+    subjects += [project.name for project in standing_projects(game, student.id)]
     most = game.rules.capacity.plans_per_character
     if len(subjects) >= most:
         plans = f"{count(most, 'plan')}: {listing(sorted(subjects))}"
-        raise Refusal(f"{student.name} has time for {plans}. End one first.", "skill")
+        message = f"{student.name} has time for {plans}. End one first."
+        raise Refusal(message, field, remedies=remedies)
 
 
-def displaced(
-    game: Game, action: SetPlan, means: Character | Source, holders: list[Plan]
-) -> list[Plan]:
-    """The named characters' plans that give up their place, and no more than needed."""
-    named = {key(name) for name in action.displace}
-    leaving = []
-    for plan in holders:
-        if key(game.characters[plan.character].name) in named:
-            leaving.append(plan)
-    too_many = max(0, len(holders) + 1 - places(game, means))
-    return leaving[:too_many]
+def claims_of(game: Game, character: str, weeks: Iterable[int]) -> Claims:
+    """The places that a character holds. A follow-up holds its own from the start."""
+    claims: Claims = set()
+    for week in weeks:
+        for plan in agenda_of(game, character, week).plans:
+            claims.update((week, plan.skill, id) for id in plan.means if id)
+    return claims
 
 
-def find_room(
+class Holders:
+    """Finds who holds a teacher's or a source's places, for many weeks in turn."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._users: dict[str, set[str]] = {}
+        for plan in game.every_plan():
+            for id in plan.means:
+                self._users.setdefault(id, set()).add(plan.character)
+
+    def of(self, means: str, week: int) -> list[Plan]:
+        holders = []
+        for character in self._users.get(means, ()):
+            for plan in agenda_of(self.game, character, week).plans:
+                if plan.uses(means):
+                    holders.append(plan)
+        return in_order(self.game, holders)
+
+
+def clashes(
+    game: Game, character: str, weeks: Iterable[int], held_before: Claims
+) -> Iterator[Clash]:
+    """Yield each place that the character newly wants, and that is not to be had.
+
+    A place that was held before is kept, even if there are fewer now.
+    """
+    holders_of = Holders(game)
+    for week in weeks:
+        for plan in agenda_of(game, character, week).plans:
+            for field, id in zip(MEANS_FIELDS, plan.means, strict=True):
+                if not id or (week, plan.skill, id) in held_before:
+                    continue
+                others = [
+                    each for each in holders_of.of(id, week) if each.id != plan.id
+                ]
+                means = game.means(id)
+                if len(others) >= places(game, means):
+                    yield Clash(week, plan, field, means, others)
+
+
+def take_places(
     context: ActionContext,
-    action: SetPlan,
-    field: str,
-    means: Character | Source,
-    holders: list[Plan],
-) -> None:
-    """If every place is held, add one where the GM asked for that, or else refuse."""
+    character: str,
+    weeks: Sequence[int],
+    held_before: Claims,
+    room: MakingRoom,
+    *,
+    for_good: bool,
+) -> Clash | None:
+    """Make the room that was asked for, and return the first clash that is left.
+
+    A standing plan that is displaced loses its place `for_good`, or only in that week.
+    """
     game = context.game
-    if len(holders) < places(game, means):
-        return
-    if not action.add_place:
-        raise _no_place(context, action, field, means, holders)
-    more = len(holders) + 1
-    if isinstance(means, Character):
-        game.put(replace(means, students=more))
+    named = {key(name) for name in room.displace}
+    told: set[str] = set()
+    for clash in clashes(game, character, weeks, held_before):
+        holders = list(clash.holders)
+        for holder in clash.holders:
+            is_named = key(game.characters[holder.character].name) in named
+            if is_named and len(holders) >= places(game, clash.means):
+                holders.remove(holder)
+                _displace(context, clash, holder, told, for_good=for_good)
+        if len(holders) < places(game, clash.means):
+            continue
+        if not room.add_place:
+            return clash._replace(holders=holders)
+        _add_a_place(context, clash.means, len(holders) + 1)
+    return None
+
+
+def _displace(
+    context: ActionContext,
+    clash: Clash,
+    holder: Plan,
+    told: set[str],
+    *,
+    for_good: bool,
+) -> None:
+    game = context.game
+    lost = clash.means.id
+    why = f"The place with {clash.means.name} goes to somebody else"
+    agenda = agenda_of(game, holder.character, clash.week)
+    if for_good and game.plans.get(holder.id) is holder:
+        lose(context, holder, lost, f"{why}.")
+    elif for_good and not agenda.scheduled:
+        for plan in game.plans_of(holder.character):
+            lose_while_waiting(context, plan, lost, f"{why}.")
     else:
-        game.put(replace(means, readers=more))
+        left = bookings.without(agenda.tasks, lost)
+        bookings.book(game, holder.character, [clash.week], left)
+        if holder.id not in told:
+            told.add(holder.id)
+            tell(context, holder, f"{why} in some weeks, from week {clash.week}.")
+
+
+def lose_while_waiting(context: ActionContext, plan: Plan, lost: str, why: str) -> None:
+    """Take a teacher, a source or a skill out of what is done between turns."""
+    left = bookings.without(plan.tasks, lost)
+    if left == plan.tasks:
+        return
+    waiting = left[0].stored() if left else {}
+    context.game.put(replace(plan, waiting=waiting))
+    tell(context, plan, f"{why} The weeks between turns lose that.")
+
+
+def _add_a_place(context: ActionContext, means: Character | Source, more: int) -> None:
+    if isinstance(means, Character):
+        context.game.put(replace(means, students=more))
+    else:
+        context.game.put(replace(means, readers=more))
     text = f"{means.name} now has {count(more, 'place')}."
     context.note("edit", text, secret=not means.known)
 
 
-def _no_place(
+def no_place(
     context: ActionContext,
-    action: SetPlan,
+    clash: Clash,
+    room: MakingRoom,
     field: str,
-    means: Character | Source,
-    holders: list[Plan],
+    sharing: Sequence[Remedy] = (),
 ) -> NoPlace:
+    """The refusal for a clash. `sharing` are remedies to offer before the others."""
+    game = context.game
     names = []
-    for plan in holders:
-        name = name_for(context, context.game.characters[plan.character])
+    for plan in clash.holders:
+        name = name_for(context, game.characters[plan.character])
         if name not in names:
             names.append(name)
     held = "and none to spare"
     if names:
         held = f"held by {listing(names)}"
-    student = context.character(action.character)
-    capacity = count(places(context.game, means), "place")
-    message = f"{means.name} has no place for {student.name}: {capacity}, {held}."
+    student = game.characters[clash.plan.character].name
+    if not every_week_is_alike(game):
+        student += f" in week {clash.week}"
+    capacity = count(places(game, clash.means), "place")
+    message = f"{clash.means.name} has no place for {student}: {capacity}, {held}."
     if context.viewer.gm:
-        return NoPlace(message, field, names, _remedies(action, names))
+        return NoPlace(message, field, names, [*sharing, *_remedies(room, names)])
     message += " Choose another, or ask the GM to make room."
     return NoPlace(message, field, names)
 
 
-def _remedies(action: SetPlan, holders: list[str]) -> list[Remedy]:
+def _remedies(room: MakingRoom, holders: list[str]) -> list[Remedy]:
     """The GM can take any holder's place, or add one."""
     remedies = []
     for name in holders:
-        displace = "\n".join([*action.displace, name])
+        displace = "\n".join([*room.displace, name])
         remedies.append(Remedy(f"Take {name}’s place", {"displace": displace}))
-    displace = "\n".join(action.displace)
+    displace = "\n".join(room.displace)
     remedies.append(Remedy("Add a place", {"add_place": "true", "displace": displace}))
     return remedies
+
+
+def refuse_players_making_room(context: ActionContext, room: MakingRoom) -> None:
+    if not context.viewer.gm and (room.displace or room.add_place):
+        raise Forbidden("Only the GM can make room with a teacher or a source.")
 
 
 def name_for(context: ActionContext, student: Character) -> str:

@@ -1,19 +1,20 @@
 """Making a downtime plan, and ending one."""
 
 from dataclasses import replace
+from typing import Any
 
 from rules.basics.refusals import Forbidden, Refusal
-from rules.downtime.capacity import displaced, find_room, keep_to_own_capacity
+from rules.downtime import capacity, turns
+from rules.downtime.agenda import weeks_that_differ
 from rules.downtime.running_plans import (
     in_order,
-    lose,
     source_problem,
     teacher_problem,
     tell,
 )
 from rules.engine.actions import EndPlan, SetPlan
 from rules.engine.context import ActionContext
-from rules.engine.describe_changes import plan_in_words
+from rules.engine.describe_downtime import plan_in_words
 from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Pool, Skill, Source
@@ -21,7 +22,7 @@ from rules.state.records import Character, Plan, Pool, Skill, Source
 
 def set_plan(context: ActionContext, action: SetPlan) -> None:
     game = context.game
-    _refuse_without_downtime(game)
+    refuse_without_teachers(game)
     student = context.own(action.character)
     _refuse_what_only_the_gm_may_do(context, action)
     if not (action.teacher or action.source):
@@ -33,31 +34,76 @@ def set_plan(context: ActionContext, action: SetPlan) -> None:
         raise Refusal(f"{student.name} is already at {level}.", "until")
 
     chosen = _chosen_means(context, action, student, pool)
-    context.usable_skill(action.skill)
-    ids = {field: means.id for field, means in chosen.items()}
-    plan = Plan(student.id, skill.id, until=action.until, **ids)
-    keep_to_own_capacity(context, student, plan)
     for field, means in chosen.items():
-        _take_place(context, action, field, means, plan)
-    game.put(plan)
+        if not isinstance(means, Character):
+            continue
+        if problem := ruleset_of(game).plan_problem(context, student, means):
+            raise Refusal(problem, field)
+    context.usable_skill(action.skill)
+    ids: dict[str, Any] = {field: means.id for field, means in chosen.items()}
+    plan = Plan(student.id, skill.id, until=action.until, **ids)
+    earlier = game.plans.get(plan.id)
+    if earlier is None:
+        capacity.refuse_if_no_time(game, student, "skill")
+    elif not action.every_week and any(id and earlier.uses(id) for id in plan.means):
+        # Changing a plan keeps its turns for as long as it keeps what they are for.
+        plan = replace(plan, turns=earlier.turns, turn=earlier.turn)
+        plan = replace(plan, waiting=earlier.waiting)
+    plan = _find_its_places(context, action, plan, earlier)
+    if earlier and plan.turns == 1:
+        turns.reclaim(context, earlier)
 
     tell(context, plan, f"Plan: {plan_in_words(game, plan)}.")
     make_sources_known(context, plan)
     if action.make_known:
         _make_known(context, plan.teacher, plan.then_teacher)
-    context.title = _title(context, student, skill)
+    title = f"{student.name} plans to learn {skill.name}"
+    context.title = title_for(context, student, title)
+
+
+def _find_its_places(
+    context: ActionContext, action: SetPlan, plan: Plan, earlier: Plan | None
+) -> Plan:
+    """Give the plan a place in every week, and return it as it then is."""
+    game = context.game
+    student = plan.character
+    before = game.with_only(game.records()) if action.take_turns else None
+    weeks = weeks_that_differ(game)
+    held = capacity.claims_of(game, student, weeks)
+    game.put(plan)
+    clash = capacity.take_places(context, student, weeks, held, action, for_good=True)
+    if clash and action.take_turns and before:
+        turns.share(context, clash, action.take_turns, earlier)
+        clash = _clash_after_sharing(game, before)
+    if clash:
+        sharing = [] if action.take_turns else turns.remedies_for(game, clash)
+        raise capacity.no_place(context, clash, action, clash.field, sharing)
+    return game.plans[plan.id]
+
+
+def _clash_after_sharing(game: Game, before: Game) -> capacity.Clash | None:
+    """New turns move plans into other weeks, where something else may be full."""
+    weeks = weeks_that_differ(game)
+    for plan in in_order(game, game.plans.values()):
+        if plan == before.plans.get(plan.id):
+            continue
+        held = capacity.claims_of(before, plan.character, weeks)
+        for clash in capacity.clashes(game, plan.character, weeks, held):
+            return clash
+    return None
 
 
 def _refuse_what_only_the_gm_may_do(context: ActionContext, action: SetPlan) -> None:
     if context.viewer.gm:
         return
-    if action.displace or action.add_place:
+    capacity.refuse_players_making_room(context, action)
+    if action.take_turns:
         raise Forbidden("Only the GM can make room with a teacher or a source.")
     if action.make_known:
         raise Forbidden("Only the GM can make a teacher known.")
 
 
-def _title(context: ActionContext, student: Character, skill: Skill) -> str:
+def title_for(context: ActionContext, student: Character, title: str) -> str:
     """The title names the plan only if all who can read it may know of the plan.
 
     Whoever reads any of the entries reads the title.
@@ -66,7 +112,7 @@ def _title(context: ActionContext, student: Character, skill: Skill) -> str:
         for entry in context.entries:
             if entry.character != student.id and not entry.secret:
                 return "Plans change"
-    return f"{student.name} plans to learn {skill.name}"
+    return title
 
 
 def make_sources_known(context: ActionContext, plan: Plan) -> None:
@@ -88,18 +134,20 @@ def _make_known(context: ActionContext, *ids: str) -> None:
 
 def end_plan(context: ActionContext, action: EndPlan) -> None:
     game = context.game
-    _refuse_without_downtime(game)
+    refuse_without_teachers(game)
     student = context.own(action.character)
     skill = game.named(Skill, action.skill)
     plan = skill and game.plan(student.id, skill.id)
     if not (skill and plan):
         raise Refusal(f"{student.name} has no plan for {action.skill}.", "skill")
     game.drop(plan)
-    context.title = f"{student.name} ends the plan for {skill.name}"
     tell(context, plan, "The plan ends.")
+    turns.reclaim(context, plan)
+    title = f"{student.name} ends the plan for {skill.name}"
+    context.title = title_for(context, student, title)
 
 
-def _refuse_without_downtime(game: Game) -> None:
+def refuse_without_teachers(game: Game) -> None:
     if not game.rules.has_teachers:
         raise Refusal(f"{game.rules.title} has no teachers, sources or plans.")
 
@@ -114,17 +162,19 @@ def _chosen_means(
         later = Pool(pool.character, pool.skill, action.until)
     chosen: dict[str, Character | Source] = {}
     if name := action.teacher:
-        chosen["teacher"] = _teacher(context, name, "teacher", student, pool)
+        chosen["teacher"] = teacher_called(context, name, "teacher", student, pool)
     if name := action.source:
-        chosen["source"] = _source(context, name, "source", pool)
+        chosen["source"] = source_called(context, name, "source", pool)
     if name := action.then_teacher:
-        chosen["then_teacher"] = _teacher(context, name, "then_teacher", student, later)
+        chosen["then_teacher"] = teacher_called(
+            context, name, "then_teacher", student, later
+        )
     if name := action.then_source:
-        chosen["then_source"] = _source(context, name, "then_source", later)
+        chosen["then_source"] = source_called(context, name, "then_source", later)
     return chosen
 
 
-def _teacher(
+def teacher_called(
     context: ActionContext, name: str, field: str, student: Character, pool: Pool
 ) -> Character:
     game = context.game
@@ -137,12 +187,10 @@ def _teacher(
         raise Refusal(f"{closed} Ask the GM to arrange these lessons.", field)
     if problem := teacher_problem(game, teacher, pool):
         raise Refusal(problem, field)
-    if problem := ruleset_of(game).plan_problem(context, student, teacher):
-        raise Refusal(problem, field)
     return teacher
 
 
-def _source(context: ActionContext, name: str, field: str, pool: Pool) -> Source:
+def source_called(context: ActionContext, name: str, field: str, pool: Pool) -> Source:
     source = context.source(name, field)
     if problem := source_problem(context.game, source, pool):
         raise Refusal(problem, field)
@@ -150,31 +198,5 @@ def _source(context: ActionContext, name: str, field: str, pool: Pool) -> Source
 
 
 def _already_uses(game: Game, plan_id: str, means_id: str) -> bool:
-    """Whether the plan that is being replaced, if any, has this teacher or source."""
-    current = game.plans.get(plan_id)
-    return current is not None and current.uses(means_id)
-
-
-def _take_place(
-    context: ActionContext,
-    action: SetPlan,
-    field: str,
-    means: Character | Source,
-    plan: Plan,
-) -> None:
-    """Find the plan a place with a teacher or a source, or refuse.
-
-    A follow-up holds its place from the start, so a long run never stops for a clash.
-    """
-    game = context.game
-    means = game.means(means.id)
-    if _already_uses(game, plan.id, means.id):
-        # A place that is held is kept, even if there are fewer now.
-        return
-    holders = [other for other in game.plans.values() if other.uses(means.id)]
-    holders = in_order(game, holders)
-    why = f"The place with {means.name} goes to somebody else."
-    for holder in displaced(game, action, means, holders):
-        holders.remove(holder)
-        lose(context, holder, means.id, why)
-    find_room(context, action, field, means, holders)
+    """Whether the student has this teacher or source for the skill in any week."""
+    return any(plan.id == plan_id and plan.uses(means_id) for plan in game.every_plan())

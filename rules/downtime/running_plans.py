@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rules.basics.recording_dice import RecordingDice
 from rules.basics.wording import key
 from rules.engine.context import ActionContext
-from rules.engine.describe_changes import plan_in_words
+from rules.engine.describe_downtime import plan_in_words
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Pool, Source
 
@@ -61,14 +61,14 @@ def review(context: ActionContext, plan: Plan) -> bool:
 
     True if the plan ended.
     """
-    spent = _spent(context.game, plan)
-    if spent is None:
+    used_up = spent(context.game, plan)
+    if used_up is None:
         return False
-    what_is_left, why = spent
+    what_is_left, why = used_up
     return _move_on(context, what_is_left, why)
 
 
-def _spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
+def spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
     """If a teacher or a source has no more to give: the plan without them, and why."""
     pool = game.pool(plan.character, plan.skill)
     if plan.until is not None and pool.level >= plan.until:
@@ -108,30 +108,15 @@ def lapses(game: Game, plans: Iterable[Plan]) -> dict[str, Lapse]:
     for plan in list(plans):
         if game.characters[plan.character].npc:
             continue
-        spent = _spent(game, plan)
-        if spent is None:
+        used_up = spent(game, plan)
+        if used_up is None:
             continue
-        _, why = spent
+        _, why = used_up
         savepoint = game.savepoint()
         review(ActionContext(game, RecordingDice(Random(0))), plan)
         found[plan.id] = Lapse(why, game.plans.get(plan.id))
         game.rewind(savepoint)
     return found
-
-
-def withdraw(context: ActionContext, id: str, why: str) -> None:
-    """Take a character, skill or source that leaves play out of every plan."""
-    game = context.game
-    affected = []
-    for plan in game.plans.values():
-        if id in (plan.character, plan.skill) or plan.uses(id):
-            affected.append(plan)
-    for plan in in_order(game, affected):
-        if id in (plan.character, plan.skill):
-            game.drop(plan)
-            tell(context, plan, f"{why} The plan ends.")
-        else:
-            lose(context, plan, id, why)
 
 
 def lose(context: ActionContext, plan: Plan, lost: str, why: str) -> None:
@@ -151,7 +136,12 @@ def _move_on(context: ActionContext, plan: Plan, why: str) -> bool:
     """Go on with what is left of a plan, or else its follow-up. True if it ended."""
     game = context.game
     if not (plan.teacher or plan.source):
-        plan = Plan(plan.character, plan.skill, plan.then_teacher, plan.then_source)
+        follow_up = Plan(
+            plan.character, plan.skill, plan.then_teacher, plan.then_source
+        )
+        plan = replace(
+            follow_up, turns=plan.turns, turn=plan.turn, waiting=plan.waiting
+        )
     if not (plan.teacher or plan.source):
         game.drop(plan)
         tell(context, plan, f"{why} The plan ends.")

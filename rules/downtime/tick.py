@@ -1,5 +1,6 @@
 """Time passes: each week resolves everybody's plans, and then the next begins."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from rules.basics import limits
@@ -8,12 +9,14 @@ from rules.basics.refusals import NeedsInput, Refusal, Remedy, Stale
 from rules.basics.wording import count, key, listing
 from rules.checks.resolve import refuse_unknown_outcome
 from rules.checks.secret import release_quietly
-from rules.downtime import running_plans
+from rules.downtime import bookings, fees, running_plans, week
+from rules.downtime.agenda import Agenda, agenda_of
 from rules.engine.actions import Decide, PassTime
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import Week, ruleset_of
+from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
-from rules.state.records import Calendar, Plan
+
+ANYWAY = Remedy("Pass the time anyway", {"anyway": "true"})
 
 
 def pass_time(context: ActionContext, action: PassTime) -> None:
@@ -37,7 +40,8 @@ def pass_time(context: ActionContext, action: PassTime) -> None:
     release_quietly(context)
     if context.dice.asks and not action.anyway:
         _ask_about_spent_plans(game)
-    stopped_for = _run(context, weeks, action.stop_early)
+        _ask_about_this_week(game)
+    stopped_for = _run(context, weeks, action)
 
     passed = game.week - first
     if passed == 1:
@@ -54,6 +58,9 @@ def pass_time(context: ActionContext, action: PassTime) -> None:
 
 def _refuse_too_long_a_run(game: Game, weeks: int) -> None:
     plan_weeks = weeks * len(game.plans)
+    plan_weeks += weeks * sum(not project.done for project in game.projects.values())
+    for booking in game.bookings.values():
+        plan_weeks += len(booking.work) * bisect_left(booking.weeks, game.week + weeks)
     most = limits.PLAN_WEEKS_IN_A_RUN
     limits.keep_within(plan_weeks, most, "weeks of plans in one run", "weeks")
     last_week = game.week + weeks
@@ -69,13 +76,19 @@ def _hand_over(context: ActionContext, action: PassTime) -> None:
         student = context.character(line.character, f"{prefix}:character")
         label = Label(line.week, key(student.name), key(line.skill), line.roll)
         context.dice.give(label, line.faces, largest=largest, field=f"{prefix}:faces")
-        context.dice.refuse_beyond(label, rules.longest_roll)
+        if line.roll != "project":
+            context.dice.refuse_beyond(label, rules.longest_roll)
 
 
 def _ask_about_spent_plans(game: Game) -> None:
     """A plan that ends as the week begins would cost its student that week."""
     lapses = running_plans.lapses(game, game.plans.values())
-    ending = [game.plans[id] for id, lapse in lapses.items() if lapse.plan is None]
+    ending = []
+    for id, lapse in lapses.items():
+        plan = game.plans[id]
+        due = plan in agenda_of(game, plan.character, game.week).plans
+        if due and lapse.plan is None:
+            ending.append(plan)
     if not ending:
         return
     plan = running_plans.in_order(game, ending)[0]
@@ -85,69 +98,55 @@ def _ask_about_spent_plans(game: Game) -> None:
         f"{student.name}’s plan for {skill.name} has run out. {lapses[plan.id].why} "
         "Make a new plan first, or the week brings them nothing."
     )
-    raise NeedsInput(
-        message, remedies=[Remedy("Pass the time anyway", {"anyway": "true"})]
-    )
+    raise NeedsInput(message, remedies=[ANYWAY])
 
 
-def _run(context: ActionContext, weeks: int, stop_early: bool) -> str:
+def _ask_about_this_week(game: Game) -> None:
+    """Ask before a week in which something on an agenda would bring nothing."""
+    for character in game.party():
+        agenda = agenda_of(game, character.id, game.week)
+        for why in _wasted(game, agenda):
+            raise NeedsInput(why, remedies=[ANYWAY])
+
+
+def _wasted(game: Game, agenda: Agenda) -> Iterator[str]:
+    for plan in agenda.plans:
+        _, unpaid = week.affordable_part(game, plan)
+        yield from unpaid
+        spent = running_plans.spent(game, plan)
+        if spent is None or game.plans.get(plan.id) is plan:
+            continue
+        left, why = spent
+        if not (left.teacher or left.source):
+            name = game.characters[plan.character].name
+            skill = game.skills[plan.skill].name
+            yield f"{name}’s week of {skill} would bring nothing. {why}"
+    for project in agenda.projects:
+        if why := fees.why_unpaid(game, project.character, project):
+            yield why
+
+
+def _run(context: ActionContext, weeks: int, action: PassTime) -> str:
     """Pass up to this many weeks. Returns what the last gave cause to stop for."""
     game = context.game
     may_stop = context.weeks_narrated is None
     questions = len(game.pending)
-    each_week = _weeks(context)
+    heeded = list(week.CAUSES) if action.stop_early else []
+    each_week = week.each_week(context)
     stopped_for = ""
     for passed in range(weeks):
         context.progress_bar.show("Passing time", passed, weeks)
-        plan_ended = next(each_week)
+        causes = next(each_week)
+        if action.anyway and not passed and week.UNPAID in causes & set(heeded):
+            # The table has just been asked about that, and chose to go on.
+            heeded.remove(week.UNPAID)
+        stopped_for = next((f" for {each}" for each in heeded if each in causes), "")
         if len(game.pending) > questions:
             stopped_for = " for a ruling"
-        elif plan_ended and stop_early:
-            stopped_for = " for a plan that ended"
-        else:
-            stopped_for = ""
         if stopped_for and may_stop:
             break
+    bookings.forget_the_past(game)
     return stopped_for
-
-
-def pass_week(context: ActionContext) -> bool:
-    """Pass one week. True if a plan ended by itself."""
-    return next(_weeks(context))
-
-
-def _weeks(context: ActionContext) -> Iterator[bool]:
-    """Pass a week each time that it is asked, and yield whether a plan ended in it."""
-    game = context.game
-    rules = ruleset_of(game)
-    plans = []
-    for plan in game.plans.values():
-        # An NPC's plan holds its places, but NPCs never advance by themselves.
-        if not game.characters[plan.character].npc:
-            plans.append(plan)
-    planned = len(plans)
-    # One week's end is the next one's beginning, so one review serves both.
-    plans = _still_going(context, running_plans.in_order(game, plans))
-    while True:
-        teachers = {plan.teacher for plan in plans}
-        week = Week({id: dict(game.sheet(id)) for id in teachers})
-        for plan in plans:
-            rules.train(context, plan, week)
-        rules.close_week(context, week)
-        plans = _still_going(context, plans)
-        game.put(Calendar(game.week + 1, game.calendar.scenario))
-        yield len(plans) < planned
-        planned = len(plans)
-
-
-def _still_going(context: ActionContext, plans: list[Plan]) -> list[Plan]:
-    """Review each plan, and return those that go on, as they now stand."""
-    going = []
-    for plan in plans:
-        ended = running_plans.review(context, plan)
-        if not ended:
-            going.append(context.game.plans[plan.id])
-    return going
 
 
 def refuse_while_undecided(game: Game) -> None:

@@ -9,7 +9,7 @@ from rules.basics.dice import Label, Roll, Throw
 from rules.basics.recording_dice import RecordingDice
 from rules.basics.wording import key
 from rules.checks.secret import release_quietly
-from rules.downtime.tick import pass_week
+from rules.downtime.week import pass_week
 from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
 from rules.engine.ruleset import ruleset_of

@@ -8,7 +8,7 @@ from rules.basics import limits
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key
 from rules.checks.requested import drop_questions
-from rules.downtime import make_plans, running_plans
+from rules.downtime import fees, leaving, make_plans
 from rules.editing import counters
 from rules.editing.names import field_meant, refuse_taken
 from rules.engine.actions import AddCharacter, EditCharacter, Sheet
@@ -89,12 +89,12 @@ def follow_through(context: ActionContext, before: Character, after: Character) 
     """Bring plans and open questions into line with an edited character."""
     if before.active and not after.active:
         why = f"{after.name} is {after.status}."
-        running_plans.withdraw(context, after.id, why)
+        leaving.withdraw(context, after.id, why)
         drop_questions(context, after.id, why)
     if after.npc and not before.npc:
         drop_questions(context, after.id, f"{after.name} is now an NPC.")
     if before.npc and not after.npc:
-        for plan in list(context.game.plans.values()):
+        for plan in context.game.every_plan():
             if plan.character == after.id:
                 make_plans.make_sources_known(context, plan)
 
@@ -114,6 +114,8 @@ def fill_in(context: ActionContext, character: Character, sheet: Sheet) -> Chara
         ]
         fields["conditions"] = list(dict.fromkeys(named))
     character = replace(character, **fields)
+    if "fee" in sheet.model_fields_set:
+        character = fees.with_fee(context, character, sheet.fee)
     if sheet.counters:
         character = counters.with_values(context, character, sheet.counters)
     character = character.but(**given(game.rules.character_tallies, sheet))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key
 from rules.checks.requested import drop_questions
-from rules.downtime import running_plans
+from rules.downtime import leaving
 from rules.editing.characters import given
 from rules.editing.names import refuse_taken
 from rules.engine.actions import AddSkill, ConvertSkill, EditSkill
@@ -48,7 +48,7 @@ def edit_skill(context: ActionContext, action: EditSkill) -> None:
     _follow_the_teaching_skill(context, before, after)
     if after.retired and not before.retired:
         why = f"{after.name} is retired."
-        running_plans.withdraw(context, after.id, why)
+        leaving.withdraw(context, after.id, why)
         drop_questions(context, after.id, why)
 
 
@@ -81,7 +81,7 @@ def convert_skill(context: ActionContext, action: ConvertSkill) -> None:
     tell_differences(context, game.changes(savepoint), "edit", because=why)
     game.put(replace(skill, retired=True))
     context.note("edit", f"Is retired, and is now {kind}.", skill=skill, secret=True)
-    running_plans.withdraw(context, skill.id, f"{why}.")
+    leaving.withdraw(context, skill.id, f"{why}.")
     drop_questions(context, skill.id, f"{why}.")
     context.title = why
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from rules.basics import limits
 from rules.basics.refusals import Refusal
 from rules.basics.wording import listing
-from rules.downtime import running_plans
+from rules.downtime import fees, leaving
 from rules.editing.names import refuse_taken
 from rules.engine.actions import AddSource, EditSource, SourceFields
 from rules.engine.context import ActionContext
@@ -75,15 +75,15 @@ def follow_through_source(
     if before.known and not after.known:
         _refuse_hiding_what_is_used(context.game, after)
     if after.retired and not before.retired:
-        running_plans.withdraw(context, after.id, f"{after.name} is retired.")
+        leaving.withdraw(context, after.id, f"{after.name} is retired.")
     elif after.skill != before.skill:
         why = f"{after.name} is now about something else."
-        running_plans.withdraw(context, after.id, why)
+        leaving.withdraw(context, after.id, why)
 
 
 def _refuse_hiding_what_is_used(game: Game, source: Source) -> None:
     readers = set()
-    for plan in game.plans.values():
+    for plan in game.every_plan():
         student = game.characters[plan.character]
         if plan.uses(source.id) and not student.npc:
             readers.add(student.name)
@@ -97,9 +97,10 @@ def fill_in_source(
     context: ActionContext, source: Source, fields: SourceFields
 ) -> Source:
     """Write the fields that were given onto a source, and into the game."""
-    values = fields.model_dump(
-        include=set(SourceFields.model_fields), exclude_none=True
-    )
+    plain_fields = SourceFields.model_fields.keys() - {"fee"}
+    values = fields.model_dump(include=plain_fields, exclude_none=True)
+    if "fee" in fields.model_fields_set:
+        source = fees.with_fee(context, source, fields.fee)
     if "readers" in fields.model_fields_set:
         values["readers"] = fields.readers
     source = replace(source, **values)

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rules.basics.wording import listing, number, sentence, spoken
+from rules.basics.wording import number, runs_of, sentence, spoken
 from rules.engine.context import ActionContext
+from rules.engine.describe_downtime import fee_in_words, plan_in_words, week_in_words
 from rules.engine.entries import Entry
 from rules.state.game import Game, NamedRecord
 from rules.state.records import (
     HELD,
     PLACING,
     REQUEST,
+    Booking,
     Calendar,
     Change,
     Character,
@@ -19,6 +21,7 @@ from rules.state.records import (
     Pending,
     Plan,
     Pool,
+    Project,
     Record,
     Skill,
     Source,
@@ -28,6 +31,7 @@ from rules.state.records import (
 
 # The text of an entry, and whether it is for the GM alone.
 Sentence = tuple[str, bool]
+Charging = Character | Source | Project
 OPEN = False
 SECRET = True
 
@@ -79,6 +83,8 @@ def _ids_concerned(record: Record | None) -> tuple[str, str]:
         return record.id, ""
     if isinstance(record, Skill):
         return "", record.id
+    if isinstance(record, Project):
+        return record.character, ""
     return getattr(record, "character", ""), getattr(record, "skill", "")
 
 
@@ -126,6 +132,10 @@ def _sentences(game: Game, before: Any, after: Any) -> Iterator[Sentence]:
             yield from _source(game, before, after)
         case Plan():
             yield _plan(game, before, after)
+        case Booking():
+            yield _booking(game, before, after)
+        case Project():
+            yield from _project(game, before, after)
         case Pending():
             yield from _pending(before, after)
 
@@ -136,7 +146,7 @@ def _moved(label: str, before: int, after: int) -> list[str]:
     return [f"{label} {number(before)} → {number(after)}"]
 
 
-def _renamed(before: NamedRecord, after: NamedRecord) -> list[str]:
+def _renamed(before: NamedRecord | Project, after: NamedRecord | Project) -> list[str]:
     if before.name == after.name:
         return []
     return [f"renamed from {before.name}"]
@@ -225,6 +235,7 @@ def _character(
     parts += _counters(game, before, after, hidden=False)
     if parts:
         yield sentence(", ".join(parts)), OPEN
+    yield from _fee(game, before, after, secret=OPEN)
     if hidden_parts := _counters(game, before, after, hidden=True):
         yield sentence(", ".join(hidden_parts)), SECRET
     if before.notes != after.notes:
@@ -328,6 +339,7 @@ def _source(
     if parts:
         secret = not (before.known and after.known)
         yield f"{after.name}: {', '.join(parts)}.", secret
+    yield from _fee(game, before, after, secret=not (before.known and after.known))
     if before.notes != after.notes:
         yield f"The GM’s notes on {after.name} changed.", SECRET
 
@@ -340,6 +352,60 @@ def _plan(game: Game, before: Plan | None, after: Plan | None) -> Sentence:
     if after is None:
         return "No plan.", secret
     return f"Plan: {plan_in_words(game, after)}.", secret
+
+
+def _is_secret(game: Game, record: Booking | Project) -> bool:
+    character = game.characters.get(record.character)
+    return character is None or character.npc
+
+
+def _booking(game: Game, before: Booking | None, after: Booking | None) -> Sentence:
+    if after is None:
+        assert before
+        text = f"No longer has what was scheduled for {runs_of('week', before.weeks)}."
+        return text, _is_secret(game, before)
+    what = week_in_words(game, after.tasks, away=after.away)
+    text = f"Scheduled for {runs_of('week', after.weeks)}: {what}."
+    return text, _is_secret(game, after)
+
+
+def _project(
+    game: Game, before: Project | None, after: Project | None
+) -> Iterator[Sentence]:
+    if after is None:
+        assert before
+        yield f"{before.name} is no longer a project.", _is_secret(game, before)
+        return
+    secret = _is_secret(game, after)
+    if before is None:
+        yield f"{after.name} stands at {after.progress} of {after.needed}.", secret
+        return
+    parts = _renamed(before, after)
+    parts += _moved("progress", before.progress, after.progress)
+    parts += _moved("needed", before.needed, after.needed)
+    parts += _moved("each week", before.per_week, after.per_week)
+    if before.standing and not after.standing:
+        parts.append("worked on only when scheduled")
+    if after.standing and not before.standing:
+        parts.append("worked on every week")
+    if parts:
+        yield f"{after.name}: {', '.join(parts)}.", secret
+    yield from _fee(game, before, after, secret=secret)
+
+
+def _fee(
+    game: Game, before: Charging, after: Charging, *, secret: bool
+) -> Iterator[Sentence]:
+    if (before.fee, before.fee_counter) == (after.fee, after.fee_counter):
+        return
+    shown = fee_in_words(game, after)
+    if shown != fee_in_words(game, before):
+        yield f"{after.name} now costs {shown or 'nothing'}.", secret
+    if after.fee and not shown:
+        counter = game.counters[after.fee_counter].name
+        yield f"{after.name} costs {after.fee:,} {counter} a week.", SECRET
+    elif not shown and not fee_in_words(game, before):
+        yield f"{after.name} now costs nothing.", SECRET
 
 
 def _pending(before: Pending | None, after: Pending | None) -> Iterator[Sentence]:
@@ -383,21 +449,3 @@ def _value(value: object) -> str:
         case int():
             return number(value)
     return str(value)
-
-
-def plan_in_words(game: Game, plan: Plan) -> str:
-    text = _means_in_words(game, plan.teacher, plan.source)
-    if plan.until is not None:
-        text += f" until {game.rules.words.level} {plan.until}"
-    if plan.then_teacher or plan.then_source:
-        text += f", then {_means_in_words(game, plan.then_teacher, plan.then_source)}"
-    return text
-
-
-def _means_in_words(game: Game, teacher: str, source: str) -> str:
-    parts = []
-    if teacher:
-        parts.append(f"lessons with {game.characters[teacher].name}")
-    if source:
-        parts.append(f"studying {game.sources[source].name}")
-    return listing(parts)

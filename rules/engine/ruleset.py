@@ -139,6 +139,8 @@ class Week:
 
     # The teachers' sheets as the week began.
     teachers: dict[str, dict[str, Pool]]
+    # Every player character's plan that runs in it, and so each teacher's class.
+    plans: Sequence[Plan] = ()
     earned: Counter[str] = field(default_factory=Counter)
     taught: set[str] = field(default_factory=set)
 

@@ -6,7 +6,15 @@ from typing import Any
 from rules.basics.refusals import Stale
 from rules.engine.actions import Edit
 from rules.state.game import Game
-from rules.state.records import Character, Counter, Skill, Source, Tallied, Tally
+from rules.state.records import (
+    Character,
+    Counter,
+    Project,
+    Skill,
+    Source,
+    Tallied,
+    Tally,
+)
 
 
 def as_typed(value: object) -> str:
@@ -45,6 +53,7 @@ def character_values(game: Game, character: Character) -> dict[str, str]:
         "students": character.students,
         "notes": character.notes,
     }
+    values |= _fee_values(game, character)
     values |= tally_values(game.rules.character_tallies, character)
     for name, value in character.attributes.items():
         values[f"attributes:{name}"] = value
@@ -80,7 +89,20 @@ def source_values(game: Game, source: Source) -> dict[str, str]:
         "notes": source.notes,
         "skill": game.skills[source.skill].name,
     }
-    return _in_a_form(values)
+    return _in_a_form(values | _fee_values(game, source))
+
+
+def project_values(game: Game, project: Project) -> dict[str, str]:
+    fields = ("name", "needed", "progress", "per_week", "standing")
+    values = {field: getattr(project, field) for field in fields}
+    return _in_a_form(values | _fee_values(game, project))
+
+
+def _fee_values(game: Game, record: Character | Source | Project) -> dict[str, Any]:
+    if not record.fee:
+        return {}
+    counter = game.counters[record.fee_counter]
+    return {"fee:counter": counter.name, "fee:amount": record.fee}
 
 
 def option_values(game: Game) -> dict[str, str]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
-from rules.downtime import running_plans, tick
+from rules.downtime import running_plans, tick, week
 from rules.engine.actions import Decide
 from rules.engine.context import ActionContext
 from rules.engine.ruleset import ruleset_of
@@ -113,7 +113,7 @@ class Sandbox:
 
     def pass_week(self, context: ActionContext) -> State:
         game = context.game
-        tick.pass_week(context)
+        week.pass_week(context)
         if game.pending:
             self._rule_ties(context)
         shift = max(0, cycle_began(game) - 1 - self.rules.cycle)

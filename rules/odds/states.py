@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from rules.engine.describe_changes import plan_in_words
+from rules.engine.describe_downtime import plan_in_words
 from rules.state.game import Game
 from rules.state.records import Plan, Pool
 

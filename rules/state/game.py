@@ -8,6 +8,7 @@ from rules.basics.ids import derive_id
 from rules.basics.wording import alphabetical, key
 from rules.state.records import (
     RECORDS,
+    Booking,
     Calendar,
     Change,
     Character,
@@ -16,6 +17,7 @@ from rules.state.records import (
     Pending,
     Plan,
     Pool,
+    Project,
     Record,
     SecondChance,
     Skill,
@@ -27,6 +29,7 @@ from rules.state.sheet_rules import AnySheetRules
 Named = TypeVar("Named", Character, Skill, Source, Counter)
 NamedRecord = Character | Skill | Source | Counter
 NO_SKILLS: dict[str, Pool] = {}
+NOTHING: dict[str, Any] = {}
 
 
 class Game:
@@ -45,6 +48,10 @@ class Game:
         self.pending: dict[str, Pending] = self._records["pending"]
         self.counters: dict[str, Counter] = self._records["counters"]
         self.second_chances: dict[str, SecondChance] = self._records["second_chances"]
+        self.bookings: dict[str, Booking] = self._records["bookings"]
+        self.projects: dict[str, Project] = self._records["projects"]
+        # Plans, bookings and projects by record type and character id, and then by id.
+        self._owned: dict[tuple[str, str], dict[str, Any]] = {}
         # Pools by character id, and then by skill id.
         self._sheets: dict[str, dict[str, Pool]] = {}
         # Each record that has a name, by record type and the `key` of their name.
@@ -139,6 +146,32 @@ class Game:
 
     def plan(self, character: str, skill: str) -> Plan | None:
         return self.plans.get(pair(character, skill))
+
+    def plans_of(self, character: str) -> list[Plan]:
+        """Return a character's standing plans."""
+        return list(self._owned.get(("plans", character), NOTHING).values())
+
+    def bookings_of(self, character: str) -> list[Booking]:
+        return list(self._owned.get(("bookings", character), NOTHING).values())
+
+    def projects_of(self, character: str) -> list[Project]:
+        return list(self._owned.get(("projects", character), NOTHING).values())
+
+    def booking(self, character: str, week: int) -> Booking | None:
+        for booking in self.bookings_of(character):
+            if week in booking.weeks:
+                return booking
+        return None
+
+    def every_plan(self) -> list[Plan]:
+        """Return the standing plans, and as plans whatever is done in their place."""
+        plans = list(self.plans.values())
+        holders: list[Plan | Booking] = [*plans, *self.bookings.values()]
+        for holder in holders:
+            for task in holder.tasks:
+                if task.skill:
+                    plans.append(task.as_plan_of(holder.character))
+        return plans
 
     def means(self, id: str) -> Character | Source:
         """Return the teacher or the source that a plan names by this id."""
@@ -239,6 +272,11 @@ class Game:
                     del self._names[old_name]
             if record is not None:
                 self._names[record_type, key(record.name)] = record
+        elif record_type in ("plans", "bookings", "projects"):
+            if before is not None:
+                del self._owned[record_type, before.character][id]
+            if record is not None:
+                self._owned.setdefault((record_type, record.character), {})[id] = record
         elif record_type == Calendar.record_type and record is not None:
             self.week = record.week
         elif record_type == ChosenOptions.record_type and record is not None:

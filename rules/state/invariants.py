@@ -15,6 +15,7 @@ from rules.basics import limits
 from rules.basics.fields import Name, Notes
 from rules.basics.refusals import Refusal
 from rules.basics.wording import key, number
+from rules.state.downtime_invariants import downtime_problems, schedule_problems
 from rules.state.game import Game, NamedRecord
 from rules.state.pending import COMMON_FACTS, HeldFacts, RequestFacts, Setup
 from rules.state.records import (
@@ -28,6 +29,7 @@ from rules.state.records import (
     Pending,
     Plan,
     Pool,
+    Project,
     Record,
     SecondChance,
     Skill,
@@ -35,6 +37,7 @@ from rules.state.records import (
     Tallied,
     Tally,
 )
+from rules.state.references import Belonging, references
 from rules.state.sheet_rules import AnySheetRules
 
 ID = re.compile(r"[0-9A-Za-z]{1,16}")
@@ -63,13 +66,17 @@ def refuse_unsound(game: Game) -> None:
         (game.skills, limits.SKILLS, "skills in one campaign"),
         (game.sources, limits.SOURCES, "sources in one campaign"),
         (game.counters, limits.COUNTERS, "counters in one campaign"),
+        (game.projects, limits.PROJECTS, "projects in one campaign"),
     ):
         limits.keep_within(len(records), limit, what)
     _refuse_too_many_pools(game)
     _refuse_too_many_questions(game)
+    # Links are followed only once every record's own fields can be trusted.
     for record in game.records():
-        problem = record_problem(game, record) or next(_link_problems(game, record), "")
-        if problem:
+        if problem := record_problem(game, record):
+            raise Refusal(f"{_name_of(game, record)}: {problem}")
+    for record in game.records():
+        if problem := next(_link_problems(game, record), ""):
             raise Refusal(f"{_name_of(game, record)}: {problem}")
     for id in game.characters:
         _refuse_long_sheet(game, id)
@@ -81,6 +88,7 @@ def record_problem(game: Game, record: Record) -> str:
         _text_problems(record),
         _number_problems(game, record),
         _content_problems(game, record),
+        downtime_problems(game.rules, record),
     )
     return next(problems, "")
 
@@ -107,8 +115,9 @@ def _name_of(game: Game, record: Record) -> str:
     if isinstance(record, ChosenOptions):
         return "The options"
     parts: list[Any] = [record]
-    if isinstance(record, Pool | Plan | Pending | SecondChance):
-        parts = [game.characters.get(record.character), game.skills.get(record.skill)]
+    if isinstance(record, Belonging):
+        skill = game.skills.get(getattr(record, "skill", ""))
+        parts = [game.characters.get(record.character), skill]
     names = [part.name for part in parts if part and _reads_back(NAME, part.name)]
     return ", ".join(names) or f"One of the {record.record_type}"
 
@@ -143,7 +152,7 @@ def _names_in(record: Record) -> Iterator[str]:
         yield record.subject
     if isinstance(record, Skill) and record.attribute:
         yield record.attribute
-    if isinstance(record, NamedRecord):
+    if isinstance(record, NamedRecord | Project):
         yield record.name
 
 
@@ -295,32 +304,6 @@ def _question_is_readable(rules: AnySheetRules, pending: Pending) -> bool:
     return has_hidden_keys and has_open_keys
 
 
-def references(record: Record) -> Iterator[tuple[str, str]]:
-    """Yield the record type and id of each record that this one needs."""
-    if isinstance(record, Character):
-        for id in record.counters:
-            yield Counter.record_type, id
-    if isinstance(record, Pool | Plan | Pending | SecondChance):
-        yield Character.record_type, record.character
-    if isinstance(record, SecondChance) and record.skill:
-        yield Skill.record_type, record.skill
-    if isinstance(record, Pool | Plan | Source):
-        yield Skill.record_type, record.skill
-    if isinstance(record, Plan):
-        for id in (record.teacher, record.then_teacher):
-            if id:
-                yield Character.record_type, id
-        for id in (record.source, record.then_source):
-            if id:
-                yield Source.record_type, id
-    if isinstance(record, Pending):
-        for id in record.skills:
-            yield Skill.record_type, id
-        record_types = {"character": Character.record_type, "skill": Skill.record_type}
-        for field, id in record.hidden.get("opponent", {}).items():
-            yield record_types[field], id
-
-
 def _link_problems(game: Game, record: Record) -> Iterator[str]:
     if isinstance(record, NamedRecord):
         found = game.named_in(record.record_type, record.name)
@@ -330,6 +313,7 @@ def _link_problems(game: Game, record: Record) -> Iterator[str]:
         if game.record(record_type, id) is None:
             yield "it refers to something that is not in the campaign."
             return
+    yield from schedule_problems(game, record)
     if isinstance(record, Plan) and not game.characters[record.character].npc:
         for id in (record.source, record.then_source):
             if id and not game.sources[id].known:

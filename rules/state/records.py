@@ -93,6 +93,9 @@ class Character(Tallied):
     # The value of each counter that they have, by its id.
     counters: dict[str, int] = field(default_factory=dict)
     conditions: list[str] = field(default_factory=list)
+    # What a week of their lessons costs, and the id of the counter that pays it.
+    fee: int = 0
+    fee_counter: str = ""
 
     @property
     def active(self) -> bool:
@@ -167,6 +170,40 @@ class Source:
     known: bool = False
     retired: bool = False
     notes: str = ""
+    fee: int = 0
+    fee_counter: str = ""
+
+
+class Task(NamedTuple):
+    """One thing to do in a week: a skill with a teacher or a source, or a project.
+
+    A record keeps it as a dict, without the fields that are empty.
+    """
+
+    skill: str = ""
+    teacher: str = ""
+    source: str = ""
+    until: int | None = None
+    project: str = ""
+
+    def stored(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if value}
+
+    def as_plan_of(self, character: str) -> "Plan":
+        return Plan(character, self.skill, self.teacher, self.source, self.until)
+
+    def without(self, id: str) -> "Task | None":
+        """Return what is left without a teacher, source, skill or project, if any."""
+        if id in (self.skill, self.project):
+            return None
+        task = self
+        if task.teacher == id:
+            task = task._replace(teacher="")
+        if task.source == id:
+            task = task._replace(source="")
+        if task.teacher or task.source or task.project:
+            return task
+        return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,10 +223,30 @@ class Plan:
     until: int | None = None
     then_teacher: str = ""
     then_source: str = ""
+    # For taking turns: the plan runs in one week of every `turns`, namely those that
+    # leave the remainder `turn`. `waiting` is a `Task` for the others, if there is one.
+    turns: int = 1
+    turn: int = 0
+    waiting: dict[str, Any] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
         return pair(self.character, self.skill)
+
+    def runs_in(self, week: int) -> bool:
+        return week % self.turns == self.turn
+
+    @property
+    def task(self) -> Task:
+        """The plan as it is now, without its follow-up."""
+        return Task(self.skill, self.teacher, self.source, self.until)
+
+    @property
+    def tasks(self) -> list[Task]:
+        """What is done while waiting for a turn."""
+        if self.waiting:
+            return [Task(**self.waiting)]
+        return []
 
     @property
     def means(self) -> tuple[str, str, str, str]:
@@ -197,6 +254,80 @@ class Plan:
 
     def uses(self, teacher_or_source: str) -> bool:
         return teacher_or_source in self.means
+
+
+@dataclass(frozen=True, slots=True)
+class Booking:
+    """What a character does in some weeks, in place of their standing plans.
+
+    A week is in at most one of a character's bookings.
+    """
+
+    record_type: ClassVar[str] = "bookings"
+
+    id: str
+    character: str
+    # In rising order.
+    weeks: list[int]
+    # Each is a `Task`.
+    work: list[dict[str, Any]] = field(default_factory=list)
+    # Somebody who is away gives no lessons either.
+    away: bool = False
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [Task(**stored) for stored in self.work]
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    """Anything with a name that takes so many points of work."""
+
+    record_type: ClassVar[str] = "projects"
+
+    id: str
+    character: str
+    name: str
+    needed: int
+    progress: int = 0
+    # What a week adds. With a check, a week adds 1 for a success.
+    per_week: int = 1
+    # The check's own fields. `skill` is its skill's id, if it rolls a skill.
+    weekly_check: dict[str, Any] = field(default_factory=dict)
+    skill: str = ""
+    # Whether it is worked on in every week that says nothing else.
+    standing: bool = True
+    fee: int = 0
+    fee_counter: str = ""
+    # What it ends in: a `Reward`, and the fields of a `Source`.
+    award: dict[str, Any] = field(default_factory=dict)
+    source: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def done(self) -> bool:
+        return self.progress >= self.needed
+
+    @property
+    def reward(self) -> "Reward":
+        return Reward(**self.award)
+
+    @property
+    def skills(self) -> list[str]:
+        """The ids of the skills that it needs."""
+        ids = (self.skill, self.reward.skill, self.source.get("skill"))
+        return [id for id in ids if id]
+
+
+class Reward(NamedTuple):
+    """So much of a counter, or of a tally as for an award. Both are given by id."""
+
+    amount: int = 0
+    what: str = ""
+    skill: str = ""
+    counter: str = ""
+
+    def stored(self) -> dict[str, Any]:
+        return {name: value for name, value in self._asdict().items() if value}
 
 
 @dataclass(frozen=True, slots=True)
@@ -281,6 +412,8 @@ Record = (
     | Pool
     | Source
     | Plan
+    | Booking
+    | Project
     | Pending
     | SecondChance
 )

@@ -16,6 +16,7 @@ from rules.state.pending import Facts
 from rules.state.records import Character, Counter, Pool, Skill, Tally
 
 O = TypeVar("O", bound=Options)  # noqa: E741
+USUAL_CAPACITY = CapacityOptions()
 
 
 class Words(NamedTuple):
@@ -167,8 +168,10 @@ class SheetRules(Generic[O]):
 
     @property
     def capacity(self) -> CapacityOptions:
-        assert isinstance(self.options, CapacityOptions)
-        return self.options
+        """A ruleset with no teachers still has time for so many projects."""
+        if isinstance(self.options, CapacityOptions):
+            return self.options
+        return USUAL_CAPACITY
 
     @property
     def teaching_skill(self) -> str:

@@ -1,21 +1,25 @@
 """Who is looking or asking, and the game as they may see it."""
 
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from rules.state.game import Game
 from rules.state.records import (
     HELD,
+    Booking,
     Change,
     Character,
     Counter,
     Pending,
     Plan,
     Pool,
+    Project,
     Record,
     SecondChance,
     Source,
 )
 
+Charging = TypeVar("Charging", Character, Source, Project)
 ASK_THE_GM = "Only the GM can tell whether that would be enough."
 
 
@@ -39,7 +43,7 @@ class Viewer:
         if self.reads(game, character):
             return True
         # A player also knows their own teachers, whose sheets may be closed to them.
-        for plan in game.plans.values():
+        for plan in game.every_plan():
             if plan.uses(character.id) and self.plays(game.characters[plan.character]):
                 return True
         return False
@@ -66,29 +70,64 @@ def seen_by(game: Game, viewer: Viewer) -> Game:
 
 def _open_records(game: Game, viewer: Viewer) -> list[Record]:
     readable = _readable_characters(game, viewer)
-    plans = _open_plans(game, readable)
-    sources = _open_sources(game)
-    questions = _open_questions(game, readable)
-    chances = _open_second_chances(game, readable)
-    counters = _open_counters(game, readable)
-    teachers, teachers_pools = _closed_teachers(game, plans, readable)
+    players = {id for id, character in readable.items() if not character.npc}
+    intended = [plan for plan in game.every_plan() if plan.character in players]
+    teachers, teachers_pools = _closed_teachers(game, intended, readable)
+    characters = [*readable.values(), *teachers]
     pools: list[Pool] = []
     for id in readable:
         pools.extend(game.sheet(id).values())
     pools.extend(teachers_pools)
+    sources = _open_sources(game)
+    plans = [plan for plan in game.plans.values() if plan.character in players]
+    bookings = _open_bookings(game, players, {each.id for each in characters})
+    projects = _open_projects(game, players)
+    questions = _open_questions(game, readable)
+    chances = _open_second_chances(game, readable)
 
     # A skill's name can be a secret too, so it shows only if an open record needs it.
     needed = {pool.skill for pool in pools}
-    needed.update(plan.skill for plan in plans)
+    needed.update(plan.skill for plan in intended)
     needed.update(source.skill for source in sources)
-    for question in questions:
-        needed.update(question.skills)
     needed.update(chance.skill for chance in chances)
+    about_skills: list[Pending | Project] = [*questions, *projects]
+    for record in about_skills:
+        needed.update(record.skills)
     skills = [skill for skill in game.skills.values() if skill.id in needed]
+    counters = _open_counters(game, characters, sources, projects)
 
-    characters = [*readable.values(), *teachers]
-    sheets: list[Record] = [*characters, *skills, *counters, *pools]
-    return [*sheets, *sources, *plans, *questions, *chances]
+    sheets: list[Record] = [*characters, *skills, *counters, *pools, *sources]
+    return [*sheets, *plans, *bookings, *projects, *questions, *chances]
+
+
+def _without_a_hidden_fee(game: Game, record: Charging) -> Charging:
+    if record.fee and game.counters[record.fee_counter].hidden:
+        return replace(record, fee=0, fee_counter="")
+    return record
+
+
+def _open_bookings(game: Game, players: set[str], known: set[str]) -> list[Booking]:
+    """Of anybody else who is known, only the weeks away show. They stop lessons."""
+    bookings = []
+    for booking in game.bookings.values():
+        known_to_be_away = booking.away and booking.character in known
+        if booking.character in players or known_to_be_away:
+            bookings.append(booking)
+    return bookings
+
+
+def _open_projects(game: Game, players: set[str]) -> list[Project]:
+    projects = []
+    for project in game.projects.values():
+        if project.character not in players:
+            continue
+        counter = game.counters.get(project.reward.counter)
+        if counter and counter.hidden:
+            project = replace(project, award={})
+        if project.source:
+            project = replace(project, source=project.source | {"notes": ""})
+        projects.append(_without_a_hidden_fee(game, project))
+    return projects
 
 
 def _readable_characters(game: Game, viewer: Viewer) -> dict[str, Character]:
@@ -104,17 +143,25 @@ def _readable_characters(game: Game, viewer: Viewer) -> dict[str, Character]:
             values = character.counters
             shown = {each: values[each] for each in values if each not in hidden}
             character = replace(character, counters=shown)
-        readable[id] = character
+        readable[id] = _without_a_hidden_fee(game, character)
     return readable
 
 
-def _open_counters(game: Game, readable: dict[str, Character]) -> list[Counter]:
-    """A counter's name can be a secret too, so it shows only on an open sheet."""
+def _open_counters(
+    game: Game,
+    characters: list[Character],
+    sources: list[Source],
+    projects: list[Project],
+) -> list[Counter]:
+    """A counter's name can be a secret too, so it shows only if something needs it."""
     if not game.counters:
         return []
-    needed: set[str] = set()
-    for character in readable.values():
+    needed = {source.fee_counter for source in sources}
+    for character in characters:
         needed.update(character.counters)
+        needed.add(character.fee_counter)
+    for project in projects:
+        needed.update((project.fee_counter, project.reward.counter))
     return [counter for counter in game.counters.values() if counter.id in needed]
 
 
@@ -134,18 +181,12 @@ def as_a_player_sees(chance: SecondChance) -> SecondChance:
     return replace(chance, setup={})
 
 
-def _open_plans(game: Game, readable: dict[str, Character]) -> list[Plan]:
-    plans = []
-    for plan in game.plans.values():
-        student = readable.get(plan.character)
-        if student and not student.npc:
-            plans.append(plan)
-    return plans
-
-
 def _open_sources(game: Game) -> list[Source]:
-    sources = game.sources.values()
-    return [replace(source, notes="") for source in sources if source.known]
+    sources = []
+    for source in game.sources.values():
+        if source.known:
+            sources.append(_without_a_hidden_fee(game, replace(source, notes="")))
+    return sources
 
 
 def _open_questions(game: Game, readable: dict[str, Character]) -> list[Pending]:
@@ -162,7 +203,7 @@ def _closed_teachers(
     """Return what shows of these plans' teachers whose sheets are closed or hidden.
 
     That is only what their lessons rest on: their level in the subject and in
-    teaching, and the attribute that governs the subject.
+    teaching, the attribute that governs the subject, and their fee.
     """
     teachers: dict[str, Character] = {}
     pools = []
@@ -174,7 +215,9 @@ def _closed_teachers(
                 continue
             teacher = game.characters[id]
             if id not in teachers:
-                teachers[id] = Character(id, teacher.name, teacher.npc, teacher.known)
+                bare = Character(id, teacher.name, teacher.npc, teacher.known)
+                bare = replace(bare, fee=teacher.fee, fee_counter=teacher.fee_counter)
+                teachers[id] = _without_a_hidden_fee(game, bare)
             if subject.attribute in teacher.attributes:
                 governing = {subject.attribute: teacher.attributes[subject.attribute]}
                 shown = teachers[id]

@@ -19,13 +19,13 @@ from rules.basics.wording import key
 from rules.history.undo import CORRECTIONS
 from rules.services import BEGIN
 from rules.state.game import NamedRecord
-from rules.state.invariants import references
 from rules.state.patches import Patch
 from rules.state.records import (
     Calendar,
     ChosenOptions,
     Record,
 )
+from rules.state.references import references
 
 # Applies a patch from a file, and refuses a result that the rules could not have made.
 Apply = Callable[[Patch, Record | None], Record | None]

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from campaign.views.play.page import Visit, table_page
 from campaign.views.play.teachers import with_downtime
 from rules.downtime import running_plans
-from rules.engine.describe_changes import plan_in_words
+from rules.engine.describe_downtime import plan_in_words
 from rules.odds.outlook import outlook
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Pool

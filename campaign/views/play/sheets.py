@@ -10,7 +10,7 @@ from campaign.views.play.page import Visit
 from rules.basics.wording import alphabetical, key
 from rules.checks.sides import rolled_like_skills
 from rules.downtime.running_plans import in_order, lapses
-from rules.engine.describe_changes import plan_in_words
+from rules.engine.describe_downtime import plan_in_words
 from rules.engine.entries import Entry
 from rules.state.game import Game, by_name
 from rules.state.records import HELD, Character, Pending, Plan, Pool, Skill, Source

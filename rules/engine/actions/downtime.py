@@ -5,7 +5,16 @@ from typing import Annotated, Generic, Literal, Self, TypeVar, get_args
 from pydantic import Field
 
 from rules.basics import limits
-from rules.basics.fields import TYPED_NUMBER, Count, Faces, Id, Model, WeekNumber
+from rules.basics.fields import (
+    TYPED_FACES,
+    TYPED_NUMBER,
+    Count,
+    Faces,
+    Id,
+    Model,
+    Name,
+    WeekNumber,
+)
 from rules.basics.wording import key
 from rules.engine.actions.awards import AMOUNT, PartyAward
 from rules.engine.actions.base import Action, CharacterNames, Rolled
@@ -13,9 +22,14 @@ from rules.engine.actions.checks import faces_for
 from rules.engine.names import CharacterName, SkillName, SourceName
 
 
-class SetPlan(Action):
-    """`displace` takes places from those characters, and `add_place` makes one more;
-    both are the GM's.
+class MakingRoom(Model):
+    displace: CharacterNames = []
+    add_place: bool = False
+
+
+class SetPlan(MakingRoom, Action):
+    """`displace` takes places from those characters, `add_place` makes one more, and
+    `take_turns` shares one. All are the GM's.
     """
 
     kind: Literal["plan"] = "plan"
@@ -27,12 +41,75 @@ class SetPlan(Action):
     until: Count | None = None
     then_teacher: CharacterName | None = None
     then_source: SourceName | None = None
-    displace: CharacterNames = []
-    add_place: bool = False
+    take_turns: CharacterName | None = Field(
+        default=None, description="Whose place to share, week and week about."
+    )
+    every_week: bool = Field(default=False, description="Stops taking turns.")
     make_known: bool = Field(
         default=False,
         description="Shows the players a hidden teacher’s whole sheet. The GM’s.",
     )
+
+
+class AskedTask(Model):
+    """A skill with a teacher, a source or both; or else one of their projects."""
+
+    skill: SkillName | None = None
+    teacher: CharacterName | None = None
+    source: SourceName | None = None
+    until: Count | None = None
+    project: Name | None = None
+
+
+class WhileWaiting(MakingRoom, Action):
+    """What somebody who takes turns at `skill` does in the other weeks, if anything."""
+
+    kind: Literal["while_waiting"] = "while_waiting"
+    for_players = True
+    character: CharacterName
+    skill: SkillName
+    plan: AskedTask | None
+
+
+SomeWeeks = Annotated[
+    list[WeekNumber], Field(min_length=1, max_length=limits.WEEKS_AHEAD), TYPED_FACES
+]
+
+
+class Weeks(Model):
+    """As for `schedule`."""
+
+    character: CharacterName
+    weeks: SomeWeeks
+    plans: Annotated[list[AskedTask], Field(max_length=20)] | None
+
+    def later(self, weeks: int) -> Self:
+        return self.model_copy(update={"weeks": [week + weeks for week in self.weeks]})
+
+
+class Schedule(Weeks, MakingRoom, Action):
+    """What a character does in these weeks, in place of their standing plans.
+
+    An empty list of `plans` is away, and null goes back to the standing plans.
+    """
+
+    kind: Literal["schedule"] = "schedule"
+    for_players = True
+
+    def moved(self, weeks: int) -> Self:
+        return self.later(weeks)
+
+
+class ScheduleMany(MakingRoom, Action):
+    """Several schedules at once. Places are counted when all of them are made."""
+
+    kind: Literal["schedule_many"] = "schedule_many"
+    for_players = True
+    schedules: Annotated[list[Weeks], Field(min_length=1, max_length=limits.CHARACTERS)]
+
+    def moved(self, weeks: int) -> Self:
+        schedules = [schedule.later(weeks) for schedule in self.schedules]
+        return self.model_copy(update={"schedules": schedules})
 
 
 class EndPlan(Action):
@@ -43,14 +120,15 @@ class EndPlan(Action):
 
 
 # The purposes of the rolls that a week makes, as `WeekDice.roll` names them.
-DOWNTIME: dict[str, Literal["lesson", "study"]] = {"lesson": "lesson", "study": "study"}
+Purpose = Literal["lesson", "study", "project"]
+DOWNTIME: dict[str, Purpose] = {purpose: purpose for purpose in get_args(Purpose)}
 
 
 class WeekDice(Model):
     week: WeekNumber
     character: CharacterName
-    skill: SkillName
-    roll: Literal["lesson", "study"]
+    skill: Annotated[SkillName, Field(description="For a project, its name.")]
+    roll: Purpose
     faces: Faces = []
 
 

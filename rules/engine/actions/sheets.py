@@ -31,6 +31,16 @@ Conditions = Annotated[list[Name], ONE_PER_ATTRIBUTE, ONE_TO_A_LINE]
 AttributeBySkill = Annotated[dict[SkillName, Name], ONE_PER_SKILL]
 
 
+class Fee(Model):
+    """What each week costs."""
+
+    counter: CounterName
+    amount: Annotated[CounterValue, Field(ge=1)]
+
+
+WeeklyFee = Annotated[Fee | None, Field(description="Null takes a fee away.")]
+
+
 class AddSkill(Action):
     kind: Literal["add_skill"] = "add_skill"
     name: SkillName
@@ -81,6 +91,7 @@ class Sheet(Model):
     known: bool | None = None
     status: Status | None = None
     students: Count | None = None
+    fee: WeeklyFee = None
     notes: Notes | None = None
     attributes: Attributes | None = None
     counters: Values | None = None
@@ -112,6 +123,7 @@ class SourceFields(Model):
     max_level: Count | None = None
     obscurity: Whole | None = None
     readers: Count | None = None
+    fee: WeeklyFee = None
     known: bool | None = None
     retired: bool | None = None
     notes: Notes | None = None

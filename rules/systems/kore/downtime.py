@@ -1,5 +1,6 @@
 """Learning from a buddy: a point for each month of lessons, with no roll."""
 
+from rules.downtime.agenda import agenda_of
 from rules.downtime.capacity import name_for
 from rules.engine.context import ActionContext
 from rules.engine.ruleset import Week
@@ -41,10 +42,12 @@ def plan_problem(context: ActionContext, student: Character, teacher: Character)
 
 
 def out_of_action(game: Game, character: Character) -> bool:
-    """Whether they give or take a player character's lessons."""
-    for plan in game.plans.values():
+    """Whether they give or take a player character's lessons this week."""
+    for plan in game.every_plan():
         takes_part = character.id in (plan.character, plan.teacher)
-        if takes_part and not game.characters[plan.character].npc:
+        if not takes_part or game.characters[plan.character].npc:
+            continue
+        if plan in agenda_of(game, plan.character, game.week).plans:
             return True
     return False
 

@@ -32,6 +32,8 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     attributes = ("IKE",)
     levels = range(TOP_SCORE + 1)
     bookkeeping = frozenset({"taught_week", "learned_week"})
+    # Nobody teaches and learns in one month, so one lesson can prevent another.
+    classmates_matter = True
 
     @property
     def sample(self) -> Sample:

@@ -54,7 +54,7 @@ def test_a_refusal_offers_the_ways_past_it(gm):
     gm.do("edit_character", character="Ferryman", students=1)
     gm.do("plan", character="Ann", skill="Rowing", teacher="Ferryman")
     plan = {"character": "Bo", "skill": "Rowing", "teacher": "Ferryman"}
-    way = accepted(gm.send("plan", **plan), 422)["ways"][0]
+    way = accepted(gm.send("plan", **plan), 422)["ways"][1]
     gm.do("plan", **plan | way["values"])
     assert [each["character"] for each in gm.state()["plans"]] == ["Bo"]
 

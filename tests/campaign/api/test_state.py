@@ -62,7 +62,8 @@ def test_plans_and_sources_go_by_name(gm):
     gm.do("plan", character=" ann ", skill="ROWING", teacher="Ferryman", until=4, then_source="Oars")
     state = gm.state()
     plan = {"character": "Ann", "skill": "Rowing", "teacher": "Ferryman", "source": None}
-    assert state["plans"] == [plan | {"until": 4, "then_teacher": None, "then_source": "Oars"}]
+    plan |= {"until": 4, "then_teacher": None, "then_source": "Oars", "turns": 1, "next_week": 1, "waiting": None}
+    assert state["plans"] == [plan]
     assert state["sources"][0].items() >= {"name": "Oars", "skill": "Rowing", "obscurity": 17, "known": True}.items()
 
 

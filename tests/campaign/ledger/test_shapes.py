@@ -12,7 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import BooleanField, CharField, IntegerField, JSONField, TextField
 
 from campaign import models
-from campaign.api import questions, reports, state
+from campaign.api import downtime, questions, reports, state
 from campaign.importer.document.format import defaults_of
 from campaign.models.game import MODELS
 from campaign.models.ledger import SparseValues
@@ -33,11 +33,16 @@ ROW_COLUMNS = {"id", "campaign", "ref"}
 PUBLISHED = {
     records.Calendar: (state.State, {}),
     records.ChosenOptions: (state.State, {"values": "options"}),
-    records.Character: (state.CharacterState, {"tallies": None}),
+    records.Character: (state.CharacterState, {"tallies": None, "fee_counter": "fee"}),
     records.Skill: (state.SkillState, {"id": None, "tallies": None}),
     records.Pool: (state.PoolState, {"character": None, "skill": None, "xp": None, "tallies": None}),
-    records.Source: (state.SourceState, {"id": None}),
-    records.Plan: (state.PlanState, {}),
+    records.Source: (state.SourceState, {"id": None, "fee_counter": "fee"}),
+    records.Plan: (downtime.PlanState, {"turn": "next_week"}),
+    records.Booking: (downtime.ScheduledState, {"id": None, "work": "plans"}),
+    records.Project: (
+        downtime.ProjectState,
+        {"fee_counter": "fee"} | dict.fromkeys(("id", "per_week", "weekly_check", "skill", "award", "source")),
+    ),
     records.Counter: (state.CounterState, {"id": None}),
     # Only what the caller could do with one is published.
     records.SecondChance: (

@@ -46,7 +46,7 @@ def test_a_plan_ends_at_its_goal(table):
     assert (table.progress("Ann", "Law"), table.game.week) == ((3, 0), 5)
 
 
-@pytest.mark.parametrize(("way", "plans"), [(0, 1), (1, 2)])
+@pytest.mark.parametrize(("way", "plans"), [(0, 2), (1, 1), (2, 2)])
 def test_each_way_out_of_a_clash_works_and_is_the_gms_alone(table, way, plans):
     table.plan("Ann", "Law", teacher="Clerk")
     wanted = {"character": "Bo", "skill": "Law", "teacher": "Clerk"}

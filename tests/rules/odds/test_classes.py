@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from rules.basics.dice import Between
-from rules.downtime import tick
+from rules.downtime import week
 from rules.odds.branching import every_way
 from rules.odds.chances import advance, by
 from rules.odds.outlook import outlook
@@ -50,7 +50,7 @@ def played_every_way(table, weeks):
         return name
 
     def one_week(context):
-        tick.pass_week(context)
+        week.pass_week(context)
         return remembered(context.game)
 
     now = {remembered(table.game): 1.0}

@@ -18,7 +18,8 @@ from rules.history import undo
 from rules.history.undo import take_back
 from rules.services import play
 from rules.state.game import Game
-from rules.state.invariants import references, refuse_unsound
+from rules.state.invariants import refuse_unsound
+from rules.state.references import references
 from rules.state.visibility import Viewer, players_would_notice, seen_by
 from rules.systems import RULESETS
 from tests.rules.brute_force import chances_by_branch, every_fall
@@ -48,8 +49,7 @@ def test_whatever_is_played_leaves_a_sound_game_and_an_honest_account(name):
         teachers = set()
         for table in ramble(name, seed, 60):
             game, played = table.game, table.story[-1]
-            for patch in (patch for each in table.story for patch in each.changes if patch.record_type == "plans"):
-                teachers.update((patch.after or {}).values())
+            teachers.update(id for plan in game.every_plan() for id in plan.means)
             kinds.add(played.kind)
             refuse_unsound(game)
             shown = {

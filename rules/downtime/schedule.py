@@ -1,0 +1,156 @@
+"""Scheduling particular weeks, and choosing what to do between turns."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules.basics import limits
+from rules.basics.refusals import Refusal, blaming
+from rules.basics.wording import count, runs_of
+from rules.downtime import bookings, capacity, make_plans
+from rules.downtime.agenda import weeks_that_differ
+from rules.downtime.projects import project_called
+from rules.downtime.running_plans import tell
+from rules.engine.actions import (
+    AskedTask,
+    MakingRoom,
+    Schedule,
+    ScheduleMany,
+    Weeks,
+    WhileWaiting,
+)
+from rules.engine.context import ActionContext
+from rules.engine.describe_downtime import plan_in_words, week_in_words
+from rules.state.game import Game
+from rules.state.records import Character, Skill, Task
+
+
+def schedule(context: ActionContext, action: Schedule) -> None:
+    student = context.own(action.character)
+    _schedule(context, [action], action)
+    title = f"{student.name} plans {runs_of('week', action.weeks)}"
+    if len(title) > 2 * limits.NAME_LENGTH:
+        title = f"{student.name} plans {count(len(set(action.weeks)), 'week')}"
+    context.title = make_plans.title_for(context, student, title)
+
+
+def schedule_many(context: ActionContext, action: ScheduleMany) -> None:
+    _schedule(context, action.schedules, action)
+    context.title = "The coming weeks are planned"
+
+
+def _schedule(context: ActionContext, lines: Sequence[Weeks], room: MakingRoom) -> None:
+    game = context.game
+    capacity.refuse_players_making_room(context, room)
+    total = sum(len(line.weeks) for line in lines)
+    limits.keep_within(total, limits.SCHEDULED_WEEKS, "scheduled weeks", "weeks")
+    weeks_of: dict[str, set[int]] = {}
+    for line in lines:
+        _refuse_out_of_reach(game, line.weeks)
+        student = context.own(line.character)
+        weeks_of.setdefault(student.id, set()).update(line.weeks)
+    held = {id: capacity.claims_of(game, id, weeks) for id, weeks in weeks_of.items()}
+
+    for line in lines:
+        _book(context, context.own(line.character), line)
+    total = sum(len(booking.weeks) for booking in game.bookings.values())
+    limits.keep_within(total, limits.SCHEDULED_WEEKS, "scheduled weeks", "weeks")
+    for id, weeks in weeks_of.items():
+        wanted = (id, sorted(weeks), held[id], room)
+        if clash := capacity.take_places(context, *wanted, for_good=False):
+            raise capacity.no_place(context, clash, room, "weeks")
+
+
+def _refuse_out_of_reach(game: Game, weeks: list[int]) -> None:
+    if min(weeks) < game.week:
+        message = f"Week {min(weeks)} has passed. It is now week {game.week}."
+        raise Refusal(message, "weeks")
+    last = game.week + limits.WEEKS_AHEAD - 1
+    if max(weeks) > last:
+        reach = f"A schedule reaches {count(limits.WEEKS_AHEAD, 'week')} ahead"
+        raise Refusal(f"{reach}, to week {last}.", "weeks")
+
+
+def _book(context: ActionContext, student: Character, line: Weeks) -> None:
+    game = context.game
+    if line.plans is None:
+        bookings.unbook(game, student.id, line.weeks)
+        what = "back to the standing plans"
+    else:
+        tasks = _tasks(context, student, line.plans)
+        bookings.book(game, student.id, line.weeks, tasks, away=not tasks)
+        what = week_in_words(game, tasks, away=not tasks)
+    weeks = runs_of("week", line.weeks)
+    text = f"{weeks[0].upper()}{weeks[1:]}: {what}."
+    context.note("schedule", text, student, secret=student.npc)
+
+
+def _tasks(
+    context: ActionContext, student: Character, asked: list[AskedTask]
+) -> list[Task]:
+    most = context.game.rules.capacity.plans_per_character
+    if len(asked) > most:
+        message = f"{student.name} has time for {count(most, 'plan')} in a week."
+        raise Refusal(message, "plans")
+    tasks = []
+    for index, each in enumerate(asked):
+        with blaming(f"plans:{index}", "skill"):
+            tasks.append(_task(context, student, each))
+    if len({task.skill or task.project for task in tasks}) < len(tasks):
+        message = "Name each thing once. One plan can have both a teacher and a source."
+        raise Refusal(message, "plans")
+    return tasks
+
+
+def _task(context: ActionContext, student: Character, asked: AskedTask) -> Task:
+    game = context.game
+    if asked.project:
+        if asked.skill or asked.teacher or asked.source:
+            raise Refusal("A project takes no skill, teacher or source.", "project")
+        project = project_called(game, student, asked.project, "project")
+        if project.done:
+            raise Refusal(f"{project.name} is finished.", "project")
+        return Task(project=project.id)
+
+    make_plans.refuse_without_teachers(game)
+    if not asked.skill:
+        raise Refusal(f"Name a {game.rules.words.skill} or a project.", "skill")
+    if not (asked.teacher or asked.source):
+        raise Refusal("A plan needs a teacher, a source or both.", "teacher")
+    pool = game.pool(student.id, context.skill(asked.skill).id)
+    if asked.until is not None and asked.until <= pool.level:
+        level = f"{game.rules.words.level} {pool.level}"
+        raise Refusal(f"{student.name} is already at {level}.", "until")
+    task = Task(pool.skill, until=asked.until)
+    if name := asked.teacher:
+        teacher = make_plans.teacher_called(context, name, "teacher", student, pool)
+        task = task._replace(teacher=teacher.id)
+    if name := asked.source:
+        source = make_plans.source_called(context, name, "source", pool)
+        task = task._replace(source=source.id)
+    context.usable_skill(asked.skill)
+    make_plans.make_sources_known(context, task.as_plan_of(student.id))
+    return task
+
+
+def while_waiting(context: ActionContext, action: WhileWaiting) -> None:
+    game = context.game
+    student = context.own(action.character)
+    capacity.refuse_players_making_room(context, action)
+    skill = game.named(Skill, action.skill)
+    plan = skill and game.plan(student.id, skill.id)
+    if not plan or plan.turns == 1:
+        raise Refusal(f"{student.name} is not taking turns at {action.skill}.", "skill")
+    weeks = weeks_that_differ(game)
+    held = capacity.claims_of(game, student.id, weeks)
+    waiting = {}
+    if action.plan:
+        with blaming("plan", "skill"):
+            waiting = _task(context, student, action.plan).stored()
+    plan = replace(plan, waiting=waiting)
+    game.put(plan)
+    wanted = (student.id, weeks, held, action)
+    if clash := capacity.take_places(context, *wanted, for_good=True):
+        raise capacity.no_place(context, clash, action, f"plan:{clash.field}")
+    tell(context, plan, f"Plan: {plan_in_words(game, plan)}.")
+    title = f"{student.name} plans the weeks between turns"
+    context.title = make_plans.title_for(context, student, title)
