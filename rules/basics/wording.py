@@ -1,5 +1,6 @@
 """Names, numbers and lists as people write them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -43,10 +44,31 @@ def term(value: int, what: str) -> str:
     return f" + {value} {what}"
 
 
+@lru_cache(maxsize=1_000)
+def plural(noun: str) -> str:
+    """Return a regular noun's plural: days, watches, centuries."""
+    if noun.endswith(("s", "x", "z", "ch", "sh")):
+        return f"{noun}es"
+    if re.search(r"[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return f"{noun}s"
+
+
+def with_article(noun: str) -> str:
+    if re.match(r"[aeiou]|hour", noun, re.IGNORECASE):
+        return f"an {noun}"
+    return f"a {noun}"
+
+
+def capital(text: str) -> str:
+    """Make the first letter a capital, and leave the rest as it is."""
+    return f"{text[:1].upper()}{text[1:]}"
+
+
 def count(amount: int, noun: str) -> str:
     if amount == 1:
         return f"{amount:,} {noun}"
-    return f"{amount:,} {noun}s"
+    return f"{amount:,} {plural(noun)}"
 
 
 def listing(names: Iterable[str], last: str = "and") -> str:
@@ -58,7 +80,7 @@ def listing(names: Iterable[str], last: str = "and") -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capital(text)}."
 
 
 def spoken(outcome: str) -> str:
@@ -78,4 +100,4 @@ def runs_of(noun: str, numbers: Iterable[int]) -> str:
     parts = []
     for first, *rest in runs:
         parts.append(f"{first}–{rest[-1]}" if rest else str(first))
-    return f"{noun}s {listing(parts)}"
+    return f"{plural(noun)} {listing(parts)}"

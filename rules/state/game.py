@@ -24,7 +24,7 @@ from rules.state.records import (
     Source,
     pair,
 )
-from rules.state.sheet_rules import AnySheetRules
+from rules.state.sheet_rules import AnySheetRules, Words
 
 Named = TypeVar("Named", Character, Skill, Source, Counter)
 NamedRecord = Character | Skill | Source | Counter
@@ -70,6 +70,10 @@ class Game:
     def options(self) -> dict[str, Any]:
         chosen: ChosenOptions = self._records["options"][ChosenOptions.id]
         return chosen.values
+
+    @property
+    def words(self) -> Words:
+        return self.rules.words
 
     def with_only(self, records: Iterable[Record]) -> Self:
         """Return a game with the same week and options that holds only the records."""

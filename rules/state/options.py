@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from rules.basics.fields import Model, Positive
+from rules.basics.fields import Model, Name, Positive
 from rules.basics.wording import number
 
 
@@ -52,6 +52,7 @@ class Options(Model):
             "When off, the app rolls for any player who is asked.",
         ),
     ] = True
+    turn: Annotated[Name, About("A turn is called", "Such as day or season.")] = "week"
     # The latest start still leaves room for the last week before the year 9999.
     start_date: Annotated[
         Annotated[date, Field(le=date(8000, 1, 1))] | None,

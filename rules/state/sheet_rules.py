@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from rules.basics import limits
 from rules.basics.fields import Model
-from rules.basics.wording import key, number
+from rules.basics.wording import capital, key, number, plural, with_article
 from rules.state.options import CapacityOptions, Options
 from rules.state.pending import Facts
 from rules.state.records import Character, Counter, Pool, Skill, Tally
@@ -29,6 +29,23 @@ class Words(NamedTuple):
     check: str = "check"
     # What a check can earn.
     gain: str = "XP"
+    # One step of the clock. The code always says "week"; the table may say "season".
+    week: str = "week"
+    weeks: str = "weeks"
+    a_week: str = "a week"
+    Week: str = "Week"
+    Weeks: str = "Weeks"
+    A_week: str = "A week"
+
+    def calling_a_week(self, name: str) -> Self:
+        return self._replace(
+            week=name,
+            weeks=plural(name),
+            a_week=with_article(name),
+            Week=capital(name),
+            Weeks=capital(plural(name)),
+            A_week=capital(with_article(name)),
+        )
 
 
 class SheetRules(Generic[O]):
@@ -84,6 +101,8 @@ class SheetRules(Generic[O]):
         rules = copy(self)
         rules.options = self.Options.model_validate(options)
         rules.follow_options()
+        if rules.words.week != rules.options.turn:
+            rules.words = rules.words.calling_a_week(rules.options.turn)
         return rules
 
     def follow_options(self) -> None:

@@ -185,6 +185,7 @@ NOT_RULES_OF_PLAY = {
     "party_sheets",
     "player_dice",
     "start_date",
+    "turn",
     "plans_per_character",
     "teacher_places",
     "source_places",
