@@ -9,24 +9,22 @@ from bench.rows import Row, duration
 from bench.stage import Stage
 from bench.timing import side_by_side
 from bench.wire import Request
-from campaign import demos, services
+from campaign import demos
 
 TIMES_BASELINE = 8
 DEMOS = {
-    "KORE": ("kore", {}),
-    "Chimera": ("chimera", {}),
-    "d100": ("marks", {}),
-    "d100 with INT": ("marks", {"preset": "d100_int"}),
+    "KORE": "kore",
+    "Chimera": "chimera",
+    "d100": "marks",
+    "d100 with INT": "basic-roleplaying",
 }
 DAYS = (date(1800, 1, 1) + timedelta(days) for days in count())
 
 
 def stages(bench: Bench) -> Iterator[tuple[str, Stage]]:
     yield "The party", Stage(bench, bench.party)
-    for name, (ruleset, options) in DEMOS.items():
+    for name, ruleset in DEMOS.items():
         seat = demos.load(user=bench.gm, ruleset=ruleset, seed=bench.seed)
-        if options:
-            services.act(seat=seat, values={"kind": "set_options", "options": options})
         yield name, Stage(bench, seat.campaign)
 
 

@@ -9,12 +9,13 @@ from bench.rows import Row, duration
 from bench.stage import Stage
 from bench.timing import queries, side_by_side, timer, url_names
 from campaign import demos
+from rules.systems import RULESETS
 
 
 def everything(bench: Bench) -> Iterator[tuple[Call, Stage]]:
     party = Stage(bench, bench.party)
     yield from ((call, party) for call in calls.AT_THE_TABLE)
-    for ruleset in demos.DEMOS:
+    for ruleset in RULESETS:
         demo = Stage(
             bench, demos.load(user=bench.gm, ruleset=ruleset, seed=bench.seed).campaign
         )

@@ -15,7 +15,10 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--ruleset", choices=demos.DEMOS, default="pools", help="pools unless given"
+            "--ruleset",
+            choices=demos.DEMOS,
+            default="pools",
+            help="pools unless given; marks is the one that works with Call of Cthulhu",
         )
         parser.add_argument(
             "--user",

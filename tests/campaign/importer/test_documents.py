@@ -53,7 +53,7 @@ def test_a_copy_can_be_corrected_and_played_on(ruleset):
     assert copy_of(exported(twin)).state() == twin.state()
 
 
-@EVERY_RULESET
+@pytest.mark.parametrize("ruleset", demos.DEMOS)
 def test_each_demo_leaves_and_comes_back(ruleset):
     group = group_at(demos.load(user=UserFactory(), ruleset=ruleset))
     assert exported(copy_of(exported(group))) == exported(group)
