@@ -25,6 +25,13 @@ def _options(options: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
     return options
 
 
+def _a_skills_number(what: str, info: ValidationInfo) -> str:
+    rules: Any = info.context
+    if what not in ("level", *(tally.name for tally in rules.pool_tallies)):
+        raise ValueError(what)
+    return what
+
+
 Outcome = Annotated[str, AfterValidator(_an_outcome)]
 Text = Annotated[str, Field(max_length=1_000), PRINTABLE]
 Shown = Annotated[int, Field(ge=1, le=limits.LARGEST_DIE)]
@@ -91,7 +98,7 @@ class RequestFacts(Facts):
 
 
 class PlacingFacts(Facts):
-    what: Word
+    what: Annotated[Word, AfterValidator(_a_skills_number)]
     amount: Annotated[int, Field(ge=1, le=limits.POINTS_TO_PLACE)]
     reason: Text
     # Whether the scenario's rolls wait for it.

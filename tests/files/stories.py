@@ -64,6 +64,24 @@ def in_mid_play(ruleset, gm=None):
     return group
 
 
+def with_second_chances(preset):
+    """Mark and roll, with counters that have moved, marks to place, and failures that can be pushed."""
+    group = Group("marks", preset=preset)
+    score, miss = (12, 15) if preset == "d20" else (40, 47)
+    group.do("add_counter", name=SECRET, hidden=True)
+    group.do("add_counter", name="gold", low=0)
+    for name in ("Ann", "Bo"):
+        counters = {"Luck": 50, SECRET: 3}
+        group.add(name, skills={"Law": score}, attributes={"STR": score}, counters=counters)
+    if group.game.rules.conditions:
+        group.do("set_condition", character="Bo", condition="Dazed")
+    awards = [{"counter": "gold", "amount": "2d6"}, {"what": "marked", "amount": 2}]
+    group.do("end_scenario", awards=awards)
+    group.do("check", character="Ann", skill="STR", dice=[miss])
+    group.do("check", character="Bo", skill="Law", dice=[miss])
+    return group
+
+
 def summary(game):
     """What an upgrade must not lose, by name and in plain JSON values."""
     names = {each.id: each.name for table in (game.characters, game.skills, game.sources) for each in table.values()}

@@ -33,6 +33,10 @@ MaybeRef = Annotated[str, Field(pattern=r"^[0-9a-z]{0,16}$")]
 Position = Annotated[StrictInt, Field(ge=1, le=LAST_POSITION)]
 Week = Annotated[StrictInt, Field(ge=1, le=limits.LAST_WEEK)]
 Number = Annotated[StrictInt, Field(ge=-(10**6), le=10**6)]
+# The largest number among a line's facts is a counter's value.
+FactNumber = Annotated[
+    StrictInt, Field(ge=-limits.COUNTER_VALUE, le=limits.COUNTER_VALUE)
+]
 Text = Annotated[str, Field(max_length=LONGEST_TEXT)]
 FactName = Annotated[str, Field(max_length=limits.NAME_LENGTH)]
 Outcome = Annotated[str, Field(pattern=r"^[a-z_0-9]{0,30}$")]
@@ -52,7 +56,7 @@ ENTRY_LIMITS = {
     "skill": MaybeRef,
     "dice": Dice,
     "outcome": Outcome,
-    "facts": Annotated[dict[FactName, bool | Number | Text], Field(max_length=20)],
+    "facts": Annotated[dict[FactName, bool | FactNumber | Text], Field(max_length=20)],
 }
 CALENDAR_LIMITS = {
     "week": Week,
