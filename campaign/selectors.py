@@ -23,9 +23,11 @@ from campaign import models
 from campaign.access import CampaignView
 from campaign.ledger.read import ENTRY_FIELDS, standing
 from campaign.models.ledger import MOVED_A_LEVEL
-from rules.basics import limits
+from rules.basics import limits, wording
 from rules.engine.entries import Entry
 from rules.history.undo import REVERSALS, UNCORRECTABLE
+from rules.state.game import Game
+from rules.state.records import Counter, Skill
 
 Fate = models.Action.Fate
 Actions = QuerySet[models.Action]
@@ -88,11 +90,37 @@ class HistoryFilter(NamedTuple):
     skill: str = ""
     week: int | None = None
     kind: str = ""
+    # The name of a counter or an attribute, and the id of that counter. An entry can be
+    # about either, or about the skill, which may have the same name.
+    subject: str = ""
+    counter: str = ""
 
-    def on_entries(self) -> dict[str, Any]:
-        """Returns the look-ups that narrow the entries."""
-        given = {"character": self.character, "skill": self.skill, "week": self.week}
-        return {name: value for name, value in given.items() if value}
+    def about(self, game: Game, name: str) -> "HistoryFilter | None":
+        """Returns this filter for the skill, counter or attribute of a name, if any."""
+        skill = game.named(Skill, name)
+        found = self._replace(skill=skill.id if skill else "")
+        if counter := game.named(Counter, name):
+            return found._replace(subject=counter.name, counter=counter.id)
+        for attribute in game.attributes():
+            if wording.key(attribute) == wording.key(name):
+                return found._replace(subject=attribute)
+        return found if skill else None
+
+    def on_entries(self) -> Q:
+        """Returns the condition on entries, which is false if it narrows nothing."""
+        about = Q()
+        if self.skill:
+            about |= Q(skill=self.skill)
+        if self.subject:
+            about |= Q(skill="", subject=self.subject)
+        if self.counter:
+            about |= Q(skill="", facts__counter__icontains=self.counter)
+            about |= Q(skill="", facts__counters__icontains=self.counter)
+        if self.character:
+            about &= Q(character=self.character)
+        if self.week:
+            about &= Q(week=self.week)
+        return about
 
     def on_actions(self, view: CampaignView, through: str = "") -> Q:
         """Returns the condition on actions, which are reached by the path `through`."""
@@ -235,8 +263,8 @@ def history(
     Unless the filter narrows the entries, only headlines are given.
     """
     narrowed = history_filter.on_entries()
-    lookups = narrowed or {"headline": True}
-    wanted = open_entries(view, history_filter.character or None).filter(**lookups)
+    lines = narrowed or Q(headline=True)
+    wanted = open_entries(view, history_filter.character or None).filter(lines)
     # One more than a page, to learn whether there is another.
     limit = slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1)
     if narrowed and not history_filter.week:
@@ -317,7 +345,7 @@ def report_of_row(
     lines: slice = slice(None),
 ) -> ActionReport | None:
     """Returns the action with this primary key, if this person may read any of it."""
-    entries = open_entries(view).filter(action=row, **history_filter.on_entries())
+    entries = open_entries(view).filter(history_filter.on_entries(), action=row)
     reports = _grouped(entries.order_by("pk"), lines)
     if not reports:
         return None

@@ -35,15 +35,17 @@ ACTIONS = "/campaigns/{campaign_id}/actions"
 
 class Narrowing(Schema):
     character: str = Field("", description="Only entries about this character.")
-    skill: str = Field("", description="Only entries about this skill.")
+    skill: str = Field("", description="Only entries about this skill or counter.")
     week: int | None = Field(
         None, ge=1, le=limits.LAST_WEEK, description="Only entries from this week."
     )
 
     def history_filter(self, view: CampaignView, kind: str = "") -> HistoryFilter:
         character = named(view, Character, self.character)
-        skill = named(view, Skill, self.skill)
-        return HistoryFilter(character, skill, self.week, kind)
+        narrowed = HistoryFilter(character, "", self.week, kind)
+        if about := narrowed.about(view.game, self.skill):
+            return about
+        return narrowed._replace(skill=named(view, Skill, self.skill))
 
 
 class Paging(Narrowing):

@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 
 from campaign.exports.markdown import escaped
-from rules.basics.wording import count, key, listing, number
+from rules.basics.wording import count, key, listing, number, signed
+from rules.engine.actions import Award
 from rules.engine.entries import Entry
-from rules.history.spans import ATTRIBUTE, LEVEL, Difference, Move, Span
+from rules.history.spans import ATTRIBUTE, CONVERTING, LEVEL, Difference, Move, Span
 from rules.state.game import Game
 from rules.state.records import Tally
 
 # By kind of entry, the word between its weeks and its teacher or source.
 TRAINING = {"lesson": "with", "study": "studying"}
+IN_PLAY = "play"
 
 
 class Learning:
@@ -28,8 +30,22 @@ class Learning:
                 self.skills[character].add(skill)
 
     def of(self, character: str) -> list[str]:
-        """Returns the lines on a character's own numbers, then on their skills."""
-        return self._own_numbers(character) + self._skills(character)
+        """Returns the lines on a character's own numbers, skills and counters."""
+        lines = self._own_numbers(character) + self._skills(character)
+        return lines + self._counters(character)
+
+    def _counters(self, character: str) -> list[str]:
+        """A counter that is hidden now is not in the reader's game, so is left out."""
+        moved = self.span.counters.get(character)
+        if not moved:
+            return []
+        lines = []
+        for counter in self.game.counters_on_offer():
+            if counter.id not in moved:
+                continue
+            if news := _counter(moved[counter.id]):
+                lines.append(escaped(counter.name) + news)
+        return lines
 
     def _own_numbers(self, character: str) -> list[str]:
         """In the order that they first moved, so a gain comes before what it bought."""
@@ -77,6 +93,8 @@ class Learning:
         if level and level.end is None:
             if level.written_down:
                 return ""
+            if level.moves[-1].deed.kind == CONVERTING:
+                return f": no longer a {self.game.rules.words.skill}"
             return ": taken off the sheet"
         notes = []
         written_at = ""
@@ -129,6 +147,30 @@ def _own_number(label: str, difference: Difference) -> str:
     return label + _arrow(difference) + _from(causes)
 
 
+def _counter(difference: Difference) -> str:
+    """Returns what follows a counter's name: its net change, or "" if there is none."""
+    if difference.end is None:
+        return "" if difference.written_down else ": taken off the sheet"
+    change = difference.end - difference.start
+    if not change:
+        if difference.written_down:
+            return f" **{number(difference.end)}**: new on the sheet"
+        return ""
+    causes = []
+    for move in _real_moves(difference):
+        for step in move.steps:
+            causes.append(_cause_of_a_count(move, step))
+    if set(causes) == {IN_PLAY}:
+        causes = []
+    return f"{_arrow(difference)} ({signed(change)}){_from(causes)}"
+
+
+def _cause_of_a_count(move: Move, step: Entry) -> str:
+    if step.facts.get("awarded"):
+        return Award.gains_come_from
+    return move.deed.cause or IN_PLAY
+
+
 def _tally(tally: Tally, difference: Difference) -> list[str]:
     start = difference.start
     end = difference.end or 0
@@ -149,18 +191,26 @@ def _moved_level(level: Difference, lines: list[Entry]) -> str:
             split = index + 1
     causes = _training(lines[:split])
     for move in _real_moves(level):
-        if move.deed.cause:
-            causes.append(move.deed.cause)
-        elif _came_from_practice(move):
-            causes.append("practice")
+        causes += _causes_besides_training(move)
     text = _arrow(level) + _from(causes)
     if since := _training(lines[split:]):
         text += f"; since then, {listing(since)}"
     return text
 
 
-def _came_from_practice(move: Move) -> bool:
-    return any(step.kind not in (*TRAINING, "ruling") for step in move.steps)
+def _causes_besides_training(move: Move) -> list[str]:
+    """An action that has no cause of its own, such as a scenario's end, can award."""
+    if move.deed.cause:
+        return [move.deed.cause]
+    causes = []
+    for step in move.steps:
+        if step.kind == "award" and move.deed.kind == "pass_time":
+            causes.append("a project")
+        elif step.kind == "award":
+            causes.append(Award.gains_come_from)
+        elif step.kind not in (*TRAINING, "ruling"):
+            causes.append("practice")
+    return causes
 
 
 def _from(causes: list[str]) -> str:

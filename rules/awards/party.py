@@ -32,7 +32,10 @@ def give_to_all(
         purpose = AMOUNT if at_the_end is None else f"{AMOUNT} {at_the_end}"
         counter = context.counter(asked.counter)
         given = (asked.amount, asked.dice, asked.reason)
+        earlier = len(context.entries)
         move_for_each(context, characters, counter, *given, purpose=purpose)
+        for entry in context.entries[earlier:]:
+            entry.facts["awarded"] = True
         return f"{amounts.in_words(asked.amount)} {counter.name}"
 
     rules = context.game.rules

@@ -72,6 +72,8 @@ def differences(game: Game, changes: list[Change], kind: str) -> Iterator[Entry]
                 entry.skill = skill.id
                 entry.subject = skill.name
             _add_levels(game, entry, before, after, skill)
+            if isinstance(before, Character) and not secret:
+                _add_counters(game, entry, before, after)
             yield entry
         if isinstance(after, Character | Source) and _became_known(before, after):
             yield Entry(kind, game.week, f"The party now knows of {after.name}.")
@@ -105,6 +107,18 @@ def _add_levels(
             base = game.rules.base_level(game.characters.get(entry.character), skill)
         entry.level_before = getattr(before, "level", base)
         entry.level_after = getattr(after, "level", base)
+
+
+def _add_counters(game: Game, entry: Entry, before: Character, after: Any) -> None:
+    """Name the open counters that changed, so that a summary tells of no others."""
+    now = after.counters if after else before.counters
+    ids = []
+    for id in before.counters | now:
+        is_open = id in game.counters and not game.counters[id].hidden
+        if is_open and before.counters.get(id) != now.get(id):
+            ids.append(id)
+    if ids:
+        entry.facts["counters"] = " ".join(sorted(ids))
 
 
 def _became_known(before: Any, after: Character | Source) -> bool:

@@ -39,6 +39,8 @@ class Entry:
     #   called       the game's own word for the outcome, where it has one
     #   heading, sum for a roll that follows from a check and is shown apart from it
     #   counter      the id of a counter that moved, with its value `before` and `after`
+    #   awarded      for a counter that moved by an award to the party
+    #   counters     the ids, between spaces, of the open counters that an edit changed
     #   pushed       for a check that is a second roll
     #   bought       for a success that was paid for
     #   kept         the result that counts, of a roll with extra dice

@@ -18,7 +18,8 @@ EVERY_WEEK = range(1, limits.LAST_WEEK + 1)
 LEVEL = "level"
 ATTRIBUTE = "attributes:"
 # These actions write a sheet down, so what first appears in one was not learned.
-WRITING_DOWN = ("add_character", "edit_character", "import")
+CONVERTING = "convert_skill"
+WRITING_DOWN = ("add_character", "edit_character", "import", CONVERTING)
 
 
 class Deed(NamedTuple):
@@ -50,7 +51,7 @@ class Move(NamedTuple):
     before: int | None
     # None if it was taken off the sheet.
     after: int | None
-    # For a skill's level, the lines in which it moved.
+    # For a skill's level or a counter, the lines in which it moved.
     steps: tuple[Entry, ...] = ()
 
     @property
@@ -104,6 +105,9 @@ class Span:
         self.lines: list[Entry] = []
         # By character and skill, then by name. A character's own have no skill.
         self.numbers: dict[tuple[str, str], dict[str, Difference]] = {}
+        # By character, then by the counter's id. Only moves that a line tells of are
+        # here, so one made while the counter was hidden never reaches a player.
+        self.counters: dict[str, dict[str, Difference]] = {}
         # The position of the action that added each new character.
         self.joined: dict[str, int] = {}
         # Each as it was at the start and at the end.
@@ -111,7 +115,8 @@ class Span:
         self.options: tuple[Fields, Fields] | None = None
         # The line that told of each plan's end.
         self.ended_plans: list[Entry] = []
-        # Whether a run goes beyond the weeks. Only its levels are known week by week.
+        # Whether a run goes beyond the weeks. Only its levels and counters are known
+        # week by week.
         self.cuts_a_run = False
 
     def level(self, character: str, skill: str = "") -> Difference | None:
@@ -142,18 +147,26 @@ class Span:
             character, _, skill = id.partition(":")
             move = Move(run, steps[0].level_before, steps[-1].level_after, tuple(steps))
             self._note(character, skill, LEVEL, move)
+        for character, counters in _lines_by_counter(lines).items():
+            for id, steps in counters.items():
+                was = steps[0].facts.get("before")
+                now = steps[-1].facts.get("after")
+                if isinstance(was, int) and isinstance(now, int):
+                    self._count(character, id, Move(run, was, now, tuple(steps)))
 
     def _add_whole(self, deed: Deed) -> None:
         self.lines += deed.lines
         steps = _steps_by_pool(deed.lines)
         open_sheets = _open_sheets(deed)
         about_plans = _last_line_by_plan(deed.lines)
+        about_counters = _lines_by_counter(deed.lines)
         for patch in deed.patches:
             record_type = patch.record_type
             if record_type == ChosenOptions.record_type:
                 self._add_options(patch)
             elif record_type == Character.record_type and patch.id in open_sheets:
                 self._add_character(deed, patch)
+                self._add_counters(deed, patch, about_counters.get(patch.id, {}))
             elif record_type == Pool.record_type:
                 character, _, _ = patch.id.partition(":")
                 if character in open_sheets:
@@ -183,8 +196,27 @@ class Span:
         was = self._own_numbers(before or {})
         now = self._own_numbers(after)
         for name in was | now:
-            start = None if before is None else was.get(name, 0)
+            start = was.get(name, 0)
+            if before is None or (deed.kind == CONVERTING and name not in was):
+                start = None
             self._note(id, "", name, Move(deed, start, now.get(name, 0)))
+
+    def _add_counters(
+        self, deed: Deed, patch: Patch, lines: dict[str, list[Entry]]
+    ) -> None:
+        if not (patch.before and patch.after and "counters" in patch.after):
+            return
+        # Somebody who gains a counter in play starts from 0.
+        unlisted = None if deed.kind in WRITING_DOWN else 0
+        for id, steps in lines.items():
+            was = patch.before["counters"].get(id, unlisted)
+            now = patch.after["counters"].get(id)
+            self._count(patch.id, id, Move(deed, was, now, tuple(steps)))
+
+    def _count(self, character: str, counter: str, move: Move) -> None:
+        if move.before != move.after:
+            theirs = self.counters.setdefault(character, {})
+            theirs.setdefault(counter, Difference()).moves.append(move)
 
     def _add_pool(self, deed: Deed, patch: Patch, steps: tuple[Entry, ...]) -> None:
         character, _, skill = patch.id.partition(":")
@@ -233,6 +265,16 @@ def _steps_by_pool(lines: list[Entry]) -> dict[str, list[Entry]]:
         if line.level_before != line.level_after:
             steps[pair(line.character, line.skill)].append(line)
     return steps
+
+
+def _lines_by_counter(lines: list[Entry]) -> dict[str, dict[str, list[Entry]]]:
+    """The lines that tell of a counter, by the character's id and then by its own."""
+    found: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
+    for line in lines:
+        ids = line.facts.get("counter") or line.facts.get("counters", "")
+        for id in str(ids).split():
+            found[line.character].setdefault(id, []).append(line)
+    return found
 
 
 def _last_line_by_plan(lines: list[Entry]) -> dict[str, Entry]:

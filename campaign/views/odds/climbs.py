@@ -11,8 +11,9 @@ from campaign.access import CampaignView
 from rules.catalogue import catalogue
 from rules.engine.ruleset import ruleset_of
 from rules.history.spans import EVERY_WEEK, LEVEL, Difference, Span
+from rules.state.game import Game
 
-# These fill most of a history, and move no level without a line that shows it moving.
+# These fill most of a history, and move no skill's level without a line that shows it.
 # Every other kind is read whole, so a new kind of action is never missed.
 TOLD_BY_THEIR_LINES = frozenset(
     {
@@ -64,7 +65,7 @@ class Climbs:
 
     def in_own_level(self) -> dict[str, Climb]:
         """Return the climb in each character's own level, if the rules give one."""
-        if all(tally.name != LEVEL for tally in self.game.rules.character_tallies):
+        if not _has_own_level(self.game):
             return {}
         climbs = {}
         for who in self.characters:
@@ -106,8 +107,16 @@ def _span_since(view: CampaignView, characters: list[str], since: int) -> Span:
         if listing.play and kind not in TOLD_BY_THEIR_LINES:
             kinds.append(kind)
     actions = view.campaign.actions.filter(kind__in=kinds, week__gt=since)
-    others = selectors.open_entries(view).filter(theirs, action__in=actions)
-    return spans.behind(view, moved, others, weeks=EVERY_WEEK[since:])
+    sources = [moved, selectors.open_entries(view).filter(theirs, action__in=actions)]
+    if _has_own_level(view.game):
+        # Any action can move that, in a line that is about no skill.
+        lines = selectors.standing_entries(view)
+        sources.append(lines.filter(theirs, skill="", week__gte=since))
+    return spans.behind(view, *sources, weeks=EVERY_WEEK[since:])
+
+
+def _has_own_level(game: Game) -> bool:
+    return any(tally.name == LEVEL for tally in game.rules.character_tallies)
 
 
 def gained_in_all(

@@ -15,6 +15,7 @@ from campaign.views.play.history import filter_of
 from campaign.views.play.page import Visit, table_page
 from rules.basics.wording import alphabetical
 from rules.engine.actions import DOWNTIME
+from rules.engine.counters import COUNTER
 from rules.engine.entries import Entry
 from rules.engine.ruleset import ruleset_of
 from rules.history.spans import EVERY_WEEK, Span
@@ -64,6 +65,7 @@ def report(visit: Visit, id: str) -> HttpResponse:
         settled=settled,
         risen=_risen(summary),
         advanced=_own_successes(summary),
+        counted=_counted(summary),
         ended_plans=summary.ended_plans,
         more=len(report.entries) > LINES_A_REPORT,
         page=page,
@@ -99,8 +101,8 @@ def _summary(
     else:
         actions = view.campaign.actions.filter(ref=report.id)
     own_success = Q(skill="", outcome="success")
-    news = MOVED_A_LEVEL | Q(kind="plan") | own_success
-    wanted = news & Q(**history_filter.on_entries())
+    news = MOVED_A_LEVEL | Q(kind__in=("plan", COUNTER)) | own_success
+    wanted = news & history_filter.on_entries()
     weeks = EVERY_WEEK
     if history_filter.week:
         weeks = range(history_filter.week, history_filter.week + 1)
@@ -142,3 +144,15 @@ def _risen(summary: Span) -> list[tuple[str, str, int | None]]:
             risen.append((last_step.who, last_step.subject, level.end))
     risen.sort(key=lambda rise: (alphabetical(rise[0]), alphabetical(rise[1])))
     return risen
+
+
+def _counted(summary: Span) -> list[tuple[str, str, int, int]]:
+    """Return the character, counter and first and last value of each net change."""
+    changes = []
+    for counters in summary.counters.values():
+        for counter in counters.values():
+            if counter.end is not None and counter.end != counter.start:
+                last = counter.moves[-1].steps[-1]
+                changes.append((last.who, last.subject, counter.start, counter.end))
+    changes.sort(key=lambda change: (alphabetical(change[0]), alphabetical(change[1])))
+    return changes

@@ -23,6 +23,8 @@ from tests.rules.whims import Whims, set_the_scene
 
 pytestmark = pytest.mark.django_db
 STEPS = 70
+# The seed whose story is half about counters.
+COUNTING = 2
 BY_HAND = ("add_character", "edit_character", "import")
 
 
@@ -48,6 +50,15 @@ class Story:
 
     def whim(self):
         return Whims(self.group.game, self.random).action(self.random.choice(Whims.EVERYTHING))
+
+    def count(self):
+        """What moves, sets, hides or shows a counter, which the whims alone would seldom do."""
+        whims, pick = Whims(self.group.game, self.random), self.random.choice
+        sheet = {"counters": {pick(["Luck", "gold"]): pick([7, 30])}, "skills": {"Law": pick([3, 4])}}
+        edit = {"kind": "edit_character", "character": whims.who, "reason": "Why"} | sheet
+        ending = {"kind": "end_scenario", "awards": [{"counter": "gold", "amount": "1d6"}, whims.award_party()]}
+        hiding = {"kind": "edit_counter", "counter": pick(["Luck", "gold"]), "hidden": pick([True, False, False])}
+        return pick([whims.action("adjust"), edit, ending, hiding])
 
     def mend(self):
         ids = list(read.standing(self.group.campaign).values_list("ref", flat=True))
@@ -81,6 +92,35 @@ def announced(report):
     }
 
 
+def counts(before, after):
+    found = set()
+    for id, character in after.characters.items():
+        for counter, value in after.counters_of(character):
+            if value != (was := before.characters[id].counters.get(counter.id, 0)):
+                found.add((character.name, counter.name, was, value))
+    return found
+
+
+def counted(report):
+    lines = re.findall(r"<li>(\w+)’s (\w+): (-?\d+) → <b>(-?\d+)", report.replace("−", "-"))
+    return {(who, counter, int(start), int(end)) for who, counter, start, end in lines}
+
+
+def counter_moves(steps, character, counter):
+    """Its values, without the moves that were made while it was hidden. One that play adds starts from 0."""
+    values = []
+    for kind, before, after in steps:
+        if character not in before.characters or counter not in after.counters or after.counters[counter].hidden:
+            continue
+        was, now = (game.characters[character].counters.get(counter) for game in (before, after))
+        if was is None and now is not None:
+            was = now if kind in BY_HAND else 0
+        elif was == now:
+            continue
+        values += [was, now]
+    return values
+
+
 def level_at_first(steps, character, skill):
     """Where a skill stood as the steps began, or where it was first written down, or the base that it rose from."""
     for kind, before, after in steps:
@@ -104,10 +144,15 @@ def always_open(steps, character):
 def check_the_report(story, told, before):
     after = story.group.game
     report = f"{story.group.url}history/{told.id}/"
-    assert announced(story.page(report, story.group.gm)) == rises(before, after)
+    gms, players = story.page(report, story.group.gm), story.page(report, story.player)
+    assert announced(gms) == rises(before, after)
     readable = {after.characters[id].name for id in story.group.view(story.player).readable}
     theirs = {rise for rise in rises(before, after) if rise[0] in readable}
-    assert announced(story.page(report, story.player)) == theirs
+    assert announced(players) == theirs
+    moved = counts(before, after)
+    assert counted(gms) == moved
+    hidden = {counter.name for counter in after.counters.values() if counter.hidden}
+    assert counted(players) == {move for move in moved if move[0] in readable and move[1] not in hidden}
 
 
 def check_the_cards(story, told, before):
@@ -145,10 +190,14 @@ def check_the_recap(story, steps, first, last):
         real += [(name, was.attributes.get(name, 0), value) for name, value in is_now.attributes.items()]
         for skill, pool in end.sheet(id).items():
             real.append((now.skills[skill].name, level_at_first(steps, id, skill), pool.level))
+        for counter in table.game.counters.values():
+            if values := counter_moves(steps, id, counter.id):
+                real.append((counter.name, values[0], values[-1]))
         arrows = re.findall(r"^- ([\w ]+) (-?\d+) → \*\*(-?\d+)", lines.replace("−", "-"), re.MULTILINE)
         assert those_that_differ(arrows) == those_that_differ(real), text
         assert ("Has died" in lines) == (is_now.status == "dead" != was.status), text
         anything |= bool(those_that_differ(real)) | check_the_tallies(steps, id, lines, now)
+    assert not [each.name for each in now.counters.values() if each.hidden and f"- {each.name} " in text]
     assert not (anything and "Nobody learned" in text)
     assert ("The rules change" in text) == (steps[0][1].options != end.options)
 
@@ -193,17 +242,17 @@ def play_a_long_run(story):
     check_the_report(story, told, before)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 1, COUNTING])
 @pytest.mark.parametrize("ruleset", RULESETS)
 def test_each_summary_equals_the_real_difference_between_the_sheets(ruleset, seed):
     story = Story(ruleset, seed)
     if story.group.game.rules.has_teachers and not seed:
         play_a_long_run(story)
-    for _ in range(STEPS):
+    for step in range(STEPS):
         if story.random.random() < 0.12:
             story.mend()
         before = story.group.game
-        if not (told := story.attempt(story.whim())):
+        if not (told := story.attempt(story.count() if seed == COUNTING and step % 2 else story.whim())):
             continue
         if told.kind in ("pass_time", "end_scenario", "roll_owed"):
             check_the_report(story, told, before)
