@@ -92,6 +92,7 @@ AT_THE_TABLE = [
     ),
     page("Skills", "skills"),
     Call("Edit a skill", lambda on: on.gm.page(on.url("edit_skill", on.skill.id))),
+    page("Counters", "counters"),
     page("Teachers and sources", "library"),
     Call("Edit a source", lambda on: on.gm.page(on.url("edit_source", on.source.id))),
     page("The week's dice", "week"),

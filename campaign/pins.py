@@ -17,7 +17,7 @@ from rules.engine.actions import Action, Edit
 from rules.engine.names import Ids, Legend, ids_in
 from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game, NamedRecord
-from rules.state.records import Skill
+from rules.state.records import Counter, Skill
 
 PINS: TypeAdapter[Any] = TypeAdapter(
     dict[Literal["characters", "skills", "sources", "counters"], dict[str, str]]
@@ -27,7 +27,9 @@ PINS: TypeAdapter[Any] = TypeAdapter(
 def write_pins(records: Iterable[NamedRecord]) -> str:
     legend: Legend = {}
     for record in records:
-        legend.setdefault(record.record_type, {})[record.id] = record.name
+        # One of the game's own counters or skills has no id until it is first used.
+        if record.id:
+            legend.setdefault(record.record_type, {})[record.id] = record.name
     return json.dumps(legend, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -76,7 +78,7 @@ def follow_pins(action: Action, pins: Ids, game: Game) -> Action:
         if about.exclude:
             values[field] = getattr(action, field)
     if isinstance(action, Edit):
-        values["was"] = _with_skills_renamed(action, names)
+        values["was"] = _with_names_followed(action, names)
     return read_action(ruleset_of(game), values)
 
 
@@ -92,14 +94,15 @@ def _name_today(game: Game, pins: Ids, record_type: str, name: str) -> str | Non
     return record.name
 
 
-def _with_skills_renamed(
+def _with_names_followed(
     edit: Edit, names: dict[tuple[str, str], str]
 ) -> dict[str, str]:
-    """Return an edit's `was`, whose fields name skills as in `xp:Sword`."""
+    """Return an edit's `was`, whose fields hold names: `xp:Sword`, `counters:Luck`."""
     was = {}
     for field, value in edit.was.items():
         column, _, name = field.partition(":")
-        today = names.get((Skill.record_type, name))
+        kind = Counter if column == "counters" else Skill
+        today = names.get((kind.record_type, name))
         if today and column != "attributes":
             field = f"{column}:{today}"
         was[field] = value

@@ -38,7 +38,7 @@ def begin(
         week=1,
         title="The campaign begins",
         request={"kind": BEGIN, "options": game.options},
-        entries=[Entry(BEGIN, 1, f"Played with {ruleset.title}.")],
+        entries=[Entry(BEGIN, 1, f"Played with {ruleset_of(game).game.title}.")],
         tape=[],
         changes=[patch_of(change) for change in game.changes()],
         secret=False,

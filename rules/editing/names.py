@@ -5,6 +5,7 @@ from rules.basics.wording import key
 from rules.engine.context import ActionContext
 from rules.state.game import Game, Named
 from rules.state.records import Skill
+from rules.state.sheet_rules import AnySheetRules
 
 
 def refuse_taken(game: Game, kind: type[Named], name: str, *, but: str = "") -> None:
@@ -19,13 +20,16 @@ def field_meant(context: ActionContext, name: str) -> str:
     People list Luck and POW among their skills, since they are rolled like skills.
     """
     game = context.game
-    rules = game.rules
     skill = game.named(Skill, name)
     if (skill and not skill.retired) or context.first_made_a_skill(name):
         return "skills"
+    return usual_field(game.rules, name)
+
+
+def usual_field(rules: AnySheetRules, name: str) -> str:
+    """Return the part of a sheet where the game itself keeps something of this name."""
     if key(name) in {key(counter.name) for counter in rules.counters}:
         return "counters"
-    rolled = rules.rolled_level(1) is not None
-    if rolled and key(name) in map(key, rules.attributes):
+    if rules.rolls_attributes and key(name) in map(key, rules.attributes):
         return "attributes"
     return "skills"

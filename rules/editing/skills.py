@@ -40,6 +40,9 @@ def edit_skill(context: ActionContext, action: EditSkill) -> None:
     fields = action.model_dump(include={"name", "retired"}, exclude_none=True)
     if action.attribute and game.rules.attributes_govern:
         fields["attribute"] = context.attribute(action.attribute)
+    elif "attribute" in action.model_fields_set and not game.rules.usual_attribute:
+        # Where a skill needs no attribute, a null takes it away.
+        fields["attribute"] = ""
     savepoint = game.savepoint()
     after = replace(before, **fields).but(**given(game.rules.skill_tallies, action))
     game.put(after)

@@ -189,6 +189,15 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
         """The games under whose names a new campaign is offered, if not its own."""
         return []
 
+    @property
+    def game(self) -> NamedGame:
+        """The one of `games` that these options choose, or else the ruleset itself."""
+        for game in self.games:
+            chosen = game.options.items()
+            if all(getattr(self.options, name) == value for name, value in chosen):
+                return game
+        return NamedGame(self.title, self.blurb, {})
+
     @abstractmethod
     def how_it_plays(self) -> list[Rule]:
         """Return the rules that are in force, in words."""

@@ -72,6 +72,8 @@ class SheetRules(Generic[O]):
     standard_skills: tuple[Skill, ...] = ()
     # By name, the attribute on which each condition puts a penalty die.
     conditions: Mapping[str, str] = {}
+    # What a sheet calls each number of `shares_of`.
+    share_names: tuple[str, ...] = ()
     # The most that one award can give each player to place.
     most_to_place: int = limits.POINTS_TO_PLACE
     levels: range = range(limits.NUMBER + 1)
@@ -136,6 +138,10 @@ class SheetRules(Generic[O]):
     def rolls_attributes(self) -> bool:
         return self.rolled_level(1) is not None
 
+    def shares_of(self, level: int) -> tuple[int, ...]:
+        """Return the numbers for harder rolls that a sheet shows beside a level."""
+        return ()
+
     def counter_limit(
         self, counter: Counter, level_in: Callable[[str], int]
     ) -> int | None:
@@ -149,6 +155,11 @@ class SheetRules(Generic[O]):
     def pool_tallies_in_use(self) -> tuple[Tally, ...]:
         """The tallies that forms offer under these options. The rest are kept."""
         return self.pool_tallies
+
+    @property
+    def skill_tallies_in_use(self) -> tuple[Tally, ...]:
+        """As `pool_tallies_in_use`, for a skill's own tallies."""
+        return self.skill_tallies
 
     def starting_tallies(self, given: dict[str, int]) -> dict[str, int]:
         return given

@@ -16,6 +16,7 @@ from rules.state.records import (
     Project,
     Record,
     SecondChance,
+    Skill,
     Source,
 )
 
@@ -93,6 +94,7 @@ def _open_records(game: Game, viewer: Viewer) -> list[Record]:
     about_skills: list[Pending | Project] = [*questions, *projects]
     for record in about_skills:
         needed.update(record.skills)
+    needed.update(_changed_standard_skills(game))
     skills = [skill for skill in game.skills.values() if skill.id in needed]
     counters = _open_counters(game, characters, sources, projects)
 
@@ -128,6 +130,22 @@ def _open_projects(game: Game, players: set[str]) -> list[Project]:
             project = replace(project, source=project.source | {"notes": ""})
         projects.append(_without_a_hidden_fee(game, project))
     return projects
+
+
+def _changed_standard_skills(game: Game) -> list[str]:
+    """Return the ids of the game's standard skills that the GM has changed.
+
+    Their names are no secret, and a sheet tells its player their base chances.
+    """
+    ids = []
+    for standard in game.rules.standard_skills:
+        skill = game.named(Skill, standard.name)
+        if skill is None:
+            continue
+        same_tallies = skill.tallies == standard.tallies
+        if skill.retired or skill.attribute != standard.attribute or not same_tallies:
+            ids.append(skill.id)
+    return ids
 
 
 def _readable_characters(game: Game, viewer: Viewer) -> dict[str, Character]:

@@ -4,7 +4,7 @@ from django.http import Http404, HttpResponse
 
 from campaign import selectors, spans
 from campaign.access import CampaignView
-from campaign.views.play import sheets
+from campaign.views.play import sheets, standard_skills
 from campaign.views.play.page import Visit, system_macros, table_page
 from rules.engine.ruleset import ruleset_of
 from rules.history.spans import Move
@@ -20,10 +20,6 @@ def character(visit: Visit, id: str) -> HttpResponse:
     character = visit.character(id)
     story, since, latest = selectors.lately(view, id, LINES_READ)
     lines = sheets.lines_of(view.game, character)
-    long = len(lines) > sheets.SHORT_SHEET
-    if long:
-        recent = sheets.recently_used(story)[id]
-        lines.sort(key=lambda line: not (line.near or line.skill.id in recent))
     lately = [entry for entry in story if entry.kind != "request"]
     just_rolled = []
     if any(entry.dice or entry.kind == "check" for entry in latest):
@@ -36,7 +32,9 @@ def character(visit: Visit, id: str) -> HttpResponse:
         character=character,
         own=view.viewer.plays(character),
         lines=lines,
-        long=long,
+        long=len(lines) > sheets.SHORT_SHEET,
+        recent=sheets.recently_used(story)[id],
+        untrained=standard_skills.untrained(view.game, character),
         plans=sheets.plans_by_character(view.game)[id],
         lately=lately[:LINES_SHOWN],
         just_rolled=just_rolled,

@@ -23,8 +23,10 @@ from rules.state.records import Skill
 NUMBERED = ("checks", "dice", "awards")
 # These hold a list of strings.
 REPEATED = ("wait", "drop")
-NAMES_A_SKILL = re.compile(r"(opponent:|awards:\w+:)?skill|rows:(?!a)\w+:name")
+NAMES_A_SKILL = re.compile(r"(opponent:|awards:\w+:)?skill|rows:(?![ac])\w+:name")
 ROLLS = ("check", "group_check", "request_roll")
+# The column for a new row's number, by the row's first letter. Any other is a skill.
+ROW_COLUMNS = {"a": "attributes", "c": "counters"}
 UNREADABLE = "The form could not be read. Reload the page."
 TARGET_WOULD_SHOW = (
     "A roll that you make shows the players its target. "
@@ -131,8 +133,8 @@ class Form:
                 raise BadInput({f"rows:{row}:name": "Say what this number is for."})
 
     def _name_a_row(self, row: str, name: str, columns: dict[str, str]) -> None:
-        if "skills" not in columns and "attributes" not in columns:
-            column = "attributes" if row.startswith("a") else "skills"
+        if columns.keys().isdisjoint(("skills", *ROW_COLUMNS.values())):
+            column = ROW_COLUMNS.get(row[:1], "skills")
             raise BadInput({f"rows:{row}:{column}": f"Give a number for {name}."})
         for column, value in columns.items():
             path = f"{column}:{name}"

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.http import Http404, HttpResponse
 
-from campaign.views.play import sheets
+from campaign.views.play import sheets, standard_skills
 from campaign.views.play.page import Visit, table_page
 from rules.downtime import running_plans
 from rules.downtime.capacity import places
@@ -44,7 +44,7 @@ def library(visit: Visit) -> HttpResponse:
         more=rows.stop < max(len(teachers), len(sources)),
         students=students,
         places=places,
-        skills=sheets.skill_names(game),
+        skills=standard_skills.names_for_a_sheet(game),
     )
 
 
@@ -69,5 +69,5 @@ def edit_source(visit: Visit, id: str) -> HttpResponse:
         "play/edit_source.html",
         source=game.sources[id],
         values=source_values(game, game.sources[id]),
-        skills=sheets.skill_names(game),
+        skills=standard_skills.names_for_a_sheet(game),
     )

@@ -27,6 +27,7 @@ pages = [
     ),
     path("skills/", roster.skills, name="skills"),
     path("skills/<slug:id>/", roster.edit_skill, name="edit_skill"),
+    path("counters/", roster.counters, name="counters"),
     path("teachers/", teachers.library, name="library"),
     path("sources/<slug:id>/", teachers.edit_source, name="edit_source"),
     path("award/", awards.award_party, name="award_party"),

@@ -70,12 +70,15 @@ class Cthulhu(Preset):
     most_extra_dice = 2
     has_second_chances = True
     tiebreak_in_words = "the higher score"
+    share_names = ("half", "fifth")
+
+    def shares_of(self, score: int) -> tuple[int, int]:
+        return score // 2, score // 5
 
     def bands(
         self, options: MarksOptions, score: int, difficulty: str, base: int
     ) -> Bands:
-        half = score // 2
-        fifth = score // 5
+        half, fifth = self.shares_of(score)
         needed = {"easy": 2 * score, "regular": score, "hard": half, "extreme": fifth}
         chance = needed[difficulty]
         lowest_fumble = 100

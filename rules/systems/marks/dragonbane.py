@@ -92,6 +92,8 @@ class Dragonbane(Preset):
         return Chances(no_push, NO_SALE)
 
     def rules(self, options: MarksOptions) -> list[Rule]:
+        pairs = self.conditions.items()
+        conditions = ", ".join(f"{name} ({attribute})" for name, attribute in pairs)
         return [
             Rule(
                 "Checks",
@@ -107,8 +109,12 @@ class Dragonbane(Preset):
             Rule(
                 "Pushing",
                 "A failure that is not a demon can be rolled again, once, for a "
-                "condition that the character lacks. Until it is cleared, that is a "
-                "bane on its attribute and on that attribute’s skills.",
+                "condition that the character lacks.",
+            ),
+            Rule(
+                "Conditions",
+                "Until it is cleared, each is a bane on its attribute and on that "
+                f"attribute’s skills: {conditions}.",
             ),
             Rule(
                 "What marks",

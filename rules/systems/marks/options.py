@@ -10,18 +10,18 @@ from rules.state.options import About, CapacityOptions
 TOP_SCORE = 999
 
 PRESET_NAMES = {
-    "d100": "d100 (works with Call of Cthulhu)",
-    "d100_int": "d100 with INT (works with Basic Roleplaying)",
-    "d20": "d20 (works with Dragonbane)",
+    "d100": "Call of Cthulhu",
+    "d100_int": "Basic Roleplaying",
+    "d20": "Dragonbane",
 }
 D100S = ("d100", "d100_int")
-PRESETS_OWN = "the preset’s"
+PRESETS_OWN = "the game’s"
 
 
 class MarksOptions(CapacityOptions):
     preset: Annotated[
         Literal["d100", "d100_int", "d20"],
-        About("Preset", "How checks, marks and lessons work.", choices=PRESET_NAMES),
+        About("Works with", "How checks, marks and lessons go.", choices=PRESET_NAMES),
     ] = "d100"
     criticals_teach: Annotated[
         bool,
@@ -34,25 +34,27 @@ class MarksOptions(CapacityOptions):
     gain_die: Annotated[
         Annotated[Positive, Field(le=20)] | None,
         About(
-            "Die for a gain", "A d10, a d6 or a flat 1, by preset.", unset=PRESETS_OWN
+            "Die for a gain",
+            "Its number of sides. 1 is a flat point.",
+            unset=PRESETS_OWN,
         ),
     ] = None
     always_improves: Annotated[
         Positive | None,
         About(
             "Improvement roll that always gains",
-            "96, 100 or none, by preset.",
+            "From this number up, it gains whatever the score.",
             unset=PRESETS_OWN,
         ),
     ] = None
     ceiling: Annotated[
         Positive | None,
-        About("Highest score", "18 for d20; otherwise none.", unset=PRESETS_OWN),
+        About("Highest score", "No skill is learned beyond it.", unset=PRESETS_OWN),
     ] = None
     fumble_from: Annotated[
         Positive,
         About(
-            "d100: a low chance fumbles from",
+            "A low chance fumbles from",
             "Any other roll fumbles only on 100.",
             presets=("d100",),
         ),
@@ -60,7 +62,7 @@ class MarksOptions(CapacityOptions):
     fumble_under: Annotated[
         Count,
         About(
-            "d100: a low chance is one under",
+            "A low chance is one under",
             "It is the number needed, after difficulty.",
             presets=("d100",),
         ),
@@ -68,7 +70,7 @@ class MarksOptions(CapacityOptions):
     luck_spending: Annotated[
         bool,
         About(
-            "d100: Luck is spent and recovers",
+            "Luck is spent and recovers",
             "It buys down failed rolls, and is rolled for as a scenario ends.",
             presets=("d100",),
         ),
@@ -76,7 +78,7 @@ class MarksOptions(CapacityOptions):
     penalty_die_marks: Annotated[
         bool,
         About(
-            "d100: a success with a penalty die marks",
+            "A success with a penalty die marks",
             "One with a bonus die never does.",
             house=True,
             presets=("d100",),
@@ -85,7 +87,7 @@ class MarksOptions(CapacityOptions):
     pushed_success_marks: Annotated[
         bool,
         About(
-            "d100: a pushed success marks",
+            "A pushed success marks",
             "One that is bought with Luck never does.",
             house=True,
             presets=("d100",),
@@ -94,7 +96,7 @@ class MarksOptions(CapacityOptions):
     study_weeks: Annotated[
         Positive,
         About(
-            "d100: weeks of study",
+            "Weeks of study",
             "With a teacher or a source, for one improvement roll.",
             house=True,
             presets=("d100",),
@@ -103,7 +105,7 @@ class MarksOptions(CapacityOptions):
     band_rounding: Annotated[
         Literal["up", "nearest"],
         About(
-            "d100 with INT: rounding of criticals and specials",
+            "Rounding of criticals and specials",
             "The reference document’s table rounds up, and its text does not.",
             house=True,
             choices={"up": "Up", "nearest": "To the nearest"},
@@ -113,7 +115,7 @@ class MarksOptions(CapacityOptions):
     flat_gain: Annotated[
         Count,
         About(
-            "d100 with INT: flat gain",
+            "Flat gain",
             "Taken in place of the die, if declared.",
             presets=("d100_int",),
         ),
@@ -121,7 +123,7 @@ class MarksOptions(CapacityOptions):
     hours_per_week: Annotated[
         Positive,
         About(
-            "d100 with INT: hours in a week",
+            "Hours in a week",
             "A lesson takes as many hours as the score.",
             house=True,
             presets=("d100_int",),
@@ -130,7 +132,7 @@ class MarksOptions(CapacityOptions):
     teaching_skill: Annotated[
         Name,
         About(
-            "d100 with INT: skill that teachers roll",
+            "Skill that teachers roll",
             "Renaming it changes this too.",
             presets=("d100_int",),
         ),
@@ -138,7 +140,7 @@ class MarksOptions(CapacityOptions):
     taught_ceiling: Annotated[
         Positive,
         About(
-            "d100 with INT: highest taught score",
+            "Highest taught score",
             "Lessons stop here.",
             presets=("d100_int",),
         ),
@@ -146,7 +148,7 @@ class MarksOptions(CapacityOptions):
     fumble_die: Annotated[
         Annotated[Positive, Field(le=20)],
         About(
-            "d100 with INT: die lost to a fumbled lesson",
+            "Die lost to a fumbled lesson",
             "The student’s loss.",
             presets=("d100_int",),
         ),
@@ -154,7 +156,7 @@ class MarksOptions(CapacityOptions):
     research_penalty: Annotated[
         Count,
         About(
-            "d100 with INT: research penalty",
+            "Research penalty",
             "Taken from the gain’s die.",
             presets=("d100_int",),
         ),
@@ -162,7 +164,7 @@ class MarksOptions(CapacityOptions):
     teacher_minimum: Annotated[
         Count,
         About(
-            "d20: lowest score that can teach",
+            "Lowest score that can teach",
             "It must beat the student’s.",
             presets=("d20",),
         ),
@@ -170,7 +172,7 @@ class MarksOptions(CapacityOptions):
     lesson_weeks: Annotated[
         Positive,
         About(
-            "d20: weeks in a lesson",
+            "Weeks in a lesson",
             "For one improvement roll.",
             house=True,
             presets=("d20",),

@@ -48,6 +48,7 @@ class Preset(ABC):
     counters: tuple[Counter, ...]
     skills: tuple[Skill, ...]
     conditions: Mapping[str, str] = {}
+    share_names: tuple[str, ...] = ()
 
     # Those that a form offers, with the game's word for each.
     difficulties: Mapping[str, str] = {}
@@ -78,6 +79,10 @@ class Preset(ABC):
     @abstractmethod
     def rules(self, options: MarksOptions) -> list[Rule]:
         """How its checks go, in words."""
+
+    def shares_of(self, score: int) -> tuple[int, ...]:
+        """The numbers for harder rolls that the game's sheets show beside a score."""
+        return ()
 
     def base_level(self, skill: Skill, attribute: int) -> int:
         """An untrained score. `attribute` is the value of the skill's attribute."""

@@ -35,6 +35,10 @@ from rules.systems.marks.preset import Preset
 from rules.systems.marks.presets import PRESETS, preset_of
 
 TAUGHT = Tally("taught", "already taught", tick=True)
+NEVER_MARKED = Tally("never_marked", "never marked", tick=True)
+BASE = Tally("base", "base chance", high=TOP_SCORE)
+BASE_SHARE = Tally("base_share", "base per cent of its characteristic", high=1_000)
+NEVER_PUSHED = Tally("never_pushed", "never pushed", tick=True)
 WORDS = Words(level="score", attribute="characteristic", gain="a mark")
 # The lab's sample has no Luck, and rolls with no extra dice.
 NO_PART_IN_THE_LAB = ("luck_spending", "penalty_die_marks", "pushed_success_marks")
@@ -56,12 +60,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     outcomes = ("fumble", "failure", "tie", "success")
     successes = frozenset({"success"})
     levels = range(TOP_SCORE + 1)
-    skill_tallies = (
-        Tally("never_marked", "never marked", tick=True),
-        Tally("base", "base chance", high=TOP_SCORE),
-        Tally("base_share", "base per cent of its characteristic", high=1_000),
-        Tally("never_pushed", "never pushed", tick=True),
-    )
+    skill_tallies = (NEVER_MARKED, BASE, BASE_SHARE, NEVER_PUSHED)
     pool_tallies = (MARKED, WEEKS, TAUGHT)
     studies_beside_lessons = False
     not_in_lab = frozenset({"flat_gain", "teaching_skill", *NO_PART_IN_THE_LAB})
@@ -73,6 +72,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         self.counters = preset.counters
         self.standard_skills = preset.skills
         self.conditions = preset.conditions
+        self.share_names = preset.share_names
         self.most_extra_dice = preset.most_extra_dice
         self.extra_dice_names = preset.extra_dice_names
         self.has_second_chances = preset.has_second_chances
@@ -109,6 +109,9 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def rolled_level(self, attribute: int) -> int:
         return attribute * self.preset.attribute_factor
 
+    def shares_of(self, level: int) -> tuple[int, ...]:
+        return self.preset.shares_of(level)
+
     def counter_limit(
         self, counter: Counter, level_in: Callable[[str], int]
     ) -> int | None:
@@ -122,6 +125,15 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
         if self.options.preset == "d20":
             return self.pool_tallies
         return (MARKED, WEEKS)
+
+    @property
+    def skill_tallies_in_use(self) -> tuple[Tally, ...]:
+        tallies = [BASE, NEVER_MARKED]
+        if self.options.preset != "d20":
+            tallies.append(BASE_SHARE)
+        if self.has_second_chances:
+            tallies.append(NEVER_PUSHED)
+        return tuple(tallies)
 
     @property
     def has_sources(self) -> bool:

@@ -15,7 +15,7 @@ BLURB = (
     "Works with Call of Cthulhu, Basic Roleplaying and Dragonbane."
 )
 CREDIT = (
-    "The presets’ numbers come from open-source implementations, open reference "
+    "These numbers come from open-source implementations, open reference "
     "documents and digests, not from the rulebooks. "
     "They work with Call of Cthulhu, Basic Roleplaying and Dragonbane."
 )
@@ -46,7 +46,8 @@ def how_it_plays(options: MarksOptions) -> list[Rule]:
 
 
 def how_it_closes(options: MarksOptions) -> str:
-    text = f"As a scenario ends, each marked skill rolls a d{preset_of(options).die}"
+    ending = "session" if options.preset == "d20" else "scenario"
+    text = f"As a {ending} ends, each marked skill rolls a d{preset_of(options).die}"
     if options.preset == "d100_int":
         text += ", plus half of INT,"
     text += " to beat its score"
@@ -70,10 +71,10 @@ def how_it_closes(options: MarksOptions) -> str:
 
 def _how_lessons_go(options: MarksOptions) -> str:
     if options.preset == "d100":
-        weeks = count(options.study_weeks, "week")
+        weeks = _weeks(options.study_weeks)
         return f"Every {weeks} with a teacher or a source earns one such roll."
     if options.preset == "d20":
-        weeks = count(options.lesson_weeks, "week")
+        weeks = _weeks(options.lesson_weeks)
         return (
             f"A teacher of {options.teacher_minimum} or more gives one such roll "
             f"for every {weeks} of lessons. In the game, a lesson takes one shift, "
@@ -87,6 +88,13 @@ def _how_lessons_go(options: MarksOptions) -> str:
         f"A success gains {taught}, and a fumble costs 1d{options.fumble_die}. "
         f"Research takes as long, and is an improvement roll that gains {researched}."
     )
+
+
+def _weeks(weeks: int) -> str:
+    """Return the words that follow "every"."""
+    if weeks == 1:
+        return "week"
+    return count(weeks, "week")
 
 
 def _gain_in_words(gain: Gain) -> str:
@@ -115,4 +123,4 @@ def lost_source_warnings(game: Game) -> list[str]:
     if not reading:
         return []
     plans = count(len(reading), "plan")
-    return [f"This preset has no sources, so {plans} will lose theirs."]
+    return [f"That game has no sources, so {plans} will lose theirs."]

@@ -177,6 +177,12 @@ def condition(on, name):
     return Ready(group.url, f"[name=condition][value={name}]")
 
 
+def convert(on):
+    group = on.table("marks")
+    group.do("edit_skill", skill="Climb", name="Luck")
+    return Ready(group.url + "skills/", "[id^=convert-]")
+
+
 def leave(on):
     on.user = on.with_a_player().player
     return on.at("seats/", named("Leave Harbour Town"), says="You have left")
@@ -241,6 +247,10 @@ FORMS = {
     "play/edit_character edit": lambda on: on.bills("edit/", "#edit", typed={"name": "William"}),
     "play/skills add-skill": lambda on: on.at("skills/", "#add-skill", typed={"name": "Swim"}),
     "play/edit_skill edit": lambda on: on.at(f"skills/{on.climb}/", "#edit", typed={"name": "Scaling"}),
+    "play/edit_skill convert": lambda on: on.at(f"skills/{on.climb}/", "#convert"),
+    "play/skills convert": convert,
+    "play/edit_counters add-counter": lambda on: on.at("counters/", "#add-counter", typed={"name": "Gold"}),
+    "play/edit_counters counter": lambda on: Ready(on.table("marks").url + "counters/", "#counter-1", {"high": 80}),
     "play/teachers add-teacher": lambda on: on.at(
         "teachers/", "#add-teacher", typed={"name": "Ida", "rows:0:name": "Climb", "rows:0:skills": 7}
     ),

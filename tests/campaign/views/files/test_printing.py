@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from tests.campaign.views.play import tables
 from tests.factories import Group
 
 pytestmark = pytest.mark.once
@@ -60,3 +61,28 @@ def test_a_party_too_large_for_one_page_has_a_name_over_every_part_of_a_sheet(vi
     assert not words - Counter(word for text in pages for word in text)
     page.emulate_media(media="print")
     assert page.evaluate(TYPE_SIZE) >= 8
+
+
+def test_five_investigators_print_on_one_page_with_their_counters_but_no_hidden_one(visit):
+    group = tables.cthulhu(skills=45)
+    harvey = group.character("Harvey")
+    skills = {skill.name: 40 for skill in list(group.game.skills.values())[:25]}
+    for name in ("Jo", "Kit", "Lou"):
+        group.add(name, attributes=harvey.attributes, counters=tables.counters_of(group, "Ida"), skills=skills)
+    for address in (f"{group.url}party/print/", f"{group.page_of('Harvey')}print/"):
+        page = visit(address, group.gm)
+        for paper in ("A4", "Letter"):
+            [words] = printed(page, paper)
+            text = "".join(words)
+            assert all(part in text for part in ("Sanity65", "DEX713514", "Accounting23114"))
+            assert "Doom" not in text
+
+
+def test_conditions_print_as_boxes_to_tick(client, db):
+    group = tables.dragonbane()
+    group.do("set_condition", character="Krisanna", condition="Dazed")
+    client.force_login(group.gm)
+    for address in (f"{group.url}party/print/", f"{group.page_of('Krisanna')}print/"):
+        text = client.get(address).text
+        assert '"marked"></span> Dazed' in text
+        assert '"not marked"></span> Angry' in text

@@ -40,6 +40,7 @@ ADDRESSES = {
     "skill_history": (AT_THE_TABLE, ("character", "skill")),
     "skills": (GM, ()),
     "edit_skill": (GM, ("skill",)),
+    "counters": (GM, ()),
     "library": (AT_THE_TABLE, ()),
     "edit_source": (GM, ("source",)),
     "award_party": (GM, ()),

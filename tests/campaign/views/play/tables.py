@@ -29,3 +29,7 @@ def dragonbane():
         counters = {"Hit points": 14, "Willpower points": 12}
         group.add(name, attributes=attributes, counters=counters, skills={"Swords": 14, "Evade": 10})
     return group
+
+
+def counters_of(group, name):
+    return {counter.name: value for counter, value in group.game.counters_of(group.character(name))}

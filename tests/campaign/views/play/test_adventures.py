@@ -118,7 +118,8 @@ def test_an_imported_investigator_goes_through_a_scenario(visit):
     expect(gm.locator("#result")).to_contain_text("Fumble")
 
     # Used and marked skills come first, and the rest are a search away.
-    expect(phone.locator("#sheet .skill > span:first-child").nth(1)).to_have_text("Tumble")
+    tumble = phone.locator("#sheet .in-play", has_text="Tumble")
+    assert tumble.bounding_box()["y"] < phone.locator("#sheet li:not(.in-play)").first.bounding_box()["y"]
     phone.get_by_role("searchbox").fill("knack 4")
     expect(phone.locator("#sheet li:visible")).to_have_count(10)
     assert_accessible(phone)

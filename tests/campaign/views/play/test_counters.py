@@ -7,13 +7,10 @@ from playwright.sync_api import expect
 
 from tests.campaign.views.play import tables
 from tests.campaign.views.play.hands import keys, press
+from tests.campaign.views.play.tables import counters_of
 from tests.support.browser import assert_accessible, catch_up
 
 pytestmark = pytest.mark.django_db
-
-
-def counters_of(group, name):
-    return {counter.name: value for counter, value in group.game.counters_of(group.character(name))}
 
 
 def value(page, character, counter):

@@ -2,7 +2,18 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-PAGES = ["", "party/", "characters/", "skills/", "teachers/", "week/", "history/", "history/?character=Bill", "rules/"]
+PAGES = [
+    "",
+    "party/",
+    "characters/",
+    "skills/",
+    "counters/",
+    "teachers/",
+    "week/",
+    "history/",
+    "history/?character=Bill",
+    "rules/",
+]
 SHEET_PAGES = ["", "edit/", "plan/"]
 CHECK = {"kind": "check", "character": "Bill", "skill": "Climb", "target": 2}
 
