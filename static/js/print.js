@@ -20,14 +20,21 @@
     const fits = (layout) => keepsWords(layout) && paper.scrollHeight <= paper.clientHeight;
     const layouts = (points, shapes) => shapes.map((shape) => ({ points, shape }));
 
-    let best = null;
-    for (const points of POINTS) {
-      const found = layouts(points, SHAPES).find(fits);
-      if (!found) break;
-      best = found;
-    }
+    const largest = (crowded) => {
+      paper.classList.toggle("crowded", crowded);
+      let best = null;
+      for (const points of POINTS) {
+        const found = layouts(points, SHAPES).find(fits);
+        if (!found) break;
+        best = found;
+      }
+      return best;
+    };
+    // The skills' halves and fifths are left out only if that is what keeps the party to one page.
+    const best = largest(false) ?? largest(true);
     // What room is left goes to the lines, for a pencil.
     if (best) return set(LINES.map((line) => ({ ...best, line })).findLast(fits));
+    paper.classList.remove("crowded");
     const fullWidth = layouts(POINTS_OVER_SEVERAL_PAGES, SHAPES.filter(([across]) => across === 1));
     set({ ...(fullWidth.findLast(keepsWords) ?? fullWidth[0]), line: LINES[2] });
   };

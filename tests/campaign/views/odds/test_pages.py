@@ -260,8 +260,8 @@ def test_the_lab_shows_one_set_of_figures_until_the_two_differ(fetch):
 
 def test_the_lab_offers_a_presets_options_only_when_a_side_has_that_preset(fetch):
     group = Group("marks")
-    assert "weeks in a lesson" not in fetch(group, "lab", scenarios=1)
-    assert "weeks in a lesson" in fetch(group, "lab", scenarios=1, **{"b:preset": "d20"})
+    assert "Weeks in a lesson" not in fetch(group, "lab", scenarios=1)
+    assert "Weeks in a lesson" in fetch(group, "lab", scenarios=1, **{"b:preset": "d20"})
 
 
 def test_the_lab_sets_two_kore_tables_side_by_side(fetch):
