@@ -17,7 +17,7 @@ from servestatic.compress import Compressor
 UNUSED = [".*", "*-4.js", "*-4.min.js"]
 
 # What every page loads is joined in this order, since one file packs smaller.
-STYLES = ("base", "components", "game", "sheet", "pages", "rolls")
+STYLES = ("base", "components", "game", "counters", "pages", "rolls")
 SCRIPTS = (
     "page",
     "fields",
