@@ -22,7 +22,7 @@
       return;
     }
     sennight.reveal(element);
-    if (element.matches(`${TEXT}, [tabindex]`)) {
+    if (element.matches(`${TEXT}, [tabindex]:not(button)`)) {
       element.focus();
       element.select?.();
     } else element.click();

@@ -239,6 +239,17 @@ def test_several_points_can_be_placed_on_one_skill(client):
     assert (group.pool("Ann", "Lore: Elves").xp, group.pool("Ann", "Climb").xp) == (2, 1)
 
 
+def test_the_sheets_own_skills_come_first_for_placing_and_are_pinned(client, vale):
+    vale.do("award_party", characters=["Krisanna"], what="marked")
+    client.force_login(vale.seat("Krisanna"))
+    page = client.get(vale.page_of("Krisanna"))
+    assert "Evade 10 Swords 14 Other skills Axes 7" in words(page)
+    (form,) = [form for form in Markup(page.text).forms if form.fields.get("kind") == "place"]
+    vale.do("edit_skill", skill="Evade", name="Duck")
+    client.post(vale.page_of("Krisanna"), form.fields | {"place:Evade": "1"})
+    assert vale.pool("Krisanna", "Duck")["marked"]
+
+
 def test_a_scenarios_end_shows_lucks_chance_and_where_dice_run_on_to_sanity(client, keeper):
     marks = {"skills": {"Listen": 80, "Climb": 79}, "marked": {"Listen": True, "Climb": True}}
     keeper.do("edit_character", character="Ida", counters={"Luck": 35}, **marks, reason="Earlier play")
