@@ -86,6 +86,8 @@ AT_THE_TABLE = [
     page("Characters", "characters"),
     own_page("Edit a character", "edit_character"),
     own_page("Plan form", "plan"),
+    own_page("Start a project", "new_project"),
+    Call("A project", lambda on: on.gm.page(on.own("project", on.project()))),
     Call(
         "A skill's history",
         lambda on: on.player.page(on.own("skill_history", on.skill.id)),

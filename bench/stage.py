@@ -116,6 +116,14 @@ class Stage:
             seat=seat_of(self.bench.gm, self.campaign.pk), values=values
         ).told.id
 
+    def project(self) -> str:
+        """Return the id of a project, which is started if there is none."""
+        if not load_game(self.campaign).projects_of(self.character.id):
+            about = {"character": self.character.name, "name": "A boat", "needed": 9}
+            self.act({"kind": "start_project", "standing": False, **about})
+            self._last_row = self.campaign.actions.latest("pk").pk
+        return load_game(self.campaign).projects_of(self.character.id)[0].id
+
     def undone(self) -> str:
         """A check that has just been taken back."""
         check = self.act(self.check())

@@ -16,7 +16,10 @@ from rules.basics import wording
 from rules.basics.extra_dice import as_they_lie
 from rules.checks.secret import held_facts
 from rules.checks.which_dice import dice_for_request, extra_dice_choices
-from rules.state.game import NamedRecord
+from rules.downtime import in_words
+from rules.downtime.agenda import every_week_is_alike
+from rules.engine.describe_downtime import project_in_words
+from rules.engine.names import Pinnable
 
 
 @lru_cache(maxsize=8192)
@@ -61,7 +64,10 @@ def environment(**options: Any) -> Environment:
         open_to_placing=party.open_to_placing,
         tally_to_place=party.tally_to_place,
         points=party.points,
+        in_words=in_words,
+        every_week_is_alike=every_week_is_alike,
+        project_in_words=project_in_words,
     )
-    jinja.tests.update(record=lambda value: isinstance(value, NamedRecord))
+    jinja.tests.update(record=lambda value: isinstance(value, Pinnable))
     jinja.filters.update(spoken=wording.spoken)
     return jinja

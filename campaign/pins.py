@@ -14,17 +14,16 @@ from rules.basics.refusals import Stale
 from rules.basics.wording import key
 from rules.catalogue import read_action, write_action
 from rules.engine.actions import Action, Edit
-from rules.engine.names import Ids, Legend, ids_in
+from rules.engine.names import Ids, Legend, Pinnable, ids_in
 from rules.engine.ruleset import ruleset_of
-from rules.state.game import Game, NamedRecord
+from rules.state.game import Game
 from rules.state.records import Counter, Skill
 
-PINS: TypeAdapter[Any] = TypeAdapter(
-    dict[Literal["characters", "skills", "sources", "counters"], dict[str, str]]
-)
+Pinned = Literal["characters", "skills", "sources", "counters", "projects"]
+PINS: TypeAdapter[Any] = TypeAdapter(dict[Pinned, dict[str, str]])
 
 
-def write_pins(records: Iterable[NamedRecord]) -> str:
+def write_pins(records: Iterable[Pinnable]) -> str:
     legend: Legend = {}
     for record in records:
         # One of the game's own counters or skills has no id until it is first used.
@@ -87,7 +86,7 @@ def _name_today(game: Game, pins: Ids, record_type: str, name: str) -> str | Non
     if id is None:
         return name
     record = game.record(record_type, id)
-    if not isinstance(record, NamedRecord):
+    if not isinstance(record, Pinnable):
         return None
     if key(record.name) == key(name):
         return name

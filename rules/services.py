@@ -8,6 +8,7 @@ from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Forbidden, Refusal
 from rules.catalogue import catalogue, write_action
 from rules.engine.actions import Action
+from rules.engine.actions.downtime import subject_type
 from rules.engine.change_options import read_options
 from rules.engine.context import ActionContext
 from rules.engine.entries import Entry, Played, trim_headlines
@@ -16,7 +17,7 @@ from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.state.game import Game
 from rules.state.invariants import refuse_outgrown
 from rules.state.patches import patch_of
-from rules.state.records import Calendar, Character, ChosenOptions, Skill
+from rules.state.records import Calendar, Character, ChosenOptions
 from rules.state.visibility import GM, Viewer
 
 BEGIN = "begin"
@@ -124,10 +125,10 @@ def _written_down(action: Action) -> tuple[dict[str, Any], list[Mention]]:
 
 def _named_on_tape(tape: Tape) -> list[Mention]:
     characters = {label.character for label, _ in tape}
-    skills = {label.skill for label, _ in tape}
+    subjects = {(label.purpose, label.skill) for label, _ in tape}
     mentioned = []
     for name in sorted(characters):
         mentioned.append((Character.record_type, name))
-    for name in sorted(skills):
-        mentioned.append((Skill.record_type, name))
+    for purpose, name in sorted(subjects):
+        mentioned.append((subject_type(purpose), name))
     return mentioned

@@ -169,6 +169,14 @@ def first_light(gm: Script) -> None:
         what="xp",
         reason="Talked the watch out of burning the boats",
     )
+    gm.do(
+        "start_project",
+        character=DAGNY,
+        name="A sledge-boat",
+        needed=4,
+        check={"skill": "Carpentry", "target": 18},
+        award={"what": "xp", "skill": "Sledging", "amount": 2},
+    )
     gm.check(ISOLDE, "Letters", target=15, dice=[8, 5])
 
 

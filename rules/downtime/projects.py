@@ -74,9 +74,8 @@ def work_on(context: ActionContext, project: Project) -> bool:
             raise
         note(context, project, f"No progress. {refusal.message}", headline=False)
         return False
-    project = replace(
-        project, progress=min(project.needed, project.progress + work.points)
-    )
+    before = project.progress
+    project = replace(project, progress=min(project.needed, before + work.points))
     game.put(project)
     text = f"{project.progress:,} of {project.needed:,}."
     if project.done:
@@ -87,6 +86,9 @@ def work_on(context: ActionContext, project: Project) -> bool:
     entry.dice = work.dice
     entry.working = work.working
     entry.outcome = work.outcome
+    entry.facts |= {"points": project.progress - before, "needed": project.needed}
+    if project.done:
+        entry.facts["finished"] = True
     fees.pay(context, project.character, project)
     if project.done:
         finish(context, project)

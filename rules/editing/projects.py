@@ -145,7 +145,7 @@ def edit_project(context: ActionContext, action: EditProject) -> None:
     game.put(after)
     tell_differences(context, game.changes(savepoint), "edit")
     if after.done and not before.done:
-        projects.note(context, after, "Finished.")
+        projects.note(context, after, "Finished.").facts["finished"] = True
         projects.finish(context, after)
     context.title = f"{character.name}: {after.name}"
 

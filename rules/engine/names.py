@@ -13,7 +13,7 @@ from pydantic import PlainSerializer, SerializationInfo
 from rules.basics.fields import Name
 from rules.basics.wording import key
 from rules.state.game import Game, NamedRecord
-from rules.state.records import Character, Counter, Skill, Source
+from rules.state.records import Character, Counter, Project, Skill, Source
 
 # By record type and then id: what an action called each thing that it named.
 Legend = dict[str, dict[str, str]]
@@ -21,6 +21,9 @@ Legend = dict[str, dict[str, str]]
 Rename = Callable[[str, str], str]
 # By record type and `key` of its name, the id to give a record that an action makes.
 Ids = dict[tuple[str, str], str]
+
+# Whatever an action can name.
+Pinnable = NamedRecord | Project
 
 # Two letters swapped in five are this alike.
 ALIKE = 0.8
@@ -46,13 +49,31 @@ CharacterName = Annotated[Name, _naming(Character.record_type)]
 SkillName = Annotated[Name, _naming(Skill.record_type)]
 CounterName = Annotated[Name, _naming(Counter.record_type)]
 SourceName = Annotated[Name, _naming(Source.record_type)]
+ProjectName = Annotated[Name, _naming(Project.record_type)]
 
 
 def add_to_legend(legend: Legend, game: Game, names: Iterable[tuple[str, str]]) -> None:
+    projects = []
     for record_type, name in names:
+        if record_type == Project.record_type:
+            projects.append(name)
         for meant in _could_mean(record_type):
             if record := game.named_in(meant, name):
                 legend.setdefault(meant, {}).setdefault(record.id, record.name)
+    for name in projects:
+        _add_a_project(legend, game, name)
+
+
+def _add_a_project(legend: Legend, game: Game, name: str) -> None:
+    """Two characters can have projects of one name. Those go by the name alone."""
+    found = []
+    for character in legend.get(Character.record_type, ()):
+        for project in game.projects_of(character):
+            if key(project.name) == key(name):
+                found.append(project)
+    if len(found) == 1:
+        names = legend.setdefault(Project.record_type, {})
+        names.setdefault(found[0].id, found[0].name)
 
 
 def _could_mean(record_type: str) -> tuple[str, ...]:
@@ -79,7 +100,7 @@ def as_in(game: Game, ids: Ids) -> Rename:
     def rename(record_type: str, name: str) -> str:
         for meant in _could_mean(record_type):
             record = game.record(meant, ids.get((meant, key(name)), ""))
-            if isinstance(record, NamedRecord) and key(record.name) != key(name):
+            if isinstance(record, Pinnable) and key(record.name) != key(name):
                 return record.name
         return name
 

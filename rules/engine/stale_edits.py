@@ -115,6 +115,6 @@ def refuse_if_stale(edit: Edit, current: Mapping[str, str]) -> None:
         if now != was:
             what = f"This changed to “{now[:80]}” while you were editing."
             column, _, row = field.partition(":")
-            if row and column != "options":
+            if row and column not in ("options", "fee"):
                 what = f"{row}: {what}"
             raise Stale(f"{what} Save again to replace that.", field)

@@ -6,11 +6,20 @@ from rules.basics.dice import Label, Tape
 from rules.basics.wording import key
 from rules.catalogue import read_action, write_action
 from rules.engine.actions import Action
+from rules.engine.actions.downtime import subject_type
 from rules.engine.entries import Played
 from rules.engine.names import Ids, Rename, as_in, ids_in, misspelt
 from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game, NamedRecord
-from rules.state.records import HELD, Character, Counter, Pending, Skill, Source
+from rules.state.records import (
+    HELD,
+    Character,
+    Counter,
+    Pending,
+    Project,
+    Skill,
+    Source,
+)
 
 # The type of the one record that each of these adds. Correcting its name renames it.
 ADDS = {
@@ -28,9 +37,11 @@ def renaming(game: Game, action: Action, rename: Rename) -> Action:
 def in_todays_names(game: Game, played: Played, action: Action) -> Action:
     """Put today's names into `action`, which is `played` as it was asked for.
 
-    What it added keeps the name that it was added under.
+    What it added keeps the name that it was added under. So does a project, whose name
+    means nothing without its character's.
     """
     added = set(_added_by_name(played).values())
+    added.update(played.names.get(Project.record_type, ()))
     ids = {name: id for name, id in ids_in(played.names).items() if id not in added}
     return renaming(game, action, as_in(game, ids))
 
@@ -143,12 +154,13 @@ def _tape_in(tape: Tape, rename: Rename, weeks_later: int) -> Tape:
     characters = {}
     for name in {label.character for label, _ in tape}:
         characters[name] = key(rename(Character.record_type, name))
-    skills = {}
-    for name in {label.skill for label, _ in tape}:
-        skills[name] = key(rename(Skill.record_type, name))
+    subjects = {}
+    for purpose, name in {(label.purpose, label.skill) for label, _ in tape}:
+        subjects[purpose, name] = key(rename(subject_type(purpose), name))
     again = []
     for (week, character, skill, purpose), throw in tape:
-        label = Label(week + weeks_later, characters[character], skills[skill], purpose)
+        subject = subjects[purpose, skill]
+        label = Label(week + weeks_later, characters[character], subject, purpose)
         again.append((label, throw))
     return again
 

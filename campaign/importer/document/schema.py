@@ -45,7 +45,7 @@ Dice = Annotated[tuple[tuple[Pips, Pips], ...], Field(max_length=limits.DICE_IN_
 Stored = dict[str, Any]
 StoredThrow = tuple[tuple[Week, Text, Text, Text], tuple[Dice, Outcome]]
 StoredChange = tuple[str, str, Stored | None, Stored | None]
-Named = Literal["characters", "skills", "sources", "counters"]
+Named = Literal["characters", "skills", "sources", "counters", "projects"]
 Names = dict[Named, dict[Ref, Name]]
 
 # A field that is in neither of these has `_usual_limits`.

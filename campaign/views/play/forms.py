@@ -12,6 +12,7 @@ from typing import Any
 from django.http import QueryDict
 
 from campaign.pins import read_pins
+from campaign.views.play import downtime_fields
 from campaign.views.play.award_fields import read_award
 from rules.basics import limits
 from rules.basics.refusals import BadInput
@@ -23,7 +24,9 @@ from rules.state.records import Skill
 NUMBERED = ("checks", "dice", "awards")
 # These hold a list of strings.
 REPEATED = ("wait", "drop")
-NAMES_A_SKILL = re.compile(r"(opponent:|awards:\w+:)?skill|rows:(?![ac])\w+:name")
+NAMES_A_SKILL = re.compile(
+    r"((opponent|check|award|source|plan|awards:\w+):)?skill|rows:(?![ac])\w+:name"
+)
 ROLLS = ("check", "group_check", "request_roll")
 # The column for a new row's number, by the row's first letter. Any other is a skill.
 ROW_COLUMNS = {"a": "attributes", "c": "counters"}
@@ -67,6 +70,7 @@ class Form:
         form._number_the_dice()
         form._read_the_awards()
         form._list_the_placings()
+        form._read_the_downtime()
         return form
 
     @property
@@ -75,7 +79,7 @@ class Form:
 
     @property
     def rolls(self) -> bool:
-        return self.flat.get("kind") in ROLLS
+        return self.flat.get("kind") in ROLLS or "check:skill" in self.flat
 
     def take(self, prefix: str) -> Rows:
         """Remove the fields named `prefix:row:column`, and return them by row."""
@@ -110,6 +114,7 @@ class Form:
                     kept[name] = None
         if started_from:
             kept["was"] = started_from
+        downtime_fields.read_the_fee(kept, was)
         self.flat = kept
 
     def _note_the_skills(self) -> None:
@@ -225,6 +230,14 @@ class Form:
             for name in ("skill", "attribute", "counter", "amount", "dice", "reason"):
                 self.box_names[path + name] = boxes + name
             self.box_names[f"{path}what"] = f"{boxes}of"
+
+    def _read_the_downtime(self) -> None:
+        kind = self.flat.get("kind")
+        if kind == "start_project":
+            downtime_fields.read_the_project(self.flat)
+            self.box_names["award:what"] = "award:of"
+        elif kind == "while_waiting":
+            downtime_fields.read_what_fills_the_wait(self.flat)
 
     def _list_the_placings(self) -> None:
         """Turn `place:Sword=2` into a list of skills with Sword in it twice."""

@@ -1,17 +1,26 @@
 """Teachers and sources."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from django.http import Http404, HttpResponse
 
 from campaign.views.play import sheets, standard_skills
 from campaign.views.play.page import Visit, table_page
 from rules.downtime import running_plans
-from rules.downtime.capacity import places
+from rules.downtime.agenda import every_week_is_alike, is_away
+from rules.downtime.capacity import Holders, places
 from rules.engine.stale_edits import source_values
 from rules.state.game import Game, by_name
 
 ROWS_A_PAGE = 50
+
+
+class Students(NamedTuple):
+    # A name for each place that is held this week.
+    now: list[str]
+    # Those who have a place only in other weeks.
+    later: list[str]
 
 
 def with_downtime(visit: Visit) -> Game:
@@ -44,16 +53,26 @@ def library(visit: Visit) -> HttpResponse:
         more=rows.stop < max(len(teachers), len(sources)),
         students=students,
         places=places,
+        is_away=is_away,
         skills=standard_skills.names_for_a_sheet(game),
     )
 
 
-def _students(game: Game) -> dict[str, list[str]]:
-    """Return the names of those who learn from each teacher or source, by its id."""
-    students: dict[str, list[str]] = defaultdict(list)
-    for plan in running_plans.in_order(game, game.plans.values()):
-        for id in set(plan.means):
-            students[id].append(game.characters[plan.character].name)
+def _students(game: Game) -> dict[str, Students]:
+    """Return who learns from each teacher or source, by its id."""
+    users: dict[str, list[str]] = defaultdict(list)
+    for plan in running_plans.in_order(game, game.every_plan()):
+        for id in set(plan.means) - {""}:
+            users[id].append(game.characters[plan.character].name)
+    if every_week_is_alike(game):
+        return {id: Students(names, []) for id, names in users.items()}
+    holders = Holders(game)
+    students = {}
+    for id, names in users.items():
+        held_by = holders.of(id, game.week)
+        now = [game.characters[plan.character].name for plan in held_by]
+        later = [name for name in dict.fromkeys(names) if name not in now]
+        students[id] = Students(now, later)
     return students
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Generic, Literal, Self, TypeVar, get_args
 
-from pydantic import Field
+from pydantic import Field, SerializationInfo, field_serializer
 
 from rules.basics import limits
 from rules.basics.fields import (
@@ -19,7 +19,14 @@ from rules.basics.wording import key
 from rules.engine.actions.awards import AMOUNT, PartyAward
 from rules.engine.actions.base import Action, CharacterNames, Rolled
 from rules.engine.actions.checks import faces_for
-from rules.engine.names import CharacterName, SkillName, SourceName
+from rules.engine.names import (
+    CharacterName,
+    ProjectName,
+    SkillName,
+    SourceName,
+    renamed,
+)
+from rules.state.records import Project, Skill
 
 
 class MakingRoom(Model):
@@ -58,7 +65,7 @@ class AskedTask(Model):
     teacher: CharacterName | None = None
     source: SourceName | None = None
     until: Count | None = None
-    project: Name | None = None
+    project: ProjectName | None = None
 
 
 class WhileWaiting(MakingRoom, Action):
@@ -124,12 +131,23 @@ Purpose = Literal["lesson", "study", "project"]
 DOWNTIME: dict[str, Purpose] = {purpose: purpose for purpose in get_args(Purpose)}
 
 
+def subject_type(purpose: str) -> str:
+    """Return the type of record that the `skill` of a roll's label names."""
+    if purpose == "project":
+        return Project.record_type
+    return Skill.record_type
+
+
 class WeekDice(Model):
     week: WeekNumber
     character: CharacterName
-    skill: Annotated[SkillName, Field(description="For a project, its name.")]
+    skill: Annotated[Name, Field(description="For a project, its name.")]
     roll: Purpose
     faces: Faces = []
+
+    @field_serializer("skill")
+    def _write_the_subject(self, name: str, info: SerializationInfo) -> str:
+        return renamed(subject_type(self.roll), name, info)
 
 
 RunDice = Annotated[list[WeekDice], Field(max_length=2 * limits.PLAN_WEEKS_IN_A_RUN)]

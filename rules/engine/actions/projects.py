@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.basics.fields import Count, CounterValue, Model, Name, Notes, Whole, Word
 from rules.engine.actions.base import Action, Edit, GoverningAttribute
 from rules.engine.actions.sheets import WeeklyFee
-from rules.engine.names import CharacterName, CounterName, SkillName
+from rules.engine.names import CharacterName, CounterName, ProjectName, SkillName
 
 Points = Annotated[CounterValue, Field(ge=1)]
 
@@ -66,7 +66,7 @@ class EditProject(Edit):
     kind: Literal["edit_project"] = "edit_project"
     for_players = True
     character: CharacterName
-    project: Name
+    project: ProjectName
     name: Name | None = None
     needed: Points | None = None
     progress: Annotated[CounterValue, Field(ge=0)] | None = None
@@ -80,4 +80,4 @@ class EndProject(Action):
 
     kind: Literal["end_project"] = "end_project"
     character: CharacterName
-    project: Name
+    project: ProjectName

@@ -183,6 +183,11 @@ def convert(on):
     return Ready(group.url + "skills/", "[id^=convert-]")
 
 
+def project(on, form, **more):
+    on.after("start_project", character="Bill", name="A ladder", needed=4)
+    return on.bills(f"projects/{min(on.pools.game.projects)}/", form, **more)
+
+
 def leave(on):
     on.user = on.with_a_player().player
     return on.at("seats/", named("Leave Harbour Town"), says="You have left")
@@ -245,6 +250,12 @@ FORMS = {
     "play/characters add-character": lambda on: on.at("characters/", "#add-character", typed={"name": "Cora"}),
     "play/edit_character": lambda on: on.bills("edit/", "#award", typed=AWARD),
     "play/edit_character edit": lambda on: on.bills("edit/", "#edit", typed={"name": "William"}),
+    "play/new_project start-project": lambda on: on.bills(
+        "projects/", "#start-project", typed={"name": "A ladder", "needed": 4}
+    ),
+    "play/project pause-project": lambda on: project(on, "#pause-project"),
+    "play/project edit": lambda on: project(on, "#edit", typed={"progress": 2}),
+    "play/project end-project": lambda on: project(on, "#end-project"),
     "play/skills add-skill": lambda on: on.at("skills/", "#add-skill", typed={"name": "Swim"}),
     "play/edit_skill edit": lambda on: on.at(f"skills/{on.climb}/", "#edit", typed={"name": "Scaling"}),
     "play/edit_skill convert": lambda on: on.at(f"skills/{on.climb}/", "#convert"),
