@@ -8,7 +8,7 @@ from rules.engine.actions import Fee
 from rules.engine.context import ActionContext
 from rules.engine.counters import move_counter
 from rules.state.game import Game
-from rules.state.records import Character, Project, Source
+from rules.state.records import Character, Counter, Project, Source
 
 Charging = Character | Source | Project
 Charged = TypeVar("Charged", Character, Source, Project)
@@ -28,10 +28,14 @@ def any_fees(game: Game) -> bool:
     return any(record.fee for record in charging)
 
 
+def floor_of(counter: Counter) -> int:
+    """How low fees can take it. Only a lower bound under 0 allows a debt."""
+    return counter.low or 0
+
+
 def can_spend(game: Game, character: str, counter: str) -> int:
-    """How much of a counter they can pay. Only a lower bound under 0 allows a debt."""
-    floor = game.counters[counter].low or 0
-    return game.characters[character].counters.get(counter, 0) - floor
+    value = game.characters[character].counters.get(counter, 0)
+    return value - floor_of(game.counters[counter])
 
 
 def why_unpaid(game: Game, character: str, charging: Charging, due: int = 0) -> str:
@@ -53,7 +57,7 @@ def pay(context: ActionContext, character: str, charging: Charging) -> None:
     game = context.game
     if not charging.fee:
         return
-    move_counter(
+    entry = move_counter(
         context,
         game.characters[character],
         game.counters[charging.fee_counter],
@@ -61,3 +65,4 @@ def pay(context: ActionContext, character: str, charging: Charging) -> None:
         working=f"The fee for {charging.name}",
         headline=False,
     )
+    entry.facts["fee"] = charging.fee

@@ -45,10 +45,8 @@ def set_plan(context: ActionContext, action: SetPlan) -> None:
     earlier = game.plans.get(plan.id)
     if earlier is None:
         capacity.refuse_if_no_time(game, student, "skill")
-    elif not action.every_week and any(id and earlier.uses(id) for id in plan.means):
-        # Changing a plan keeps its turns for as long as it keeps what they are for.
-        plan = replace(plan, turns=earlier.turns, turn=earlier.turn)
-        plan = replace(plan, waiting=earlier.waiting)
+    if not action.every_week:
+        plan = turns.kept_from(earlier, plan)
     plan = _find_its_places(context, action, plan, earlier)
     if earlier and plan.turns == 1:
         turns.reclaim(context, earlier)

@@ -15,6 +15,14 @@ from rules.state.game import Game
 from rules.state.records import Plan, Task
 
 
+def kept_from(earlier: Plan | None, plan: Plan) -> Plan:
+    """A changed plan keeps its turns for as long as it keeps what they are for."""
+    if earlier is None or not any(id and earlier.uses(id) for id in plan.means):
+        return plan
+    plan = replace(plan, turns=earlier.turns, turn=earlier.turn)
+    return replace(plan, waiting=earlier.waiting)
+
+
 def remedies_for(game: Game, clash: Clash) -> list[Remedy]:
     """Offer to take turns with each holder whose place is a standing plan's."""
     names = []

@@ -25,8 +25,8 @@ class BranchingDice(Dice):
     def __init__(self) -> None:
         self.chance = 1.0
         self.offered = 1
-        # The `key` of each character who has rolled, on any path.
-        self.rollers: set[str] = set()
+        # The `key` of the character and of the skill of each roll, on any path.
+        self.rolled_for: set[tuple[str, str]] = set()
         self._forks: list[Fork] = []
         self._depth = 0
         self._typed: dict[Label, tuple[deque[int], str]] = {}
@@ -53,7 +53,7 @@ class BranchingDice(Dice):
         throw, chance = found[self._forks[self._depth].taken]
         self._depth += 1
         self.chance *= chance
-        self.rollers.add(label.character)
+        self.rolled_for.add((label.character, label.skill))
         return throw
 
     def offer(self, label: Label, roll: Roll, count: int) -> list[Throw]:
@@ -86,7 +86,7 @@ class Endings(NamedTuple, Generic[T]):
 
     chances: dict[T, float]
     offered: int = 1
-    rollers: frozenset[str] = frozenset()
+    rolled_for: frozenset[tuple[str, str]] = frozenset()
     paths: int = 0
 
     def keeping(self, worth: Callable[[T], Any]) -> dict[T, float]:
@@ -117,4 +117,4 @@ def every_way(game: Game, play: Callable[[ActionContext], T]) -> Endings[T]:
         chances[ending] = chances.get(ending, 0.0) + dice.chance
         paths += 1
         if not dice.next_path():
-            return Endings(chances, dice.offered, frozenset(dice.rollers), paths)
+            return Endings(chances, dice.offered, frozenset(dice.rolled_for), paths)

@@ -1,12 +1,11 @@
 """The choices that a route has at each level, cut down when there are too many."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from operator import ge
 
 from rules.downtime import running_plans
-from rules.downtime.capacity import places
+from rules.downtime.capacity import Holders, places
 from rules.engine.ruleset import ruleset_of
 from rules.odds.chances import Effort, by
 from rules.odds.plan_steps import PlanSteps
@@ -14,7 +13,7 @@ from rules.odds.sandbox import Sandbox
 from rules.odds.solver import Map
 from rules.odds.states import NO_PLAN, Stage, State
 from rules.state.game import Game, by_name
-from rules.state.records import Character, Skill
+from rules.state.records import Character, Skill, pair
 
 # Numbers of which more is better.
 Merits = tuple[int, ...]
@@ -62,14 +61,16 @@ class Candidates:
         return Map.towards(goal, unplanned(start), moves, idle.takes)
 
     def _without_a_place(self) -> set[str]:
+        """Those whose places are all held by others in this week."""
         game = self.game
-        own = game.plan(self.student.id, self.skill.id)
-        taken: Counter[str] = Counter()
-        for plan in game.plans.values():
-            if plan is not own:
-                taken.update(set(plan.means))
-        every = self.teachers + self.sources
-        return {id for id in every if taken[id] >= places(game, game.means(id))}
+        own = pair(self.student.id, self.skill.id)
+        holders = Holders(game)
+        full = set()
+        for id in self.teachers + self.sources:
+            others = [plan for plan in holders.of(id, game.week) if plan.id != own]
+            if len(others) >= places(game, game.means(id)):
+                full.add(id)
+        return full
 
     def _steps_of(self, stage: Stage) -> PlanSteps:
         if stage not in self._steps:

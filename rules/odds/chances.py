@@ -28,7 +28,7 @@ class Effort:
     def __init__(self, allowance: float = inf) -> None:
         self.left = allowance
 
-    def spend(self, paths: int) -> None:
+    def spend(self, paths: float) -> None:
         self.left -= paths
         if self.left < 0:
             raise TooLarge

@@ -1,15 +1,14 @@
-"""The chance of each level after so many weeks of a plan."""
+"""The chance of each level after so many weeks, as they are planned and scheduled."""
 
 from collections import Counter
 from random import Random
 from typing import NamedTuple
 
 from rules.basics.recording_dice import RecordingDice
-from rules.engine.context import ActionContext
 from rules.odds.chances import Effort, TooLarge, after, by, tidy
-from rules.odds.plan_steps import PlanSteps
-from rules.odds.sandbox import Sandbox, set_out
-from rules.odds.states import Stage, State
+from rules.odds.course import Course, course_of
+from rules.odds.links import Thread
+from rules.odds.states import State
 from rules.state.game import Game
 from rules.state.records import Character, Skill
 
@@ -25,13 +24,12 @@ class Forecast(NamedTuple):
 
 
 def levels_after(game: Game, student: Character, skill: Skill, weeks: int) -> Forecast:
-    stage = Stage.of(game.plan(student.id, skill.id))
-    sandbox, start = set_out(game, student, skill, stage)
-    steps = PlanSteps(sandbox, Effort(ALLOWANCE))
+    course = course_of(game, Thread(student.id, skill.id), weeks)
+    steps = course.steps(Effort(ALLOWANCE))
     try:
-        ends = after(weeks, start, steps.step, steps.takes)
+        ends = after(weeks, course.start, steps.step, steps.takes)
     except TooLarge:
-        return Forecast(_levels(_estimate(sandbox, start, weeks)), estimated=True)
+        return Forecast(_levels(_estimate(course, weeks)), estimated=True)
     return Forecast(_levels(ends), estimated=False)
 
 
@@ -40,12 +38,9 @@ def _levels(ends: dict[State, float]) -> dict[int, float]:
     return {level: tidy(levels[level]) for level in sorted(levels)}
 
 
-def _estimate(sandbox: Sandbox, start: State, weeks: int) -> dict[State, float]:
+def _estimate(course: Course, weeks: int) -> dict[State, float]:
     ends: Counter[State] = Counter()
     for seed in range(RUNS):
-        with sandbox.in_state(start) as game:
-            context = ActionContext(game, RecordingDice(Random(seed)))
-            for _ in range(weeks):
-                state = sandbox.pass_week(context)
+        state, _ = course.played_once(RecordingDice(Random(seed)), weeks)
         ends[state] += 1
     return {state: times / RUNS for state, times in ends.items()}

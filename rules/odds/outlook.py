@@ -5,14 +5,15 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from rules.downtime import running_plans
-from rules.engine.context import ActionContext
 from rules.odds.branching import BranchingDice
 from rules.odds.chances import Effort, TooLarge, Walk, by, chance_that, quantile
+from rules.odds.course import Course, course_of, course_with
+from rules.odds.links import Thread
 from rules.odds.plan_steps import Attempt, PlanSteps
 from rules.odds.sandbox import Sandbox, set_out
-from rules.odds.states import NO_PLAN, Stage, State
+from rules.odds.states import Stage, State
 from rules.state.game import Game
-from rules.state.records import Plan
+from rules.state.records import Character, Plan, Skill
 
 # In plays of a week, for one plan.
 ALLOWANCE = 3_000
@@ -57,26 +58,31 @@ class Outlook(NamedTuple):
 
 
 def next_attempt(game: Game, plan: Plan) -> Attempt:
-    sandbox, start = _set_out(game, plan)
+    """The plan's next attempt, if it ran every week."""
+    student = game.characters[plan.character]
+    sandbox, start = set_out(game, student, game.skills[plan.skill], Stage.of(plan))
     return PlanSteps(sandbox).attempt(start)
 
 
 def outlook(game: Game, plan: Plan, weeks: int) -> Outlook:
-    return _outlook(*_set_out(game, plan), Stage.of(plan), weeks)
+    """The coming weeks as they are scheduled, if this were the standing plan."""
+    return _outlook(course_with(game, plan, weeks), Stage.of(plan), weeks)
 
 
-def _set_out(game: Game, plan: Plan) -> tuple[Sandbox, State]:
-    student = game.characters[plan.character]
-    return set_out(game, student, game.skills[plan.skill], Stage.of(plan))
+def outlook_for(game: Game, student: Character, skill: Skill, weeks: int) -> Outlook:
+    """The coming weeks as they are scheduled."""
+    course = course_of(game, Thread(student.id, skill.id), weeks)
+    return _outlook(course, Stage.of(game.plan(student.id, skill.id)), weeks)
 
 
 @lru_cache(maxsize=512)
-def _outlook(sandbox: Sandbox, start: State, planned: Stage, weeks: int) -> Outlook:
-    steps = PlanSteps(sandbox)
+def _outlook(course: Course, planned: Stage, weeks: int) -> Outlook:
+    sandbox, _, start = course
+    steps = course.steps()
     attempt = steps.attempt(start)
     sits_out = ""
     if attempt.week != 1:
-        sits_out = _sits_out(sandbox, start)
+        sits_out = _sits_out(course)
     found = Outlook(attempt, sits_out, [], {}, {}, _teachers_limits(sandbox, start))
     steps.effort = Effort(ALLOWANCE)
     with suppress(TooLarge):
@@ -116,15 +122,13 @@ def _fill_in_weeks(
             found.turns[week] = prospect.stage
 
 
-def _sits_out(sandbox: Sandbox, start: State) -> str:
-    if start.stage == NO_PLAN:
-        return ""
-    with sandbox.in_state(start) as game:
-        context = ActionContext(game, BranchingDice())
-        sandbox.pass_week(context)
+def _sits_out(course: Course) -> str:
+    sandbox = course.sandbox
+    _, (entries,) = course.played_once(BranchingDice(), 1)
     own = (sandbox.student.id, sandbox.skill.id)
-    for entry in context.entries:
-        if entry.kind == "rest" and (entry.character, entry.skill) == own:
+    for entry in entries:
+        is_own = (entry.character, entry.skill) == own
+        if is_own and entry.kind in ("rest", "unpaid"):
             return entry.text
     return ""
 

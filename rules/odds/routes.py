@@ -5,11 +5,12 @@ from itertools import chain
 from math import isclose
 from typing import NamedTuple
 
+from rules.basics import limits
 from rules.engine.ruleset import ruleset_of
 from rules.odds.candidates import Candidates
 from rules.odds.chances import Effort
-from rules.odds.plan_steps import PlanSteps
-from rules.odds.sandbox import set_out
+from rules.odds.course import course_of
+from rules.odds.links import Thread
 from rules.odds.solver import Journey, Map, Solved
 from rules.odds.states import NO_PLAN, Stage, State
 from rules.state.game import Game
@@ -61,11 +62,10 @@ class Route(NamedTuple):
         return isclose(ours.chance, theirs.chance) and isclose(ours.weeks, theirs.weeks)
 
 
-def follow_plan(
-    game: Game, student: Character, skill: Skill, stage: Stage, goal: int
-) -> Route:
-    sandbox, start = set_out(game, student, skill, stage)
-    found = Map.along(PlanSteps(sandbox, Effort(SHORTLIST)), start, goal)
+def follow_plan(game: Game, student: Character, skill: Skill, goal: int) -> Route:
+    """The way to the goal as things are planned and scheduled."""
+    course = course_of(game, Thread(student.id, skill.id), limits.WEEKS_AHEAD)
+    found = Map.along(course.steps(Effort(SHORTLIST)), course.start, goal)
     return Route(found.goal, Solved(found).journey(), found.highest, [])
 
 

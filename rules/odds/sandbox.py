@@ -8,19 +8,13 @@ from functools import cached_property
 from rules.downtime import running_plans, tick, week
 from rules.engine.actions import Decide
 from rules.engine.context import ActionContext
-from rules.engine.ruleset import ruleset_of
 from rules.odds.branching import BranchingDice
+from rules.odds.links import Links, Thread, in_a_usual_week
+from rules.odds.sandbox_records import records_for
 from rules.odds.states import NO_PLAN, Stage, State, cycle_began, still_counting
+from rules.odds.timetable import Duty
 from rules.state.game import Game
-from rules.state.records import (
-    Calendar,
-    Character,
-    ChosenOptions,
-    Plan,
-    Pool,
-    Record,
-    Skill,
-)
+from rules.state.records import Booking, Calendar, Character, Plan, Pool, Skill
 
 
 class Sandbox:
@@ -29,8 +23,8 @@ class Sandbox:
     Two are equal only if all of it is, so a remembered week is never stale, and never
     somebody else's secret.
 
-    The plans that share a teacher are here too. With `follow_class` they are played,
-    and a classmate who moves on leaves the class. Without it they stay as they are.
+    `links` say what else is played. Without them the plan runs every week and is always
+    paid for, and any classmates stay as they are.
     """
 
     def __init__(
@@ -39,34 +33,23 @@ class Sandbox:
         student: Character,
         skill: Skill,
         stage: Stage,
-        *,
-        follow_class: bool = False,
+        links: Links | None = None,
     ) -> None:
-        self.student = replace(student, notes="", tallies={})
+        if links is None:
+            own = Plan(student.id, skill.id, *stage)
+            links = in_a_usual_week(game, own, follow_class=False)
+        self.student = student
         self.skill = skill
         self.rules = game.rules
-        self._records: list[Record] = [Calendar(1), ChosenOptions(game.options)]
-        self._records += _surroundings(game, skill, stage)
-        # The character and the skill of each other plan that is played.
-        self.classmates: list[tuple[str, str]] = []
-        if ruleset_of(game).classmates_matter:
-            plans = _class_of(game, Plan(student.id, skill.id, *stage))
-            self._add_class(game, plans, follow_class)
-        self._records.append(self.student)
-        self._key = game.rules.original, str(self._records)
-
-    def _add_class(self, game: Game, plans: list[Plan], follow: bool) -> None:
-        for plan in plans:
-            skill = game.skills[plan.skill]
-            self._records += _surroundings(game, skill, Stage.of(plan))
-        # These come last, since a classmate may be one of the teachers above.
-        for plan in plans:
-            classmate = game.characters[plan.character]
-            stays = classmate.npc or not follow
-            self._records.append(replace(classmate, npc=stays, notes="", tallies={}))
-            self._records += [plan, game.pool(plan.character, plan.skill)]
-            if not stays:
-                self.classmates.append((plan.character, plan.skill))
+        self.threads = links.threads
+        self.purses = links.purses
+        self.projects = [project.id for project in links.projects]
+        # Whether anything but the student's one skill can change.
+        self.is_linked = bool(self.threads[1:] or self.purses or self.projects)
+        self._between_turns = {plan.id: _waiting(links, plan) for plan in links.sharing}
+        self._records = records_for(game, links)
+        held = self.threads, self.purses, self._between_turns, self._records
+        self._key = game.rules.original, str(held)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sandbox) and self._key == other._key
@@ -82,8 +65,8 @@ class Sandbox:
         return state.pool(self.student.id, self.skill.id)
 
     def banked_ahead(self, state: State) -> tuple[int, Pool]:
-        """The weeks that can be skipped as they only bank time, and the pool then."""
-        if self.classmates:
+        """The usual weeks that can be skipped as they only bank time, and the pool."""
+        if self.is_linked:
             return 0, self.pool(state)
         return self.rules.bank_ahead(self.pool(state))
 
@@ -96,20 +79,52 @@ class Sandbox:
             banked, pool = self.banked_ahead(state)
         game.put(Calendar(state.week + banked))
         _put_in(game, pool, state)
-        for (who, skill), theirs in zip(self.classmates, state.classmates, strict=True):
-            _put_in(game, theirs.pool(who, skill), theirs)
+        if self.is_linked:
+            self._put_the_rest_in(game, state)
         try:
             yield game
         finally:
             game.rewind(savepoint)
 
+    def _put_the_rest_in(self, game: Game, state: State) -> None:
+        for thread, its_state in zip(self.threads[1:], state.threads, strict=True):
+            _put_in(game, its_state.pool(thread.character, thread.skill), its_state)
+        for purse, value in zip(self.purses, state.purses, strict=True):
+            owner = game.characters[purse.character]
+            game.put(replace(owner, counters=owner.counters | {purse.counter: value}))
+        for id, progress in zip(self.projects, state.progress, strict=True):
+            game.put(replace(game.projects[id], progress=progress))
+
+    def take_up(self, game: Game, duty: Duty | None) -> None:
+        """Make the sandbox's present week one with this duty."""
+        for booking in list(game.bookings.values()):
+            game.drop(booking)
+        if duty is None:
+            return
+        for id, tasks, away in duty.booked:
+            work = [task.stored() for task in tasks]
+            game.put(Booking(id, id, [game.week], work, away))
+        for id, waiting in self._between_turns.items():
+            if plan := game.plans.get(id):
+                next_turn = game.week + (id in duty.resting)
+                game.put(replace(plan, turns=2, turn=next_turn % 2, waiting=waiting))
+
     def state_in(self, game: Game, shift: int) -> State:
-        """Where the student and their class stand in this game."""
+        """Where the student, and all that is linked to them, stand in this game."""
         state = State.of(game, self.student.id, self.skill.id, shift)
-        if not self.classmates:
+        if not self.is_linked:
             return state
-        theirs = [State.of(game, who, skill, shift) for who, skill in self.classmates]
-        return state._replace(classmates=tuple(theirs))
+        threads = []
+        for thread in self.threads[1:]:
+            threads.append(State.of(game, thread.character, thread.skill, shift))
+        purses = []
+        for purse in self.purses:
+            counters = game.characters[purse.character].counters
+            purses.append(counters.get(purse.counter, 0))
+        progress = [game.projects[id].progress for id in self.projects]
+        return state._replace(
+            threads=tuple(threads), purses=tuple(purses), progress=tuple(progress)
+        )
 
     def pass_week(self, context: ActionContext) -> State:
         game = context.game
@@ -146,19 +161,26 @@ class Sandbox:
 
     def _rule_ties(self, context: ActionContext) -> None:
         """A tie that waits for the GM counts as a success."""
-        played = [(self.student.id, self.skill.id), *self.classmates]
         for question in list(context.game.pending.values()):
-            if question.blocks and (question.character, question.skill) in played:
+            played = Thread(question.character, question.skill) in self.threads
+            if question.blocks and played:
                 tick.decide(context, Decide(pending=question.id, choice="succeed"))
 
 
 def set_out(
     game: Game, student: Character, skill: Skill, stage: Stage
 ) -> tuple[Sandbox, State]:
-    """The sandbox and the first state for following one plan."""
-    sandbox = Sandbox(game, student, skill, stage, follow_class=True)
+    """The sandbox and the first state for a plan that runs every week."""
+    links = in_a_usual_week(game, Plan(student.id, skill.id, *stage), follow_class=True)
+    sandbox = Sandbox(game, student, skill, stage, links)
     start = sandbox.starting_state(game, stage.teachers).on(stage)
     return sandbox, sandbox.reviewed(start)
+
+
+def _waiting(links: Links, plan: Plan) -> dict[str, object]:
+    if plan.tasks and links.covers(plan.character, plan.tasks[0]):
+        return plan.waiting
+    return {}
 
 
 def _put_in(game: Game, pool: Pool, state: State) -> None:
@@ -171,34 +193,3 @@ def _put_in(game: Game, pool: Pool, state: State) -> None:
     if state.students_tallies:
         student = game.characters[pool.character]
         game.put(student.but(**dict(state.students_tallies)))
-
-
-def _class_of(game: Game, own: Plan) -> list[Plan]:
-    """The other plans that share a teacher with this one, or with one of those."""
-    teachers = set(Stage.of(own).teachers)
-    others = [plan for plan in game.plans.values() if plan.id != own.id]
-    found: list[Plan] = []
-    while joining := [plan for plan in others if teachers.intersection(plan.means)]:
-        for plan in joining:
-            others.remove(plan)
-            teachers.update(Stage.of(plan).teachers)
-        found += joining
-    return running_plans.in_order(game, found)
-
-
-def _surroundings(game: Game, skill: Skill, stage: Stage) -> Iterator[Record]:
-    """The skills, teachers and sources that one plan needs."""
-    skills = {skill.id: skill}
-    if teaching := game.teaching_skill():
-        skills[teaching.id] = teaching
-    yield from skills.values()
-    since = cycle_began(game)
-    for id in stage.teachers:
-        teacher = game.characters[id]
-        tallies = dict(still_counting(teacher.tallies, since, since - 1))
-        # As NPCs, teachers stay as they are now.
-        yield replace(teacher, npc=True, notes="", tallies=tallies)
-        for skill_id in skills:
-            yield Pool(id, skill_id, game.pool(id, skill_id).level)
-    for id in stage.sources:
-        yield replace(game.sources[id], notes="")

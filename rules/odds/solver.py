@@ -118,7 +118,7 @@ class Solved:
 
     def __init__(self, found: Map) -> None:
         way_on = _ways_on(found)
-        self.states = sorted(way_on, key=lambda state: (state.level, state.xp))
+        self.states = sorted(way_on, key=_in_order_of_play)
         indexes = {state: index for index, state in enumerate(self.states)}
 
         def index_of(state: State) -> int:
@@ -202,6 +202,10 @@ class Solved:
             arriving = walk.pass_week().get(ARRIVED, 0.0)
             by_week.append(tidy(by_week[-1] + arriving))
         return by_week
+
+
+def _in_order_of_play(state: State) -> tuple[int, int, int, int]:
+    return state.level, state.xp, -sum(state.purses), state.beat
 
 
 def _ways_on(found: Map) -> dict[State, Stage]:

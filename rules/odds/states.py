@@ -56,8 +56,12 @@ class State(NamedTuple):
     students_tallies: Tallies
     week: int
     stage: Stage
-    # In the order of `Sandbox.classmates`.
-    classmates: tuple["State", ...] = ()
+    # Whatever is linked to them, in the order of the sandbox's lists.
+    threads: tuple["State", ...] = ()
+    purses: tuple[int, ...] = ()
+    progress: tuple[int, ...] = ()
+    # Where it is in the timetable.
+    beat: int = 0
 
     @classmethod
     def of(cls, game: Game, student: str, skill: str, shift: int) -> "State":
@@ -77,7 +81,10 @@ class State(NamedTuple):
 
     def on(self, stage: Stage) -> "State":
         # Several times quicker than `_replace`, and a route asks for thousands.
-        return State(*self[:-2], stage, self.classmates)
+        return State(*self[:5], stage, *self[6:])
+
+    def at(self, beat: int, purses: tuple[int, ...]) -> "State":
+        return State(*self[:7], purses, self.progress, beat)
 
 
 def still_counting(tallies: Mapping[str, int], since: int, shift: int) -> Tallies:

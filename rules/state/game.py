@@ -169,13 +169,10 @@ class Game:
 
     def every_plan(self) -> list[Plan]:
         """Return the standing plans, and as plans whatever is done in their place."""
-        plans = list(self.plans.values())
-        holders: list[Plan | Booking] = [*plans, *self.bookings.values()]
-        for holder in holders:
-            for task in holder.tasks:
-                if task.skill:
-                    plans.append(task.as_plan_of(holder.character))
-        return plans
+        return _with_their_tasks(self.plans.values(), self.bookings.values())
+
+    def every_plan_of(self, character: str) -> list[Plan]:
+        return _with_their_tasks(self.plans_of(character), self.bookings_of(character))
 
     def means(self, id: str) -> Character | Source:
         """Return the teacher or the source that a plan names by this id."""
@@ -296,3 +293,15 @@ def counter_id(name: str) -> str:
 
 def by_name(records: Iterable[Named]) -> list[Named]:
     return sorted(records, key=lambda record: alphabetical(record.name))
+
+
+def _with_their_tasks(
+    standing: Iterable[Plan], bookings: Iterable[Booking]
+) -> list[Plan]:
+    plans = list(standing)
+    holders: list[Plan | Booking] = [*plans, *bookings]
+    for holder in holders:
+        for task in holder.tasks:
+            if task.skill:
+                plans.append(task.as_plan_of(holder.character))
+    return plans

@@ -45,6 +45,7 @@ class Whims:
         *("check", "settle", "settle", "end_scenario", "end_plan", "award", "spend", "set_options", "add_character"),
         *("edit_character", "add_skill", "edit_skill", "add_source", "edit_source", "rename"),
         *("adjust", "edit_counter", "award_party", "second_chance", "second_chance", "import_sheets", "rename_skill"),
+        *("schedule", "schedule", "take_turns", "while_waiting", "start_project", "edit_project", "set_fee"),
     ]
     # Those, and what else writes on a sheet or fills a long report.
     EVERYTHING = [*KINDS, "import_sheets", "award_own", "edit_sheet", "edit_sheet", "rebase", "voyage"]
@@ -109,6 +110,42 @@ class Whims:
 
     def end_plan(self):
         return {"character": self.who, "skill": self.skill}
+
+    def _task(self):
+        lessons = {"skill": self.skill, "teacher": self.pick(["Sage", "Spy", "Bo"])}
+        return self.pick([lessons, lessons, {"skill": "Law", "source": "Book"}, {"project": "Blade"}])
+
+    def schedule(self):
+        weeks = self.random.sample(range(self.game.week, self.game.week + 5), self.pick([1, 3]))
+        plans = self.pick([[self._task()], [self._task()], [self._task(), self._task()], [], None])
+        return {"character": self.who, "weeks": weeks, "plans": plans} | self.maybe(0.3, displace=self.people)
+
+    def take_turns(self):
+        means = self.pick([{"teacher": "Sage"}, {"source": "Book"}])
+        return {"kind": "plan", "character": self.who, "skill": "Law", "take_turns": "Ann"} | means
+
+    def while_waiting(self):
+        return {"character": self.pick(["Ann", self.who]), "skill": "Law", "plan": self._task()}
+
+    def _fee(self):
+        return {"counter": self.pick(["Luck", "Luck", "gold"]), "amount": self.pick([5, 25])}
+
+    def start_project(self):
+        project = {"character": self.who, "name": "Blade", "needed": self.pick([1, 2, 4])}
+        check = {"skill": self.skill} | ({"target": 12} if "target" in self.rules.Check.model_fields else {})
+        project |= self.maybe(0.4, check=check) | self.maybe(0.4, fee=self._fee()) | self.maybe(0.3, standing=False)
+        award = self.pick([{"counter": "Luck", "amount": 9}, {"what": "level", "skill": self.pick(SUBJECTS)}])
+        source = {"skill": self.skill, "min_level": 1, "obscurity": 12}
+        return project | self.maybe(0.5, award=award) | self.maybe(0.2 * self.rules.has_sources, source=source)
+
+    def edit_project(self):
+        edits = [{"standing": True}, {"standing": False}, {"progress": 2}, {"kind": "end_project"}]
+        return {"character": self.who, "project": "Blade"} | self.pick(edits)
+
+    def set_fee(self):
+        teacher = {"kind": "edit_character", "character": self.pick(["Sage", "Spy"])}
+        charging = self.pick([teacher, teacher, {"kind": "edit_source", "source": "Book"}])
+        return charging | {"fee": self.pick([self._fee(), self._fee(), None])}
 
     def pass_time(self):
         return {"weeks": self.pick([1, 2, 6]), "stop_early": self.pick([True, False])}

@@ -12,9 +12,11 @@ from campaign.views.odds.plan import with_records
 from campaign.views.play.page import Visit, table_page
 from rules.basics.fields import Model, Whole, read
 from rules.basics.refusals import Refusal
+from rules.engine.describe_downtime import plan_in_words
+from rules.odds.course import runs_as_usual
 from rules.odds.offers import plan_fields, would_refuse
 from rules.odds.routes import Route, fastest_route, follow_plan
-from rules.odds.states import NO_PLAN, Stage
+from rules.odds.states import Stage
 from rules.state.game import Game, by_name
 from rules.state.records import Character, Skill
 
@@ -76,18 +78,21 @@ def _answer(
     viewer = visit.view.viewer
     route = fastest_route(game, student, skill, goal)
     planned = Stage.of(game.plan(student.id, skill.id))
-    is_the_plan = route.is_followed_by(planned)
+    # Turns, scheduled weeks or an empty purse can slow a plan that has the best steps.
+    has_its_steps = route.is_followed_by(planned)
+    is_the_plan = has_its_steps and runs_as_usual(game, student, skill)
 
     as_planned = None
-    if planned != NO_PLAN and route.journey and not is_the_plan:
-        as_planned = follow_plan(game, student, skill, planned, route.goal)
+    is_learning = any(plan.skill == skill.id for plan in game.every_plan_of(student.id))
+    if is_learning and route.journey and not is_the_plan:
+        as_planned = follow_plan(game, student, skill, route.goal)
     if as_planned and as_planned.goal < route.goal:
         as_planned = None
     as_fast = bool(as_planned and as_planned.is_as_good_as(route))
 
     adopt = None
     refusal = None
-    is_better = route.journey and route.legs and not is_the_plan and not as_fast
+    is_better = route.journey and route.legs and not has_its_steps and not as_fast
     if is_better and viewer.plays(student):
         fields = plan_fields(game, student, skill, route.as_a_plan)
         refusal = would_refuse(game, viewer, fields)
@@ -96,7 +101,7 @@ def _answer(
         "goal": goal,
         "level": game.pool(student.id, skill.id).level,
         "route": route,
-        "planned": planned.in_words(game),
+        "planned": _planned_in_words(game, student, skill),
         "is_the_plan": is_the_plan,
         "as_fast": as_fast,
         "as_planned": as_planned,
@@ -104,6 +109,15 @@ def _answer(
         "refusal": refusal,
         "chart": _chart(game, route, None if as_fast else as_planned),
     }
+
+
+def _planned_in_words(game: Game, student: Character, skill: Skill) -> str:
+    parts = []
+    if plan := game.plan(student.id, skill.id):
+        parts.append(plan_in_words(game, plan))
+    if game.bookings_of(student.id):
+        parts.append("whatever is scheduled")
+    return ", with ".join(parts)
 
 
 def _chart(game: Game, route: Route, as_planned: Route | None) -> Chart | None:

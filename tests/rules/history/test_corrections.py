@@ -147,11 +147,15 @@ def test_correcting_with_recompute_equals_having_entered_it_correctly(ruleset, m
         random, right = Random(seed), Tabletop(ruleset)
         set_the_scene(right)
         story = table.story[right.played :]
-        wrong = random.choice(story)
+        # Somebody whom an import added keeps their id through a correction, so the two tellings would differ in it.
+        wrong = random.choice([played for played in story if played.kind != "import"])
         for played in story:
             values = played.request
             if played is wrong:
                 values = replacement = Whims(right.game, random).action(random.choice(kinds)) if seed % 4 else None
+            elif played.kind == "schedule":
+                # Scheduled weeks stay as far ahead as they were.
+                values = values | {"weeks": [week + right.game.week - played.week for week in values["weeks"]]}
             elif "checks" in values:
                 present = [each.name for each in right.game.characters.values() if each.active]
                 values = values | {"checks": [each for each in values["checks"] if each["character"] in present]}

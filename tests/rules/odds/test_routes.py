@@ -10,7 +10,6 @@ from icepool import d
 from rules.odds import plan_steps
 from rules.odds.chances import solve
 from rules.odds.routes import EVERY_CHOICE, SHORTLIST, fastest_route, follow_plan
-from rules.odds.states import Stage
 from tests.rules.odds.judge import TWO_D10, basic_roleplaying, chance, chances, exactly, improved
 from tests.rules.odds.tables import Table
 
@@ -99,7 +98,7 @@ def test_the_route_says_when_to_switch_and_its_chart_is_that_plans_forecast():
     assert journey.by_week == exactly(foreseen)
     assert foreseen[journey.low - 1] < 0.1 <= foreseen[journey.low]
     assert foreseen[journey.high - 1] < 0.9 <= foreseen[journey.high]
-    assert follow_plan(*table.subject, Stage.of(table.planned), 4).journey.weeks == pytest.approx(journey.weeks)
+    assert follow_plan(*table.subject, 4).journey.weeks == pytest.approx(journey.weeks)
 
 
 @pytest.mark.parametrize(("ruleset", "full", "free"), [("pools", 9, 9), ("kore", 9, 9), ("kore", 9, 8)])

@@ -1,0 +1,82 @@
+"""The coming weeks as they are scheduled, set out for a forecast."""
+
+from typing import NamedTuple
+
+from rules.basics import limits
+from rules.basics.dice import Dice
+from rules.downtime import turns
+from rules.engine.context import ActionContext
+from rules.engine.entries import Entry
+from rules.odds import links
+from rules.odds.chances import Effort
+from rules.odds.links import Link, Thread
+from rules.odds.plan_steps import PlanSteps
+from rules.odds.sandbox import Sandbox
+from rules.odds.states import Stage, State
+from rules.odds.timetable import Timetable, timetable_of
+from rules.state.game import Game
+from rules.state.records import Character, Plan, Skill
+
+# Stands in for the skill, when the question is about a project or a purse.
+NO_SKILL = Skill("-", "")
+
+
+class Course(NamedTuple):
+    sandbox: Sandbox
+    timetable: Timetable
+    start: State
+
+    def steps(self, effort: Effort | None = None) -> PlanSteps:
+        return PlanSteps(self.sandbox, effort, self.timetable)
+
+    def played_once(self, dice: Dice, weeks: int) -> tuple[State, list[list[Entry]]]:
+        """Where these dice lead, and each week's entries."""
+        state = self.start
+        beat = 0
+        entries = []
+        with self.sandbox.in_state(state) as game:
+            for _ in range(weeks):
+                context = ActionContext(game, dice)
+                self.sandbox.take_up(game, self.timetable.duty(beat))
+                state = self.sandbox.pass_week(context)
+                entries.append(context.entries)
+                beat = self.timetable.after(beat)
+        return state, entries
+
+
+def course_of(game: Game, thread: Thread, weeks: int, *others: Link) -> Course:
+    """The course of one character's skill, which holds for so many weeks."""
+    found = links.over(game, weeks, thread, *others)
+    student = game.characters[thread.character]
+    stage = Stage.of(game.plan(student.id, thread.skill))
+    sandbox = Sandbox(game, student, game.skills[thread.skill], stage, found)
+    teachers = []
+    for plan in found.plans:
+        teachers += Stage.of(plan).teachers
+    start = sandbox.reviewed(sandbox.starting_state(game, teachers))
+    return Course(sandbox, timetable_of(game, found, weeks), start)
+
+
+def course_with(game: Game, plan: Plan, weeks: int) -> Course:
+    """The course of a skill, if this were its standing plan."""
+    savepoint = game.savepoint()
+    game.put(turns.kept_from(game.plans.get(plan.id), plan))
+    course = course_of(game, Thread(plan.character, plan.skill), weeks)
+    game.rewind(savepoint)
+    return course
+
+
+def course_about(game: Game, character: str, weeks: int, *about: Link) -> Course:
+    """The course of a character's projects or purses. The first of them comes first."""
+    savepoint = game.savepoint()
+    game.put(NO_SKILL)
+    course = course_of(game, Thread(character, NO_SKILL.id), weeks, *about)
+    game.rewind(savepoint)
+    return course
+
+
+def runs_as_usual(game: Game, student: Character, skill: Skill) -> bool:
+    """Whether no turn, scheduled week, fee or project can alter the plan's course."""
+    course = course_of(game, Thread(student.id, skill.id), limits.WEEKS_AHEAD)
+    sandbox = course.sandbox
+    return not (course.timetable.duties or sandbox.purses or sandbox.projects)
