@@ -35,6 +35,7 @@ def addresses(group):
     ids |= dict.fromkeys(["history", "actions"], sorted(samples.values()))
     ids |= dict.fromkeys(["setup", "join", "invites", "tokens", "progress-bars", "saved"], ("unknown",))
     ids |= {"characters": sorted(game.characters), "skills": sorted(game.skills), "sources": sorted(game.sources)}
+    ids |= {"projects": sorted(game.projects)}
     for route in routes():
         found = PARAMETER.finditer(route)
         choices = [each[1].split("|") if each[1] else ids[route[: each.start()].split("/")[-2]] for each in found]
