@@ -111,7 +111,10 @@ class SourceState(TypedDict):
 class State(Summary):
     date: Annotated[
         datetime.date | None,
-        Field(description="When this week begins, if there is a calendar."),
+        Field(description="When this week begins, if it has a Gregorian date."),
+    ]
+    when: Annotated[
+        str, Field(description="This week as the pages write it, as in Spring 1220.")
     ]
     scenario: Annotated[
         int, Field(description="The number of the current scenario, from 1.")
@@ -160,8 +163,9 @@ def state_of(view: CampaignView) -> State:
         # Read with the sheets, so the two always agree.
         "week": game.week,
         "date": game.date_of(game.week),
+        "when": game.when(game.week) or f"{game.words.Week} {game.week}",
         "scenario": game.calendar.scenario,
-        "options": dict(game.rules.options),
+        "options": game.rules.options.model_dump(),
         "pending": questions_of(game),
         "held": held_of(game),
         "second_chances": second_chances_of(game, view.viewer),

@@ -14,7 +14,7 @@ from rules.basics.wording import spoken
 def history(story: Story, progress_bar: ProgressBar) -> list[Worksheet]:
     words = story.view.game.rules.words
     headings = [
-        "Week",
+        words.Week,
         "Date",
         "Action",
         "Standing",
@@ -40,7 +40,7 @@ def _rows(story: Story, progress_bar: ProgressBar) -> Iterator[list[Cell]]:
 
     @cache
     def date_of(week: int) -> str:
-        return str(game.date_of(week) or "")
+        return str(game.date_of(week) or game.when(week))
 
     @cache
     def written(dice: tuple[Die, ...]) -> str:

@@ -69,10 +69,12 @@ def _list_under(heading: str, lines: list[str]) -> str:
 
 
 def _dates(game: Game, first: int, last: int) -> str:
-    text = f"week {first}" if first == last else f"weeks {first}–{last}"
-    if start := game.date_of(first):
-        text += f", from {start.day} {start:%B} {start.year}"
-    return text
+    text = f"{game.words.weeks} {first}–{last}"
+    if first == last:
+        text = f"{game.words.week} {first}"
+    if start := game.when(first):
+        text += f", from {start}"
+    return escaped(text)
 
 
 def _arrival(span: Span, character: Character) -> list[str]:

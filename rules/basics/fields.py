@@ -99,6 +99,8 @@ WeekNumber = Annotated[int, Field(ge=1, le=limits.LAST_WEEK), TYPED_NUMBER]
 Face = Annotated[int, Field(ge=0, le=limits.LARGEST_DIE), TYPED_NUMBER]
 Faces = Annotated[list[Face], Field(max_length=limits.DICE_IN_A_ROLL), TYPED_FACES]
 Name = Annotated[str, NAME_SIZE, ONE_LINE, PRINTABLE]
+SHORT_NAME_SIZE = Field(min_length=1, max_length=limits.SHORT_NAME_LENGTH)
+ShortName = Annotated[str, SHORT_NAME_SIZE, ONE_LINE, PRINTABLE]
 Reason = Annotated[str, Field(max_length=limits.REASON_LENGTH), ONE_LINE, PRINTABLE]
 Notes = Annotated[str, Field(max_length=limits.NOTES_LENGTH), PARAGRAPHS, PRINTABLE]
 Word = Annotated[str, Field(pattern=r"^[a-z_]{1,30}$"), BeforeValidator(_one_word)]
@@ -131,6 +133,7 @@ PLAIN_WORDS = {
     "bool_type": "Give true or false.",
     "string_type": "Give this as text.",
     "string_unicode": "This holds a character that cannot be shown. Type it again.",
+    "tuple_type": "Give these as a list.",
     "list_type": "Give these as a list.",
     "dict_type": "Give these by name, as an object.",
     "model_type": "Give an object, with a value for each field.",

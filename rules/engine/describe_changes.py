@@ -214,10 +214,17 @@ def options_in_words(
     # Reading both sides as options fills in its default.
     earlier = game.rules.under(before).options
     later = game.rules.under(after).options
-    for name, about in game.rules.Options.about().items():
+    untold = {"earlier_turns", "start_day"}
+    if earlier.start_day or later.start_day:
+        untold.add("start_date")
+    for name, about in game.rules.about_options.items():
         was = getattr(earlier, name)
         now = getattr(later, name)
-        if was != now:
+        if name == "start_day" and (was or now) and earlier.start != later.start:
+            was = earlier.written_start or about.unset
+            now = later.written_start or about.unset
+            yield f"{about.title}: {was} → {now}."
+        elif was != now and name not in untold:
             yield f"{about.title}: {about.in_words(was)} → {about.in_words(now)}."
 
 

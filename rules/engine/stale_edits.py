@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rules.basics.refusals import Stale
+from rules.calendars.choosing import OWN, OwnCalendar
 from rules.engine.actions import Edit
 from rules.state.game import Game
 from rules.state.records import (
@@ -106,7 +107,16 @@ def _fee_values(game: Game, record: Character | Source | Project) -> dict[str, A
 
 
 def option_values(game: Game) -> dict[str, str]:
-    return _in_a_form({f"options:{name}": value for name, value in game.rules.options})
+    options = game.rules.options
+    values = dict(options) | {"start_day": options.written_start}
+    del values["earlier_turns"]
+    own = dict.fromkeys(OwnCalendar.model_fields, "")
+    if isinstance(options.calendar, OwnCalendar):
+        values["calendar"] = OWN
+        own = options.calendar.as_typed()
+    for name, typed in own.items():
+        values[f"calendar:{name}"] = typed
+    return _in_a_form({f"options:{name}": value for name, value in values.items()})
 
 
 def refuse_if_stale(edit: Edit, current: Mapping[str, str]) -> None:

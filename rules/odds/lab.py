@@ -70,7 +70,7 @@ class Findings(NamedTuple):
 def lab_options(ruleset: AnyRuleset) -> dict[str, About]:
     """Those that can alter what the lab measures."""
     idle = {*CapacityOptions.model_fields, *ruleset.not_in_lab}
-    every = ruleset.Options.about()
+    every = ruleset.about_options
     return {name: about for name, about in every.items() if name not in idle}
 
 

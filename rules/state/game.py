@@ -1,11 +1,12 @@
 """One campaign's state in memory, with a journal of what has changed since loading."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, timedelta
+from datetime import date
 from typing import Any, Self, TypeVar
 
 from rules.basics.ids import derive_id
 from rules.basics.wording import alphabetical, key
+from rules.calendars.timeline import Timeline
 from rules.state.records import (
     RECORDS,
     Booking,
@@ -24,7 +25,8 @@ from rules.state.records import (
     Source,
     pair,
 )
-from rules.state.sheet_rules import AnySheetRules, Words
+from rules.state.sheet_rules import AnySheetRules
+from rules.state.words import Words
 
 Named = TypeVar("Named", Character, Skill, Source, Counter)
 NamedRecord = Character | Skill | Source | Counter
@@ -205,10 +207,14 @@ class Game:
         return [*self.rules.attributes, *sorted(added, key=key)]
 
     def date_of(self, week: int) -> date | None:
-        start: date | None = self.rules.options.start_date
-        if start is None:
-            return None
-        return start + timedelta(weeks=week - 1)
+        """Return the day on which a week begins, if it has a Gregorian date."""
+        timeline: Timeline | None = self.rules.options.timeline
+        return timeline.date_of(week) if timeline else None
+
+    def when(self, week: int) -> str:
+        """Return a week's date as the pages write it, or nothing if it has none."""
+        timeline: Timeline | None = self.rules.options.timeline
+        return timeline.when(week) if timeline else ""
 
     def put(self, record: Record) -> None:
         self._write(record.record_type, record.id, record)

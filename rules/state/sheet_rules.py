@@ -6,46 +6,18 @@ Nothing here changes a game. Checks, lessons and the end of a scenario are in
 
 from collections.abc import Callable, Mapping
 from copy import copy
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from rules.basics import limits
 from rules.basics.fields import Model
-from rules.basics.wording import capital, key, number, plural, with_article
-from rules.state.options import CapacityOptions, Options
+from rules.basics.wording import key, number
+from rules.state.options import About, CapacityOptions, Options
 from rules.state.pending import Facts
 from rules.state.records import Character, Counter, Pool, Skill, Tally
+from rules.state.words import Words
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 USUAL_CAPACITY = CapacityOptions()
-
-
-class Words(NamedTuple):
-    """What the game calls things."""
-
-    skill: str = "skill"
-    skills: str = "skills"
-    level: str = "level"
-    attribute: str = "attribute"
-    check: str = "check"
-    # What a check can earn.
-    gain: str = "XP"
-    # One step of the clock. The code always says "week"; the table may say "season".
-    week: str = "week"
-    weeks: str = "weeks"
-    a_week: str = "a week"
-    Week: str = "Week"
-    Weeks: str = "Weeks"
-    A_week: str = "A week"
-
-    def calling_a_week(self, name: str) -> Self:
-        return self._replace(
-            week=name,
-            weeks=plural(name),
-            a_week=with_article(name),
-            Week=capital(name),
-            Weeks=capital(plural(name)),
-            A_week=capital(with_article(name)),
-        )
 
 
 class SheetRules(Generic[O]):
@@ -106,6 +78,11 @@ class SheetRules(Generic[O]):
         if rules.words.week != rules.options.turn:
             rules.words = rules.words.calling_a_week(rules.options.turn)
         return rules
+
+    @property
+    def about_options(self) -> dict[str, About]:
+        """Each option's description, in this campaign's words."""
+        return self.Options.about(self.words)
 
     def follow_options(self) -> None:
         """Set any of the attributes above that depend on the options."""

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from rules.basics.extra_dice import written
 from rules.basics.wording import spoken
+from rules.calendars.choosing import OWN, OWN_LABELS, OWN_TITLE, OwnCalendar
 from rules.catalogue import write_action
 from rules.checks.which_dice import extra_dice_choices
 from rules.engine.actions import (
@@ -69,6 +70,8 @@ class Box:
 
     @property
     def several_lines(self) -> bool:
+        if self.name == "options:calendar:periods":
+            return True
         # A key of a dictionary can have the same name as a field.
         is_a_field = len(self.path) != 2
         return is_a_field and self.path[-1] in ("notes", *ONE_TO_A_LINE)
@@ -183,7 +186,10 @@ def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterato
                 yield replace(box, spare=box.spare or not value)
         elif dict in types:
             for key, item in (value or {}).items():
-                yield _entry_box(game, name, here, key, item)
+                if name == "options":
+                    yield from _option_boxes(game, (*here, key), item)
+                else:
+                    yield _entry_box(game, name, here, key, item)
         elif not any(map(_is_a_model, types)):
             yield _field_box(game, model, here, whose)
 
@@ -288,13 +294,33 @@ def _entry_box(game: Game, name: str, path: Path, key: str, value: object) -> Bo
     box = Box((*path, key), key, as_typed(value))
     if isinstance(value, bool):
         box.choices = YES_OR_NO
-    if name == "options":
-        about = game.rules.Options.about()[key]
-        box.label = about.title
-        box.choices = about.choices or box.choices
-    elif name not in ("attributes", "counters"):
+    if name not in ("attributes", "counters"):
         box.label = f"{key}: {_label(game, name)}"
     return box
+
+
+def _option_boxes(game: Game, path: Path, value: Any) -> Iterator[Box]:
+    """Yield an option's box, or one for each part of a calendar or a start."""
+    name = str(path[-1])
+    part = name.removeprefix("calendar:")
+    about = game.rules.about_options.get(name)
+    if name == "earlier_turns":
+        return
+    if name == "calendar" and isinstance(value, dict):
+        for part, typed in OwnCalendar.model_validate(value).as_typed().items():
+            yield Box((*path, part), OWN_LABELS[part], typed)
+    elif about and isinstance(value, dict):
+        for part, number in value.items():
+            yield Box((*path, part), f"{about.title}: {part}", as_typed(number))
+    elif about:
+        box = Box(path, about.title, as_typed(value), about.choices or {})
+        if isinstance(value, bool):
+            box.choices = YES_OR_NO
+        if name == "calendar" and value == OWN:
+            box.choices = {**box.choices, OWN: OWN_TITLE}
+        yield box
+    else:
+        yield Box(path, OWN_LABELS.get(part, part), as_typed(value))
 
 
 def _rolls(action: Action) -> list[WeekDice | ClosingDice]:

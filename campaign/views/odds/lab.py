@@ -11,7 +11,7 @@ from campaign.views.odds.drafts import form_values
 from campaign.views.play.page import Visit, table_page
 from rules.basics.fields import read
 from rules.basics.refusals import BadInput, Refusal
-from rules.engine.change_options import read_options
+from rules.engine.change_options import options_after, read_options
 from rules.engine.ruleset import AnyRuleset, ruleset_of
 from rules.engine.stale_edits import option_values
 from rules.odds.lab import lab_options
@@ -136,7 +136,7 @@ def option_effect(visit: Visit) -> HttpResponse:
         changed = form_values(visit).get("options")
         if not isinstance(changed, dict):
             changed = {}
-        after = read_options(ruleset, now | changed)
+        after = options_after(game, changed)
     except Refusal:
         return HttpResponse()
     side_b = {}

@@ -43,6 +43,7 @@ pages = [
     path("history/", history.history, name="history"),
     path("history/<slug:id>/", report.report, name="report"),
     path("rules/", options.rules, name="rules"),
+    path("rules/calendar/", options.calendar_preview, name="calendar_preview"),
 ]
 
 urlpatterns = [

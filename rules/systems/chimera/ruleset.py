@@ -9,7 +9,7 @@ from rules.engine.actions import Decide
 from rules.engine.context import ActionContext
 from rules.engine.ruleset import Choice, Result, Rule, Ruleset, Sample, Side
 from rules.state.records import OWED, Character, Pending, Skill, Tally
-from rules.state.sheet_rules import Words
+from rules.state.words import Words
 from rules.systems.chimera import checks, end_scenario, spending, wording
 from rules.systems.chimera.checks import ChimeraCheck, DiceToChooseFrom, Meaning
 from rules.systems.chimera.end_scenario import AdvancementDice, OwedAdvancement

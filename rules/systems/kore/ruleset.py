@@ -9,7 +9,7 @@ from rules.engine.ruleset import Result, Rule, Sample, Side, Week
 from rules.state.game import Game
 from rules.state.options import CapacityOptions
 from rules.state.records import Character, Plan, Pool, Skill
-from rules.state.sheet_rules import Words
+from rules.state.words import Words
 from rules.systems.kore import checks, downtime, end_scenario, wording
 from rules.systems.kore.checks import KoreCheck
 from rules.systems.kore.end_scenario import TrialDice

@@ -18,7 +18,7 @@ from rules.engine.ruleset import (
 )
 from rules.state.game import Game, counter_id
 from rules.state.records import OWED, Character, Counter, Plan, Pool, Skill, Tally
-from rules.state.sheet_rules import Words
+from rules.state.words import Words
 from rules.systems.marking import MARKED, WEEKS, Gain, MarkingRuleset, OwedMarks
 from rules.systems.marks import (
     checks,

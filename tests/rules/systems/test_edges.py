@@ -4,6 +4,7 @@ import pytest
 
 from rules.basics.refusals import NeedsInput, Stale
 from rules.downtime.upcoming_rolls import coming_week
+from rules.state.options import TIME_OPTIONS
 from rules.systems import RULESETS
 from tests.rules.tabletop import Tabletop, words
 
@@ -184,8 +185,7 @@ def test_the_table_is_asked_before_a_week_is_spent_on_a_plan_that_has_run_out():
 NOT_RULES_OF_PLAY = {
     "party_sheets",
     "player_dice",
-    "start_date",
-    "turn",
+    *TIME_OPTIONS,
     "plans_per_character",
     "teacher_places",
     "source_places",

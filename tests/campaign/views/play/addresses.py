@@ -52,6 +52,7 @@ ADDRESSES = {
     "report": (AT_THE_TABLE, ("run",)),
     "correct": (GM, ("check",)),
     "rules": (AT_THE_TABLE, ()),
+    "calendar_preview": (GM, ()),
     "seats": (AT_THE_TABLE, ()),
     "events": (AT_THE_TABLE, ()),
     "planner": (AT_THE_TABLE, ()),

@@ -12,7 +12,7 @@ from rules.engine.actions import Check
 from rules.engine.ruleset import Rule, Ruleset
 from rules.state.options import Options
 from rules.state.records import Tally
-from rules.state.sheet_rules import Words
+from rules.state.words import Words
 from rules.systems import RULESETS
 from tests.factories import Group, bearer
 from tests.support.site import ROOT
