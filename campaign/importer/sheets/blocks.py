@@ -91,8 +91,11 @@ class Block:
     @property
     def first_column(self) -> int:
         """The column of names: one whose heading says so, or else the first of text."""
+        openers = OPENERS
+        if _heads_counters(self.header):
+            openers = headings.COUNTER_WORDS
         for index, heading in enumerate(self.header.cells):
-            if word(heading) in OPENERS:
+            if word(heading) in openers:
                 return index
         for index in range(len(self.header.cells)):
             for row in self.rows:
@@ -184,11 +187,11 @@ def _title(rows: list[Row], heading: int) -> str:
 
 def _heads_counters(row: Row) -> bool:
     """Whether these are the headings of a list of counters. A skill can be Counter."""
-    first, *others = map(word, filled(row))
-    if first not in headings.COUNTER_WORDS:
+    said = set(map(word, filled(row)))
+    if said.isdisjoint(headings.COUNTER_WORDS) or said & OPENERS:
         return False
-    fields = headings.COUNTER_FIELDS.values()
-    return any(words.intersection(others) for words in fields)
+    has_a_field = any(said & words for words in headings.COUNTER_FIELDS.values())
+    return has_a_field and not any(map(is_value, row.cells))
 
 
 def _opens_a_block(row: Row) -> bool:

@@ -11,6 +11,7 @@ from rules.basics.refusals import Refusal
 WHOLE = re.compile(r"'?([+-]?) ?(\d{1,12})(?:[.,](?:00?|0{4,}))? ?%?", re.ASCII)
 EXPONENT = re.compile(r"[+-]?\d(\.\d{1,15})?e\+?0{0,2}\d", re.ASCII)
 NUMERIC = re.compile(r"[-+(']* ?[.,]?\d[\d.,' ]*(e[-+]?\d+)?[-%)]?", re.ASCII)
+THOUSANDS = re.compile(r"[+-]?\d{1,3}([.,' ]\d{3})+", re.ASCII)
 SPAN = re.compile(r"(\d{1,9}) ?(?:-|to|\.\.) ?(\d{1,9})", re.ASCII)
 NOTHING = frozenset({"", "-", "--", "---", "n/a", "na", "none", "null", "nan"})
 YES = frozenset({"yes", "y", "true", "1", "x", "✓", "✔", "☑", "✅", "*"})
@@ -78,7 +79,10 @@ def whole(cell: str) -> int:
         return int(found[1] + found[2])
     if EXPONENT.fullmatch(said) and float(said).is_integer():
         return int(float(said))
-    raise Refusal(f"{quoted(cell)} is not a whole number.")
+    message = f"{quoted(cell)} is not a whole number."
+    if THOUSANDS.fullmatch(said):
+        message += " Write thousands with nothing between the digits."
+    raise Refusal(message)
 
 
 def span(cell: str) -> tuple[int, int]:

@@ -3,13 +3,13 @@
 from campaign.importer.sheets import cells
 from campaign.importer.sheets.blocks import Block
 from campaign.importer.sheets.draft import Draft, DraftRecord, Origin
-from campaign.importer.sheets.headings import COUNTER_FIELDS, COUNTER_WORDS, word
+from campaign.importer.sheets.headings import COUNTER_FIELDS, word
 from rules.basics.refusals import Refusal
 
 
 def read_counters(block: Block, draft: Draft) -> None:
     """Read the block into the draft. An empty cell changes nothing."""
-    name_at = _name_column(block)
+    name_at = block.first_column
     fields = _fields_by_column(block, name_at, draft)
     for row in block.rows:
         origin = Origin(block.address(row, name_at))
@@ -26,13 +26,6 @@ def read_counters(block: Block, draft: Draft) -> None:
                 _take(counter, fields[at], row.cells[at], where)
             except Refusal as refusal:
                 draft.object_to(counter.blame(where, refusal.message))
-
-
-def _name_column(block: Block) -> int:
-    for at, heading in enumerate(block.header.cells):
-        if word(heading) in COUNTER_WORDS:
-            return at
-    return block.first_column
 
 
 def _fields_by_column(block: Block, name_at: int, draft: Draft) -> dict[int, str]:

@@ -18,14 +18,11 @@ from rules.engine.ruleset import ruleset_of
 from rules.state.game import Game
 from rules.state.records import Counter, Skill
 from rules.systems.marking import MARKED
-from rules.systems.marks.options import TOP_SCORE
 
 CHARACTERISTICS = ("str", "con", "siz", "dex", "app", "int", "pow", "edu")
 # By its key under `attribs`. Only Luck and Sanity are missed if the file lacks them.
 COUNTERS = {"san": "Sanity", "lck": "Luck", "hp": "Hit points", "mp": "Magic points"}
 EXPECTED = ("san", "lck")
-# The most that a base can be, in per cent of a characteristic.
-MOST_SHARE = 1_000
 IS_NPC = {"character": False, "npc": True, "creature": True}
 NOT_AN_ACTOR = (
     "That JSON file is not a Call of Cthulhu 7e actor. "
@@ -214,6 +211,9 @@ def _about_the_skill(name: str, system: dict[str, Any], game: Game) -> dict[str,
     is_their_own = properties.get("keepbasevalue") or (standard and standard.attribute)
     if is_their_own and "attribute" not in fields:
         fields = {}
+    for tally in game.rules.skill_tallies:
+        if not tally.low <= fields.get(tally.name, tally.low) <= tally.high:
+            fields = {}
     if properties.get("noxpgain") is True:
         fields["never_marked"] = True
     if properties.get("push") is False:
@@ -235,12 +235,12 @@ def _base_chance(base: Any) -> dict[str, Any]:
             shares.append((found["name"], 100 * _share(found)))
         else:
             return {}
-    if len(shares) > 1 or not 0 <= flat <= TOP_SCORE:
+    if len(shares) > 1:
         return {}
     if not shares:
         return {"base": flat, "base_share": 0}
     [(name, per_cent)] = shares
-    if name not in CHARACTERISTICS or per_cent.denominator > 1 or per_cent > MOST_SHARE:
+    if name not in CHARACTERISTICS or per_cent.denominator > 1:
         return {}
     return {"base": flat, "base_share": int(per_cent), "attribute": name.upper()}
 

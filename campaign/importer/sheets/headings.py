@@ -124,7 +124,8 @@ WRITTEN_OUT = {
 }
 # Three of these together are a percentile game's characteristics, not skills.
 CHARACTERISTICS = _words("str,con,siz,dex,app,int,pow,edu,cha,agl,wil")
-BRACKETED = re.compile(r"(.*\S) ?\(([^()]+)\)")
+# The brackets can be full-width, as East Asian keyboards type them.
+BRACKETED = re.compile(r"(.*\S) ?[(\uff08]([^()\uff08\uff09]+)[)\uff09]")
 PUNCTUATION = re.compile(r"(?<=\w)[_\-.]|[:?*]+$|^#(?=.)")
 
 

@@ -82,7 +82,7 @@ def read_file(
         corner = block.address(block.header, block.first_column)
         understood.append(Found(name, corner, layout))
         if layout == COUNTERS:
-            read_counters(block, draft)
+            read_counters(without_asides(block, draft), draft)
     # The counters that the file lists are known in all of it, wherever that list is.
     if listed := draft.records["counters"].values():
         vocabulary = Vocabulary(game, headings, [counter.name for counter in listed])

@@ -76,9 +76,24 @@ def test_a_list_of_counters_holds_for_the_whole_file_and_an_empty_cell_changes_n
 
 
 @pytest.mark.parametrize(
+    "content",
+    [
+        "Name,Taint （hidden counter）\nAl,3",
+        "Name,Taint\nAl,3\n\nHidden,Lowest,Counter\nyes,0,Taint",
+        "Counter,Hidden,Lowest\nTaint,yes,0\nTotal,,0\n\nName,Taint\nAl,3",
+    ],
+)
+def test_a_hidden_counter_stays_hidden_however_the_file_is_typed_or_ordered(content):
+    game = imported(content)
+    assert sheet(game) == ({"Taint": 3}, {}, {})
+    assert [each.hidden for each in game.counters.values()] == [True]
+
+
+@pytest.mark.parametrize(
     ("content", "preset", "problem"),
     [
         ("Name,SAN\nAl,120", "d100", "B2 (Al, SAN): Sanity cannot be over 99."),
+        ("Name;HP\nAl;1,200", "d100", "B2 (Al, HP): “1,200” is not a whole number. Write thousands with nothing"),
         ("Name,HP\nAl,9/11", "d100", "B2 (Al, HP): “9/11” is not a whole number."),
         ("Name,SAN,Sanity\nAl,50,40", "d100", "C2 (Al, Sanity): This is given twice, and differently in B2."),
         ("Counter,Lowest,Highest\nGold,5,1", "d100", "C2 (Gold, Highest): The highest cannot be below the lowest, 5."),
