@@ -184,6 +184,9 @@ class Dice(ABC):
     def take_unused(self, label: Label) -> list[int]:
         return []
 
+    def stop_asking(self, label: Label) -> None:  # noqa: B027
+        """Roll whatever else this roll needs, though its first dice were typed."""
+
     def refuse_beyond(self, label: Label, sides: Sequence[int]) -> None:  # noqa: B027
         """Refuse any more typed faces than these dice have."""
 

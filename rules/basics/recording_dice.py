@@ -70,6 +70,9 @@ class RecordingDice(Dice):
     def take_unused(self, label: Label) -> list[int]:
         return list(self._typed.pop(label, ()))
 
+    def stop_asking(self, label: Label) -> None:
+        self._real.discard(label)
+
     def refuse_beyond(self, label: Label, sides: Sequence[int]) -> None:
         self._refuse_extra(label, len(sides), sides[0])
 

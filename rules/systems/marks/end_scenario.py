@@ -102,6 +102,9 @@ def _reward_mastery(context: ActionContext, label: Label, was: Pool) -> None:
     if sanity is None or sanity.id not in character.counters:
         return
     if _has_passed(game, was, cthulhu.MASTERY):
+        if sanity.hidden and not context.viewer.gm:
+            # Asking for these dice would tell the player of the counter.
+            context.dice.stop_asking(label)
         total, dice, working = roll_amount(
             context.dice, label, cthulhu.SANITY_FOR_MASTERY
         )

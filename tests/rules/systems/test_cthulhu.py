@@ -255,6 +255,18 @@ def test_luck_waits_with_the_marks_for_a_player_who_rolls_later():
     assert table.counters("Ola")["Luck"] == 53
 
 
+def test_a_player_is_not_asked_for_the_dice_of_a_hidden_sanity():
+    table = investigator(89, luck_spending=False)
+    table.check("Ola", "Ride", 50)
+    table.do("end_scenario", wait=["Ola"])
+    dice = [{"character": "Ola", "skill": "Ride", "faces": [90, 1]}]
+    rolled = {"pending": table.question().id, "dice": dice, "by": table.player("Ola"), "ask": True}
+    table.refuses("another d6", "roll_owed", **rolled)
+    table.do("edit_counter", counter="Sanity", hidden=True)
+    assert "Sanity" not in words(table.do("roll_owed", **rolled), secrets=False)
+    assert table.counters("Ola")["Sanity"] >= 62
+
+
 def test_somebody_without_those_counters_skips_their_rolls():
     table = Tabletop("marks")
     table.add("Bo", skills={"Law": 89}, marked={"Law": True})
