@@ -4,7 +4,7 @@ Places are counted week by week. A change is made first, and then `take_places` 
 place for whatever is new in it, or refuses.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -82,16 +82,25 @@ def claims_of(game: Game, character: str, weeks: Iterable[int]) -> Claims:
 
 
 class Holders:
-    """Finds who holds a teacher's or a source's places, for many weeks in turn."""
+    """Finds who holds a teacher's or a source's places, for many weeks in turn.
+
+    It remembers its answers, so make a new one after giving anybody a new place.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self._found: dict[tuple[str, int], list[Plan]] = {}
         self._users: dict[str, set[str]] = {}
         for plan in game.every_plan():
             for id in plan.means:
                 self._users.setdefault(id, set()).add(plan.character)
 
     def of(self, means: str, week: int) -> list[Plan]:
+        if (means, week) not in self._found:
+            self._found[means, week] = self._find(means, week)
+        return self._found[means, week]
+
+    def _find(self, means: str, week: int) -> list[Plan]:
         holders = []
         for character in self._users.get(means, ()):
             for plan in agenda_of(self.game, character, week).plans:
@@ -99,56 +108,62 @@ class Holders:
                     holders.append(plan)
         return in_order(self.game, holders)
 
+    def forget(self) -> None:
+        """Call this when somebody has lost a place."""
+        self._found.clear()
+
 
 def clashes(
-    game: Game, character: str, weeks: Iterable[int], held_before: Claims
+    holders: Holders, character: str, weeks: Iterable[int], held_before: Claims
 ) -> Iterator[Clash]:
     """Yield each place that the character newly wants, and that is not to be had.
 
     A place that was held before is kept, even if there are fewer now.
     """
-    holders_of = Holders(game)
+    game = holders.game
     for week in weeks:
         for plan in agenda_of(game, character, week).plans:
             for field, id in zip(MEANS_FIELDS, plan.means, strict=True):
                 if not id or (week, plan.skill, id) in held_before:
                     continue
-                others = [
-                    each for each in holders_of.of(id, week) if each.id != plan.id
-                ]
                 means = game.means(id)
-                if len(others) >= places(game, means):
+                everybody = holders.of(id, week)
+                if len(everybody) > places(game, means):
+                    others = [each for each in everybody if each.id != plan.id]
                     yield Clash(week, plan, field, means, others)
 
 
 def take_places(
     context: ActionContext,
-    character: str,
-    weeks: Sequence[int],
-    held_before: Claims,
+    weeks_of: Mapping[str, Sequence[int]],
+    held_before: Mapping[str, Claims],
     room: MakingRoom,
     *,
     for_good: bool,
 ) -> Clash | None:
     """Make the room that was asked for, and return the first clash that is left.
 
-    A standing plan that is displaced loses its place `for_good`, or only in that week.
+    `weeks_of` gives the weeks that have changed, by character. A standing plan that is
+    displaced loses its place `for_good`, or only in that week.
     """
     game = context.game
     named = {key(name) for name in room.displace}
     told: set[str] = set()
-    for clash in clashes(game, character, weeks, held_before):
-        holders = list(clash.holders)
-        for holder in clash.holders:
-            is_named = key(game.characters[holder.character].name) in named
-            if is_named and len(holders) >= places(game, clash.means):
-                holders.remove(holder)
-                _displace(context, clash, holder, told, for_good=for_good)
-        if len(holders) < places(game, clash.means):
-            continue
-        if not room.add_place:
-            return clash._replace(holders=holders)
-        _add_a_place(context, clash.means, len(holders) + 1)
+    holders = Holders(game)
+    for character, weeks in weeks_of.items():
+        for clash in clashes(holders, character, weeks, held_before[character]):
+            staying = list(clash.holders)
+            for holder in clash.holders:
+                is_named = key(game.characters[holder.character].name) in named
+                if is_named and len(staying) >= places(game, clash.means):
+                    staying.remove(holder)
+                    _displace(context, clash, holder, told, for_good=for_good)
+                    holders.forget()
+            if len(staying) < places(game, clash.means):
+                continue
+            if not room.add_place:
+                return clash._replace(holders=staying)
+            _add_a_place(context, clash.means, len(staying) + 1)
     return None
 
 

@@ -67,9 +67,9 @@ def _find_its_places(
     student = plan.character
     before = game.with_only(game.records()) if action.take_turns else None
     weeks = weeks_that_differ(game)
-    held = capacity.claims_of(game, student, weeks)
+    held = {student: capacity.claims_of(game, student, weeks)}
     game.put(plan)
-    clash = capacity.take_places(context, student, weeks, held, action, for_good=True)
+    clash = capacity.take_places(context, {student: weeks}, held, action, for_good=True)
     if clash and action.take_turns and before:
         turns.share(context, clash, action.take_turns, earlier)
         clash = _clash_after_sharing(game, before)
@@ -82,11 +82,12 @@ def _find_its_places(
 def _clash_after_sharing(game: Game, before: Game) -> capacity.Clash | None:
     """New turns move plans into other weeks, where something else may be full."""
     weeks = weeks_that_differ(game)
+    holders = capacity.Holders(game)
     for plan in in_order(game, game.plans.values()):
         if plan == before.plans.get(plan.id):
             continue
         held = capacity.claims_of(before, plan.character, weeks)
-        for clash in capacity.clashes(game, plan.character, weeks, held):
+        for clash in capacity.clashes(holders, plan.character, weeks, held):
             return clash
     return None
 

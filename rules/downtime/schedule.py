@@ -54,10 +54,9 @@ def _schedule(context: ActionContext, lines: Sequence[Weeks], room: MakingRoom) 
         _book(context, context.own(line.character), line)
     total = sum(len(booking.weeks) for booking in game.bookings.values())
     limits.keep_within(total, limits.SCHEDULED_WEEKS, "scheduled weeks", "weeks")
-    for id, weeks in weeks_of.items():
-        wanted = (id, sorted(weeks), held[id], room)
-        if clash := capacity.take_places(context, *wanted, for_good=False):
-            raise capacity.no_place(context, clash, room, "weeks")
+    changed = {id: sorted(weeks) for id, weeks in weeks_of.items()}
+    if clash := capacity.take_places(context, changed, held, room, for_good=False):
+        raise capacity.no_place(context, clash, room, "weeks")
 
 
 def _refuse_out_of_reach(game: Game, weeks: list[int]) -> None:
@@ -141,15 +140,15 @@ def while_waiting(context: ActionContext, action: WhileWaiting) -> None:
     if not plan or plan.turns == 1:
         raise Refusal(f"{student.name} is not taking turns at {action.skill}.", "skill")
     weeks = weeks_that_differ(game)
-    held = capacity.claims_of(game, student.id, weeks)
+    held = {student.id: capacity.claims_of(game, student.id, weeks)}
     waiting = {}
     if action.plan:
         with blaming("plan", "skill"):
             waiting = _task(context, student, action.plan).stored()
     plan = replace(plan, waiting=waiting)
     game.put(plan)
-    wanted = (student.id, weeks, held, action)
-    if clash := capacity.take_places(context, *wanted, for_good=True):
+    changed = {student.id: weeks}
+    if clash := capacity.take_places(context, changed, held, action, for_good=True):
         raise capacity.no_place(context, clash, action, f"plan:{clash.field}")
     tell(context, plan, f"Plan: {plan_in_words(game, plan)}.")
     title = f"{student.name} plans the weeks between turns"

@@ -7,7 +7,7 @@ from rules.basics.refusals import Refusal, Remedy
 from rules.basics.wording import key
 from rules.downtime import capacity
 from rules.downtime.agenda import weeks_that_differ
-from rules.downtime.capacity import Clash
+from rules.downtime.capacity import Clash, Holders
 from rules.downtime.running_plans import in_order, spent, tell
 from rules.engine.context import ActionContext
 from rules.engine.describe_downtime import plan_in_words
@@ -113,7 +113,7 @@ def _wait_with(game: Game, plan: Plan, task: Task | None) -> None:
     weeks = weeks_that_differ(game)
     held = capacity.claims_of(game, plan.character, weeks)
     game.put(replace(plan, waiting=task.stored()))
-    if any(capacity.clashes(game, plan.character, weeks, held)):
+    if any(capacity.clashes(Holders(game), plan.character, weeks, held)):
         game.put(plan)
 
 
@@ -137,7 +137,7 @@ def reclaim(context: ActionContext, gone: Plan) -> None:
         held = capacity.claims_of(game, plan.character, weeks)
         every_week = replace(plan, turns=1, turn=0, waiting={})
         game.put(every_week)
-        if any(capacity.clashes(game, plan.character, weeks, held)):
+        if any(capacity.clashes(Holders(game), plan.character, weeks, held)):
             game.put(plan)
         else:
             tell(context, every_week, "Nobody shares it now, so it runs every week.")

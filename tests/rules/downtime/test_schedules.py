@@ -7,6 +7,7 @@ import pytest
 
 from rules.basics import limits
 from rules.basics.refusals import Refusal
+from rules.downtime import capacity
 from rules.downtime.agenda import agenda_of
 from rules.downtime.capacity import Holders, places
 from rules.state.game import Game
@@ -174,3 +175,15 @@ def test_no_week_ever_has_more_people_than_places(ruleset):
         for means in [*game.characters.values(), *game.sources.values()]:
             most = max(len(holders.of(means.id, week)) for week in range(1, 14))
             assert most == 0 or most <= places(game, means)
+
+
+def test_the_work_of_scheduling_a_class_grows_no_faster_than_the_class(monkeypatch):
+    asked = []
+    monkeypatch.setattr(capacity, "agenda_of", lambda *about: asked.append(about) or agenda_of(*about))
+    table = Tabletop()
+    table.add("Pilot", npc=True, students=40, skills={"Navigation": 9})
+    for number in range(40):
+        table.add(f"Pupil {number}")
+    lines = [{"character": f"Pupil {number}", "weeks": [1, 2], "plans": [LESSONS]} for number in range(40)]
+    table.do("schedule_many", schedules=lines)
+    assert len(asked) <= 3 * 40 * 2
