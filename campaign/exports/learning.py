@@ -104,9 +104,10 @@ class Learning:
         for tally in self.game.rules.pool_tallies:
             if tally.name in numbers:
                 notes += _tally(tally, numbers[tally.name])
+        week = self.game.words.week
         if level and level.end != level.start:
-            return "; ".join([_moved_level(level, lines), *notes])
-        if training := _training(lines):
+            return "; ".join([_moved_level(level, lines, week), *notes])
+        if training := _training(lines, week):
             notes.insert(0, f"{listing(training)}, with no rise yet")
         if not notes:
             return ""
@@ -183,17 +184,17 @@ def _tally(tally: Tally, difference: Difference) -> list[str]:
     return [f"no longer {tally.label}"]
 
 
-def _moved_level(level: Difference, lines: list[Entry]) -> str:
+def _moved_level(level: Difference, lines: list[Entry], week: str) -> str:
     """Tells of a change of level, with the training before the last one and since."""
     split = 0
     for index, line in enumerate(lines):
         if line.level_before != line.level_after:
             split = index + 1
-    causes = _training(lines[:split])
+    causes = _training(lines[:split], week)
     for move in _real_moves(level):
         causes += _causes_besides_training(move)
     text = _arrow(level) + _from(causes)
-    if since := _training(lines[split:]):
+    if since := _training(lines[split:], week):
         text += f"; since then, {listing(since)}"
     return text
 
@@ -219,7 +220,7 @@ def _from(causes: list[str]) -> str:
     return f", from {listing(dict.fromkeys(causes))}"
 
 
-def _training(lines: list[Entry]) -> list[str]:
+def _training(lines: list[Entry], week: str) -> list[str]:
     """Returns the weeks spent with each teacher and each source, in words."""
     weeks: Counter[tuple[str, str]] = Counter()
     for line in lines:
@@ -227,5 +228,7 @@ def _training(lines: list[Entry]) -> list[str]:
             weeks[line.kind, line.means] += 1
     phrases = []
     for (kind, means), spent in weeks.items():
-        phrases.append(f"{count(spent, 'week')} {TRAINING[kind]} {escaped(means)}")
+        phrases.append(
+            f"{escaped(count(spent, week))} {TRAINING[kind]} {escaped(means)}"
+        )
     return phrases

@@ -15,7 +15,7 @@ from rules.state.visibility import Viewer
 
 FATES = {"active": "Is back in play", "retired": "Has retired", "dead": "Has died"}
 CUT_RUN = (
-    "A run of weeks goes beyond these dates. "
+    "A run of {weeks} goes beyond these dates. "
     "Of that run, only training, levels and counters are told."
 )
 
@@ -53,13 +53,13 @@ def paragraphs(view: CampaignView, span: Span) -> list[str]:
         if lines:
             written.append(_list_under(f"**{escaped(character.name)}**", lines))
     if span.cuts_a_run:
-        written.append(CUT_RUN)
+        written.append(escaped(game.words.fill(CUT_RUN)))
     elif not anybody_learned:
         written.append(_nothing_new(game))
     if changed := _changes_of_rules(game, span):
         written.append(_list_under("### The rules change", changed))
     if close := _close_to_rising(game, characters):
-        heading = f"### Close to rising, as of week {game.week}"
+        heading = f"### Close to rising, as of {escaped(game.words.week)} {game.week}"
         written.append(_list_under(heading, close))
     return written
 

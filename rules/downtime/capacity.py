@@ -189,7 +189,8 @@ def _displace(
         bookings.book(game, holder.character, [clash.week], left)
         if holder.id not in told:
             told.add(holder.id)
-            tell(context, holder, f"{why} in some weeks, from week {clash.week}.")
+            when = f"in some {game.words.weeks}, from {game.words.week} {clash.week}"
+            tell(context, holder, f"{why} {when}.")
 
 
 def lose_while_waiting(context: ActionContext, plan: Plan, lost: str, why: str) -> None:
@@ -199,7 +200,8 @@ def lose_while_waiting(context: ActionContext, plan: Plan, lost: str, why: str) 
         return
     waiting = left[0].stored() if left else {}
     context.game.put(replace(plan, waiting=waiting))
-    tell(context, plan, f"{why} The weeks between turns lose that.")
+    weeks = context.game.words.weeks
+    tell(context, plan, f"{why} The {weeks} between turns lose that.")
 
 
 def _add_a_place(context: ActionContext, means: Character | Source, more: int) -> None:
@@ -230,7 +232,7 @@ def no_place(
         held = f"held by {listing(names)}"
     student = game.characters[clash.plan.character].name
     if not every_week_is_alike(game):
-        student += f" in week {clash.week}"
+        student += f" in {game.words.week} {clash.week}"
     capacity = count(places(game, clash.means), "place")
     message = f"{clash.means.name} has no place for {student}: {capacity}, {held}."
     if context.viewer.gm:

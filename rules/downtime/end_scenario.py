@@ -86,7 +86,7 @@ def roll_owed(context: ActionContext, action: RollOwed[Any]) -> None:
     if choice := rules.must_choose(context, character, pending.facts, declared):
         raise Refusal(choice, "dice")
     game.drop(pending)
-    scenario = f"week {pending.week}’s scenario"
+    scenario = f"{game.words.week} {pending.week}’s scenario"
     context.title = f"{character.name} makes the rolls from {scenario}"
     rules.close(context, character, pending.facts, declared)
 

@@ -46,7 +46,7 @@ def _out_of_schedules(context: ActionContext, id: str, why: str) -> None:
         elif booking and bookings.take_out(game, booking, id):
             changed.add(booking.character)
     for character in by_name(game.characters[each] for each in changed):
-        text = f"{why} The scheduled weeks lose that."
+        text = f"{why} The scheduled {game.words.weeks} lose that."
         if character.id == id:
-            text = f"{why} Their scheduled weeks are freed."
+            text = f"{why} Their scheduled {game.words.weeks} are freed."
         context.note("schedule", text, character, secret=character.npc)

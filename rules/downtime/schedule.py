@@ -27,22 +27,24 @@ from rules.state.records import Character, Skill, Task
 def schedule(context: ActionContext, action: Schedule) -> None:
     student = context.own(action.character)
     _schedule(context, [action], action)
-    title = f"{student.name} plans {runs_of('week', action.weeks)}"
+    week = context.game.words.week
+    title = f"{student.name} plans {runs_of(week, action.weeks)}"
     if len(title) > 2 * limits.NAME_LENGTH:
-        title = f"{student.name} plans {count(len(set(action.weeks)), 'week')}"
+        title = f"{student.name} plans {count(len(set(action.weeks)), week)}"
     context.title = make_plans.title_for(context, student, title)
 
 
 def schedule_many(context: ActionContext, action: ScheduleMany) -> None:
     _schedule(context, action.schedules, action)
-    context.title = "The coming weeks are planned"
+    context.title = f"The coming {context.game.words.weeks} are planned"
 
 
 def _schedule(context: ActionContext, lines: Sequence[Weeks], room: MakingRoom) -> None:
     game = context.game
     capacity.refuse_players_making_room(context, room)
+    what = f"scheduled {game.words.weeks}"
     total = sum(len(line.weeks) for line in lines)
-    limits.keep_within(total, limits.SCHEDULED_WEEKS, "scheduled weeks", "weeks")
+    limits.keep_within(total, limits.SCHEDULED_WEEKS, what, "weeks")
     weeks_of: dict[str, set[int]] = {}
     for line in lines:
         _refuse_out_of_reach(game, line.weeks)
@@ -53,20 +55,21 @@ def _schedule(context: ActionContext, lines: Sequence[Weeks], room: MakingRoom) 
     for line in lines:
         _book(context, context.own(line.character), line)
     total = sum(len(booking.weeks) for booking in game.bookings.values())
-    limits.keep_within(total, limits.SCHEDULED_WEEKS, "scheduled weeks", "weeks")
+    limits.keep_within(total, limits.SCHEDULED_WEEKS, what, "weeks")
     changed = {id: sorted(weeks) for id, weeks in weeks_of.items()}
     if clash := capacity.take_places(context, changed, held, room, for_good=False):
         raise capacity.no_place(context, clash, room, "weeks")
 
 
 def _refuse_out_of_reach(game: Game, weeks: list[int]) -> None:
+    words = game.words
     if min(weeks) < game.week:
-        message = f"Week {min(weeks)} has passed. It is now week {game.week}."
-        raise Refusal(message, "weeks")
+        passed = f"{words.Week} {min(weeks)} has passed"
+        raise Refusal(f"{passed}. It is now {words.week} {game.week}.", "weeks")
     last = game.week + limits.WEEKS_AHEAD - 1
     if max(weeks) > last:
-        reach = f"A schedule reaches {count(limits.WEEKS_AHEAD, 'week')} ahead"
-        raise Refusal(f"{reach}, to week {last}.", "weeks")
+        reach = f"A schedule reaches {count(limits.WEEKS_AHEAD, words.week)} ahead"
+        raise Refusal(f"{reach}, to {words.week} {last}.", "weeks")
 
 
 def _book(context: ActionContext, student: Character, line: Weeks) -> None:
@@ -78,7 +81,7 @@ def _book(context: ActionContext, student: Character, line: Weeks) -> None:
         tasks = _tasks(context, student, line.plans)
         bookings.book(game, student.id, line.weeks, tasks, away=not tasks)
         what = week_in_words(game, tasks, away=not tasks)
-    weeks = runs_of("week", line.weeks)
+    weeks = runs_of(game.words.week, line.weeks)
     text = f"{weeks[0].upper()}{weeks[1:]}: {what}."
     context.note("schedule", text, student, secret=student.npc)
 
@@ -88,7 +91,8 @@ def _tasks(
 ) -> list[Task]:
     most = context.game.rules.capacity.plans_per_character
     if len(asked) > most:
-        message = f"{student.name} has time for {count(most, 'plan')} in a week."
+        a_week = context.game.words.a_week
+        message = f"{student.name} has time for {count(most, 'plan')} in {a_week}."
         raise Refusal(message, "plans")
     tasks = []
     for index, each in enumerate(asked):
@@ -151,5 +155,5 @@ def while_waiting(context: ActionContext, action: WhileWaiting) -> None:
     if clash := capacity.take_places(context, changed, held, action, for_good=True):
         raise capacity.no_place(context, clash, action, f"plan:{clash.field}")
     tell(context, plan, f"Plan: {plan_in_words(game, plan)}.")
-    title = f"{student.name} plans the weeks between turns"
+    title = f"{student.name} plans the {context.game.words.weeks} between turns"
     context.title = make_plans.title_for(context, student, title)

@@ -21,10 +21,11 @@ ANYWAY = Remedy("Pass the time anyway", {"anyway": "true"})
 
 def pass_time(context: ActionContext, action: PassTime) -> None:
     game = context.game
+    words = game.words
     first = game.week
     if action.from_week not in (None, first):
         raise Stale(
-            f"It is already week {first}, so no more time has passed. "
+            f"It is already {words.week} {first}, so no more time has passed. "
             "Look, then press again if you mean to."
         )
     if context.weeks_narrated is None:
@@ -45,14 +46,14 @@ def pass_time(context: ActionContext, action: PassTime) -> None:
 
     passed = game.week - first
     if passed == 1:
-        context.title = f"Week {first} passes"
+        context.title = f"{words.Week} {first} passes"
     else:
-        context.title = f"Weeks {first}–{game.week - 1} pass"
-    summary.text = f"It is now week {game.week}."
+        context.title = f"{words.Weeks} {first}–{game.week - 1} pass"
+    summary.text = f"It is now {words.week} {game.week}."
     left = action.weeks - passed
     if left > 0:
         summary.kind = "stop"
-        summary.text += f" Stopped{stopped_for}, with {count(left, 'week')} to go."
+        summary.text += f" Stopped{stopped_for}, with {count(left, words.week)} to go."
         summary.facts["weeks_left"] = left
 
 
@@ -62,9 +63,11 @@ def _refuse_too_long_a_run(game: Game, weeks: int) -> None:
     for booking in game.bookings.values():
         plan_weeks += len(booking.work) * bisect_left(booking.weeks, game.week + weeks)
     most = limits.PLAN_WEEKS_IN_A_RUN
-    limits.keep_within(plan_weeks, most, "weeks of plans in one run", "weeks")
+    what = f"{game.words.weeks} of plans in one run"
+    limits.keep_within(plan_weeks, most, what, "weeks")
     last_week = game.week + weeks
-    limits.keep_within(last_week, limits.LAST_WEEK, "weeks in one campaign", "weeks")
+    what = f"{game.words.weeks} in one campaign"
+    limits.keep_within(last_week, limits.LAST_WEEK, what, "weeks")
 
 
 def _hand_over(context: ActionContext, action: PassTime) -> None:
@@ -96,7 +99,7 @@ def _ask_about_spent_plans(game: Game) -> None:
     skill = game.skills[plan.skill]
     message = (
         f"{student.name}’s plan for {skill.name} has run out. {lapses[plan.id].why} "
-        "Make a new plan first, or the week brings them nothing."
+        f"Make a new plan first, or the {game.words.week} brings them nothing."
     )
     raise NeedsInput(message, remedies=[ANYWAY])
 
@@ -120,7 +123,7 @@ def _wasted(game: Game, agenda: Agenda) -> Iterator[str]:
         if not (left.teacher or left.source):
             name = game.characters[plan.character].name
             skill = game.skills[plan.skill].name
-            yield f"{name}’s week of {skill} would bring nothing. {why}"
+            yield f"{name}’s {game.words.week} of {skill} would bring nothing. {why}"
     for project in agenda.projects:
         if why := fees.why_unpaid(game, project.character, project):
             yield why

@@ -140,4 +140,5 @@ def reclaim(context: ActionContext, gone: Plan) -> None:
         if any(capacity.clashes(Holders(game), plan.character, weeks, held)):
             game.put(plan)
         else:
-            tell(context, every_week, "Nobody shares it now, so it runs every week.")
+            text = f"Nobody shares it now, so it runs every {game.words.week}."
+        tell(context, every_week, text)

@@ -136,7 +136,8 @@ def _runs_out(context: ActionContext, plans: list[Plan]) -> bool:
             continue
         left, why = spent
         if not (left.teacher or left.source) and _is_due_again(game, plan):
-            running_plans.tell(context, plan, f"{why} Its later weeks bring nothing.")
+            text = f"{why} Its later {game.words.weeks} bring nothing."
+            running_plans.tell(context, plan, text)
             found = True
     return found
 

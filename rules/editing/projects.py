@@ -32,10 +32,6 @@ from rules.state.downtime_invariants import StoredSource
 from rules.state.game import Game
 from rules.state.records import Character, Project, Reward
 
-ONLY_WHEN_SCHEDULED = Remedy(
-    "Start it, for scheduled weeks only", {"standing": "false"}
-)
-
 
 def start_project(context: ActionContext, action: StartProject) -> None:
     game = context.game
@@ -44,7 +40,9 @@ def start_project(context: ActionContext, action: StartProject) -> None:
     total = len(game.projects) + 1
     limits.keep_within(total, limits.PROJECTS, "projects in one campaign", "name")
     if action.standing:
-        refuse_if_no_time(game, character, "name", [ONLY_WHEN_SCHEDULED])
+        label = f"Start it, for scheduled {game.words.weeks} only"
+        remedy = Remedy(label, {"standing": "false"})
+        refuse_if_no_time(game, character, "name", [remedy])
     id = context.new_id(Project.record_type)
     project = Project(id, character.id, action.name, action.needed)
     project = replace(project, per_week=action.per_week, standing=action.standing)
@@ -83,7 +81,7 @@ def _with_check(
     check = read(rules.Check, given | {"character": character.name})
     for field in ("secret", "opponent", *check.after_the_dice, *rules.declared):
         if getattr(check, field, None):
-            raise Refusal("A project’s weekly check cannot have that.", field)
+            raise Refusal("A project’s check cannot have that.", field)
     subject = subject_of(context, character, check)
     stored = check.model_dump(mode="json", exclude_unset=True, exclude={"character"})
     project = replace(project, weekly_check=stored, skill=subject.skill.id)

@@ -130,7 +130,7 @@ def _sentences(game: Game, before: Any, after: Any) -> Iterator[Sentence]:
     match after or before:
         case Calendar():
             if before.week != after.week:
-                yield f"Week {before.week} → {after.week}.", OPEN
+                yield f"{game.words.Week} {before.week} → {after.week}.", OPEN
         case ChosenOptions():
             for text in options_in_words(game, before.values, after.values):
                 yield text, OPEN
@@ -383,10 +383,11 @@ def _is_secret(game: Game, record: Booking | Project) -> bool:
 def _booking(game: Game, before: Booking | None, after: Booking | None) -> Sentence:
     if after is None:
         assert before
-        text = f"No longer has what was scheduled for {runs_of('week', before.weeks)}."
+        weeks = runs_of(game.words.week, before.weeks)
+        text = f"No longer has what was scheduled for {weeks}."
         return text, _is_secret(game, before)
     what = week_in_words(game, after.tasks, away=after.away)
-    text = f"Scheduled for {runs_of('week', after.weeks)}: {what}."
+    text = f"Scheduled for {runs_of(game.words.week, after.weeks)}: {what}."
     return text, _is_secret(game, after)
 
 
@@ -404,11 +405,11 @@ def _project(
     parts = _renamed(before, after)
     parts += _moved("progress", before.progress, after.progress)
     parts += _moved("needed", before.needed, after.needed)
-    parts += _moved("each week", before.per_week, after.per_week)
+    parts += _moved(f"each {game.words.week}", before.per_week, after.per_week)
     if before.standing and not after.standing:
         parts.append("worked on only when scheduled")
     if after.standing and not before.standing:
-        parts.append("worked on every week")
+        parts.append(f"worked on every {game.words.week}")
     if parts:
         yield f"{after.name}: {', '.join(parts)}.", secret
     yield from _fee(game, before, after, secret=secret)
@@ -424,7 +425,8 @@ def _fee(
         yield f"{after.name} now costs {shown or 'nothing'}.", secret
     if after.fee and not shown:
         counter = game.counters[after.fee_counter].name
-        yield f"{after.name} costs {after.fee:,} {counter} a week.", SECRET
+        fee = f"{after.fee:,} {counter} {game.words.a_week}"
+        yield f"{after.name} costs {fee}.", SECRET
     elif not shown and not fee_in_words(game, before):
         yield f"{after.name} now costs nothing.", SECRET
 

@@ -12,7 +12,7 @@ def plan_in_words(game: Game, plan: Plan) -> str:
     if plan.then_teacher or plan.then_source:
         text += f", then {_means_in_words(game, plan.then_teacher, plan.then_source)}"
     if plan.turns > 1:
-        text += f", one week in {plan.turns}"
+        text += f", one {game.words.week} in {plan.turns}"
     for task in plan.tasks:
         text += f", and otherwise {task_in_words(game, task, plan.skill)}"
     return text
@@ -48,7 +48,7 @@ def fee_in_words(game: Game, record: Character | Source | Project) -> str:
     counter = game.counters.get(record.fee_counter)
     if counter is None or counter.hidden:
         return ""
-    return f"{record.fee:,} {counter.name} a week"
+    return f"{record.fee:,} {counter.name} {game.words.a_week}"
 
 
 def project_in_words(game: Game, project: Project) -> str:
@@ -58,9 +58,10 @@ def project_in_words(game: Game, project: Project) -> str:
         if project.skill:
             rolled = game.skills[project.skill].name
         successes = "success" if project.needed == 1 else "successes"
-        text = f"It takes {project.needed:,} {successes} in {rolled}, at a roll a week"
+        text = f"It takes {project.needed:,} {successes} in {rolled}, at a roll"
     else:
-        text = f"It takes {project.needed:,}, at {project.per_week:,} a week"
+        text = f"It takes {project.needed:,}, at {project.per_week:,}"
+    text += f" {game.words.a_week}"
     if fee := fee_in_words(game, project):
         text += f", and costs {fee}"
     if brings := _brings(game, project):

@@ -18,6 +18,7 @@ from rules.state.game import Game
 from rules.state.pending import Setup
 from rules.state.records import Character, Pending, Plan, Pool, Skill
 from rules.state.sheet_rules import O, SheetRules
+from rules.state.words import USUAL_WORDS
 
 C = TypeVar("C", bound=actions.Check)
 Handler = Callable[[ActionContext, Any], None]
@@ -201,6 +202,19 @@ class Ruleset(SheetRules[O], ABC, Generic[O, C]):
     @abstractmethod
     def how_it_plays(self) -> list[Rule]:
         """Return the rules that are in force, in words."""
+
+    def how_time_passes(self) -> list[Rule]:
+        """Return a rule that says what is counted, if a turn is not a week."""
+        words = self.words
+        if words.week == USUAL_WORDS.week:
+            return []
+        text = f"Time passes {words.a_week} at a time. "
+        if self.Options.counting_weeks():
+            text += f"Each length of time and each limit above counts {words.weeks}, "
+            text += "one for each turn. No number is rescaled."
+        else:
+            text += f"Only projects and their fees count {words.weeks}."
+        return [Rule("Time", text, house=True)]
 
     @property
     def how_it_closes(self) -> str:

@@ -77,6 +77,7 @@ class SheetRules(Generic[O]):
         rules.follow_options()
         if rules.words.week != rules.options.turn:
             rules.words = rules.words.calling_a_week(rules.options.turn)
+        rules.follow_words()
         return rules
 
     @property
@@ -86,6 +87,9 @@ class SheetRules(Generic[O]):
 
     def follow_options(self) -> None:
         """Set any of the attributes above that depend on the options."""
+
+    def follow_words(self) -> None:
+        """Set any of them that hold the word for a week."""
 
     # Sheets
 

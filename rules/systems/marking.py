@@ -6,6 +6,7 @@ KORE's Trial and Error and Mark and roll both work this way.
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from rules.basics.dice import Between, Die, Label, Throw, Total
@@ -201,6 +202,16 @@ class OwedMarks(Facts):
     open_keys = frozenset({"marks"})
 
 
+@lru_cache(maxsize=64)
+def _tallies_in(tallies: tuple[Tally, ...], weeks: str) -> tuple[Tally, ...]:
+    """Return the tallies with banked weeks called by the campaign's word for them."""
+    label = f"{weeks} banked"
+    if label == WEEKS.label:
+        return tallies
+    banked = WEEKS._replace(label=label, also_called=(WEEKS.label, *WEEKS.also_called))
+    return tuple(banked if tally == WEEKS else tally for tally in tallies)
+
+
 class MarkingRuleset(Ruleset[O, C]):
     """A ruleset whose marks are each tested as a scenario ends."""
 
@@ -210,6 +221,9 @@ class MarkingRuleset(Ruleset[O, C]):
     pool_tallies: tuple[Tally, ...] = (MARKED, WEEKS)
     needs_an_opponent = frozenset({"tie"})
     question_facts = {OWED: OwedMarks}
+
+    def follow_words(self) -> None:
+        self.pool_tallies = _tallies_in(self.original.pool_tallies, self.words.weeks)
 
     @abstractmethod
     def test_mark(

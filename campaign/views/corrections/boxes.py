@@ -283,6 +283,10 @@ def _label(game: Game, name: str) -> str:
     labels = dict(LABELS)
     for tally in (*rules.pool_tallies, *rules.character_tallies, *rules.skill_tallies):
         labels[tally.name] = tally.label
+    if name == "weeks":
+        return rules.words.weeks
+    if name.endswith("_week"):
+        return f"{spoken(name.removesuffix('_week'))} {rules.words.week}"
     labels["skill"] = rules.words.skill
     labels["skills"] = rules.words.level
     labels["attribute"] = rules.words.attribute
@@ -341,7 +345,7 @@ def _spelt(game: Game, kind: type[Character] | type[Skill], name: str) -> str:
 
 def _heading(game: Game, roll: WeekDice | ClosingDice) -> str:
     if isinstance(roll, WeekDice):
-        return f"Week {roll.week}"
+        return f"{game.words.Week} {roll.week}"
     return _spelt(game, Character, roll.character)
 
 

@@ -133,7 +133,7 @@ def _chart(game: Game, route: Route, as_planned: Route | None) -> Chart | None:
     lines = [Series(name, dict(enumerate(by_week))) for name, by_week in curves.items()]
     return Chart(
         title=f"Chance of having reached {game.rules.words.level} {route.goal}",
-        x_title="Weeks from now",
+        x_title=f"{game.words.Weeks} from now",
         lines=lines,
         chances=True,
         legend=len(lines) > 1,

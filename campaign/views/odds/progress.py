@@ -19,10 +19,13 @@ def _since(visit: Visit) -> int:
     return max(0, visit.view.game.week - USUAL_WEEKS)
 
 
-def _chart(title: str, lines: list[Series], *, legend: bool = True) -> Chart | None:
+def _chart(
+    game: Game, title: str, lines: list[Series], *, legend: bool = True
+) -> Chart | None:
     if not lines:
         return None
-    return Chart(title, "Week", lines, stepped=True, legend=legend, origin="Start")
+    week = game.words.Week
+    return Chart(title, week, lines, stepped=True, legend=legend, origin="Start")
 
 
 def _lines_on(page: int) -> slice:
@@ -49,8 +52,8 @@ def character(visit: Visit, id: str) -> HttpResponse:
     return visit.render(
         "odds/character_progress.html",
         character=student,
-        own_level=_chart(f"{student.name}’s level", own_level, legend=False),
-        chart=_chart(title, lines[_lines_on(page)]),
+        own_level=_chart(game, f"{student.name}’s level", own_level, legend=False),
+        chart=_chart(game, title, lines[_lines_on(page)]),
         climbs=[(skill, climbs[skill.id]) for skill in moved],
         unmoved=len(climbs) - len(moved),
         since=since,
@@ -98,8 +101,8 @@ def party(visit: Visit) -> HttpResponse:
         rows.append((member, theirs, own_level))
     return visit.render(
         "odds/party_progress.html",
-        own_levels=_chart("Each character’s level", own_lines),
-        chart=_chart(_party_title(game, skill), lines),
+        own_levels=_chart(game, "Each character’s level", own_lines),
+        chart=_chart(game, _party_title(game, skill), lines),
         climbs=rows,
         skill=skill,
         skills=by_name(game.skills[id] for id in on_a_sheet),

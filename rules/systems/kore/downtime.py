@@ -70,7 +70,7 @@ def train(context: ActionContext, options: KoreOptions, plan: Plan, week: Week) 
     banked = pool["weeks"] + 1
     if banked < month:
         game.put(pool.but(weeks=banked))
-        text = f"Week {banked} of {month} banked."
+        text = f"{game.words.Week} {banked} of {month} banked."
     else:
         level = pool.level + 1
         if pool.level == 0 and not options.first_month_lists:

@@ -53,7 +53,10 @@ class KoreOptions(Options):
     weeks_per_month: Annotated[
         Positive,
         About(
-            "Weeks in a month", "A buddy’s lessons give one point a month.", house=True
+            "{Weeks} in a month",
+            "A buddy’s lessons give one point a month.",
+            house=True,
+            title_for_other_turns="{Weeks} that count as a month of lessons",
         ),
     ] = 4
     first_month_lists: Annotated[

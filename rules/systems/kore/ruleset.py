@@ -50,7 +50,7 @@ class Kore(MarkingRuleset[KoreOptions, KoreCheck]):
     # What the pages say
 
     def how_it_plays(self) -> list[Rule]:
-        return wording.how_it_plays(self.options)
+        return wording.how_it_plays(self.options, self.words)
 
     @property
     def how_it_closes(self) -> str:

@@ -2,6 +2,7 @@
 
 from rules.basics.wording import count
 from rules.engine.ruleset import Rule
+from rules.state.words import USUAL_WORDS, Words
 from rules.systems.kore.options import TOP_SCORE, UNLISTED, KoreOptions
 
 BLURB = (
@@ -49,14 +50,14 @@ HOW_LESSONS_GO = (
 )
 
 
-def how_it_plays(options: KoreOptions) -> list[Rule]:
+def how_it_plays(options: KoreOptions, words: Words) -> list[Rule]:
     return [
         Rule("Checks", HOW_CHECKS_GO),
         Rule("Modifiers and opponents", MODIFIERS_AND_OPPONENTS, house=True),
         Rule("Flash of Brilliance", HOW_A_FLASH_GOES[options.flash]),
         Rule("Trial and Error", _how_marks_go(options)),
         Rule("Learning from a buddy", HOW_LESSONS_GO),
-        Rule("Months", _how_months_go(options), house=True),
+        Rule("Months", _how_months_go(options, words), house=True),
     ]
 
 
@@ -74,11 +75,16 @@ def how_it_closes(options: KoreOptions) -> str:
     return text
 
 
-def _how_months_go(options: KoreOptions) -> str:
+def _how_months_go(options: KoreOptions, words: Words) -> str:
     first_score = 1 if options.first_month_lists else 2
+    month = count(options.weeks_per_month, words.week)
+    length = f"A month is {month}."
+    if words.week != USUAL_WORDS.week:
+        length = f"What KORE calls a month of lessons is {month} here."
     return (
-        f"A month is {count(options.weeks_per_month, 'week')}. "
-        "Weeks of lessons are banked on the skill and survive an interruption. "
+        f"{length} "
+        f"{words.Weeks} of lessons are banked on the skill and survive an "
+        "interruption. "
         "A student has one lesson, and a teacher one student. "
         f"A new skill’s first month brings it to {first_score}."
     )

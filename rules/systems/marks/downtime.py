@@ -95,7 +95,7 @@ def train(
     needed = weeks_needed(options, pool.level)
     if banked < needed:
         game.put(pool.but(weeks=banked))
-        text = f"Week {banked} of {needed} banked."
+        text = f"{game.words.Week} {banked} of {needed} banked."
         context.note(
             kind, text, student, skill, working=lead, headline=False, means=means
         )

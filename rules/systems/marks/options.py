@@ -96,7 +96,7 @@ class MarksOptions(CapacityOptions):
     study_weeks: Annotated[
         Positive,
         About(
-            "Weeks of study",
+            "{Weeks} of study",
             "With a teacher or a source, for one improvement roll.",
             house=True,
             presets=("d100",),
@@ -123,7 +123,7 @@ class MarksOptions(CapacityOptions):
     hours_per_week: Annotated[
         Positive,
         About(
-            "Hours in a week",
+            "Hours in {a_week}",
             "A lesson takes as many hours as the score.",
             house=True,
             presets=("d100_int",),
@@ -172,7 +172,7 @@ class MarksOptions(CapacityOptions):
     lesson_weeks: Annotated[
         Positive,
         About(
-            "Weeks in a lesson",
+            "{Weeks} in a lesson",
             "For one improvement roll.",
             house=True,
             presets=("d20",),

@@ -124,7 +124,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def pool_tallies_in_use(self) -> tuple[Tally, ...]:
         if self.options.preset == "d20":
             return self.pool_tallies
-        return (MARKED, WEEKS)
+        return tuple(tally for tally in self.pool_tallies if tally != TAUGHT)
 
     @property
     def skill_tallies_in_use(self) -> tuple[Tally, ...]:
@@ -164,7 +164,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     # What the pages say
 
     def how_it_plays(self) -> list[Rule]:
-        return wording.how_it_plays(self.options)
+        return wording.how_it_plays(self.options, self.words)
 
     @property
     def how_it_closes(self) -> str:

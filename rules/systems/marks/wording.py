@@ -3,6 +3,7 @@
 from rules.basics.wording import count, number, term
 from rules.engine.ruleset import Rule
 from rules.state.game import Game
+from rules.state.words import Words
 from rules.systems.marking import Gain
 from rules.systems.marks import cthulhu
 from rules.systems.marks.downtime import ALREADY_TAUGHT, studied_gain, taught_gain
@@ -31,7 +32,7 @@ UNTRAINED = (
 CRITICALS_TEACH = "A success on doubles, or on 01 to 05, gives +1 at once."
 
 
-def how_it_plays(options: MarksOptions) -> list[Rule]:
+def how_it_plays(options: MarksOptions, words: Words) -> list[Rule]:
     rules = preset_of(options).rules(options)
     if options.criticals_teach and options.preset != "d20":
         rules.append(Rule("Criticals teach", CRITICALS_TEACH))
@@ -39,7 +40,7 @@ def how_it_plays(options: MarksOptions) -> list[Rule]:
     return [
         *rules,
         Rule("Improvement", how_it_closes(options)),
-        Rule("Between adventures", _how_lessons_go(options)),
+        Rule("Between adventures", _how_lessons_go(options, words)),
         Rule("Base chances", untrained),
         Rule("Teachers", "A teacher must be better than the student.", house=True),
     ]
@@ -69,12 +70,12 @@ def how_it_closes(options: MarksOptions) -> str:
     return text
 
 
-def _how_lessons_go(options: MarksOptions) -> str:
+def _how_lessons_go(options: MarksOptions, words: Words) -> str:
     if options.preset == "d100":
-        weeks = _weeks(options.study_weeks)
+        weeks = _weeks(options.study_weeks, words)
         return f"Every {weeks} with a teacher or a source earns one such roll."
     if options.preset == "d20":
-        weeks = _weeks(options.lesson_weeks)
+        weeks = _weeks(options.lesson_weeks, words)
         return (
             f"A teacher of {options.teacher_minimum} or more gives one such roll "
             f"for every {weeks} of lessons. In the game, a lesson takes one shift, "
@@ -84,17 +85,17 @@ def _how_lessons_go(options: MarksOptions) -> str:
     researched = _gain_in_words(studied_gain(options))
     return (
         f"A lesson takes as many hours as the score, at {options.hours_per_week} "
-        f"a week, and the teacher rolls {options.teaching_skill}. "
+        f"{words.a_week}, and the teacher rolls {options.teaching_skill}. "
         f"A success gains {taught}, and a fumble costs 1d{options.fumble_die}. "
         f"Research takes as long, and is an improvement roll that gains {researched}."
     )
 
 
-def _weeks(weeks: int) -> str:
+def _weeks(weeks: int, words: Words) -> str:
     """Return the words that follow "every"."""
     if weeks == 1:
-        return "week"
-    return count(weeks, "week")
+        return words.week
+    return count(weeks, words.week)
 
 
 def _gain_in_words(gain: Gain) -> str:

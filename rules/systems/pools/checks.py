@@ -16,7 +16,7 @@ from rules.engine.context import ActionContext
 from rules.engine.ruleset import Result, Side
 from rules.state.records import Character, Skill
 from rules.systems.pools.options import PoolsOptions
-from rules.systems.pools.xp import AT_THE_WEEKLY_CAP, earn, gained_in
+from rules.systems.pools.xp import at_the_cap, earn, gained_in
 
 DEGREE = 5
 TWO_D10 = (10, 10)
@@ -189,7 +189,7 @@ def learn(
     pool = game.pool(character.id, skill.id)
     gained = gained_in(pool, game.week)
     if gained >= options.weekly_cap:
-        return AT_THE_WEEKLY_CAP
+        return at_the_cap(game)
     return earn(game, pool.but(gained=gained + 1, gained_week=game.week))
 
 

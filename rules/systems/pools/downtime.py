@@ -18,7 +18,7 @@ from rules.state.pending import Facts, Text
 from rules.state.records import Character, Pending, Plan, Pool, Skill, Source
 from rules.systems.pools.checks import DEGREE, TWO_D10, CheckRoll, sum_in_words
 from rules.systems.pools.options import TIES, PoolsOptions
-from rules.systems.pools.xp import AT_THE_WEEKLY_CAP, earn, gained_in
+from rules.systems.pools.xp import at_the_cap, earn, gained_in
 
 # What is rolled
 
@@ -44,6 +44,8 @@ class TrainingRoll(CheckRoll):
     """A lesson's or a study's roll, which has no degrees of success."""
 
     ties: str
+    # The campaign's word for a week.
+    week: str
 
     def outcome(self, faces: Sequence[int]) -> str:
         total = sum(faces)
@@ -62,7 +64,7 @@ class TrainingRoll(CheckRoll):
     def footnote(self) -> str:
         can_tie = len(TWO_D10) <= self.needed <= sum(TWO_D10)
         if can_tie and self.ties in ("slow", "ask"):
-            return f"{self.needed} ties. {TIES[self.ties]}."
+            return f"{self.needed} ties. {TIES[self.ties].format(week=self.week)}."
         return ""
 
     def branch_key(self, faces: Sequence[int]) -> Hashable:
@@ -167,7 +169,7 @@ def train(
     student = game.characters[plan.character]
     skill = game.skills[plan.skill]
     pool = game.pool(student.id, skill.id)
-    if why_not := _why_no_roll(options, pool, game.week):
+    if why_not := _why_no_roll(game, options, pool):
         context.note("rest", why_not, student, skill, headline=False)
         return
 
@@ -175,7 +177,7 @@ def train(
     for kind, means, task in tasks(game, options, plan, week):
         if kind == "lesson":
             week.taught.add(means)
-        roll = TrainingRoll(task.target - task.bonus, options.ties)
+        roll = TrainingRoll(task.target - task.bonus, options.ties, game.words.week)
         throw = context.dice.throw(context.label(student, skill, kind), roll)
         working = task.working(throw.dice)
         if context.weeks_narrated is not None:
@@ -211,11 +213,11 @@ def train(
         context.note("tie", "The tie waits for the GM’s ruling.", student, skill)
 
 
-def _why_no_roll(options: PoolsOptions, pool: Pool, week: int) -> str:
-    if pool.tallies.get("resting_week") == week:
-        return "No roll: sitting out a week after a tie."
-    if gained_in(pool, week) >= options.weekly_cap:
-        return "No roll: already gained this week."
+def _why_no_roll(game: Game, options: PoolsOptions, pool: Pool) -> str:
+    if pool.tallies.get("resting_week") == game.week:
+        return f"No roll: sitting out {game.words.a_week} after a tie."
+    if gained_in(pool, game.week) >= options.weekly_cap:
+        return f"No roll: already gained this {game.words.week}."
     return ""
 
 
@@ -224,7 +226,7 @@ def _earn_by_training(
 ) -> str:
     if outcome == "tie" and options.ties == "slow":
         text = earn(game, pool.but(resting_week=game.week + 1))
-        return f"{text} The skill sits out next week."
+        return f"{text} The skill sits out next {game.words.week}."
     return earn(game, pool)
 
 
@@ -251,7 +253,7 @@ def _reward_teacher(
     pool = game.pool(teacher.id, skill.id)
     gained = gained_in(pool, game.week) + week.earned[pool.id]
     room = options.weekly_cap - gained
-    text = AT_THE_WEEKLY_CAP
+    text = at_the_cap(game)
     if room > 0:
         text = earn(game, pool)
     why = "For giving lessons"
@@ -262,7 +264,7 @@ def _reward_teacher(
     tie = game.pending.get(_tie_id(context, pool))
     if tie and room == 1:
         game.drop(tie)
-        text = "The tie needs no ruling: this week’s XP is earned."
+        text = f"The tie needs no ruling: this {game.words.week}’s XP is earned."
         context.note("tie", text, teacher, skill)
 
 

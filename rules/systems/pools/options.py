@@ -8,7 +8,7 @@ from rules.state.options import About, CapacityOptions
 TIES = {
     "succeed": "A tie earns the XP",
     "fail": "A tie earns nothing",
-    "slow": "A tie earns the XP, but the skill sits out the next week",
+    "slow": "A tie earns the XP, but the skill sits out the next {week}",
     "ask": "A tie waits for the GM",
 }
 XP_FROM = {
@@ -21,7 +21,7 @@ class PoolsOptions(CapacityOptions):
     weekly_cap: Annotated[
         Positive,
         About(
-            "XP a skill can gain in a week",
+            "XP a skill can gain in {a_week}",
             "From checks, lessons and study together. The GM’s awards ignore it.",
         ),
     ] = 1
@@ -44,7 +44,7 @@ class PoolsOptions(CapacityOptions):
         bool,
         About(
             "Giving lessons earns Teaching XP",
-            "One point for a week of teaching.",
+            "One point for {a_week} of teaching.",
             house=True,
         ),
     ] = False

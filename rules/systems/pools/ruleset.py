@@ -66,7 +66,7 @@ class SkillPools(Ruleset[PoolsOptions, PoolsCheck]):
     # What the pages say
 
     def how_it_plays(self) -> list[Rule]:
-        return wording.how_it_plays(self.options)
+        return wording.how_it_plays(self.options, self.words)
 
     def close_to_rising(self, pool: Pool) -> str:
         if pool.xp == pool.level:

@@ -2,6 +2,7 @@
 
 from rules.basics.wording import spoken
 from rules.engine.ruleset import Rule
+from rules.state.words import Words
 from rules.systems.pools.checks import DEGREE, OUTCOMES, why_no_xp
 from rules.systems.pools.options import TIES, PoolsOptions
 
@@ -19,34 +20,35 @@ HOW_OUTCOMES_GO = (
     "In an opposed check, each side’s total is the other’s target."
 )
 HOW_STUDY_GOES = (
-    "Each week the reader rolls 2d10, plus their level and Wit, against the source’s "
-    f"obscurity. That is {DEGREE} higher if the level sought is below the source’s "
-    f"range, and {DEGREE} higher for each level above it."
+    "Each {week} the reader rolls 2d10, plus their level and Wit, against the "
+    f"source’s obscurity. That is {DEGREE} higher if the level sought is below the "
+    f"source’s range, and {DEGREE} higher for each level above it."
 )
 TUTOR_AND_BOOK = (
     "The lesson is rolled first, and the book only if the lesson earned nothing. "
-    "A skill already at its weekly limit rolls neither."
+    "A skill already at its limit for the {week} rolls neither."
 )
 
 
-def how_it_plays(options: PoolsOptions) -> list[Rule]:
+def how_it_plays(options: PoolsOptions, words: Words) -> list[Rule]:
+    ties = words.fill(TIES[options.ties])
     return [
-        Rule("The pool", _how_the_pool_fills(options)),
+        Rule("The pool", _how_the_pool_fills(options, words)),
         Rule("Checks", _how_checks_go(options)),
         Rule("Outcomes", HOW_OUTCOMES_GO, house=True),
-        Rule("Lessons", _how_lessons_go(options)),
-        Rule("Who can teach", _who_can_teach(options), house=True),
-        Rule("Study", HOW_STUDY_GOES),
-        Rule("Ties in lessons and study", f"{TIES[options.ties]}.", house=True),
-        Rule("Tutor and book", TUTOR_AND_BOOK, house=True),
+        Rule("Lessons", _how_lessons_go(options, words)),
+        Rule("Who can teach", _who_can_teach(options, words), house=True),
+        Rule("Study", words.fill(HOW_STUDY_GOES)),
+        Rule("Ties in lessons and study", f"{ties}.", house=True),
+        Rule("Tutor and book", words.fill(TUTOR_AND_BOOK), house=True),
     ]
 
 
-def _how_the_pool_fills(options: PoolsOptions) -> str:
+def _how_the_pool_fills(options: PoolsOptions, words: Words) -> str:
     return (
         "Each skill has its own pool of XP. The point that would take it above the "
         "skill’s level empties it, and the level rises. An unlisted skill is level 0. "
-        f"A skill gains at most {options.weekly_cap} XP in a week, "
+        f"A skill gains at most {options.weekly_cap} XP in {words.a_week}, "
         "apart from the GM’s awards."
     )
 
@@ -60,15 +62,16 @@ def _how_checks_go(options: PoolsOptions) -> str:
     )
 
 
-def _how_lessons_go(options: PoolsOptions) -> str:
+def _how_lessons_go(options: PoolsOptions, words: Words) -> str:
     return (
-        f"Each week the teacher rolls 2d10, plus their {options.teaching_skill} and "
+        f"Each {words.week} the teacher rolls 2d10, "
+        f"plus their {options.teaching_skill} and "
         "their own modifier for the subject, against 15 plus the level sought, "
         "less the student’s modifier. Success earns 1 XP."
     )
 
 
-def _who_can_teach(options: PoolsOptions) -> str:
+def _who_can_teach(options: PoolsOptions, words: Words) -> str:
     teaching = options.teaching_skill
     text = (
         "Only someone whose level is above the student’s. "
@@ -76,5 +79,5 @@ def _who_can_teach(options: PoolsOptions) -> str:
         f"A teacher without {teaching} rolls at 0."
     )
     if options.teaching_earns_xp:
-        text += f" A week of giving lessons earns 1 XP in {teaching}."
+        text += f" {words.A_week} of giving lessons earns 1 XP in {teaching}."
     return text

@@ -4,7 +4,9 @@ from rules.basics import limits
 from rules.state.game import Game
 from rules.state.records import Pool
 
-AT_THE_WEEKLY_CAP = "No XP: already gained this week."
+
+def at_the_cap(game: Game) -> str:
+    return f"No XP: already gained this {game.words.week}."
 
 
 def cost_of_leaving(level: int) -> int:
