@@ -2,9 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from rules.basics import limits
 from rules.basics.fields import TYPED_NUMBER, Model, ShortName
@@ -80,7 +80,9 @@ class OwnCalendar(Model):
         BeforeValidator(_periods_as_typed),
     ]
     leap_every: LeapInterval | None = Field(
-        None, description="Years that this divides are leap years."
+        None,
+        description="Years that this divides are leap years.",
+        validate_default=True,
     )
     weekdays: Annotated[
         tuple[ShortName, ...],
@@ -107,16 +109,20 @@ class OwnCalendar(Model):
                 raise ValueError(f"That makes a year of {days:,} days, and {most}.")
         return periods
 
-    @model_validator(mode="after")
-    def _leap_years_differ(self) -> Self:
-        leaping = [own for own in self.periods if own.period.leap_days != own.days]
-        if leaping and not self.leap_every:
+    @field_validator("leap_every")
+    @classmethod
+    def _leap_years_differ(cls, every: int | None, info: ValidationInfo) -> int | None:
+        if "periods" not in info.data:
+            return every
+        periods = info.data["periods"]
+        leaping = [own for own in periods if own.period.leap_days != own.days]
+        if leaping and not every:
             what = f"{leaping[0].name} changes in a leap year"
             raise ValueError(f"{what}, so say how often one comes.")
-        if self.leap_every and not leaping:
+        if every and not leaping:
             how = "Give a month two lengths, as in Frost 28/29"
             raise ValueError(f"Nothing changes in a leap year. {how}.")
-        return self
+        return every
 
     def as_typed(self) -> dict[str, str]:
         return {

@@ -141,4 +141,4 @@ def reclaim(context: ActionContext, gone: Plan) -> None:
             game.put(plan)
         else:
             text = f"Nobody shares it now, so it runs every {game.words.week}."
-        tell(context, every_week, text)
+            tell(context, every_week, text)

@@ -112,7 +112,7 @@ class Options(Model):
         StartDay | None,
         About(
             "Date of {week} 1",
-            "Shows a calendar date beside each {week} number.",
+            "Such as 14 March 1921 or Spring 1220. Each {week} then shows its date.",
             unset="no calendar",
         ),
         Field(validate_default=True),
