@@ -55,8 +55,8 @@ def test_an_advancement_and_a_bought_level_are_celebrated(client):
 def test_a_player_reads_only_the_options_of_the_campaigns_preset(client):
     group = Group("marks", preset="d20")
     rules = read(client, group.seat(), f"{group.url}rules/")
-    assert "weeks in a lesson" in rules
-    assert "hours in a week" not in rules
+    assert "Weeks in a lesson" in rules
+    assert "Hours in a week" not in rules
 
 
 def test_a_tie_is_offered_as_a_regrade_only_when_there_was_an_opponent(client):
