@@ -21,7 +21,12 @@ class Learning:
         self.span = span
         # By character, then by skill.
         self.lines: dict[str, dict[str, list[Entry]]] = defaultdict(dict)
+        # By character, then by project.
+        self.work: dict[str, dict[object, list[Entry]]] = defaultdict(dict)
         for line in span.lines:
+            if "project" in line.facts:
+                project = line.facts["project"]
+                self.work[line.character].setdefault(project, []).append(line)
             if line.skill:
                 self.lines[line.character].setdefault(line.skill, []).append(line)
         self.skills: dict[str, set[str]] = defaultdict(set)
@@ -30,9 +35,18 @@ class Learning:
                 self.skills[character].add(skill)
 
     def of(self, character: str) -> list[str]:
-        """Returns the lines on a character's own numbers, skills and counters."""
+        """Returns the lines on a character's numbers, skills, projects and counters."""
         lines = self._own_numbers(character) + self._skills(character)
-        return lines + self._counters(character)
+        return lines + self._projects(character) + self._counters(character)
+
+    def _projects(self, character: str) -> list[str]:
+        told = []
+        for id, lines in self.work[character].items():
+            project = self.game.projects.get(str(id))
+            name = project.name if project else lines[-1].subject
+            if news := _project(lines):
+                told.append(f"{escaped(name)} (a project): {news}")
+        return told
 
     def _counters(self, character: str) -> list[str]:
         """A counter that is hidden now is not in the reader's game, so is left out."""
@@ -166,7 +180,31 @@ def _counter(difference: Difference) -> str:
     return f"{_arrow(difference)} ({signed(change)}){_from(causes)}"
 
 
+def _project(lines: list[Entry]) -> str:
+    """Returns what became of one project, or "" if nothing did."""
+    news = []
+    if any(line.facts.get("begun") for line in lines):
+        news.append("begun")
+    work = [line.facts for line in lines if "points" in line.facts]
+    if work:
+        start = int(work[0]["progress"]) - int(work[0]["points"])
+        end = int(work[-1]["progress"])
+        so_far = f"{start:,} → **{end:,}**"
+        if start == end:
+            so_far = f"still {end:,}"
+        news.append(f"{so_far} of {int(work[-1]['needed']):,}")
+    if any(line.facts.get("finished") for line in lines):
+        news.append("finished")
+    if any(line.facts.get("given_up") for line in lines):
+        news.append("given up")
+    return "; ".join(news)
+
+
 def _cause_of_a_count(move: Move, step: Entry) -> str:
+    if step.facts.get("fee"):
+        return "fees"
+    if step.facts.get("finishing"):
+        return "a project"
     if step.facts.get("awarded"):
         return Award.gains_come_from
     return move.deed.cause or IN_PLAY

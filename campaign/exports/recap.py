@@ -16,7 +16,7 @@ from rules.state.visibility import Viewer
 FATES = {"active": "Is back in play", "retired": "Has retired", "dead": "Has died"}
 CUT_RUN = (
     "A run of {weeks} goes beyond these dates. "
-    "Of that run, only training, levels and counters are told."
+    "Of that run, only training, levels, projects and counters are told."
 )
 
 

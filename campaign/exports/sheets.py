@@ -36,6 +36,13 @@ def _values(tallies: tuple[Tally, ...], record: Tallied) -> list[Cell]:
     return cells
 
 
+def _fee(game: Game, means: Character | Source, *, gm: bool) -> Cell:
+    """A player cannot tell no fee from a hidden one, so their file clears none."""
+    if means.fee:
+        return f"{means.fee} {game.counters[means.fee_counter].name}"
+    return NONE if gm else None
+
+
 def sheets(view: CampaignView) -> list[Worksheet]:
     """Returns the worksheets of all that this person may read."""
     game = view.game
@@ -70,6 +77,9 @@ def _characters(game: Game, characters: list[Character], *, gm: bool) -> Workshe
     with_conditions = rules.conditions or any(each.conditions for each in characters)
     if with_conditions:
         headings.append("Conditions")
+    with_fees = any(character.fee for character in characters)
+    if with_fees:
+        headings.append("Fee")
     if gm:
         headings.append("GM notes")
 
@@ -86,6 +96,8 @@ def _characters(game: Game, characters: list[Character], *, gm: bool) -> Workshe
         row += [character.counters.get(counter.id) for counter in counters]
         if with_conditions:
             row.append(", ".join(character.conditions) or NONE)
+        if with_fees:
+            row.append(_fee(game, character, gm=gm))
         if gm:
             row.append(character.notes)
         return row
@@ -172,6 +184,9 @@ def _sources(game: Game, *, gm: bool) -> Worksheet:
     if graded:
         headings += GRADES
     headings += ["Readers", "Known", "Retired"]
+    with_fees = any(source.fee for source in sources)
+    if with_fees:
+        headings.append("Fee")
     if gm:
         headings.append("GM notes")
 
@@ -180,6 +195,8 @@ def _sources(game: Game, *, gm: bool) -> Worksheet:
         if graded:
             row += [source.min_level, source.max_level, source.obscurity]
         row += [source.readers, yes_or_no(source.known), yes_or_no(source.retired)]
+        if with_fees:
+            row.append(_fee(game, source, gm=gm))
         if gm:
             row.append(source.notes)
         return row

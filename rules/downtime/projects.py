@@ -126,7 +126,8 @@ def _give_the_award(context: ActionContext, project: Project) -> None:
     reason = f"For finishing {project.name}"
     if reward.counter:
         counter = game.counters[reward.counter]
-        move_counter(context, character, counter, reward.amount, working=reason)
+        entry = move_counter(context, character, counter, reward.amount, working=reason)
+        entry.facts["finishing"] = True
     elif reward.what:
         skill = game.skills.get(reward.skill)
         tally = award.tally_called(game.rules, reward.what, in_a_skill=bool(skill))

@@ -60,7 +60,8 @@ def start_project(context: ActionContext, action: StartProject) -> None:
             source = _source(context, action.source, action.name)
         project = replace(project, source=source)
     game.put(project)
-    projects.note(context, project, f"Begins. {project_in_words(game, project)}")
+    text = f"Begins. {project_in_words(game, project)}"
+    projects.note(context, project, text).facts["begun"] = True
     context.title = f"{character.name} begins {project.name}"
 
 
@@ -155,5 +156,5 @@ def end_project(context: ActionContext, action: EndProject) -> None:
     projects.unschedule(game, project)
     game.drop(project)
     text = "Is put away." if project.done else "Is given up."
-    projects.note(context, project, text)
+    projects.note(context, project, text).facts["given_up"] = not project.done
     context.title = f"{character.name} ends {project.name}"

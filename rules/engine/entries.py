@@ -44,8 +44,10 @@ class Entry:
     #   pushed       for a check that is a second roll
     #   bought       for a success that was paid for
     #   kept         the result that counts, of a roll with extra dice
-    #   project      the id of a project, with its `progress`. Work on it has the
-    #                `points` added and those `needed`, and at last `finished`
+    #   fee          for a counter that paid one; `finishing` for a project's award
+    #   project      the id of a project, with its `progress`. A week's work has the
+    #                `points` added and those `needed`. Other lines may say that it is
+    #                `begun`, `finished` or `given_up`
     #   own_level    the level of their own that a character has just reached
     facts: dict[str, int | str] = field(default_factory=dict, compare=False)
 

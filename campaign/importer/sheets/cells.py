@@ -13,6 +13,8 @@ EXPONENT = re.compile(r"[+-]?\d(\.\d{1,15})?e\+?0{0,2}\d", re.ASCII)
 NUMERIC = re.compile(r"[-+(']* ?[.,]?\d[\d.,' ]*(e[-+]?\d+)?[-%)]?", re.ASCII)
 THOUSANDS = re.compile(r"[+-]?\d{1,3}([.,' ]\d{3})+", re.ASCII)
 SPAN = re.compile(r"(\d{1,9}) ?(?:-|to|\.\.) ?(\d{1,9})", re.ASCII)
+# An amount, then a name: "5 Gold" or "5gp".
+FEE = re.compile(r"([0-9]{1,9})(?: +|(?=[^\W\d]))(.+)")
 NOTHING = frozenset({"", "-", "--", "---", "n/a", "na", "none", "null", "nan"})
 YES = frozenset({"yes", "y", "true", "1", "x", "✓", "✔", "☑", "✅", "*"})
 NO = frozenset({"no", "n", "false", "0", "☐"})
@@ -92,6 +94,20 @@ def span(cell: str) -> tuple[int, int]:
     if not WHOLE.fullmatch(plain(cell)):
         raise Refusal(f"{quoted(cell)} is not a level, or a range such as “2 to 5”.")
     return whole(cell), whole(cell)
+
+
+def is_a_fee(cell: str) -> bool:
+    return is_empty(cell) or FEE.fullmatch(cell.strip()) is not None
+
+
+def fee(cell: str) -> dict[str, int | str] | None:
+    """Return a fee's amount and counter. None takes a fee away."""
+    if plain(cell) in ("none", "free", "0"):
+        return None
+    found = FEE.fullmatch(cell.strip())
+    if found is None:
+        raise Refusal(f"{quoted(cell)} is not a fee such as “5 Gold”, or “none”.")
+    return {"counter": found[2], "amount": int(found[1])}
 
 
 def tick(cell: str, yes: tuple[str, ...] = (), no: tuple[str, ...] = ()) -> bool:

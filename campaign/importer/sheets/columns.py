@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from campaign.importer.sheets import headings
 from campaign.importer.sheets.blocks import LONG, SKILLS, SOURCES, Block
 from campaign.importer.sheets.cells import (
+    is_a_fee,
     is_empty,
     is_number,
     is_yes_or_no,
@@ -69,6 +70,8 @@ FITS = {
     "role": _says_npc_or_not,
     "status": _says_a_status,
     "secret": _says_secret_or_not,
+    "fee": is_a_fee,
+    "fees": is_a_fee,
 }
 
 

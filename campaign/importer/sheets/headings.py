@@ -60,11 +60,12 @@ FLAGS = {
     ),
     "status": _words("status"),
     "students": _words("students,places"),
+    "fee": _words("fee,fees"),
     "notes": _words("gm notes,gm's notes,gm’s notes,gm note"),
 }
 # Exports use these, so they keep their meaning even where a skill or an attribute has
 # the same name.
-RESERVED = _words("npc,known,status,students,gm notes")
+RESERVED = _words("npc,known,status,students,fee,gm notes")
 SOURCE_FIELDS = {
     SKILL_NAME: SKILL_WORDS,
     "levels": _words("level,levels,range,level range"),
@@ -72,6 +73,7 @@ SOURCE_FIELDS = {
     "max_level": _words("max level,highest level,max,maximum,to,to level"),
     "obscurity": _words("obscurity"),
     "readers": _words("readers,places"),
+    "fee": FLAGS["fee"],
     "retired": _words("retired"),
     GOVERNS: GOVERNS_WORDS,
     "known": FLAGS["known"],
@@ -255,6 +257,8 @@ class Vocabulary:
         choices["known"] = "Known to players"
         choices["hidden"] = "Hidden from players"
         choices["notes"] = "GM notes"
+        if self.rules.has_teachers:
+            choices["fee"] = f"Fee for {self.rules.words.a_week}"
         if self.rules.attributes_govern:
             choices[GOVERNS] = f"Governing {self.rules.words.attribute}"
         return choices

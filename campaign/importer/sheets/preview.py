@@ -196,6 +196,8 @@ def _sheet_in_words(game: Game, character: Character) -> str:
     if not character.active:
         standing.append(character.status)
     standing += character.conditions
+    if character.fee:
+        standing.append(_fee_in_words(game, character))
     numbers = []
     for tally in game.rules.character_tallies:
         numbers.append(f"{tally.label} {number(character[tally.name])}")
@@ -239,4 +241,11 @@ def _source_in_words(game: Game, source: Source) -> str:
     if game.rules.graded_sources:
         text += f", levels {source.min_level} to {source.max_level}"
         text += f", obscurity {number(source.obscurity)}"
+    if source.fee:
+        text += f", {_fee_in_words(game, source)}"
     return text
+
+
+def _fee_in_words(game: Game, means: Character | Source) -> str:
+    counter = game.counters[means.fee_counter]
+    return f"fee {means.fee:,} {counter.name} {game.words.a_week}"

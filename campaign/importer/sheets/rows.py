@@ -80,6 +80,7 @@ FIELDS: dict[str, tuple[str, Callable[[str], Any]]] = {
     CONDITIONS: (CONDITIONS, _conditions),
     "students": ("students", cells.whole),
     "readers": ("readers", cells.whole),
+    "fee": ("fee", cells.fee),
     "obscurity": ("obscurity", cells.whole),
     "min_level": ("min_level", cells.whole),
     "max_level": ("max_level", cells.whole),
@@ -203,7 +204,9 @@ class Reader:
                     continue
                 meaning = Meaning("retired", about.subject)
             cell = row.cells[at]
-            if not cell or (meaning.role not in TEXT_ROLES and is_empty(cell)):
+            clears_a_fee = meaning.role == "fee" and plain(cell) == "none"
+            is_text = meaning.role in TEXT_ROLES or clears_a_fee
+            if not cell or (not is_text and is_empty(cell)):
                 blank.append(meaning)
             else:
                 origin = Origin(self.block.address(row, at), heading)

@@ -1,6 +1,7 @@
 """Any recorded action as boxes to type in, and what is typed put back into it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal, get_args, get_origin
@@ -8,22 +9,29 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from rules.basics.extra_dice import written
-from rules.basics.wording import spoken
+from rules.basics.refusals import Refusal
+from rules.basics.wording import capital, spoken
 from rules.calendars.choosing import OWN, OWN_LABELS, OWN_TITLE, OwnCalendar
 from rules.catalogue import write_action
 from rules.checks.which_dice import extra_dice_choices
+from rules.downtime.projects import project_called
 from rules.engine.actions import (
     Action,
     Answer,
+    AskedTask,
     Check,
     ClosingDice,
     Opponent,
     PartyAward,
     Place,
+    ProjectAward,
+    ProjectCheck,
+    ProjectSource,
     Push,
     SecondTry,
     WeekDice,
 )
+from rules.engine.actions.sheets import Fee, Sheet
 from rules.engine.ruleset import ruleset_of
 from rules.engine.stale_edits import as_typed
 from rules.state.game import Game, NamedRecord
@@ -46,10 +54,23 @@ LABELS = {
     "rollable": "Can be rolled",
     "hidden": "Hidden from the players",
     "to": "Becomes",
+    "needed": "It takes",
+    "standing": "Fills unscheduled time",
 }
 # These hold a list of names.
 ONE_TO_A_LINE = ("wait", "displace", "characters", "conditions", "skills")
+# The parts of an action that have boxes of their own, and how their labels begin.
+NESTED: dict[type[BaseModel], str] = {
+    Fee: "fee: ",
+    ProjectCheck: "roll: ",
+    ProjectAward: "award: ",
+    ProjectSource: "source: ",
+    AskedTask: "",
+}
+# The fields that hold one of those.
+NESTED_FIELDS = ("fee", "check", "award", "source", "plan")
 ROLLS_A_PAGE = 60
+SCHEDULES_SHOWN = 60
 # Any other field of a roll is something that was declared for it.
 USUAL_IN_A_ROLL = WeekDice.model_fields | ClosingDice.model_fields
 
@@ -93,6 +114,10 @@ def parts_of(game: Game, action: Action, page: int) -> list[Part]:
     for index, award in enumerate(getattr(action, "awards", [])):
         boxes = list(_boxes(game, award, ("awards", index)))
         parts.append(Part("Award for the party", boxes))
+    schedules = getattr(action, "schedules", [])[:SCHEDULES_SHOWN]
+    for index, line in enumerate(schedules):
+        boxes = list(_boxes(game, line, ("schedules", index)))
+        parts.append(Part(line.character, boxes))
     first = (page - 1) * ROLLS_A_PAGE
     rolls = enumerate(_rolls(action)[first : first + ROLLS_A_PAGE], first)
     for title, run in groupby(rolls, lambda pair: _heading(game, pair[1])):
@@ -132,7 +157,19 @@ def typed_into(
         opponent = check.get("opponent") or {}
         if not any(as_typed(value) for value in opponent.values()):
             check.pop("opponent", None)
+    _drop_what_is_emptied(values)
     return values
+
+
+def _drop_what_is_emptied(values: dict[str, Any]) -> None:
+    """Take away a fee, an award, a task or the like whose boxes are all empty."""
+    for name in NESTED_FIELDS:
+        part = values.get(name)
+        if isinstance(part, dict) and not any(map(as_typed, part.values())):
+            values[name] = None
+    for line in (values, *values.get("schedules", ())):
+        if tasks := line.get("plans"):
+            line["plans"] = [task for task in tasks if any(task.values())]
 
 
 def _put(values: dict[str, Any], path: Path, typed: str) -> None:
@@ -184,6 +221,8 @@ def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterato
         if Opponent in types:
             for box in _boxes(game, value or Opponent(), here, "opponent’s "):
                 yield replace(box, spare=box.spare or not value)
+        elif nested := next((kind for kind in NESTED if kind in types), None):
+            yield from _nested_boxes(game, nested, value, here)
         elif dict in types:
             for key, item in (value or {}).items():
                 if name == "options":
@@ -192,6 +231,25 @@ def _boxes(game: Game, model: BaseModel, path: Path, whose: str = "") -> Iterato
                     yield _entry_box(game, name, here, key, item)
         elif not any(map(_is_a_model, types)):
             yield _field_box(game, model, here, whose)
+
+
+def _nested_boxes(
+    game: Game, kind: type[BaseModel], value: Any, path: Path
+) -> Iterator[Box]:
+    """Yield boxes for a part of an action, or for each of a list of them."""
+    whose = NESTED[kind]
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _boxes(game, item, (*path, index), whose)
+    elif value is not None:
+        yield from _boxes(game, value, path, whose)
+        for name, extra in (value.model_extra or {}).items():
+            label = capital(whose + _label(game, name))
+            yield Box((*path, name), label, as_typed(extra))
+    elif kind in (Fee, ProjectAward):
+        blank = kind.model_construct(**dict.fromkeys(kind.model_fields))
+        for box in _boxes(game, blank, path, whose):
+            yield replace(box, spare=True)
 
 
 def _field_box(game: Game, model: BaseModel, path: Path, whose: str) -> Box:
@@ -224,6 +282,8 @@ def _has_no_part(game: Game, model: BaseModel, name: str) -> bool:
         return not rules.conditions
     if name == "extra_dice":
         return not rules.most_extra_dice
+    if name == "fee" and isinstance(model, Sheet):
+        return not rules.has_teachers
     if name == "dice" and isinstance(model, PartyAward):
         return not model.counter
     return False
@@ -343,6 +403,13 @@ def _spelt(game: Game, kind: type[Character] | type[Skill], name: str) -> str:
     return found.name
 
 
+def _project_spelt(game: Game, roll: WeekDice) -> str:
+    if character := game.named(Character, roll.character):
+        with suppress(Refusal):
+            return project_called(game, character, roll.skill, "skill").name
+    return roll.skill
+
+
 def _heading(game: Game, roll: WeekDice | ClosingDice) -> str:
     if isinstance(roll, WeekDice):
         return f"{game.words.Week} {roll.week}"
@@ -354,6 +421,8 @@ def _roll_boxes(game: Game, roll: WeekDice | ClosingDice, path: Path) -> Iterato
     label = "Dice"
     if roll.skill:
         label = _spelt(game, Skill, roll.skill)
+    if isinstance(roll, WeekDice) and roll.roll == "project":
+        label = _project_spelt(game, roll)
     if isinstance(roll, WeekDice):
         label = f"{_spelt(game, Character, roll.character)}: {label}, {roll.roll}"
     yield Box((*path, "faces"), label, as_typed(roll.faces))

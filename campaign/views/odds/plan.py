@@ -93,6 +93,7 @@ def plan(visit: Visit, id: str) -> HttpResponse:
         "odds/plan.html",
         character=student,
         current=[(line, next_attempt(game, line.plan)) for line in plans],
+        taking_turns=_taking_turns(game, student),
         asked=asked,
         rows=rows,
         others=others,
@@ -102,6 +103,16 @@ def plan(visit: Visit, id: str) -> HttpResponse:
         teachers=teachers,
         sources=sources,
     )
+
+
+def _taking_turns(game: Game, student: Character) -> dict[str, dict[str, Any]]:
+    """Return the fields of each of their plans that takes turns, by its id."""
+    fields = {}
+    for plan in game.plans_of(student.id):
+        if plan.turns > 1:
+            named = plan_fields(game, student, game.skills[plan.skill], Stage.of(plan))
+            fields[plan.id] = with_records(game, named)
+    return fields
 
 
 def with_records(game: Game, fields: dict[str, Any]) -> dict[str, Any]:

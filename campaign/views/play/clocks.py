@@ -18,7 +18,7 @@ ROLLS_TO_TYPE = 1_000
 @table_page(gm_only=True)
 def week(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    if not game.rules.has_teachers:
+    if not (game.rules.has_teachers or game.projects):
         raise Http404
     if visit.done and visit.done.kind == "pass_time":
         return visit.go("report", visit.done.id)

@@ -11,6 +11,7 @@ from campaign.views.play import sheets
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.checks.secret import held_results
+from rules.downtime.upcoming_rolls import any_project_rolls
 from rules.engine.entries import Entry
 from rules.history.undo import CORRECTIONS, REVERSALS
 from rules.state.game import NamedRecord, by_name
@@ -61,6 +62,7 @@ def dashboard(visit: Visit) -> HttpResponse:
         skills=skills,
         questions=sheets.open_questions(visit),
         held=held_results(game),
+        project_rolls=any_project_rolls(game),
     )
 
 

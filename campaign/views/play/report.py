@@ -14,7 +14,7 @@ from campaign.views.play import sheets
 from campaign.views.play.history import filter_of
 from campaign.views.play.page import Visit, table_page
 from rules.basics.wording import alphabetical
-from rules.engine.actions import DOWNTIME
+from rules.downtime.projects import PROJECT
 from rules.engine.counters import COUNTER
 from rules.engine.entries import Entry
 from rules.engine.ruleset import ruleset_of
@@ -22,6 +22,7 @@ from rules.history.spans import EVERY_WEEK, Span
 
 LINES_A_REPORT = 300
 SETTLING = ("decide", "place", "roll_owed")
+TRAINING = ("lesson", "study")
 SUMMED_UP = ("pass_time", "end_scenario", "roll_owed")
 
 
@@ -67,6 +68,8 @@ def report(visit: Visit, id: str) -> HttpResponse:
         advanced=_own_successes(summary),
         counted=_counted(summary),
         ended_plans=summary.ended_plans,
+        unpaid=_unpaid(summary),
+        finished=[line for line in summary.lines if "finished" in line.facts],
         more=len(report.entries) > LINES_A_REPORT,
         page=page,
         query=urlencode(asked),
@@ -101,7 +104,8 @@ def _summary(
     else:
         actions = view.campaign.actions.filter(ref=report.id)
     own_success = Q(skill="", outcome="success")
-    news = MOVED_A_LEVEL | Q(kind__in=("plan", COUNTER)) | own_success
+    news = MOVED_A_LEVEL | Q(kind__in=("plan", "unpaid", COUNTER)) | own_success
+    news |= Q(kind=PROJECT, facts__has_key="finished")
     wanted = news & history_filter.on_entries()
     weeks = EVERY_WEEK
     if history_filter.week:
@@ -113,12 +117,12 @@ def _without_waiting(entries: list[Entry]) -> list[Entry]:
     """Leave out the weeks in which a plan only banks time, except each plan's last."""
     last_weeks = {}
     for entry in entries:
-        if entry.kind in DOWNTIME:
+        if entry.kind in TRAINING:
             last_weeks[entry.character, entry.skill] = entry
     kept = []
     for entry in entries:
         moved = entry.level_before != entry.level_after
-        only_waits = entry.kind in DOWNTIME and not entry.dice and not moved
+        only_waits = entry.kind in TRAINING and not entry.dice and not moved
         if not only_waits or last_weeks[entry.character, entry.skill] is entry:
             kept.append(entry)
     return kept
@@ -128,10 +132,20 @@ def _own_successes(summary: Span) -> list[Entry]:
     """Return the successful rolls that were for a character, not for a skill."""
     successes = []
     for line in summary.lines:
-        # A check of an attribute or a counter has no skill either.
-        if line.outcome == "success" and not line.skill and line.kind != "check":
+        # A project has no skill either, nor has a check of an attribute or a counter.
+        is_own = not line.skill and line.kind not in ("check", PROJECT)
+        if is_own and line.outcome == "success":
             successes.append(line)
     return successes
+
+
+def _unpaid(summary: Span) -> list[Entry]:
+    """Return each different line about a fee that could not be paid."""
+    lines: dict[tuple[str, str], Entry] = {}
+    for line in summary.lines:
+        if line.kind == "unpaid":
+            lines.setdefault((line.character, line.text), line)
+    return list(lines.values())[:LINES_A_REPORT]
 
 
 def _risen(summary: Span) -> list[tuple[str, str, int | None]]:

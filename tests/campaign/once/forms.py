@@ -188,6 +188,18 @@ def project(on, form, **more):
     return on.bills(f"projects/{min(on.pools.game.projects)}/", form, **more)
 
 
+def taking_turns(on, form, **more):
+    on.pools.add("Ted", skills={"Climb": 1})
+    on.after("edit_source", source="Knots", readers=1).after("plan", character="Ted", skill="Climb", source="Knots")
+    return on.after("plan", **CHECK, source="Knots", take_turns="Ted").bills("plan/", form, **more)
+
+
+def every_week(on):
+    ready = taking_turns(on, "[id^=every-week-]")
+    on.after("edit_source", source="Knots", readers=2)
+    return ready
+
+
 def leave(on):
     on.user = on.with_a_player().player
     return on.at("seats/", named("Leave Harbour Town"), says="You have left")
@@ -280,6 +292,10 @@ FORMS = {
     "systems/chimera buy-new": lambda on: spend(on, "#buy-new", typed={"name": "Swim"}),
     "odds/plan offer": lambda on: on.bills("plan/", "form[id^=offer-]"),
     "odds/plan plan": lambda on: on.after("plan", **CHECK, teacher="Pierre").bills("plan/", "form.current"),
+    "odds/plan waiting": lambda on: taking_turns(
+        on, "[id^=waiting-]", typed={"plan:skill": "Climb", "plan:teacher": "Pierre"}
+    ),
+    "odds/plan every-week": every_week,
     "odds/plan whole-plan": lambda on: on.bills("plan/", "#whole-plan", typed={"skill": "Climb", "teacher": "Pierre"}),
     "odds/forecast adopt": lambda on: on.bills(f"forecast/?skill={on.climb}&goal=4", "#adopt"),
     "odds/lab adopt": lambda on: Ready(on.table("kore").url + "lab/?b:trial=gated", named("Adopt B")),
