@@ -112,6 +112,15 @@ def the_dead_letter(gm: Script) -> None:
     )
     gm.do("spend", character=ODO, on="skill", name="Heal")
     gm.do("spend", character=WILLA, on="level")
+    gm.do("adjust", character=WILLA, counter="Silver", amount=40, reason="Postage")
+    gm.do(
+        "start_project",
+        character=WILLA,
+        name="Rebuild the post coach",
+        needed=10,
+        fee={"counter": "Silver", "amount": 3},
+        award={"what": "bonus", "amount": 1},
+    )
     gm.weeks(7)
 
 

@@ -65,5 +65,4 @@ def pay(context: ActionContext, character: str, charging: Charging) -> None:
         working=f"The fee for {charging.name}",
         headline=False,
     )
-    entry.facts["fee"] = True
     entry.facts["fee"] = charging.fee

@@ -247,7 +247,8 @@ def _nested_boxes(
             label = capital(whose + _label(game, name))
             yield Box((*path, name), label, as_typed(extra))
     elif kind in (Fee, ProjectAward):
-        blank = kind.model_construct(**dict.fromkeys(kind.model_fields))
+        nothing: dict[str, Any] = dict.fromkeys(kind.model_fields)
+        blank = kind.model_construct(**nothing)
         for box in _boxes(game, blank, path, whose):
             yield replace(box, spare=True)
 

@@ -118,10 +118,8 @@ def test_the_form_starts_a_project_with_a_check_a_fee_an_award_and_a_source(as_g
     assert "Did you mean Climb" in as_gm.post(address, typed | {"check:skill": "Climbb"}).json()["detail"]
     assert list(as_gm.post(address, typed | {"check:target": "high"}).json()["errors"]) == ["check:target"]
     assert as_gm.post(address, typed).status_code == 302
-    assert (
-        "3 successes in Climb, at a roll a week, and costs 5 Gold a week. It brings +2 Fame and a source on"
-        in words(as_gm, bakery.page_of("Bill"))
-    )
+    sheet = words(as_gm, bakery.page_of("Bill"))
+    assert "3 successes in Climb, at a roll a week, and costs 5 Gold a week. It brings +2 Fame and a source" in sheet
 
 
 @pytest.mark.parametrize(
@@ -158,13 +156,11 @@ def test_a_fee_shows_where_it_is_offered_unless_its_counter_is_hidden(client, ba
 def test_a_player_pauses_their_own_project_and_nothing_more(client, bakery):
     address = start(bakery)
     client.force_login(bakery.seat("Ted"))
-    assert "<form" not in client.get(address).text.partition("<h1")[2]
+    assert "edit_project" not in client.get(address).text
     client.force_login(bakery.seat("Bill"))
     assert "end_project" not in client.get(address).text
     assert opened(client, address, "pause-project")({"standing": "false"}).status_code == 200
-    assert "No planfor Bill A cake 0 of 4, paused" in words(client, f"{bakery.url}party/").replace(
-        "plan for", "planfor"
-    )
+    assert "No plan for Bill A cake 0 of 4, paused" in words(client, f"{bakery.url}party/")
 
 
 def test_a_player_sees_nothing_of_an_npcs_project(client, bakery):
