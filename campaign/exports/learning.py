@@ -1,6 +1,7 @@
 """What a character learned in a span, as the lines of a recap."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from campaign.exports.markdown import escaped
 from rules.basics.wording import count, key, listing, number, signed
@@ -13,6 +14,12 @@ from rules.state.records import Tally
 # By kind of entry, the word between its weeks and its teacher or source.
 TRAINING = {"lesson": "with", "study": "studying"}
 IN_PLAY = "play"
+
+
+class Work(NamedTuple):
+    points: int
+    progress: int
+    needed: int
 
 
 class Learning:
@@ -185,19 +192,29 @@ def _project(lines: list[Entry]) -> str:
     news = []
     if any(line.facts.get("begun") for line in lines):
         news.append("begun")
-    work = [line.facts for line in lines if "points" in line.facts]
-    if work:
-        start = int(work[0]["progress"]) - int(work[0]["points"])
-        end = int(work[-1]["progress"])
+    if work := _work_done(lines):
+        start = work[0].progress - work[0].points
+        end = work[-1].progress
         so_far = f"{start:,} → **{end:,}**"
         if start == end:
             so_far = f"still {end:,}"
-        news.append(f"{so_far} of {int(work[-1]['needed']):,}")
+        news.append(f"{so_far} of {work[-1].needed:,}")
     if any(line.facts.get("finished") for line in lines):
         news.append("finished")
     if any(line.facts.get("given_up") for line in lines):
         news.append("given up")
     return "; ".join(news)
+
+
+def _work_done(lines: list[Entry]) -> list[Work]:
+    """Returns each week's numbers. A line from a file may have anything as a fact."""
+    work = []
+    for line in lines:
+        facts = [line.facts.get(name) for name in Work._fields]
+        numbers = [fact for fact in facts if isinstance(fact, int)]
+        if numbers == facts:
+            work.append(Work(*numbers))
+    return work
 
 
 def _cause_of_a_count(move: Move, step: Entry) -> str:

@@ -135,7 +135,7 @@ def test_a_recap_of_part_of_a_run_says_what_it_cannot_count():
     group.do("pass_time", weeks=4)
     assert recap(group.view(), 2, 3).split("\n\n")[1:] == [
         "**Ann**\n- Law: 2 weeks with Sage, with no rise yet",
-        "A run of weeks goes beyond these dates. Of that run, only training, levels and counters are told.\n",
+        "A run of weeks goes beyond these dates. Of that run, only training, levels, projects and counters are told.\n",
     ]
 
 
