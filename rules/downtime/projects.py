@@ -70,7 +70,7 @@ def work_on(context: ActionContext, project: Project) -> bool:
     try:
         work = weeks_work(context, project)
     except Refusal as refusal:
-        if refusal.errors.keys() - {"skill", "difficulty", "extra_dice"}:
+        if refusal.errors.keys() - {"skill", "target", "difficulty", "extra_dice"}:
             raise
         note(context, project, f"No progress. {refusal.message}", headline=False)
         return False

@@ -28,7 +28,7 @@ from rules.engine.describe_changes import tell_differences
 from rules.engine.describe_downtime import project_in_words
 from rules.engine.ruleset import ruleset_of
 from rules.engine.stale_edits import project_values, refuse_if_stale
-from rules.state.downtime_invariants import StoredSource
+from rules.state.downtime_invariants import StoredSource, unfit_for_a_project
 from rules.state.game import Game
 from rules.state.records import Character, Project, Reward
 
@@ -80,9 +80,8 @@ def _with_check(
     character = game.characters[project.character]
     given = asked.model_dump(exclude_none=True)
     check = read(rules.Check, given | {"character": character.name})
-    for field in ("secret", "opponent", *check.after_the_dice, *rules.declared):
-        if getattr(check, field, None):
-            raise Refusal("A project’s check cannot have that.", field)
+    if field := unfit_for_a_project(rules, check):
+        raise Refusal("A project’s check cannot have that.", field)
     subject = subject_of(context, character, check)
     stored = check.model_dump(mode="json", exclude_unset=True, exclude={"character"})
     project = replace(project, weekly_check=stored, skill=subject.skill.id)

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from rules.basics import limits
 from rules.basics.fields import Count, CounterValue, Id, Model, Name, Notes, Whole, Word
+from rules.basics.wording import key
 from rules.state.game import Game
 from rules.state.records import Booking, Character, Plan, Project, Record, Source, Task
 from rules.state.sheet_rules import AnySheetRules
@@ -106,14 +107,27 @@ def _is_a_project(rules: AnySheetRules, project: Project) -> bool:
     if not project.weekly_check:
         return not project.skill
     try:
-        rules.Check.model_validate(project.weekly_check | {"character": "x"})
+        check = rules.Check.model_validate(project.weekly_check | {"character": "x"})
     except ValueError:
         return False
-    return True
+    return not unfit_for_a_project(rules, check)
+
+
+def unfit_for_a_project(rules: AnySheetRules, check: Any) -> str:
+    """Return the first field that a check has, and that a project's cannot have."""
+    declared = getattr(rules, "declared", ())
+    for field in ("secret", "opponent", *check.after_the_dice, *declared):
+        if getattr(check, field, None):
+            return field
+    return ""
 
 
 def schedule_problems(game: Game, record: Record) -> Iterator[str]:
-    """Yield what is wrong between a plan or a booking and the rest of the game."""
+    """Yield what is wrong between such a record and the rest of the game."""
+    if isinstance(record, Project):
+        for project in game.projects_of(record.character):
+            if project is not record and key(project.name) == key(record.name):
+                yield "two of their projects have one name."
     if not isinstance(record, Plan | Booking):
         return
     for task in record.tasks:

@@ -23,6 +23,7 @@ from rules.state.patches import Patch
 from rules.state.records import (
     Calendar,
     ChosenOptions,
+    Project,
     Record,
 )
 from rules.state.references import references
@@ -97,6 +98,8 @@ def _claims(record: Record) -> tuple[Address, ...]:
     if isinstance(record, NamedRecord):
         # A plan finds its teacher or source by the id alone.
         return (record.record_type, key(record.name)), ("id", record.id)
+    if isinstance(record, Project):
+        return ((record.record_type, f"{record.character} {key(record.name)}"),)
     return ()
 
 

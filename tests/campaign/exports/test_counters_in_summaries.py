@@ -87,7 +87,7 @@ def test_fees_are_counted_for_the_weeks_asked_for_and_a_projects_award_is_its_ow
     table.do("start_project", character="Ann", name="A brief", needed=4, **terms)
     table.do("pass_time", weeks=4)
     assert "- gold 18 → **14** (−4)" in recap(table.view(), 3, 4)
-    assert "- Law 40 → **41**, from a project\n" in recap(group.view(), 2, 5)
+    assert "- Law 40 → **41**, from a project\n" in recap(table.view(), 2, 5)
     assert "- gold 20 → **12** (−8), from fees" in recap(table.view(), 2, 5)
 
 
