@@ -1,6 +1,6 @@
 """Plans, scheduled weeks, projects and fees in words."""
 
-from rules.basics.wording import listing, signed
+from rules.basics.wording import count, listing, signed
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Project, Source, Task
 
@@ -59,9 +59,12 @@ def project_in_words(game: Game, project: Project) -> str:
             rolled = game.skills[project.skill].name
         successes = "success" if project.needed == 1 else "successes"
         text = f"It takes {project.needed:,} {successes} in {rolled}, at a roll"
+        text += f" {game.words.a_week}"
+    elif project.per_week == 1:
+        text = f"It takes {count(project.needed, game.words.week)}"
     else:
-        text = f"It takes {project.needed:,}, at {project.per_week:,}"
-    text += f" {game.words.a_week}"
+        text = f"It takes {count(project.needed, 'point')}"
+        text += f", at {project.per_week:,} {game.words.a_week}"
     if fee := fee_in_words(game, project):
         text += f", and costs {fee}"
     if brings := _brings(game, project):

@@ -13,7 +13,9 @@ from campaign.views.play.sheets import names_of, plans_by_character
 from campaign.views.play.teachers import with_downtime
 from rules.basics.fields import read
 from rules.basics.refusals import Refusal
+from rules.downtime.agenda import every_week_is_alike
 from rules.downtime.capacity import NoPlace
+from rules.downtime.fees import any_fees
 from rules.engine.actions import SetPlan
 from rules.odds.offers import (
     Choice,
@@ -23,7 +25,8 @@ from rules.odds.offers import (
     plan_fields,
     would_refuse,
 )
-from rules.odds.outlook import next_attempt, outlook
+from rules.odds.outlook import next_attempt, outlook, outlook_for
+from rules.odds.plan_steps import Attempt
 from rules.odds.states import Stage
 from rules.state.game import Game
 from rules.state.records import Character, Plan, Skill, Source
@@ -34,6 +37,8 @@ SKILLS_SHOWN = 10
 FEW = 3
 # The same, for the skill that was asked for.
 MANY = 20
+# How far the schedule is followed for a plan's next attempt.
+WEEKS_AHEAD = 26
 # The type of record that each field of a plan names.
 NAMED: dict[str, Any] = {
     "character": Character,
@@ -92,7 +97,7 @@ def plan(visit: Visit, id: str) -> HttpResponse:
     return visit.render(
         "odds/plan.html",
         character=student,
-        current=[(line, next_attempt(game, line.plan)) for line in plans],
+        current=[(line, _next_attempt(game, line.plan)) for line in plans],
         taking_turns=_taking_turns(game, student),
         asked=asked,
         rows=rows,
@@ -103,6 +108,14 @@ def plan(visit: Visit, id: str) -> HttpResponse:
         teachers=teachers,
         sources=sources,
     )
+
+
+def _next_attempt(game: Game, plan: Plan) -> Attempt:
+    """Follow turns, scheduled weeks and fees, if there are any."""
+    if every_week_is_alike(game) and not any_fees(game):
+        return next_attempt(game, plan)
+    student = game.characters[plan.character]
+    return outlook_for(game, student, game.skills[plan.skill], WEEKS_AHEAD).attempt
 
 
 def _taking_turns(game: Game, student: Character) -> dict[str, dict[str, Any]]:

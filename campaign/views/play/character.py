@@ -71,6 +71,8 @@ def _still_stands(view: CampaignView, rise: Move) -> bool:
     if not rise.steps:
         return False
     step = rise.steps[-1]
+    if step.skill not in view.game.skills:
+        return False
     return view.game.pool(step.character, step.skill).level == rise.after
 
 

@@ -7,6 +7,7 @@ from campaign.views.play.award_fields import award_choices
 from campaign.views.play.page import Visit, table_page
 from rules.downtime.fees import why_unpaid
 from rules.engine.stale_edits import project_values
+from rules.odds.project_odds import weekly_chance
 
 
 @table_page(gm_only=True)
@@ -44,5 +45,6 @@ def project(visit: Visit, id: str, project_id: str) -> HttpResponse:
         own=character.active and visit.view.viewer.plays(character),
         project=project,
         values=project_values(game, project),
+        chance=weekly_chance(game, project),
         unpaid="" if project.done else why_unpaid(game, id, project),
     )

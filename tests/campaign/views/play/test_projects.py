@@ -189,6 +189,24 @@ def test_cards_and_teachers_tell_of_this_week(as_gm, bakery):
     assert "With Bill. Places taken this week: 1 of 1. In other weeks: Ted." in words(as_gm, f"{bakery.url}teachers/")
 
 
+def test_the_plan_page_promises_no_roll_in_a_week_that_has_none(as_gm, bakery):
+    take_turns(bakery)
+    assert "21% chance of XP in week 2." in words(as_gm, bakery.page_of("Bill") + "plan/")
+    bakery.do("schedule", character="Bill", weeks=[2], plans=[])
+    assert "21% chance of XP in week 4." in words(as_gm, bakery.page_of("Bill") + "plan/")
+
+
+def test_a_projects_page_gives_the_chance_of_its_check(as_gm, bakery):
+    address = start(bakery, check={"skill": "Climb", "target": 19})
+    assert "Each roll’s chance is 3%." in words(as_gm, address)
+
+
+def test_a_level_up_names_its_skill_as_it_is_now_called(as_gm, bakery):
+    bakery.do("award", character="Bill", skill="Climb", what="level", reason="A long fall")
+    bakery.do("edit_skill", skill="Climb", name="Scaling")
+    assert "Scaling rises to 2" in words(as_gm, bakery.page_of("Bill"))
+
+
 def test_a_scheduled_week_is_not_called_no_plan(as_gm, bakery):
     bakery.do("schedule", character="Bill", weeks=[1, 2], plans=[PASTRY])
     bakery.do("schedule", character="Ted", weeks=[2], plans=[])
