@@ -124,6 +124,11 @@ AT_THE_TABLE = [
         ),
     ),
     page("Planner", "planner"),
+    page("Planner, by teacher", "planner", by="teacher"),
+    Call(
+        "Planner: choices for a cell",
+        lambda on: on.gm.fragment(on.url("planner_choices"), who=on.character.id),
+    ),
     Call("Forecast", lambda on: on.player.page(on.own("forecast"), skill=on.skill.id)),
     page("Progress", "progress"),
     own_page("Progress of one character", "character_progress"),

@@ -20,6 +20,7 @@ from rules.downtime import in_words
 from rules.downtime.agenda import every_week_is_alike
 from rules.engine.describe_downtime import project_in_words
 from rules.engine.names import Pinnable
+from rules.services import try_out
 
 
 @lru_cache(maxsize=8192)
@@ -64,6 +65,7 @@ def environment(**options: Any) -> Environment:
         open_to_placing=party.open_to_placing,
         tally_to_place=party.tally_to_place,
         points=party.points,
+        try_out=try_out,
         in_words=in_words,
         every_week_is_alike=every_week_is_alike,
         project_in_words=project_in_words,

@@ -17,6 +17,7 @@ from campaign.views.corrections.views import correct
 urlpatterns = [
     path("", include("campaign.views.play.urls")),
     path("c/<slug:campaign_id>/", include("campaign.views.odds.urls")),
+    path("c/<slug:campaign_id>/", include("campaign.views.planner.urls")),
     path("api/v1/", api.urls),
     path("", include("campaign.views.files.urls")),
     path("healthz", healthz, name="healthz"),

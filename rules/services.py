@@ -1,12 +1,13 @@
 """Playing one action on a game in memory. This is the rules' front door."""
 
+from random import Random
 from typing import Any
 
 from rules.basics.dice import Tape
 from rules.basics.progress_bars import UNWATCHED, ProgressBar
 from rules.basics.recording_dice import RecordingDice
 from rules.basics.refusals import Forbidden, Refusal
-from rules.catalogue import catalogue, write_action
+from rules.catalogue import catalogue, read_action, write_action
 from rules.engine.actions import Action
 from rules.engine.actions.downtime import subject_type
 from rules.engine.change_options import read_options
@@ -109,6 +110,15 @@ def play(
         secret=all(entry.secret for entry in context.entries),
         names=names,
     )
+
+
+def try_out(game: Game, values: dict[str, Any], viewer: Viewer = GM) -> list[Entry]:
+    """Play an action that needs no dice, take it back, and return what it said."""
+    action = read_action(ruleset_of(game), values)
+    savepoint = game.savepoint()
+    played = play(game, action, RecordingDice(Random(0)), id="trial", viewer=viewer)
+    game.rewind(savepoint)
+    return played.entries
 
 
 def _written_down(action: Action) -> tuple[dict[str, Any], list[Mention]]:

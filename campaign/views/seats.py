@@ -15,6 +15,7 @@ from campaign.once import Answer
 from campaign.people import invites, lifecycle, seating
 from campaign.views.play.page import Visit, table_page
 from campaign.views.repeats import attempt_of, once_only, respond
+from campaign.views.successors import seat_successor
 from campaign.views.visitors import go_to
 from rules.basics.fields import Id, Model, read
 from rules.state.game import by_name
@@ -25,6 +26,7 @@ class Deed(Model):
         "invite",
         "revoke",
         "give",
+        "succeed",
         "take",
         "role",
         "unseat",
@@ -96,6 +98,8 @@ def _do(view: CampaignView, asked: Deed) -> Answer:
         case "give":
             seating.give_character(**by, seat_id=asked.seat, character=asked.character)
             return Answer(message="The character is theirs to play.")
+        case "succeed":
+            return _succeed(view, asked)
         case "take":
             seating.take_character(**by, seat_id=asked.seat, character=asked.character)
             return Answer(message="They no longer play that character.")
@@ -124,6 +128,14 @@ def _do(view: CampaignView, asked: Deed) -> Answer:
             message = f"You have left {campaign.name}."
             return Answer(address=reverse("home"), message=message)
     raise AssertionError(asked.deed)
+
+
+def _succeed(view: CampaignView, asked: Deed) -> Answer:
+    """A new character has a sheet to fill in, so the answer leads there."""
+    heir = seat_successor(view, asked.seat, character=asked.character, name=asked.name)
+    page = "character" if asked.character else "edit_character"
+    address = reverse(page, args=[view.campaign.pk, heir.id])
+    return Answer(address=address, message=f"{heir.name} is theirs to play.")
 
 
 def _show(visit: Visit) -> HttpResponse:

@@ -79,8 +79,9 @@ def _book(context: ActionContext, student: Character, line: Weeks) -> None:
         what = "back to the standing plans"
     else:
         tasks = _tasks(context, student, line.plans)
-        bookings.book(game, student.id, line.weeks, tasks, away=not tasks)
-        what = week_in_words(game, tasks, away=not tasks)
+        away = not (tasks or line.idle)
+        bookings.book(game, student.id, line.weeks, tasks, away=away)
+        what = week_in_words(game, tasks, away=away)
     weeks = runs_of(game.words.week, line.weeks)
     text = f"{weeks[0].upper()}{weeks[1:]}: {what}."
     context.note("schedule", text, student, secret=student.npc)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.http import HttpResponse
 
 from campaign.views.odds.drafts import form_values
-from campaign.views.odds.planner import span_for
+from campaign.views.planner.page import span_for
 from campaign.views.play.page import Visit, table_page
 from campaign.views.play.sheets import names_of, plans_by_character
 from campaign.views.play.teachers import with_downtime

@@ -1,10 +1,9 @@
 from django.urls import path
 
-from campaign.views.odds import check, forecast, lab, plan, planner, progress
+from campaign.views.odds import check, forecast, lab, plan, progress
 
 urlpatterns = [
     path("characters/<slug:id>/plan/", plan.plan, name="plan"),
-    path("planner/", planner.planner, name="planner"),
     path("progress/", progress.party, name="progress"),
     path(
         "characters/<slug:id>/progress/",

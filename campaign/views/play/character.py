@@ -6,6 +6,7 @@ from campaign import selectors, spans
 from campaign.access import CampaignView
 from campaign.views.play import sheets, standard_skills
 from campaign.views.play.page import Visit, system_macros, table_page
+from campaign.views.successors import vacancies
 from rules.engine.ruleset import ruleset_of
 from rules.history.spans import Move
 
@@ -39,6 +40,7 @@ def character(visit: Visit, id: str) -> HttpResponse:
         lately=lately[:LINES_SHOWN],
         just_rolled=just_rolled,
         rises=rises,
+        vacancies=vacancies(view, [character]),
         questions=sheets.open_questions(visit, character),
     )
 

@@ -71,6 +71,7 @@ class Form:
         form._read_the_awards()
         form._list_the_placings()
         form._read_the_downtime()
+        form._unpack_the_whole()
         return form
 
     @property
@@ -251,6 +252,18 @@ class Form:
                     raise BadInput({"": UNREADABLE})
                 skills += [name.removeprefix("place:")] * int(times)
         self.flat["skills"] = skills
+
+    def _unpack_the_whole(self) -> None:
+        """Read `whole`, in which a button carries all of an action's fields as JSON."""
+        if "whole" not in self.flat:
+            return
+        try:
+            fields = json.loads(self.flat.pop("whole"))
+        except (TypeError, ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise BadInput({"": UNREADABLE})
+        self.flat = fields | self.flat
 
 
 def _refuse_stray_dice(group: Rows, shared: dict[str, Any]) -> None:

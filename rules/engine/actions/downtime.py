@@ -89,6 +89,9 @@ class Weeks(Model):
     character: CharacterName
     weeks: SomeWeeks
     plans: Annotated[list[AskedTask], Field(max_length=20)] | None
+    idle: bool = Field(
+        default=False, description="With no plans: they do nothing, but are not away."
+    )
 
     def later(self, weeks: int) -> Self:
         return self.model_copy(update={"weeks": [week + weeks for week in self.weeks]})

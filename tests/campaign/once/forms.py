@@ -200,6 +200,16 @@ def every_week(on):
     return ready
 
 
+def open_the_chooser(page):
+    page.locator("button.cell").first.click()
+    page.locator("#away").wait_for()
+
+
+def bereaved(on, form, **more):
+    on.with_a_player().pools.add("Cora")
+    return on.after("edit_character", character="Bill", status="dead").bills("", form, says="is theirs to play", **more)
+
+
 def leave(on):
     on.user = on.with_a_player().player
     return on.at("seats/", named("Leave Harbour Town"), says="You have left")
@@ -297,6 +307,10 @@ FORMS = {
     ),
     "odds/plan every-week": every_week,
     "odds/plan whole-plan": lambda on: on.bills("plan/", "#whole-plan", typed={"skill": "Climb", "teacher": "Pierre"}),
+    "planner/planner time": lambda on: on.at("planner/", "#time", typed={"weeks": 6}),
+    "planner/chooser choose": lambda on: on.at("planner/", "#away", first=open_the_chooser),
+    "seats/successors heir": lambda on: bereaved(on, "form[id^=heir-]"),
+    "seats/successors new-heir": lambda on: bereaved(on, "form[id^=new-heir-]", typed={"name": "Dora"}),
     "odds/forecast adopt": lambda on: on.bills(f"forecast/?skill={on.climb}&goal=4", "#adopt"),
     "odds/lab adopt": lambda on: Ready(on.table("kore").url + "lab/?b:trial=gated", named("Adopt B")),
     "corrections/correct correction": correct,

@@ -20,7 +20,7 @@ def test_a_plan_takes_two_clicks_and_a_clash_offers_a_way_out(server, group, vis
     expect(page.locator(".toasts")).to_contain_text("Ann plans to learn Rowing.")
     assert_accessible(page)
     page.get_by_role("link", name="planner", exact=True).click()
-    expect(page.get_by_role("row", name="Ann")).to_contain_text("Ferryman can teach no more")
+    expect(page.locator("#outlooks")).to_contain_text("Ferryman can teach no more")
     expect(page.get_by_role("row", name="Bo")).to_contain_text("No plan")
     assert_accessible(page)
 

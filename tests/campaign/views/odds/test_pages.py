@@ -97,7 +97,7 @@ def test_the_planner_shows_what_each_plan_will_bring(group, fetch):
     group.do("plan", character="Cy", skill="Rowing", source="Tide Tables")
     words = fetch(group, "planner")
     assert "55% chance of XP this week. Likely 4 by week 10 (54%, and 74% by week 12)." in words
-    assert "3 ↑42% 4 54% 4 65%" in words
+    assert "Ann, week 9: Ferryman Rowing 3 Ann, week 10: Ferryman Rowing 4 Ann, week 11: Tide Tables" in words
     assert "Around week 10, Ferryman can teach no more and the plan turns to studying Tide Tables." in words
     assert words.count("0% chance") == 1
     assert words.count("No plan") == 2
@@ -306,7 +306,7 @@ def test_every_page_opens_for_each_demo(fetch, ruleset):
         fetch(group, "plan", character.id, status=200 if game.rules.has_teachers else 404)
         for skill in {plan.skill for plan in game.plans.values()} or game.sheet(character.id):
             assert "How do I get there?" in fetch(group, "forecast", character.id, skill=skill)
-    fetch(group, "planner", status=200 if game.rules.has_teachers else 404)
+    fetch(group, "planner")
     assert "Over a campaign" in fetch(group, "lab", scenarios=3)
 
 

@@ -56,6 +56,7 @@ ADDRESSES = {
     "seats": (AT_THE_TABLE, ()),
     "events": (AT_THE_TABLE, ()),
     "planner": (AT_THE_TABLE, ()),
+    "planner_choices": (AT_THE_TABLE, ()),
     "progress": (AT_THE_TABLE, ()),
     "character_progress": (AT_THE_TABLE, ("character",)),
     "forecast": (AT_THE_TABLE, ("character",)),

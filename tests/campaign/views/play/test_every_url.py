@@ -86,7 +86,7 @@ def test_an_id_from_another_campaign_finds_nothing():
     [
         ("pools", ["scenario", "spend"], ["Clutch", "marked"]),
         ("kore", ["spend"], ["XP", "pips", "Clutch"]),
-        ("chimera", ["library", "plan", "week", "planner"], ["XP", "eacher", "No plan"]),
+        ("chimera", ["library", "plan", "week"], ["XP", "eacher", "No plan"]),
     ],
 )
 def test_a_campaign_shows_only_what_its_ruleset_has(ruleset, absent, words):

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from campaign.views.planner import chooser, page
+
+urlpatterns = [
+    path("planner/", page.planner, name="planner"),
+    path("planner/choices/", chooser.choices, name="planner_choices"),
+]
