@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
-# In position of this folder, whose modules would hide others of the same name.
+# In place of this folder, whose modules would hide others of the same name.
 sys.path[0] = str(ROOT)
 
 from bench.rows import Row, table  # noqa: E402

@@ -69,8 +69,8 @@ class Chronicle:
 
     def __post_init__(self) -> None:
         options = {
-            "teacher_positions": self.size * 2,
-            "source_positions": self.size * 2,
+            "teacher_places": self.size * 2,
+            "source_places": self.size * 2,
             "start_date": "1720-01-01",
         }
         values = {"name": self.name, "ruleset": "pools", "options": options}
