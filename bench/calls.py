@@ -65,6 +65,7 @@ def on_dashboard(
     )
 
 
+WISHES = {"weeks": 12}
 SIX_WEEKS = {"kind": "pass_time", "weeks": 6, "stop_early": False}
 
 AT_THE_TABLE = [
@@ -130,6 +131,7 @@ AT_THE_TABLE = [
         lambda on: on.gm.fragment(on.url("planner_choices"), who=on.character.id),
     ),
     Call("Forecast", lambda on: on.player.page(on.own("forecast"), skill=on.skill.id)),
+    Call("Plan it for us", lambda on: on.gm.page(on.url("proposal")), None),
     page("Progress", "progress"),
     own_page("Progress of one character", "character_progress"),
     page("Rules lab", "lab"),
@@ -175,6 +177,7 @@ AT_THE_TABLE = [
         "API: 52-week forecast",
         lambda on: on.gm.api(on.url("api:forecast"), **on.about, weeks=52),
     ),
+    Call("API: a proposal", lambda on: on.gm.api(on.url("api:proposal"), WISHES), None),
     Call("API: export", lambda on: on.gm.api(on.url("api:export")), None, whole=True),
     Call(
         "API: import",

@@ -14,6 +14,7 @@ from campaign.services import NewCampaign
 from rules.basics.wording import tidy
 from rules.catalogue import catalogue
 from rules.engine.ruleset import AnyRuleset
+from rules.proposals.goals import Wishes
 from rules.systems import RULESETS
 
 Schemas = dict[str, dict[str, Any]]
@@ -49,7 +50,7 @@ def describe_rulesets(schemas: Schemas) -> None:
 
 
 def _request_schemas() -> Schemas:
-    models: list[type[BaseModel]] = [NewCampaign, NewInvite]
+    models: list[type[BaseModel]] = [NewCampaign, NewInvite, Wishes]
     for ruleset in RULESETS.values():
         models.append(ruleset.Options)
         for listing in catalogue(ruleset).values():

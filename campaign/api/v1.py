@@ -8,7 +8,7 @@ from ninja import NinjaAPI
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 
-from campaign.api import actions, campaigns, files, odds, problems
+from campaign.api import actions, campaigns, files, odds, problems, proposals
 from campaign.api.exchange import Token
 from campaign.api.openapi import describe_rulesets
 from campaign.api.reference import Docs
@@ -53,3 +53,4 @@ api.add_router("", files.router)
 api.add_router("", campaigns.router)
 api.add_router("", actions.router)
 api.add_router("", odds.router)
+api.add_router("", proposals.router)

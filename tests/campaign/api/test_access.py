@@ -23,6 +23,7 @@ ENDPOINTS = {
     ("get", f"{HERE}/actions/{{action_id}}/as-rolled"): ({}, 200, 403, 403, 404),
     ("post", f"{HERE}/preview"): (lambda gm, check: {"action": check, "replacement": None}, 200, 403, 403, 404),
     ("post", f"{HERE}/odds"): (CHECK, 200, 200, 403, 404),
+    ("post", f"{HERE}/proposal"): ({"weeks": 4}, 200, 200, 200, 404),
     ("get", f"{HERE}/forecast"): ({"character": "Ann", "skill": "Rowing", "weeks": 4}, 200, 200, 200, 404),
     ("post", f"{HERE}/invites"): ({"role": "player"}, 201, 403, 403, 404),
     ("get", f"{HERE}/export"): ({}, 200, 200, 200, 404),

@@ -312,6 +312,9 @@ FORMS = {
     "seats/successors heir": lambda on: bereaved(on, "form[id^=heir-]"),
     "seats/successors new-heir": lambda on: bereaved(on, "form[id^=new-heir-]", typed={"name": "Dora"}),
     "odds/forecast adopt": lambda on: on.bills(f"forecast/?skill={on.climb}&goal=4", "#adopt"),
+    "planner/proposal accept": lambda on: on.after("plan", **CHECK, source="Knots").at(
+        "planner/proposal/?use_hidden=true", "#accept", says="are planned"
+    ),
     "odds/lab adopt": lambda on: Ready(on.table("kore").url + "lab/?b:trial=gated", named("Adopt B")),
     "corrections/correct correction": correct,
     "files/files upload": lambda on: on.at("files/", "#upload", typed={"pasted": SHEET}, writes=False, says="Ready to"),

@@ -59,6 +59,7 @@ ADDRESSES = {
     "planner_choices": (AT_THE_TABLE, ()),
     "progress": (AT_THE_TABLE, ()),
     "character_progress": (AT_THE_TABLE, ("character",)),
+    "proposal": (AT_THE_TABLE, ()),
     "forecast": (AT_THE_TABLE, ("character",)),
     "lab": (GM, ()),
     "check_odds": (AT_THE_TABLE, ()),

@@ -1,0 +1,1 @@
+"""Plan it for us: a schedule that reaches some goals soonest, with no clash."""
