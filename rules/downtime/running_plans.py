@@ -136,15 +136,14 @@ def _move_on(context: ActionContext, plan: Plan, why: str) -> bool:
     """Go on with what is left of a plan, or else its follow-up. True if it ended."""
     game = context.game
     if not (plan.teacher or plan.source):
-        follow_up = Plan(
-            plan.character, plan.skill, plan.then_teacher, plan.then_source
-        )
-        plan = replace(
-            follow_up, turns=plan.turns, turn=plan.turn, waiting=plan.waiting
-        )
+        plan = replace(plan, teacher=plan.then_teacher, source=plan.then_source)
+        plan = replace(plan, until=None, then_teacher="", then_source="")
     if not (plan.teacher or plan.source):
         game.drop(plan)
-        tell(context, plan, f"{why} The plan ends.")
+        text = f"{why} The plan ends."
+        if plan.turns > 1:
+            text += " Whoever took turns with it can now stop taking turns."
+        tell(context, plan, text)
         return True
     game.put(plan)
     tell(context, plan, f"{why} The plan is now {plan_in_words(game, plan)}.")

@@ -104,6 +104,14 @@ def test_a_third_reader_joins_the_round_and_a_last_one_has_the_book_every_week(t
     assert doing(table, "Tess") == "RRRR"
 
 
+def test_a_run_says_when_a_plan_that_took_turns_has_ended(table):
+    table.do("plan", character="Mara", until=4, **READ)
+    table.do("plan", character="Tess", take_turns="Mara", **READ)
+    assert "can now stop taking turns" in words(table.do("pass_time", weeks=99))
+    table.do("plan", character="Tess", every_week=True, **READ)
+    assert doing(table, "Tess") == "RRRR"
+
+
 def test_a_death_frees_the_scheduled_weeks(table):
     table.do("schedule", character="Mara", weeks=[1, 2], plans=[READ])
     table.do("schedule", character="Tess", weeks=[1, 2], plans=[LESSONS])
