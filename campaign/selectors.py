@@ -7,17 +7,12 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import (
-    Exists,
-    F,
     IntegerField,
-    OuterRef,
     Q,
     QuerySet,
     Subquery,
-    Window,
 )
 from django.db.models.expressions import RawSQL
-from django.db.models.functions import RowNumber
 
 from campaign import models
 from campaign.access import CampaignView
@@ -47,8 +42,6 @@ JOINED_FIELDS = [f"action__{name}" for name in ACTION_FIELDS]
 REPORT_COLUMNS = ["action", *JOINED_FIELDS, *ENTRY_FIELDS]
 LAST_PAGE = 100_000
 LOG_LINES = 30
-ACTIONS_A_PAGE = 30
-LINES_AN_ACTION = 50
 
 
 @dataclass(slots=True)
@@ -196,7 +189,7 @@ def open_entries(view: CampaignView, character: str | None = None) -> Entries:
     return entries.none()
 
 
-def _grouped(entries: Entries, limit: slice = slice(None)) -> list[ActionReport]:
+def grouped(entries: Entries, limit: slice = slice(None)) -> list[ActionReport]:
     return _as_reports(entries.values_list(*REPORT_COLUMNS)[limit])
 
 
@@ -255,77 +248,6 @@ def _week_aimed_for(view: CampaignView) -> RawSQL:
     return RawSQL(query, values, IntegerField())
 
 
-def history(
-    view: CampaignView, history_filter: HistoryFilter = EVERYTHING, page: int = 1
-) -> Page:
-    """Returns a page of actions, newest first, with those that were struck.
-
-    Unless the filter narrows the entries, only headlines are given.
-    """
-    narrowed = history_filter.on_entries()
-    lines = narrowed or Q(headline=True)
-    wanted = open_entries(view, history_filter.character or None).filter(lines)
-    # One more than a page, to learn whether there is another.
-    limit = slice((page - 1) * ACTIONS_A_PAGE, page * ACTIONS_A_PAGE + 1)
-    if narrowed and not history_filter.week:
-        entries, more = _page_by_entries(view, wanted, history_filter, limit)
-    else:
-        entries, more = _page_by_actions(view, wanted, history_filter, limit)
-    if narrowed:
-        line = Window(RowNumber(), partition_by=F("action"), order_by="pk")
-        entries = entries.alias(line=line).filter(line__lte=LINES_AN_ACTION + 1)
-    reports = _grouped(entries.order_by("-position", "-action_id", "pk"))
-    for action in reports:
-        action.cut_short = len(action.entries) > LINES_AN_ACTION
-        del action.entries[LINES_AN_ACTION:]
-    return Page(reports, more)
-
-
-def _page_by_actions(
-    view: CampaignView, wanted: Entries, history_filter: HistoryFilter, limit: slice
-) -> tuple[Entries, bool]:
-    """Returns a page's entries, and whether more follow, by going through actions."""
-    if history_filter.week:
-        actions = _could_tell_of(view.campaign, history_filter.week)
-    else:
-        actions = view.campaign.actions.all()
-    has_a_line = Exists(wanted.filter(action=OuterRef("pk")))
-    actions = actions.filter(history_filter.on_actions(view), has_a_line)
-    newest_first = actions.order_by("-position", "-pk").values_list("pk", flat=True)
-    keys = list(newest_first[limit])
-    more = len(keys) > ACTIONS_A_PAGE
-    return wanted.filter(action__in=keys[:ACTIONS_A_PAGE]), more
-
-
-def _page_by_entries(
-    view: CampaignView, wanted: Entries, history_filter: HistoryFilter, limit: slice
-) -> tuple[Entries, bool]:
-    """Returns the same from the character's or the skill's index.
-
-    So a rare one is found without going through every action. That index knows only
-    positions, so a corrected action and its replacement count as one.
-    """
-    shown = history_filter.on_actions(view, "action__")
-    wanted = wanted.filter(shown, campaign=view.campaign)
-    newest_first = wanted.order_by("-position").values_list("position", flat=True)
-    positions = list(newest_first.distinct()[limit])
-    more = len(positions) > ACTIONS_A_PAGE
-    return wanted.filter(position__in=positions[:ACTIONS_A_PAGE]), more
-
-
-def _could_tell_of(campaign: models.Campaign, week: int) -> Actions:
-    """Returns a week's actions, the runs that may cross it, and later rulings."""
-    actions = campaign.actions.values("pk")
-    earlier_weeks = (week - limits.WEEKS_IN_A_RUN, week - 1)
-    runs = actions.filter(kind="pass_time", week__range=earlier_weeks)
-    # A run that stands ended where the next began. A struck one may have gone further.
-    latest = runs.filter(fate=Fate.STANDING).order_by("-week").values("week")[:1]
-    crossing = runs.filter(~Q(fate=Fate.STANDING) | Q(week=Subquery(latest)))
-    rulings = actions.filter(kind="decide", week__gt=week)
-    keys = actions.filter(week=week).union(crossing, rulings, all=True)
-    return models.Action.objects.filter(pk__in=keys)
-
-
 def report(
     view: CampaignView,
     id: str,
@@ -346,7 +268,7 @@ def report_of_row(
 ) -> ActionReport | None:
     """Returns the action with this primary key, if this person may read any of it."""
     entries = open_entries(view).filter(history_filter.on_entries(), action=row)
-    reports = _grouped(entries.order_by("pk"), lines)
+    reports = grouped(entries.order_by("pk"), lines)
     if not reports:
         return None
     return reports[0]
@@ -427,4 +349,4 @@ def changes_of_options(view: CampaignView) -> list[ActionReport]:
     kinds = ("set_options", "decide")
     actions = view.campaign.actions.filter(kind__in=kinds, fate=Fate.STANDING)
     entries = open_entries(view).filter(action__in=actions, kind="option")
-    return _grouped(entries.order_by("-position", "pk"))
+    return grouped(entries.order_by("-position", "pk"))

@@ -7,7 +7,7 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from campaign import selectors, services
+from campaign import history_pages, selectors, services
 from campaign.access import CampaignView
 from campaign.api.exchange import (
     Call,
@@ -113,7 +113,9 @@ def take_action(request: Call, campaign_id: str, key: Key = "") -> HttpResponse:
 )
 def read_history(request: Call, campaign_id: str, asked: Query[Paging]) -> HttpResponse:
     view = view_for(request, campaign_id)
-    page = selectors.history(view, asked.history_filter(view, asked.kind), asked.page)
+    page = history_pages.history(
+        view, asked.history_filter(view, asked.kind), asked.page
+    )
     next_page = None
     if page.more:
         query = request.GET.copy()

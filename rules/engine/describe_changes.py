@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from typing import Any
 
-from rules.basics.wording import number, runs_of, sentence, spoken
+from rules.basics.wording import number, sentence, spoken
+from rules.engine import phrases
 from rules.engine.context import ActionContext
-from rules.engine.describe_downtime import fee_in_words, plan_in_words, week_in_words
+from rules.engine.describe_downtime_changes import (
+    booking_sentence,
+    fee_sentences,
+    plan_sentence,
+    project_sentences,
+)
 from rules.engine.entries import Entry
-from rules.state.game import Game, NamedRecord
+from rules.engine.phrases import OPEN, SECRET, Sentence
+from rules.state.game import Game
 from rules.state.records import (
     HELD,
     PLACING,
@@ -25,15 +32,7 @@ from rules.state.records import (
     Record,
     Skill,
     Source,
-    Tallied,
-    Tally,
 )
-
-# The text of an entry, and whether it is for the GM alone.
-Sentence = tuple[str, bool]
-Charging = Character | Source | Project
-OPEN = False
-SECRET = True
 
 NEW_STATUS = {"active": "is back in play", "retired": "retires", "dead": "has died"}
 
@@ -145,66 +144,13 @@ def _sentences(game: Game, before: Any, after: Any) -> Iterator[Sentence]:
         case Source():
             yield from _source(game, before, after)
         case Plan():
-            yield _plan(game, before, after)
+            yield plan_sentence(game, before, after)
         case Booking():
-            yield _booking(game, before, after)
+            yield booking_sentence(game, before, after)
         case Project():
-            yield from _project(game, before, after)
+            yield from project_sentences(game, before, after)
         case Pending():
             yield from _pending(before, after)
-
-
-def _moved(label: str, before: int, after: int) -> list[str]:
-    if before == after:
-        return []
-    return [f"{label} {number(before)} → {number(after)}"]
-
-
-def _renamed(before: NamedRecord | Project, after: NamedRecord | Project) -> list[str]:
-    if before.name == after.name:
-        return []
-    return [f"renamed from {before.name}"]
-
-
-def _retired(before: Skill | Source, after: Skill | Source) -> list[str]:
-    if before.retired == after.retired:
-        return []
-    if after.retired:
-        return ["retired"]
-    return ["brought back"]
-
-
-def _places(whose: str, before: int | None, after: int | None) -> list[str]:
-    if before == after:
-        return []
-    if after is None:
-        return [f"places for {whose}: as usual"]
-    return [f"places for {whose}: {after}"]
-
-
-def _attribute(name: str, before: int | None, after: int | None) -> list[str]:
-    """Describe a change to an attribute. One that is not set counts as 0."""
-    if before == 0 and after is None:
-        return [f"{name} unset"]
-    if before is None and after == 0:
-        return [f"{name} set to 0"]
-    return _moved(name, before or 0, after or 0)
-
-
-def _tallies(tallies: tuple[Tally, ...], before: Tallied, after: Tallied) -> list[str]:
-    parts = []
-    for tally in tallies:
-        was = before[tally.name]
-        now = after[tally.name]
-        if was == now:
-            continue
-        if not tally.tick:
-            parts += _moved(tally.label, was, now)
-        elif now:
-            parts.append(tally.label)
-        else:
-            parts.append(f"no longer {tally.label}")
-    return parts
 
 
 def options_in_words(
@@ -237,7 +183,7 @@ def _character(
     if before is None:
         yield "Joins the campaign.", OPEN
         return
-    parts = _renamed(before, after)
+    parts = phrases.renamed(before, after)
     if before.status != after.status:
         parts.append(NEW_STATUS[after.status])
     if after.npc and not before.npc:
@@ -246,17 +192,17 @@ def _character(
         parts.append("is now a player character")
     if before.known and not after.known:
         parts.append("is hidden from the players")
-    parts += _places("students", before.students, after.students)
+    parts += phrases.places("students", before.students, after.students)
     for name in before.attributes | after.attributes:
         was = before.attributes.get(name)
         now = after.attributes.get(name)
-        parts += _attribute(name, was, now)
-    parts += _tallies(game.rules.character_tallies, before, after)
+        parts += phrases.attribute(name, was, now)
+    parts += phrases.tallies(game.rules.character_tallies, before, after)
     parts += _conditions(before.conditions, after.conditions)
     parts += _counters(game, before, after, hidden=False)
     if parts:
         yield sentence(", ".join(parts)), OPEN
-    yield from _fee(game, before, after, secret=OPEN)
+    yield from fee_sentences(game, before, after, secret=OPEN)
     if hidden_parts := _counters(game, before, after, hidden=True):
         yield sentence(", ".join(hidden_parts)), SECRET
     if before.notes != after.notes:
@@ -286,7 +232,7 @@ def _counters(
         elif was is None:
             parts.append(f"{counter.name} set to {number(now)}")
         else:
-            parts += _moved(counter.name, was, now)
+            parts += phrases.moved(counter.name, was, now)
     return parts
 
 
@@ -294,7 +240,7 @@ def _counter(before: Counter | None, after: Counter | None) -> Iterator[Sentence
     """Players meet a counter on a sheet. Until then, its name may be a spoiler."""
     if before is None or after is None:
         return
-    parts = _renamed(before, after)
+    parts = phrases.renamed(before, after)
     for label, was, now in (
         ("lowest", before.low, after.low),
         ("highest", before.high, after.high),
@@ -302,7 +248,7 @@ def _counter(before: Counter | None, after: Counter | None) -> Iterator[Sentence
         ("hidden from the players", before.hidden, after.hidden),
     ):
         if was != now:
-            parts.append(f"{label}: {_value(was)} → {_value(now)}")
+            parts.append(f"{label}: {phrases.value(was)} → {phrases.value(now)}")
     if parts:
         yield f"{after.name}: {', '.join(parts)}.", SECRET
 
@@ -316,8 +262,8 @@ def _pool(game: Game, before: Pool | None, after: Pool | None) -> Iterator[Sente
         before = Pool(after.character, after.skill)
         parts = [f"listed at {level} {number(after.level)}"]
     else:
-        parts = _moved(level, before.level, after.level)
-    parts += _tallies(game.rules.pool_tallies, before, after)
+        parts = phrases.moved(level, before.level, after.level)
+    parts += phrases.tallies(game.rules.pool_tallies, before, after)
     if parts:
         yield sentence(", ".join(parts)), OPEN
 
@@ -325,14 +271,14 @@ def _pool(game: Game, before: Pool | None, after: Pool | None) -> Iterator[Sente
 def _skill(game: Game, before: Skill | None, after: Skill | None) -> Iterator[Sentence]:
     if before is None or after is None:
         return
-    parts = _renamed(before, after)
+    parts = phrases.renamed(before, after)
     if before.attribute != after.attribute:
         governed = f"now governed by {after.attribute or 'nothing'}"
         if before.attribute:
             governed += f", not {before.attribute}"
         parts.append(governed)
-    parts += _retired(before, after)
-    parts += _tallies(game.rules.skill_tallies, before, after)
+    parts += phrases.retired(before, after)
+    parts += phrases.tallies(game.rules.skill_tallies, before, after)
     if parts:
         yield sentence(", ".join(parts)), SECRET
 
@@ -347,88 +293,24 @@ def _source(
     if before is None:
         yield f"{after.name} can be studied.", not after.known
         return
-    parts = _renamed(before, after)
+    parts = phrases.renamed(before, after)
     if before.skill != after.skill:
         parts.append(f"now about {game.skills[after.skill].name}")
-    parts += _moved("lowest level", before.min_level, after.min_level)
-    parts += _moved("highest level", before.max_level, after.max_level)
-    parts += _moved("obscurity", before.obscurity, after.obscurity)
-    parts += _places("readers", before.readers, after.readers)
-    parts += _retired(before, after)
+    parts += phrases.moved("lowest level", before.min_level, after.min_level)
+    parts += phrases.moved("highest level", before.max_level, after.max_level)
+    parts += phrases.moved("obscurity", before.obscurity, after.obscurity)
+    parts += phrases.places("readers", before.readers, after.readers)
+    parts += phrases.retired(before, after)
     if before.known and not after.known:
         parts.append("hidden from the players")
+    secret = not (before.known and after.known)
     if parts:
-        secret = not (before.known and after.known)
         yield f"{after.name}: {', '.join(parts)}.", secret
-    yield from _fee(game, before, after, secret=not (before.known and after.known))
+    yield from fee_sentences(
+        game, before, after, secret=not (before.known and after.known)
+    )
     if before.notes != after.notes:
         yield f"The GM’s notes on {after.name} changed.", SECRET
-
-
-def _plan(game: Game, before: Plan | None, after: Plan | None) -> Sentence:
-    plan = after or before
-    assert plan
-    student = game.characters.get(plan.character)
-    secret = student is None or student.npc
-    if after is None:
-        return "No plan.", secret
-    return f"Plan: {plan_in_words(game, after)}.", secret
-
-
-def _is_secret(game: Game, record: Booking | Project) -> bool:
-    character = game.characters.get(record.character)
-    return character is None or character.npc
-
-
-def _booking(game: Game, before: Booking | None, after: Booking | None) -> Sentence:
-    if after is None:
-        assert before
-        weeks = runs_of(game.words.week, before.weeks)
-        text = f"No longer has what was scheduled for {weeks}."
-        return text, _is_secret(game, before)
-    what = week_in_words(game, after.tasks, away=after.away)
-    text = f"Scheduled for {runs_of(game.words.week, after.weeks)}: {what}."
-    return text, _is_secret(game, after)
-
-
-def _project(
-    game: Game, before: Project | None, after: Project | None
-) -> Iterator[Sentence]:
-    if after is None:
-        assert before
-        yield f"{before.name} is no longer a project.", _is_secret(game, before)
-        return
-    secret = _is_secret(game, after)
-    if before is None:
-        yield f"{after.name} stands at {after.progress} of {after.needed}.", secret
-        return
-    parts = _renamed(before, after)
-    parts += _moved("progress", before.progress, after.progress)
-    parts += _moved("needed", before.needed, after.needed)
-    parts += _moved(f"each {game.words.week}", before.per_week, after.per_week)
-    if before.standing and not after.standing:
-        parts.append("worked on only when scheduled")
-    if after.standing and not before.standing:
-        parts.append(f"worked on every {game.words.week}")
-    if parts:
-        yield f"{after.name}: {', '.join(parts)}.", secret
-    yield from _fee(game, before, after, secret=secret)
-
-
-def _fee(
-    game: Game, before: Charging, after: Charging, *, secret: bool
-) -> Iterator[Sentence]:
-    if (before.fee, before.fee_counter) == (after.fee, after.fee_counter):
-        return
-    shown = fee_in_words(game, after)
-    if shown != fee_in_words(game, before):
-        yield f"{after.name} now costs {shown or 'nothing'}.", secret
-    if after.fee and not shown:
-        counter = game.counters[after.fee_counter].name
-        fee = f"{after.fee:,} {counter} {game.words.a_week}"
-        yield f"{after.name} costs {fee}.", SECRET
-    elif not shown and not fee_in_words(game, before):
-        yield f"{after.name} now costs nothing.", SECRET
 
 
 def _pending(before: Pending | None, after: Pending | None) -> Iterator[Sentence]:
@@ -457,18 +339,7 @@ def _request(
         if name == "opponent":
             parts += _request(was or {}, now or {}, "opponent’s ")
         elif was != now:
-            parts.append(f"{whose}{spoken(name)} {_value(was)} → {_value(now)}")
+            parts.append(
+                f"{whose}{spoken(name)} {phrases.value(was)} → {phrases.value(now)}"
+            )
     return parts
-
-
-def _value(value: object) -> str:
-    match value:
-        case None:
-            return "not given"
-        case True:
-            return "yes"
-        case False:
-            return "no"
-        case int():
-            return number(value)
-    return str(value)

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django.http import HttpResponse
 
-from campaign import selectors
+from campaign import history_pages
 from campaign.selectors import HistoryFilter
 from campaign.views.play import sheets
 from campaign.views.play.page import Visit, table_page
@@ -103,7 +103,7 @@ def history(visit: Visit) -> HttpResponse:
         del kinds["scenarios"]
     if not (game.counters or game.rules.conditions):
         del kinds["counters"]
-    story = selectors.history(view, history_filter, page)
+    story = history_pages.history(view, history_filter, page)
     characters = by_name(game.characters[id] for id in view.readable)
     return visit.render(
         "play/history.html",

@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaign import models, selectors, services
+from campaign import history_pages, models, selectors, services
 from campaign.access import seat_of
 from rules.basics import limits
 from rules.basics.refusals import Refusal, Stale
@@ -116,7 +116,7 @@ def test_corrections_before_earlier_corrections_are_undone_in_turn(group):
         states.append(group.state())
         group.do("correct", action=told.id, replacement=dice and {"kind": "check", "dice": dice, **CHECK})
         group.assert_verified()
-    assert [told.fate for told in selectors.history(group.view()).items if told.id == first.id] == [
+    assert [told.fate for told in history_pages.history(group.view()).items if told.id == first.id] == [
         "withdrawn",
         "corrected",
     ]
@@ -210,7 +210,7 @@ def test_a_weeks_history_finds_the_run_through_it_and_the_later_ruling(group):
     lesson = {"character": "Ann", "skill": "Law", "roll": "lesson"}
     group.do("pass_time", weeks=2, dice=[lesson | {"week": 1, "faces": [1, 1]}, lesson | {"week": 2, "faces": [9, 9]}])
     group.do("decide", pending=next(iter(group.game.pending)), choice="fail")
-    found = selectors.history(group.view(), selectors.HistoryFilter(week=2)).items
+    found = history_pages.history(group.view(), selectors.HistoryFilter(week=2)).items
     assert [told.kind for told in found] == ["decide", "pass_time"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign import selectors
+from campaign import history_pages
 from campaign.selectors import HistoryFilter
 from tests.factories import Group
 
@@ -18,11 +18,11 @@ def group():
 def test_a_skills_history_is_paged_with_nothing_lost_or_told_twice(group):
     rowing = HistoryFilter(skill=group.pool("Ann", "Rowing").skill, kind="check")
     made = []
-    for _ in range(selectors.ACTIONS_A_PAGE + 2):
+    for _ in range(history_pages.ACTIONS_A_PAGE + 2):
         made.append(group.do("check", character="Ann", skill="Rowing", target=12).id)
         group.do("check", character="Ann", skill="Law", target=12)
-    first, second = (selectors.history(group.view(), rowing, page) for page in (1, 2))
-    assert (len(first.items), first.more, second.more) == (selectors.ACTIONS_A_PAGE, True, False)
+    first, second = (history_pages.history(group.view(), rowing, page) for page in (1, 2))
+    assert (len(first.items), first.more, second.more) == (history_pages.ACTIONS_A_PAGE, True, False)
     assert [told.id for told in first.items + second.items] == made[::-1]
 
 
@@ -30,7 +30,7 @@ def test_a_characters_history_has_what_was_corrected_but_not_what_was_only_repla
     check = {"character": "Ann", "skill": "Law", "target": 12}
     wrong, later = (group.do("check", **check).id for _ in range(2))
     group.do("correct", action=wrong, replacement={"kind": "check", "dice": [9, 9], **check})
-    found = selectors.history(group.view(), HistoryFilter(group.character("Ann").id, kind="check")).items
+    found = history_pages.history(group.view(), HistoryFilter(group.character("Ann").id, kind="check")).items
     assert [(told.id, told.fate) for told in found] == [(later, "standing"), (wrong, "standing"), (wrong, "corrected")]
 
 
@@ -39,5 +39,5 @@ def test_a_weeks_history_has_an_undone_run_that_reached_it_from_further_back(gro
     undone = group.do("pass_time", weeks=9, stop_early=False)
     group.do("undo")
     _, through = (group.do("pass_time", weeks=3, stop_early=False) for _ in range(2))
-    found = selectors.history(group.view(), HistoryFilter(week=5, kind="pass_time")).items
+    found = history_pages.history(group.view(), HistoryFilter(week=5, kind="pass_time")).items
     assert [told.id for told in found] == [through.id, undone.id]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from campaign.selectors import LINES_AN_ACTION, LOG_LINES
+from campaign.history_pages import LINES_AN_ACTION
+from campaign.selectors import LOG_LINES
 from campaign.views.play.report import LINES_A_REPORT
 from tests.campaign.views.play.test_queries import queries
 from tests.campaign.views.play.test_reports import read
