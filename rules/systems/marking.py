@@ -28,7 +28,9 @@ MARKED = Tally(
     also_called=("mark", "marks", "tick", "ticked", "check", "checked"),
     nouns=("mark", "marks"),
 )
-WEEKS = Tally("weeks", "weeks banked", also_called=("banked weeks",))
+# A sheet may come from a campaign with another turn.
+OTHER_TURNS = ("days banked", "months banked", "seasons banked", "years banked")
+WEEKS = Tally("weeks", "weeks banked", also_called=("banked weeks", *OTHER_TURNS))
 
 
 class Gain(NamedTuple):

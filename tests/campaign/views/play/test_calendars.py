@@ -7,8 +7,10 @@ from playwright.sync_api import expect
 
 from campaign.models import Campaign
 from rules.state.options import TIME_OPTIONS
+from tests.campaign.exports.test_spreadsheet_exports import assert_round_trip
 from tests.campaign.live.markup import Markup
 from tests.factories import Group, bearer
+from tests.files.hands import bring_in, download
 from tests.support.browser import assert_accessible
 
 OWN = {"periods": [{"name": "<b>Thaw", "days": 20, "leap_days": 21}, {"name": "Ice", "days": 9}], "leap_every": 3}
@@ -74,6 +76,19 @@ def test_a_calendars_names_stay_text_and_one_part_of_it_can_be_changed_or_correc
         assert client.get(f"{group.url}history/{action.ref}/correct/").status_code == 200
     boxes = form_on(client, f"{group.url}history/{chosen.id}/correct/", "options:calendar:periods")
     assert (boxes["options:calendar:leap_every"], boxes["options:start_day:year"]) == ("3", "5")
+
+
+def test_a_campaign_in_its_own_calendar_leaves_and_comes_back(db):
+    group = Group("kore", turn="season", calendar=OWN, start_day="Ice 7")
+    group.add("Ann", skills={"Rowing": 3}, weeks={"Rowing": 2})
+    group.do("pass_time", weeks=2)
+    group.do("set_options", options={"turn": "day"})
+    twin = bring_in(download(group, "campaign.json"), group.gm)
+    assert twin.state() == group.state()
+    assert twin.game.when(4) == "2 Ice 8"
+    assert b"1,Ice 7," in download(twin, "history.csv")
+    assert b"Days banked" in download(twin, "sheets.csv")
+    assert_round_trip(twin, "csv")
 
 
 @pytest.mark.once

@@ -65,7 +65,8 @@ def test_no_page_file_or_refusal_says_week_when_a_turn_is_a_season(db, ruleset):
         assert [address for address, reply in replies.items() if reply.startswith("5")] == []
         said |= {f"{user}: {address}": prose_of(reply) for address, reply in replies.items()}
     assert f"Season {group.game.week}" in said[f"{player}: {group.url}history/"]
-    assert {found.strip(): where for where, text in said.items() for found in STRAY.findall(text)} == {}
+    strays = {found.strip(): where for where, text in said.items() for found in STRAY.findall(text)}
+    assert not strays, "\n".join(f"{where}: {found}" for found, where in strays.items())
 
 
 def sentences_in(file):
