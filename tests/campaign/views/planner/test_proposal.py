@@ -89,3 +89,17 @@ def test_a_goal_is_added_and_the_proposal_accepted_from_the_planner(server, crew
     page.get_by_role("button", name="Accept this schedule").click()
     expect(page).to_have_url(server.url + url("planner", crew.id))
     assert crew.game.bookings_of(crew.character("Ann").id)
+
+
+@pytest.mark.once
+def test_a_stale_proposal_gives_way_to_a_new_one_that_can_be_accepted(server, crew, visit):
+    page = visit(url("proposal", crew.id), crew.gm)
+    crew.do("edit_source", source="Tide Tables", name="Almanac")
+    page.get_by_role("button", name="Accept this schedule").click()
+    expect(page.locator(".refusal")).to_contain_text("has changed since this was proposed")
+    expect(page.locator(".proposed")).to_contain_text("Almanac")
+    assert not crew.game.bookings
+    # A second press that comes at once is taken for a double click.
+    page.wait_for_timeout(800)
+    page.get_by_role("button", name="Accept this schedule").click()
+    expect(page).to_have_url(server.url + url("planner", crew.id))
