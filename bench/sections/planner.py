@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Callable, Iterator
-from itertools import combinations
 
 from bench.harness import Bench
 from bench.rows import Row, duration
 from bench.sections import cold
 from bench.stage import Stage
 from bench.timing import side_by_side
+from campaign.ids import new_id
+from rules.state.records import Character, Plan
 
 TIMES_BASELINE = 8
-WEEKS_SHOWN = 12
 
 
 def stages(bench: Bench) -> Iterator[tuple[str, Stage]]:
@@ -19,22 +19,44 @@ def stages(bench: Bench) -> Iterator[tuple[str, Stage]]:
     yield "The club", Stage(bench, bench.club)
 
 
-def changing_a_cell(on: Stage) -> Callable[[], float]:
-    """Each time makes a schedule that has not been seen, so its odds are new.
+def first_student(on: Stage) -> tuple[Character, Plan | None]:
+    """Return somebody on the planner's first page, with a plan if anybody has one."""
+    party = on.game.party()
+    for member in party:
+        for plan in on.game.plans_of(member.id):
+            return member, plan
+    return party[0], None
 
-    The page is open already, so the odds of the other rows are remembered.
+
+def changing_a_cell(on: Stage) -> Callable[[], float]:
+    """Give the second week a source that is new each time, so that its odds are too.
+
+    Where there are no sources, it is a project. The page is open already, so the odds
+    of the other rows are remembered.
     """
     address = on.url("planner")
     on.bench.wire.send(on.gm.page(address))
-    plans = {plan.character for plan in on.game.plans.values()}
-    party = on.game.party()
-    on_show = next((each for each in party if each.id in plans), party[0])
-    patterns = combinations(range(on.game.week, on.game.week + WEEKS_SHOWN), 3)
+    student, plan = first_student(on)
+
+    def new_task() -> dict[str, object]:
+        name = new_id()
+        if not (plan and on.game.rules.has_sources):
+            project = {"character": student.name, "name": name, "needed": 5}
+            on.act({"kind": "start_project", "standing": False} | project)
+            return {"project": name}
+        skill = on.game.skills[plan.skill].name
+        source: dict[str, object] = {"name": name, "skill": skill}
+        if on.game.rules.graded_sources:
+            source |= {"max_level": 50, "obscurity": 17}
+        on.act({"kind": "add_source", "known": True} | source)
+        return {"skill": skill, "source": name}
 
     def once() -> float:
-        away = {"character": on_show.name, "weeks": next(patterns), "plans": []}
-        request = on.gm.form(address, whole=json.dumps({"kind": "schedule"} | away))
+        cell = {"character": student.name, "weeks": [on.game.week + 1]}
+        action = {"kind": "schedule", "plans": [new_task()]} | cell
+        request = on.gm.form(address, whole=json.dumps(action))
         seconds = on.bench.wire.send(request).seconds
+        on.act({"kind": "undo"})
         on.tidy_up(undo=True)
         return seconds
 
