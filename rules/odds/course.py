@@ -1,5 +1,6 @@
 """The coming weeks as they are scheduled, set out for a forecast."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.basics import limits
@@ -9,7 +10,7 @@ from rules.engine.context import ActionContext
 from rules.engine.entries import Entry
 from rules.odds import links
 from rules.odds.chances import Effort
-from rules.odds.links import Link, Thread
+from rules.odds.links import Link, Links, Thread
 from rules.odds.plan_steps import PlanSteps
 from rules.odds.sandbox import Sandbox
 from rules.odds.states import Stage, State
@@ -25,9 +26,11 @@ class Course(NamedTuple):
     sandbox: Sandbox
     timetable: Timetable
     start: State
+    # For the weeks that have nothing scheduled.
+    unscheduled: Sandbox
 
     def steps(self, effort: Effort | None = None) -> PlanSteps:
-        return PlanSteps(self.sandbox, effort, self.timetable)
+        return PlanSteps(self.sandbox, effort, self.timetable, self.unscheduled)
 
     def played_once(self, dice: Dice, weeks: int) -> tuple[State, list[list[Entry]]]:
         """Where these dice lead, and each week's entries."""
@@ -54,7 +57,20 @@ def course_of(game: Game, thread: Thread, weeks: int, *others: Link) -> Course:
     for plan in found.plans:
         teachers += Stage.of(plan).teachers
     start = sandbox.reviewed(sandbox.starting_state(game, teachers))
-    return Course(sandbox, timetable_of(game, found, weeks), start)
+    timetable = timetable_of(game, found, weeks)
+    return Course(sandbox, timetable, start, _unscheduled(game, sandbox, stage, found))
+
+
+def _unscheduled(game: Game, sandbox: Sandbox, stage: Stage, found: Links) -> Sandbox:
+    """The sandbox without the teachers and sources that only scheduled weeks use.
+
+    The plays that are remembered for the other weeks then outlast a change of schedule.
+    """
+    standing = [plan for plan in found.plans if game.plans.get(plan.id) == plan]
+    if sandbox.is_linked or found.sharing or standing == found.plans:
+        return sandbox
+    fewer = replace(found, plans=standing)
+    return Sandbox(game, sandbox.student, sandbox.skill, stage, fewer)
 
 
 def course_with(game: Game, plan: Plan, weeks: int) -> Course:

@@ -77,7 +77,8 @@ def outlook_for(game: Game, student: Character, skill: Skill, weeks: int) -> Out
 
 @lru_cache(maxsize=512)
 def _outlook(course: Course, planned: Stage, weeks: int) -> Outlook:
-    sandbox, _, start = course
+    sandbox = course.sandbox
+    start = course.start
     steps = course.steps()
     attempt = steps.attempt(start)
     sits_out = ""

@@ -44,8 +44,10 @@ class PlanSteps:
         sandbox: Sandbox,
         effort: Effort | None = None,
         timetable: Timetable = USUAL_WEEKS,
+        unscheduled: Sandbox | None = None,
     ) -> None:
         self.sandbox = sandbox
+        self._unscheduled = unscheduled or sandbox
         self.effort = effort or Effort()
         self.timetable = timetable
         self._endings: dict[tuple[State, Duty | None], Endings[State]] = {}
@@ -67,7 +69,10 @@ class PlanSteps:
     def _played(self, state: State, duty: Duty | None) -> Endings[State]:
         endings = self._endings.get((state, duty))
         if endings is None:
-            endings = _step(self.sandbox, state, duty)
+            sandbox = self._unscheduled
+            if duty and duty.booked:
+                sandbox = self.sandbox
+            endings = _step(sandbox, state, duty)
             self.effort.spend(endings.paths)
             self._endings[state, duty] = endings
         return endings

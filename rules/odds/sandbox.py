@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rules.downtime import running_plans, tick, week
 from rules.engine.actions import Decide
@@ -154,10 +154,7 @@ class Sandbox:
         """The state without whatever a week would let go of before it began."""
         if state.stage == NO_PLAN:
             return state
-        with self.in_state(state) as game:
-            id = self.pool(state).id
-            running_plans.review(ActionContext(game, BranchingDice()), game.plans[id])
-            return state.on(Stage.of(game.plans.get(id)))
+        return _reviewed(self, state)
 
     def _rule_ties(self, context: ActionContext) -> None:
         """A tie that waits for the GM counts as a success."""
@@ -175,6 +172,15 @@ def set_out(
     sandbox = Sandbox(game, student, skill, stage, links)
     start = sandbox.starting_state(game, stage.teachers).on(stage)
     return sandbox, sandbox.reviewed(start)
+
+
+@lru_cache(maxsize=512)
+def _reviewed(sandbox: Sandbox, state: State) -> State:
+    """Remembered, so that a forecast that is remembered needs no game set out."""
+    with sandbox.in_state(state) as game:
+        id = sandbox.pool(state).id
+        running_plans.review(ActionContext(game, BranchingDice()), game.plans[id])
+        return state.on(Stage.of(game.plans.get(id)))
 
 
 def _waiting(links: Links, plan: Plan) -> dict[str, object]:
