@@ -10,6 +10,7 @@
   let dragging = false;
   let asked = null; // while the chooser is open, what it has been asked beyond the selection
   let request = null;
+  let sent = false; // whether the choices on show have been pressed
 
   const chooser = () => document.getElementById("chooser");
   const rows = () => all(`#grid tr:has(${CELL})`);
@@ -54,7 +55,8 @@
 
   const shut = () => {
     request?.abort();
-    asked = null;
+    request = asked = null;
+    sent = false;
     chooser()?.replaceChildren();
   };
 
@@ -95,6 +97,7 @@
     // Until the new choices come, the old ones would act on cells that are no longer selected.
     form?.setAttribute("inert", "");
     asked = more;
+    sent = false;
     load();
     request.takesFocus = true;
   };
@@ -152,7 +155,6 @@
   });
 
   // A refresh leaves the chooser alone and a save empties it. Either way the cells lose their marks.
-  let sent = false;
   on("submit", "#choose", () => (sent = true));
   document.addEventListener("sennight:morphed", () => {
     const saved = sent && !chooser()?.firstElementChild;
@@ -164,7 +166,6 @@
       shut();
     }
     paint();
-    if (saved) sent = false;
     // After act.js has put the focus where it would for any other form.
     if (saved) setTimeout(close);
     else if (asked && !request && !sennight.sending.size && !chooser().querySelector(".refusal")) load();

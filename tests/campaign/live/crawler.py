@@ -48,6 +48,7 @@ def questions(group, game):
     for name, records in (("character", game.characters), ("skill", game.skills)):
         yield from (f"{group.url}history/?{urlencode({name: each.name})}" for each in records.values())
     yield from (f"{group.url}odds/check/?pending={id}" for id in game.pending)
+    yield from (f"{group.url}planner/choices/?who={id}&first=1&last=52" for id in sorted(game.characters))
     first = game.party()[0]
     for skill in game.skills.values():
         about = urlencode({"character": first.name, "skill": skill.name})
