@@ -176,3 +176,67 @@ def test_a_player_sees_nothing_of_a_secret_and_hears_of_everything_else(ruleset,
                 look(f"{kind} of {move.__name__}", secret=secret)
     assert {"regrade_a_held_row", "reveal_a_held_row", "fix_the_hidden_opponent"} <= made
     table.assert_verified()
+
+
+class Voyage(Evening):
+    """Between the party's own schedules, projects and fees, the GM arranges what NPCs do."""
+
+    def __init__(self, ruleset, seed):
+        super().__init__(ruleset, seed)
+        self.do("edit_character", character="Sage", known=True)
+        self.do("add_counter", name=f"{MARKER}Souls", hidden=True)
+        self.add("Hermit", npc=True, known=True, skills={"Sword": 1})
+        self.fee = {"counter": f"{MARKER}Souls", "amount": 1}
+
+    def as_the_player_sees_it(self):
+        pages = [self.page_of("Hermit"), self.page_of("Ann") + "print/"]
+        if self.game.rules.has_teachers:
+            pages += [self.page_of("Ann") + "plan/", f"{self.url}teachers/", f"{self.url}planner/"]
+        return super().as_the_player_sees_it() | {at: readable(self.crawler.client.get(at)) for at in pages}
+
+    def arrange_in_secret(self):
+        who, plot = self.whim.choice([SHADOW, "Hermit"]), f"{MARKER}Plot"
+        weeks = [self.game.week, self.game.week + 2]
+        begin = {"name": plot, "needed": 3, "fee": self.fee, "award": self.fee, "standing": False}
+        kind, fields = self.whim.choice(
+            [
+                ("start_project", begin),
+                ("start_project", begin),
+                ("edit_project", {"project": plot, "progress": self.whim.randint(1, 3)}),
+                ("end_project", {"project": plot}),
+                ("schedule", {"weeks": weeks, "plans": [{"project": plot}]}),
+                ("schedule", {"weeks": weeks, "plans": [{"skill": "Sword", "teacher": "Sage"}]}),
+                ("schedule", {"character": SHADOW, "weeks": weeks, "plans": []}),
+                ("edit_character", {"fee": self.fee | {"amount": self.whim.randint(1, 9)}}),
+            ]
+        )
+        self.do(kind, **{"character": who} | fields)
+        return kind
+
+    def play_in_the_open(self):
+        whims = Whims(self.game, self.whim)
+        whims.who, whims.people = self.whim.choice(["Ann", "Bo"]), ["Ann", "Bo", "Cy"]
+        kinds = ["schedule", "take_turns", "start_project", "edit_project", "set_fee", "pass_time"]
+        blocked = any(each.blocks for each in self.game.pending.values())
+        values = whims.action("settle" if blocked else self.whim.choice(kinds))
+        self.do(values.pop("kind"), **values)
+
+
+@pytest.mark.parametrize(("seed", "ruleset"), list(enumerate(RULESETS)))
+def test_a_player_sees_nothing_of_what_npcs_do_or_secretly_charge(ruleset, seed):
+    table, arranged = Voyage(ruleset, seed), set()
+    for _ in range(12):
+        for _ in range(2):
+            with suppress(Refusal):
+                table.play_in_the_open()
+        before, heard = table.as_the_player_sees_it(), table.stream()
+        for _ in range(3):
+            with suppress(Refusal):
+                arranged.add(table.arrange_in_secret())
+        now = table.as_the_player_sees_it()
+        for address, text in now.items():
+            assert MARKER not in text, address
+            assert text == before[address], address
+        assert table.stream() == heard
+    assert arranged >= {"start_project", "schedule", "edit_character"}
+    table.assert_verified()
