@@ -277,3 +277,24 @@ def test_a_recap_tells_of_projects_and_fees(bakery):
     assert "poison" not in recap(bakery.view(), 1, 5)
     middle = recap(bakery.view(), 2, 3)
     assert "A cake (a project): 1 → **3** of 4\n- Gold 15 → **5** (−10), from fees" in middle
+
+
+def test_a_fee_a_wait_and_one_of_several_schedules_can_each_be_fixed(as_gm, bakery):
+    charged = bakery.do("edit_character", character="Pierre", fee=GOLD)
+    take_turns(bakery)
+    start(bakery, standing=False)
+    waits = bakery.do("while_waiting", character="Bill", skill="Pastry Chef", plan={"project": "A cake"})
+    away = [{"character": name, "weeks": [3], "plans": []} for name in ("Bill", "Ted")]
+    both = bakery.do("schedule_many", schedules=away)
+    fix(as_gm, bakery, both, {"schedules:1:weeks": "4"})
+    fix(as_gm, bakery, waits, {"plan:project": "", "plan:skill": "Pastry Chef", "plan:teacher": "Pierre"})
+    fix(as_gm, bakery, charged, {"fee:amount": "2"})
+    assert "Week 4: away." in words(as_gm, bakery.page_of("Ted"))
+    assert "This week: lessons with Pierre" in words(as_gm, bakery.page_of("Bill"))
+    assert bakery.character("Pierre").fee == 2
+
+
+def test_emptying_its_boxes_takes_an_award_and_a_fee_out_of_a_project(as_gm, bakery):
+    begun = bakery.do("start_project", character="Bill", name="A cake", needed=2, fee=GOLD, award=GOLD)
+    fix(as_gm, bakery, begun, dict.fromkeys(["fee:counter", "fee:amount", "award:counter", "award:amount"], ""))
+    assert (project(bakery).fee, project(bakery).award) == (0, {})
