@@ -7,7 +7,11 @@ from campaign.views.play.award_fields import award_choices
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.checks.secret import held_results
-from rules.downtime.upcoming_rolls import coming_week, owed_at_the_end
+from rules.downtime.upcoming_rolls import (
+    any_project_rolls,
+    coming_week,
+    owed_at_the_end,
+)
 from rules.state.game import Game, by_name
 from rules.state.records import OWED, Pending, skills_owed
 
@@ -18,10 +22,11 @@ ROLLS_TO_TYPE = 1_000
 @table_page(gm_only=True)
 def week(visit: Visit) -> HttpResponse:
     game = visit.view.game
-    if not (game.rules.has_teachers or game.projects):
-        raise Http404
+    # This comes first, since the week may have finished the last project.
     if visit.done and visit.done.kind == "pass_time":
         return visit.go("report", visit.done.id)
+    if not (game.rules.has_teachers or any_project_rolls(game)):
+        raise Http404
     rolls, without_dice = coming_week(game)
     return visit.render(
         "play/week.html",

@@ -120,7 +120,7 @@ def new_die_warnings(game: Game, die: int) -> list[str]:
 
 def lost_source_warnings(game: Game) -> list[str]:
     """What to tell a GM whose new preset has no sources."""
-    reading = [plan for plan in game.plans.values() if plan.source or plan.then_source]
+    reading = [plan for plan in game.every_plan() if plan.source or plan.then_source]
     if not reading:
         return []
     plans = count(len(reading), "plan")

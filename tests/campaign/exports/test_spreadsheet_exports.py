@@ -48,6 +48,8 @@ def comparable(game):
     """Everything that a sheet carries, without ids or the ruleset's own bookkeeping."""
 
     def shown(record):
+        if isinstance(record, Character | Source) and record.fee:
+            record = replace(record, fee_counter=game.counters[record.fee_counter].name)
         if isinstance(record, Source):
             return replace(record, id="", skill=game.skills[record.skill].name)
         if isinstance(record, Counter):
