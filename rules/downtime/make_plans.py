@@ -181,7 +181,7 @@ def teacher_called(
     if teacher.id == student.id:
         raise Refusal(f"{student.name} cannot be their own teacher.", field)
     open_sheet = context.viewer.reads(game, teacher)
-    if not (open_sheet or _already_uses(game, pool.id, teacher.id)):
+    if not (open_sheet or already_uses(game, pool, teacher.id)):
         closed = f"{teacher.name}’s sheet is closed to you."
         raise Refusal(f"{closed} Ask the GM to arrange these lessons.", field)
     if problem := teacher_problem(game, teacher, pool):
@@ -196,6 +196,7 @@ def source_called(context: ActionContext, name: str, field: str, pool: Pool) -> 
     return source
 
 
-def _already_uses(game: Game, plan_id: str, means_id: str) -> bool:
+def already_uses(game: Game, pool: Pool, means: str) -> bool:
     """Whether the student has this teacher or source for the skill in any week."""
-    return any(plan.id == plan_id and plan.uses(means_id) for plan in game.every_plan())
+    plans = game.every_plan_of(pool.character)
+    return any(plan.skill == pool.skill and plan.uses(means) for plan in plans)

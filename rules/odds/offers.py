@@ -78,11 +78,9 @@ def _add_teacher(
     closed = not viewer.reads(game, teacher)
     for subject, teachers_pool in game.sheet(teacher.id).items():
         pool = students_pools[subject]
-        if closed:
-            # Only the GM can arrange other lessons with someone whose sheet is closed.
-            plan = game.plans.get(pool.id)
-            if not (plan and plan.uses(teacher.id)):
-                continue
+        # Only the GM can arrange other lessons with someone whose sheet is closed.
+        if closed and not make_plans.already_uses(game, pool, teacher.id):
+            continue
         problem = running_plans.teacher_problem(game, teacher, pool)
         if not problem:
             offers[subject].teachers.append(teacher)

@@ -264,7 +264,7 @@ FORMS = {
     "play/counters set-condition": lambda on: condition(on, "Angry"),
     "play/counters clear-condition": lambda on: condition(on, "Dazed"),
     "play/chances push": lambda on: second_chance(on, "[id^=push-]"),
-    "play/chances spend": lambda on: second_chance(on, "[id^=spend-]"),
+    "play/chances buy": lambda on: second_chance(on, "[id^=buy-]"),
     "play/placing place": place,
     "play/award_party award-party": lambda on: on.at("award/", "#award-party", says="1 XP to place"),
     "play/week week": lambda on: on.at("week/", "#week"),

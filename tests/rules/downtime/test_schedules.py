@@ -10,6 +10,7 @@ from rules.basics.refusals import Refusal
 from rules.downtime import capacity
 from rules.downtime.agenda import agenda_of
 from rules.downtime.capacity import Holders, places
+from rules.odds.offers import offers_for
 from rules.state.game import Game
 from rules.state.visibility import seen_by
 from rules.systems import RULESETS
@@ -137,6 +138,14 @@ def test_a_player_schedules_only_their_own_weeks_and_never_sees_an_npcs(table):
     assert not words(secret, secrets=False)
     assert len(seen_by(table.game, mara).bookings) == 1
     table.refuses("held by someone else", "schedule", by=mara, character="Mara", weeks=[2], plans=[READ])
+
+
+def test_a_player_is_offered_a_hidden_teacher_whom_they_have_in_a_scheduled_week(table):
+    table.do("schedule", character="Mara", weeks=[3], plans=[LESSONS])
+    mara = table.player("Mara")
+    offers = offers_for(seen_by(table.game, mara), mara, table.character("Mara"))
+    assert [teacher.name for offer in offers for teacher in offer.teachers] == ["Pilot"]
+    table.do("plan", by=mara, character="Mara", **LESSONS)
 
 
 def test_a_schedule_reaches_only_so_far(table):
