@@ -71,10 +71,9 @@ def _on_credit(game: Game, character: str, purses: list[Purse], weeks: int) -> C
 
 @lru_cache(maxsize=512)
 def _moves(course: Course, weeks: int) -> list[Move]:
-    _, each_week = course.played_once(UnluckyDice(), weeks)
     moves = []
-    for index, entries in enumerate(each_week):
-        for entry in entries:
+    for index, week in enumerate(course.played_once(UnluckyDice(), weeks)):
+        for entry in week.entries:
             if entry.kind == COUNTER and entry.character == course.sandbox.student.id:
                 facts: dict[str, Any] = entry.facts
                 amount = facts["after"] - facts["before"]

@@ -22,6 +22,11 @@ from rules.state.records import Character, Plan, Skill
 NO_SKILL = Skill("-", "")
 
 
+class PlayedWeek(NamedTuple):
+    state: State
+    entries: list[Entry]
+
+
 class Course(NamedTuple):
     sandbox: Sandbox
     timetable: Timetable
@@ -32,19 +37,18 @@ class Course(NamedTuple):
     def steps(self, effort: Effort | None = None) -> PlanSteps:
         return PlanSteps(self.sandbox, effort, self.timetable, self.unscheduled)
 
-    def played_once(self, dice: Dice, weeks: int) -> tuple[State, list[list[Entry]]]:
-        """Where these dice lead, and each week's entries."""
-        state = self.start
+    def played_once(self, dice: Dice, weeks: int) -> list[PlayedWeek]:
+        """Where these dice lead, week by week."""
         beat = 0
-        entries = []
-        with self.sandbox.in_state(state) as game:
+        played = []
+        with self.sandbox.in_state(self.start) as game:
             for _ in range(weeks):
                 context = ActionContext(game, dice)
                 self.sandbox.take_up(game, self.timetable.duty(beat))
                 state = self.sandbox.pass_week(context)
-                entries.append(context.entries)
+                played.append(PlayedWeek(state, context.entries))
                 beat = self.timetable.after(beat)
-        return state, entries
+        return played
 
 
 def course_of(game: Game, thread: Thread, weeks: int, *others: Link) -> Course:

@@ -41,6 +41,6 @@ def _levels(ends: dict[State, float]) -> dict[int, float]:
 def _estimate(course: Course, weeks: int) -> dict[State, float]:
     ends: Counter[State] = Counter()
     for seed in range(RUNS):
-        state, _ = course.played_once(RecordingDice(Random(seed)), weeks)
-        ends[state] += 1
+        played = course.played_once(RecordingDice(Random(seed)), weeks)
+        ends[played[-1].state] += 1
     return {state: times / RUNS for state, times in ends.items()}

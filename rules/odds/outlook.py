@@ -125,9 +125,9 @@ def _fill_in_weeks(
 
 def _sits_out(course: Course) -> str:
     sandbox = course.sandbox
-    _, (entries,) = course.played_once(BranchingDice(), 1)
+    (first_week,) = course.played_once(BranchingDice(), 1)
     own = (sandbox.student.id, sandbox.skill.id)
-    for entry in entries:
+    for entry in first_week.entries:
         is_own = (entry.character, entry.skill) == own
         if is_own and entry.kind in ("rest", "unpaid"):
             return entry.text

@@ -5,7 +5,6 @@ from random import Random
 from typing import NamedTuple
 
 from rules.basics.recording_dice import RecordingDice
-from rules.engine.context import ActionContext
 from rules.odds.chances import Effort, TooLarge, Walk, chance_that, first_to_reach
 from rules.odds.course import Course, course_about, course_of
 from rules.odds.forecast import RUNS
@@ -96,13 +95,9 @@ def roughly(forecast: Forecast) -> Figures:
 
 def _weeks_taken(forecast: Forecast, seed: int) -> int:
     """Return how long one run takes, or one more week than there are."""
-    sandbox, timetable, start = forecast.course
-    beat = 0
-    with sandbox.in_state(start) as game:
-        context = ActionContext(game, RecordingDice(Random(seed)))
-        for passed in range(1, len(forecast.weeks) + 1):
-            sandbox.take_up(game, timetable.duty(beat))
-            if forecast.has_reached(sandbox.pass_week(context)):
-                return passed
-            beat = timetable.after(beat)
-    return len(forecast.weeks) + 1
+    weeks = len(forecast.weeks)
+    played = forecast.course.played_once(RecordingDice(Random(seed)), weeks)
+    for passed, week in enumerate(played, start=1):
+        if forecast.has_reached(week.state):
+            return passed
+    return weeks + 1
