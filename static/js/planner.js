@@ -87,7 +87,8 @@
     htmx.process(chooser());
     request = null;
     if (!mine.takesFocus) return;
-    cellAt(cursor).scrollIntoView({ block: "nearest", inline: "nearest" });
+    const covered = cellAt(cursor).getBoundingClientRect().bottom - chooser().firstElementChild.getBoundingClientRect().top;
+    if (covered > 0) scrollBy(0, covered);
     if (!chooser().contains(document.activeElement)) chooser().querySelector("form button:enabled").focus();
   };
 

@@ -145,11 +145,17 @@ class Menu:
         if len(self.edits.weeks) > 1:
             if action := self.edits.taking_turns(task):
                 ways[f"Take turns in these {words.weeks}"] = action
-        elif len(self.people) == 1:
+        elif len(self.people) == 1 and not self._takes_turns_at(task):
             for id, name in list(rivals.items())[:PARTNERS_OFFERED]:
                 action = self.edits.taking_turns_for_good(task, id)
                 ways[f"Take turns with {name} from now on"] = action
         return {label: way for label, way in ways.items() if self._would_work(way)}
+
+    def _takes_turns_at(self, task: Task) -> bool:
+        plan = self.game.plan(self.people[0].id, task.skill)
+        if plan is None or plan.turns == 1:
+            return False
+        return _has([plan.task, *plan.tasks], task)
 
     def _would_work(self, action: Values) -> bool:
         try:

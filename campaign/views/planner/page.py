@@ -14,7 +14,7 @@ from rules.state.records import Plan, Pool
 
 SPANS = (4, 6, 12, 26, 52)
 USUAL_SPAN = 12
-ROWS_A_PAGE = 20
+ROWS_A_PAGE = 12
 
 
 @table_page()

@@ -307,7 +307,7 @@ FORMS = {
     ),
     "odds/plan every-week": every_week,
     "odds/plan whole-plan": lambda on: on.bills("plan/", "#whole-plan", typed={"skill": "Climb", "teacher": "Pierre"}),
-    "planner/planner time": lambda on: on.at("planner/", "#time", typed={"weeks": 6}),
+    "planner/planner passing": lambda on: on.at("planner/", "#passing", typed={"weeks": 6}),
     "planner/chooser choose": lambda on: on.at("planner/", "#away", first=open_the_chooser),
     "seats/successors heir": lambda on: bereaved(on, "form[id^=heir-]"),
     "seats/successors new-heir": lambda on: bereaved(on, "form[id^=new-heir-]", typed={"name": "Dora"}),

@@ -42,7 +42,7 @@ def test_on_a_phone_a_full_teacher_cannot_be_pressed_and_every_week_is_in_view(s
     group.do("plan", character="Bo", skill="Rowing", teacher="Ferryman")
     page = visit(url("planner", group.id), group.seat("Ann"), width=360)
     weeks = [cell.bounding_box() for cell in page.locator("[data-week]").all()]
-    assert len(weeks) == 12
+    assert len(weeks) == 2 * 12
     assert all(box["x"] + box["width"] <= 360 for box in weeks)
     assert_accessible(page)
     page.get_by_role("link", name="Set a plan for Ann").click()

@@ -55,7 +55,7 @@ def test_a_voyage_with_turns_an_absence_and_a_death_stays_within_the_budgets(ser
     follow(page, "Planner")
     assert clicks_since_last_asked(page) == 3
 
-    page.locator("#time").get_by_role("button", name="6", exact=True).click()
+    page.locator("#passing").get_by_role("button", name="6", exact=True).click()
     page.get_by_role("button", name="Pass").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Weeks 1–6 pass")
     assert clicks_since_last_asked(page) == 2
@@ -124,6 +124,8 @@ def test_a_player_plans_several_weeks_by_touch_on_a_phone(server, crew, visit):
     choice(page, "One week more").tap()
     expect(page.get_by_role("dialog")).to_have_accessible_name("Cy, weeks 2–3")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    chosen = cell(page, "Cy", 3).bounding_box()
+    assert chosen["y"] + chosen["height"] <= page.get_by_role("dialog").bounding_box()["y"] + 1
     assert_accessible(page)
     choice(page, "Away").tap()
     expect(page.get_by_role("dialog")).to_have_count(0)

@@ -89,6 +89,7 @@ def test_one_cell_starts_turns_that_go_on_until_they_are_stopped(crew):
     Chooser(crew, "Ann", 1).press("Take turns with Bo")
     assert weeks_of(crew, "Ann", 40) == [TEACHER, BOOK] * 20
     assert weeks_of(crew, "Bo", 40) == [BOOK, TEACHER] * 20
+    assert "Take turns with" not in Chooser(crew, "Ann", 1).words
     assert Chooser(crew, "Ann", 1).press("Have it every week").status_code == 422
     Chooser(crew, "Ann", 1).press("Give up the turn")
     assert weeks_of(crew, "Bo", 2) == [BOOK, BOOK]
