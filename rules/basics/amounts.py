@@ -14,6 +14,8 @@ TERM = r"(?:\d{0,3}d\d{1,4}|\d{1,10})"
 SUM = re.compile(rf"[+-]?{TERM}(?:[+-]{TERM})*", re.ASCII)
 PARTS = re.compile(r"([+-]?)(\d*)(?:d(\d+))?", re.ASCII)
 BRACKETED = re.compile(r"([+-]?)\((.*)\)")
+# A loss of 1d4+1 is typed as -1d4+1, which as a sum is a loss of 2 less.
+UNCLEAR_LOSS = re.compile(r"-(\d*d\d+)\+(\w+)", re.ASCII)
 LONGEST = 60
 
 
@@ -107,6 +109,12 @@ def _an_amount(value: object) -> int | str:
     # A space between digits is a slip: "1 2" is not 12.
     text = re.sub(r"(?<!\d)\s+|\s+(?!\d)", "", text)
     terms = terms_of(text)
+    if unclear := UNCLEAR_LOSS.fullmatch(text):
+        dice, added = unclear.groups()
+        raise ValueError(
+            f"To take away all of {dice}+{added}, type −({dice}+{added}). "
+            f"To take away {dice} and give {added}, type {added}−{dice}."
+        )
     if sides_in(terms):
         return text
     return sum(term.sign * term.number for term in terms)
