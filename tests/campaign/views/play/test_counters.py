@@ -33,6 +33,13 @@ def test_a_player_changes_only_their_own_counters_and_never_sees_a_hidden_one(cl
     assert "Change Ida’s Sanity, now 65" in client.get(f"{group.url}party/").text
 
 
+def test_a_loss_is_told_with_no_dash_before_its_sign(client):
+    group = tables.cthulhu()
+    group.do("adjust", character="Ida", counter="Sanity", amount=-4)
+    client.force_login(group.gm)
+    assert "Sanity −4: now 61." in client.get(f"{group.url}history/").text
+
+
 def test_the_gm_takes_sanity_with_one_click_and_the_amount(visit):
     group = tables.cthulhu()
     desk = visit(group.url, group.gm)
