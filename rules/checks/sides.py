@@ -135,6 +135,10 @@ def _other_than_a_skill(
             return _attribute(game, character, attribute, field, given_level)
         if counter := counter_called(game, name):
             return _counter(character, counter, field, given_level)
+        # Whatever the campaign has itself given this name comes first.
+        attribute = game.rules.attribute_rolled_as(name)
+        if attribute and not in_use:
+            return _attribute(game, character, attribute, field, given_level)
     except Refusal:
         if not in_use:
             raise

@@ -37,6 +37,8 @@ class SheetRules(Generic[O]):
     needs_an_opponent: frozenset[str] = frozenset()
 
     attributes: tuple[str, ...] = ()
+    # What else a table calls a roll of one, such as Idea for INT, with the attribute.
+    roll_names: Mapping[str, str] = {}
     # Governs a new skill, unless another is named.
     usual_attribute: str = ""
     # What a new campaign knows. Each joins it, with an id, when it is first used.
@@ -118,6 +120,13 @@ class SheetRules(Generic[O]):
     @property
     def rolls_attributes(self) -> bool:
         return self.rolled_level(1) is not None
+
+    def attribute_rolled_as(self, name: str) -> str:
+        """Return the attribute that a roll of this name is made on, if there is one."""
+        for roll_name, attribute in self.roll_names.items():
+            if key(roll_name) == key(name):
+                return attribute
+        return ""
 
     def shares_of(self, level: int) -> tuple[int, ...]:
         """Return the numbers for harder rolls that a sheet shows beside a level."""

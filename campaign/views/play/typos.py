@@ -31,7 +31,9 @@ def ask_about_typos(typed: Mapping[str, str], game: Game, *, rolled: bool) -> No
 
 def _probably_meant(game: Game, name: str, rolled: bool) -> str | None:
     standard = [skill.name for skill in game.rules.standard_skills]
-    others = rolled_like_skills(game) if rolled else []
+    others = []
+    if rolled:
+        others = [*rolled_like_skills(game), *game.rules.roll_names]
     if key(name) in map(key, standard + others):
         return None
     # A speciality is like the standard skill that it comes under, and no typo of it.

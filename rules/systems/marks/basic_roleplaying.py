@@ -40,6 +40,21 @@ class BasicRoleplaying(Preset):
     always_improves = 100
 
     attributes = ("STR", "CON", "SIZ", "INT", "POW", "DEX", "APP")
+    roll_names = {
+        "Strength": "STR",
+        "Constitution": "CON",
+        "Size": "SIZ",
+        "Dexterity": "DEX",
+        "Appearance": "APP",
+        "Intelligence": "INT",
+        "Power": "POW",
+        "Effort": "STR",
+        "Stamina": "CON",
+        "Idea": "INT",
+        "Luck": "POW",
+        "Agility": "DEX",
+        "Charisma": "APP",
+    }
     attribute_factor = 5
     counters = (Counter("", "Hit points"), Counter("", "Power points", 0))
     skills = (

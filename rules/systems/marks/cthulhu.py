@@ -48,6 +48,18 @@ class Cthulhu(Preset):
     always_improves = 96
 
     attributes = ("STR", "CON", "SIZ", "DEX", "APP", "INT", "POW", "EDU")
+    roll_names = {
+        "Strength": "STR",
+        "Constitution": "CON",
+        "Size": "SIZ",
+        "Dexterity": "DEX",
+        "Appearance": "APP",
+        "Intelligence": "INT",
+        "Power": "POW",
+        "Education": "EDU",
+        "Idea": "INT",
+        "Know": "EDU",
+    }
     counters = (
         Counter("", SANITY, 0, HIGHEST, rollable=True),
         Counter("", LUCK, 0, HIGHEST, rollable=True),

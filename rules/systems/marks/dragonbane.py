@@ -39,6 +39,14 @@ class Dragonbane(Preset):
     ceiling = HEROIC
 
     attributes = ("STR", "CON", "AGL", "INT", "WIL", "CHA")
+    roll_names = {
+        "Strength": "STR",
+        "Constitution": "CON",
+        "Agility": "AGL",
+        "Intelligence": "INT",
+        "Willpower": "WIL",
+        "Charisma": "CHA",
+    }
     counters = (Counter("", "Hit points", 0), Counter("", "Willpower points", 0))
     skills = _standard_skills()
     conditions = {

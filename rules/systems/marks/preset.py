@@ -43,6 +43,7 @@ class Preset(ABC):
     ceiling: int | None = None
 
     attributes: tuple[str, ...]
+    roll_names: Mapping[str, str]
     # An attribute is rolled at this many times its value.
     attribute_factor = 1
     counters: tuple[Counter, ...]

@@ -69,6 +69,7 @@ class MarkAndRoll(MarkingRuleset[MarksOptions, MarksCheck]):
     def follow_options(self) -> None:
         preset = self.preset
         self.attributes = preset.attributes
+        self.roll_names = preset.roll_names
         self.counters = preset.counters
         self.standard_skills = preset.skills
         self.conditions = preset.conditions

@@ -55,13 +55,15 @@ def test_the_picker_offers_the_sheet_then_what_else_is_rolled_then_the_standard_
     assert "Hit points" not in lists[""]
 
 
-@pytest.mark.parametrize("name", ["pow", "Luck", "Library Use", "Language (Greek)", "Juggle"])
+@pytest.mark.parametrize("name", ["pow", "Idea", "Luck", "Library Use", "Language (Greek)", "Juggle"])
 def test_a_name_that_the_game_knows_or_a_quite_new_one_is_not_queried(client, keeper, name):
     keeper.do("add_skill", name="Lucky")
     assert roll(client, keeper, character="Ida", skill=name).status_code == 200
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("Sanety", "Sanity"), ("PWO", "POW"), ("Libary Use", "Library Use")])
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("Sanety", "Sanity"), ("PWO", "POW"), ("Strenght", "Strength"), ("Libary Use", "Library Use")]
+)
 def test_a_near_miss_of_one_is(client, keeper, typed, meant):
     assert roll(client, keeper, character="Ida", skill=typed).json()["ways"][0]["label"] == f"Yes, {meant}"
 
