@@ -9,6 +9,7 @@ from rules.basics.refusals import Refusal
 from rules.calendars.choosing import OWN, OWN_LABELS, OWN_TITLE
 from rules.engine import change_time
 from rules.engine.change_options import options_after
+from rules.engine.ruleset import ruleset_of
 from rules.engine.stale_edits import option_values
 from rules.state.options import CALENDAR_TITLES, TIME_OPTIONS, CapacityOptions
 
@@ -20,22 +21,25 @@ WEEKS_PREVIEWED = 5
 @table_page()
 def rules(visit: Visit) -> HttpResponse:
     game = visit.view.game
+    played = ruleset_of(game).game
     every = game.rules.about_options
     of_the_game = {}
     of_capacity = {}
     for name, about in every.items():
+        if name == "source_places" and not game.rules.has_sources:
+            continue
         if name not in CapacityOptions.model_fields:
             of_the_game[name] = about
         elif name not in TIME_OPTIONS:
             of_capacity[name] = about
     return visit.render(
         "play/rules.html",
-        sections={game.rules.title: of_the_game, "At the table": of_capacity},
+        sections={played.title: of_the_game, "At the table": of_capacity},
         about_time={name: every[name] for name in ABOUT_TIME},
         calendars=CALENDAR_TITLES | {OWN: OWN_TITLE},
         own_labels=OWN_LABELS,
         values=option_values(game),
-        usual=game.rules.Options(),
+        usual=game.rules.Options(**played.options),
         changes=selectors.changes_of_options(visit.view),
     )
 
