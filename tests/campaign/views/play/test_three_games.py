@@ -92,6 +92,15 @@ def test_a_secret_check_in_a_standard_skill_does_not_tell_the_players_of_it():
     assert set(group.view(player).game.skills) == before
 
 
+def test_a_rise_is_announced_in_the_middle_of_a_long_sheet(visit):
+    group = tables.cthulhu(skills=45)
+    player = group.seat("Harvey")
+    group.do("check", character="Harvey", skill="Listen", dice=[2])
+    group.do("end_scenario", dice=[{"character": "Harvey", "skill": "Listen", "faces": [99, 4]}])
+    heading = visit(group.page_of("Harvey"), player).locator(".level-up h2").bounding_box()
+    assert heading["x"] + heading["width"] / 2 == pytest.approx(640, abs=10)
+
+
 def test_forty_five_skills_fit_on_a_laptop_screen_under_the_latest_roll(visit):
     group = tables.cthulhu(skills=45)
     group.do("check", character="Harvey", skill="Listen", dice=[10])
