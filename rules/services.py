@@ -116,7 +116,7 @@ def try_out(game: Game, values: dict[str, Any], viewer: Viewer = GM) -> list[Ent
     """Play an action that needs no dice, take it back, and return what it said."""
     action = read_action(ruleset_of(game), values)
     savepoint = game.savepoint()
-    played = play(game, action, RecordingDice(Random(0)), id="trial", viewer=viewer)
+    played = play(game, action, RecordingDice(Random(0)), id="tried", viewer=viewer)
     game.rewind(savepoint)
     return played.entries
 

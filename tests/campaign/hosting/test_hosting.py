@@ -44,7 +44,9 @@ def test_a_club_signs_in_invites_and_follows_along_behind_nginx_with_https(new_s
         link = re.search(rf">({address}/join/(\w+)/)<", shared)
         submit(player, link[1], way="new", username="Robin", password=PASSWORD, again=PASSWORD)
         assert "Morgan" in player.get(seats).text
-        assert player.get(link[1]).status_code == 404
+        assert player.get(link[1]).headers["Location"] == seats.removesuffix("seats/")
+        with site.client(base_url=address, verify=trust) as latecomer:
+            assert latecomer.get(link[1]).status_code == 404
 
         with player.stream("GET", seats.replace("seats", "events")) as stream:
             news = (line for line in stream.iter_lines() if line == "data: look")

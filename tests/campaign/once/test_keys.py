@@ -37,7 +37,7 @@ def laptop(client, group):
 
 
 def test_every_post_of_the_api_that_can_save_takes_a_key():
-    saves_nothing = {"read_odds", "preview_correction"}
+    saves_nothing = {"read_odds", "preview_correction", "read_proposal"}
     posts = [path["post"] for path in api.get_openapi_schema()["paths"].values() if "post" in path]
     keyless = {each["operationId"] for each in posts if "Idempotency-Key" not in str(each["parameters"])}
     # An import reads the header for itself, and has its own test.

@@ -17,6 +17,7 @@ NOT_PAGES = {
     "check_odds",
     "plan_odds",
     "option_effect",
+    "calendar_preview",
     "export_document",
     "export_table",
 }
