@@ -21,6 +21,8 @@ OWN_LABELS = {
     "weekdays": "Names of days",
 }
 PERIOD_LINE = re.compile(r"(.+?)[ ,:]+([0-9]{1,9})(?: ?/ ?([0-9]{1,9}))?")
+# The comma in "Thaw 30, Frost 28", but not the one in "Moon 1, 30".
+BETWEEN_PERIODS = re.compile(r"(?<=[0-9]) ?[,;](?=[^,;\n]*[^\W\d])")
 
 Days = Annotated[int, Field(ge=0, le=limits.DAYS_IN_A_YEAR), TYPED_NUMBER]
 LeapInterval = Annotated[int, Field(ge=2, le=limits.LEAP_INTERVAL), TYPED_NUMBER]
@@ -62,7 +64,8 @@ def _periods_as_typed(value: object) -> object:
         return []
     if not isinstance(value, str):
         return value
-    return [_read_period(line) for line in value.splitlines() if line.strip()]
+    lines = BETWEEN_PERIODS.sub("\n", value).splitlines()
+    return [_read_period(line) for line in lines if line.strip()]
 
 
 def _weekdays_as_typed(value: object) -> object:

@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from rules.basics import limits
+from rules.calendars.choosing import OwnCalendar
 from tests.rules.tabletop import Tabletop, words
 
 OWN = {
@@ -131,3 +132,17 @@ def own(**changes):
 def test_an_impossible_calendar_is_refused_beside_its_field(options, field, why):
     refusal = Tabletop().refuses(why, "set_options", options=options)
     assert list(refusal.errors) == [f"options:{field}"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Thaw 30, Ice 9", ["Thaw 30", "Ice 9"]),
+        ("Thaw 30/31;2nd Moon 9\nIce 4", ["Thaw 30/31", "2nd Moon 9", "Ice 4"]),
+        ("Thaw, 30, Ice, 9", ["Thaw 30", "Ice 9"]),
+        ("Moon 1, 30\nMoon 2, 9", ["Moon 1 30", "Moon 2 9"]),
+    ],
+)
+def test_months_typed_on_one_line_are_separate_months(typed, expected):
+    periods = OwnCalendar(periods=typed, leap_every=4 if "/" in typed else None).periods
+    assert [str(period) for period in periods] == expected
