@@ -160,7 +160,10 @@
   document.addEventListener("sennight:morphed", () => {
     const saved = sent && !chooser()?.firstElementChild;
     const stillThere = (spot) => rows().some((row) => row.dataset.who === spot?.who);
-    if (stillThere(anchor) && stillThere(cursor)) [anchor, cursor] = [beside(anchor, 0, 0), beside(cursor, 0, 0)];
+    // Once every selected week has passed, a choice would land on a week that nobody selected.
+    const passed = stillThere(anchor) && stillThere(cursor) && !cellAt(anchor) && !cellAt(cursor);
+    if (passed && asked) sennight.toast("The time that you had selected has passed.", "notice warning");
+    if (stillThere(anchor) && stillThere(cursor) && !passed) [anchor, cursor] = [beside(anchor, 0, 0), beside(cursor, 0, 0)];
     else {
       anchor = cursor = null;
       selecting = false;

@@ -145,3 +145,13 @@ def test_an_open_chooser_and_its_selection_follow_what_others_do(server, crew, v
     choice(page, BOOK).click()
     expect(selected(page)).to_have_count(0)
     assert weeks_of(crew, "Cy", 3) == [BOOK, BOOK, ""]
+
+
+def test_the_chooser_closes_once_all_of_its_weeks_have_passed(server, crew, visit):
+    page = visit(url("planner", crew.id), crew.seat("Cy"))
+    cell(page, "Cy", 1).click()
+    expect(page.get_by_role("dialog")).to_have_accessible_name("Cy, week 1")
+    crew.do("pass_time")
+    expect(page.get_by_text("The time that you had selected has passed.").first).to_be_visible()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(selected(page)).to_have_count(0)
