@@ -9,6 +9,8 @@ from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.basics.wording import runs_of
 from rules.downtime import running_plans
+from rules.downtime.agenda import standing_projects
+from rules.state.game import Game
 from rules.state.records import Character, Plan
 
 
@@ -51,9 +53,14 @@ def choices(visit: Visit) -> HttpResponse:
         projects=menu.projects(),
         all_away=all(booking and booking.away for booking in bookings),
         any_scheduled=any(bookings),
+        any_standing=any(_has_standing_work(game, person) for person in people),
         taking_turns=taking_turns,
         waiting=waiting,
     )
+
+
+def _has_standing_work(game: Game, person: Character) -> bool:
+    return bool(game.plans_of(person.id) or standing_projects(game, person.id))
 
 
 def _selected_people(visit: Visit) -> list[Character]:

@@ -9,6 +9,7 @@ from campaign.views.play import sheets
 from campaign.views.play.page import Visit, table_page
 from campaign.views.successors import vacancies
 from rules.basics import limits
+from rules.downtime.capacity import Holders
 from rules.state.game import Game
 from rules.state.records import Plan, Pool
 
@@ -41,7 +42,9 @@ def planner(visit: Visit) -> HttpResponse:
         rows = places.rows_for(game, listed[on_this_page], weeks)
         more = len(listed) > on_this_page.stop
     else:
-        rows = [people.row_for(game, member, weeks) for member in party[on_this_page]]
+        holders = Holders(game)
+        members = party[on_this_page]
+        rows = [people.row_for(game, member, weeks, holders) for member in members]
         more = len(party) > on_this_page.stop
     return visit.render(
         "planner/planner.html",

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rules.downtime import running_plans
 from rules.downtime.agenda import agenda_of, is_away, standing_projects
+from rules.downtime.capacity import Holders
 from rules.engine.describe_downtime import plan_in_words
 from rules.odds.costs import Cost, costs_of
 from rules.odds.outlook import Outlook, outlook_for
@@ -36,6 +37,8 @@ class Cell(NamedTuple):
     away: bool
     # Whether a standing plan is waiting for its turn.
     waiting: bool
+    # The names of those whom they teach, in a week with no work of their own.
+    students: list[str]
 
 
 class Row(NamedTuple):
@@ -50,9 +53,9 @@ class Row(NamedTuple):
     has_unknowns: bool
 
 
-def row_for(game: Game, character: Character, weeks: range) -> Row:
+def row_for(game: Game, character: Character, weeks: range, holders: Holders) -> Row:
     ahead = _Ahead(game, character, weeks.stop - game.week)
-    cells = [ahead.cell(week) for week in weeks]
+    cells = [ahead.cell(week, holders) for week in weeks]
     standing = []
     for plan in running_plans.in_order(game, game.plans_of(character.id)):
         standing.append((plan, plan_in_words(game, plan), ahead.outlook(plan.skill)))
@@ -94,12 +97,24 @@ class _Ahead:
             self._outlooks[skill] = found
         return self._outlooks[skill]
 
-    def cell(self, week: int) -> Cell:
+    def cell(self, week: int, holders: Holders) -> Cell:
         agenda = agenda_of(self.game, self.character.id, week)
         work = [self._learning(plan, week) for plan in agenda.plans]
         work += [self._working(project, week) for project in agenda.projects]
         waiting = not all(plan.runs_in(week) for plan in self._plans)
-        return Cell(week, work, agenda.scheduled, agenda.away, waiting)
+        students = []
+        if not work:
+            students = self._students(holders.of(self.character.id, week))
+        return Cell(week, work, agenda.scheduled, agenda.away, waiting, students)
+
+    def _students(self, holding: list[Plan]) -> list[str]:
+        """A follow-up holds a place too, but its lessons have not begun."""
+        names = []
+        for plan in holding:
+            name = self.game.characters[plan.character].name
+            if plan.teacher == self.character.id and name not in names:
+                names.append(name)
+        return names
 
     def _learning(self, plan: Plan, week: int) -> Work:
         game = self.game

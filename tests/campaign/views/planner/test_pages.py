@@ -261,3 +261,40 @@ def test_a_dead_characters_player_is_offered_a_successor_until_they_have_one(cre
     assert client_for(crew).post(url("seats", crew.id), deed).status_code == 302
     assert crew.view(player).viewer.plays(crew.character("Eve"))
     assert "play now" not in planner(crew)
+
+
+def test_somebody_who_gives_lessons_is_not_shown_as_free(crew):
+    crew.add("Ed", skills={"Rowing": 6})
+    crew.do("schedule", character="Cy", weeks=[1, 2], plans=[{"skill": "Rowing", "teacher": "Ed"}])
+    crew.do("schedule", character="Di", weeks=[2], plans=[{"skill": "Rowing", "teacher": "Ed"}])
+    assert "Ed, week 1: Teaches Cy Ed, week 2: Teaches Cy and 1 more Ed, week 3: Free" in planner(crew)
+
+
+def test_a_player_is_not_told_that_their_character_teaches_an_npc(crew):
+    crew.add("Ed", skills={"Sailing": 6})
+    crew.do("plan", character=TEACHER, skill="Sailing", teacher="Ed")
+    assert "Ed, week 1: Teaches Ferryman" in planner(crew)
+    assert "Ed, week 1: Free" in planner(crew, crew.seat("Ed"))
+
+
+def test_with_no_standing_plan_to_go_back_to_a_week_is_left_free(crew):
+    Chooser(crew, "Cy", 1).press("Away")
+    assert "standing plan" not in Chooser(crew, "Cy", 1).words
+    Chooser(crew, "Cy", 1).press("Leave free")
+    assert weeks_of(crew, "Cy", 1) == [""]
+
+
+def test_the_sheet_and_the_planner_agree_that_a_project_is_being_worked_on(crew):
+    crew.do("start_project", character="Cy", name="A boat", needed=4)
+    sheet = words_of(client_for(crew).get(crew.page_of("Cy")).text)
+    assert "Working on A boat." in planner(crew)
+    assert "Working on A boat." in sheet
+    assert "No standing plan" not in sheet
+
+
+def test_a_ties_answers_are_the_only_loud_buttons_on_the_report(crew):
+    crew.do("set_options", options={"ties": "ask"})
+    dice = [{"character": "Bo", "skill": "Rowing", "week": 1, "roll": "study", "faces": [6, 7]}]
+    run = crew.do("pass_time", dice=dice)
+    html = client_for(crew).get(url("report", crew.id, run.id)).text
+    assert re.findall(r'class="[^"]*primary[^>]*>([^<]*)', html) == ["It does", "It does not"]
