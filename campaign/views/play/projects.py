@@ -14,6 +14,8 @@ from rules.odds.project_odds import weekly_chance
 def new_project(visit: Visit, id: str) -> HttpResponse:
     game = visit.view.game
     character = visit.character(id)
+    if visit.done and visit.request.GET.get("then") == "planner":
+        return visit.go("planner")
     if visit.done:
         return visit.go("character", id)
     # Nobody is there to place an award in the middle of a run.

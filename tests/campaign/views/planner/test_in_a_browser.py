@@ -155,3 +155,13 @@ def test_the_chooser_closes_once_all_of_its_weeks_have_passed(server, crew, visi
     expect(page.get_by_text("The time that you had selected has passed.").first).to_be_visible()
     expect(page.get_by_role("dialog")).to_have_count(0)
     expect(selected(page)).to_have_count(0)
+
+
+def test_a_project_that_is_started_from_the_planner_leads_back_to_it(server, crew, visit):
+    page = visit(url("planner", crew.id), crew.gm)
+    cell(page, "Cy", 1).click()
+    follow(page, "Start a project")
+    page.get_by_label("Name", exact=True).fill("A boat")
+    page.get_by_label("It takes").fill("4")
+    page.get_by_role("button", name="Start the project").click()
+    expect(cell(page, "Cy", 2)).to_contain_text("2/4")
