@@ -18,6 +18,7 @@ NOT_PAGES = {
     "plan_odds",
     "option_effect",
     "calendar_preview",
+    "planner_choices",
     "export_document",
     "export_table",
 }
