@@ -145,6 +145,12 @@ AT_THE_TABLE = [
             on.url("option_effect"), **{"options:xp_from": "success"}
         ),
     ),
+    Call(
+        "Preview of a calendar",
+        lambda on: on.gm.fragment(
+            on.url("calendar_preview"), **{"options:turn": "season"}
+        ),
+    ),
     page("Import and export", "files"),
     Call(
         "Import preview, six sheets",

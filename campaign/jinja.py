@@ -1,5 +1,6 @@
 """The templates' environment, and the functions that every template can call."""
 
+from collections.abc import Callable
 from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
@@ -41,6 +42,11 @@ def day(when: date) -> str:
     return written
 
 
+def remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
+    """Keep what a macro draws. It must depend on nothing but its arguments."""
+    return lru_cache(maxsize=2048)(macro)
+
+
 def environment(**options: Any) -> Environment:
     options |= {
         "autoescape": True,
@@ -53,6 +59,7 @@ def environment(**options: Any) -> Environment:
         url=url,
         static=static,
         day=day,
+        remembered=remembered,
         plain=wording.number,
         signed=wording.signed,
         count=wording.count,
