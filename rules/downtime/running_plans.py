@@ -68,9 +68,13 @@ def review(context: ActionContext, plan: Plan) -> bool:
     return _move_on(context, what_is_left, why)
 
 
-def spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
-    """If a teacher or a source has no more to give: the plan without them, and why."""
-    pool = game.pool(plan.character, plan.skill)
+def spent(game: Game, plan: Plan, pool: Pool | None = None) -> tuple[Plan, str] | None:
+    """If a teacher or a source has no more to give: the plan without them, and why.
+
+    `pool` is the student's as it will be, if the question is about a later week.
+    """
+    if pool is None:
+        pool = game.pool(plan.character, plan.skill)
     if plan.until is not None and pool.level >= plan.until:
         why = f"Reached {game.rules.words.level} {plan.until}."
         return replace(plan, teacher="", source=""), why
@@ -90,6 +94,13 @@ def spent(game: Game, plan: Plan) -> tuple[Plan, str] | None:
     if not problems:
         return None
     return plan, " ".join(problems)
+
+
+def of_use(game: Game, plan: Plan, pool: Pool | None = None) -> Plan:
+    """Return the plan without whatever is spent. That may leave it with nothing."""
+    if used_up := spent(game, plan, pool):
+        plan, _ = used_up
+    return plan
 
 
 class Lapse(NamedTuple):

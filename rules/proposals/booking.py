@@ -8,7 +8,7 @@ from rules.proposals.improve import Schedule
 from rules.proposals.room import Room
 from rules.proposals.tracks import Track
 from rules.state.game import Game
-from rules.state.records import Task
+from rules.state.records import Pool, Task
 
 # By character and then week, what they do. A week away is left out.
 Weeks = dict[str, dict[int, list[Task]]]
@@ -19,9 +19,14 @@ def weeks_of(game: Game, schedule: Schedule, room: Room, weeks: range) -> Weeks:
     found: Weeks = {}
     # The character, the week and the subject, wherever a goal is still being followed.
     pursued: set[tuple[str, int, str]] = set()
+    # By character and skill, the least that a goal leaves them with once it is reached.
+    at_goal: dict[tuple[str, str], Pool] = {}
     for track, choices in schedule.items():
         character = track.goal.character
         own = found.setdefault(character, {})
+        if skill := track.goal.skill:
+            pool = game.pool(character, skill)
+            at_goal[character, skill] = pool.but(level=track.goal.level)
         points = track.points(choices)
         for week, choice, point in zip(weeks, choices, points, strict=False):
             if is_away(game, character, week):
@@ -34,7 +39,7 @@ def weeks_of(game: Game, schedule: Schedule, room: Room, weeks: range) -> Weeks:
 
     for week in weeks:
         for character, own in found.items():
-            for task in _present_tasks(game, character, week):
+            for task in _present_tasks(game, character, week, at_goal):
                 if (character, week, task.skill or task.project) in pursued:
                     continue
                 need = room.need(character, task, week)
@@ -57,13 +62,15 @@ def _as_booked(game: Game, track: Track, task: Task) -> Task:
     return task
 
 
-def _present_tasks(game: Game, character: str, week: int) -> list[Task]:
+def _present_tasks(
+    game: Game, character: str, week: int, at_goal: dict[tuple[str, str], Pool]
+) -> list[Task]:
     """What they would do in this week as things stand, if it could be scheduled."""
     agenda = agenda_of(game, character, week)
     tasks = []
-    for plan in agenda.plans:
-        if spent := running_plans.spent(game, plan):
-            plan, _ = spent
+    for planned in agenda.plans:
+        plan = running_plans.of_use(game, planned)
+        plan = running_plans.of_use(game, plan, at_goal.get((character, plan.skill)))
         if plan.teacher or plan.source:
             tasks.append(plan.task)
     return tasks + [Task(project=project.id) for project in agenda.projects]

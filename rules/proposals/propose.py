@@ -21,14 +21,16 @@ from rules.proposals.improve import Improver, Schedule
 from rules.proposals.rivals import Rivals, groups_of, rivals_among
 from rules.proposals.room import Room
 from rules.proposals.tracks import Track
+from rules.proposals.waste import without_waste
 from rules.state.game import Game, by_name
 from rules.state.records import Source, Task
 from rules.state.visibility import Viewer
 
-# Allowances for one proposal. The first two are in plays of a week, and the rest in
+# Allowances for one proposal. The first three are in plays of a week, and the rest in
 # steps of arithmetic. The two searches share theirs among the groups of rivals.
 PLAYS = 12_000
 FORECASTING = 9_000
+TRIMMING = 4_000
 LOOKING_AHEAD = 600_000
 IMPROVING = 300_000
 PROVING = 300_000
@@ -79,7 +81,9 @@ def propose(game: Game, viewer: Viewer, wishes: Wishes) -> Proposal:
     tasks = {goal: each.tasks for goal, each in choices.items()}
     tracks = _tracks(game, tasks, room, weeks)
     schedule, proved = _search(tracks, room)
-    action = booking.action_for(game, booking.weeks_of(game, schedule, room, weeks))
+    booked = booking.weeks_of(game, schedule, room, weeks)
+    draft = _accepted(game, viewer, booking.action_for(game, booked))
+    action = booking.action_for(game, without_waste(draft, booked, weeks, TRIMMING))
     after = _accepted(game, viewer, action)
     prospects = _prospects(game, after, schedule, weeks)
 

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.basics.refusals import Refusal
+from rules.downtime import running_plans
 from rules.downtime.agenda import agenda_of
 from rules.proposals import propose
 from rules.state.records import Source
@@ -188,3 +189,18 @@ def test_when_the_forecasts_cannot_follow_the_proposal_stays_exact_and_the_prese
     assert rough.goals[1].proposed.chances == pytest.approx(exact.goals[1].proposed.chances)
     assert rough.goals[1].present.estimated
     assert rough.goals[1].present.chances == pytest.approx(exact.goals[1].present.chances, abs=0.2)
+
+
+def test_a_teacher_is_not_booked_once_they_are_certain_to_be_outgrown(kore):
+    kore.add("Tutor", npc=True, known=True, skills={"Oars": 6})
+    kore.add("Cy", skills={"Oars": 1})
+    kore.plan("Cy", "Oars", teacher="Tutor")
+    kore.do("schedule", character="Cy", weeks=[1, 2, 3, 4], plans=[], idle=True)
+    top = running_plans.teaches_up_to(kore.game, kore.character("Tutor"), kore.pool("Cy", "Oars"))
+    assert top > 2
+    for level in (2, top):
+        proposal = proposal_for(kore, 26, [goal("Cy", level, "Oars")])
+        assert weeks_with(proposal, kore, "Cy", "Tutor") == list(range(1, 4 * (top - 1) + 1))
+    accept(kore, proposal)
+    assert kore.do("pass_time", ask=True, weeks=26, stop_early=False).title == "Weeks 1–26 pass"
+    assert kore.pool("Cy", "Oars").level == top
