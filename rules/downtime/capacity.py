@@ -232,7 +232,7 @@ def no_place(
         held = f"held by {listing(names)}"
     student = game.characters[clash.plan.character].name
     if not every_week_is_alike(game):
-        student += f" in {game.words.week} {clash.week}"
+        student += f" {game.words.during_week(clash.week)}"
     capacity = count(places(game, clash.means), "place")
     message = f"{clash.means.name} has no place for {student}: {capacity}, {held}."
     if context.viewer.gm:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rules.basics import limits
 from rules.basics.refusals import Refusal, blaming
-from rules.basics.wording import count, runs_of
+from rules.basics.wording import count, listing, runs_of
 from rules.downtime import bookings, capacity, make_plans
 from rules.downtime.agenda import weeks_that_differ
 from rules.downtime.projects import project_called
@@ -20,23 +20,50 @@ from rules.engine.actions import (
 )
 from rules.engine.context import ActionContext
 from rules.engine.describe_downtime import plan_in_words, week_in_words
-from rules.state.game import Game
+from rules.state.game import Game, by_name
 from rules.state.records import Character, Skill, Task
+
+# A title with more characters than this counts its people, and then its weeks.
+SHORT_TITLE = 60
 
 
 def schedule(context: ActionContext, action: Schedule) -> None:
-    student = context.own(action.character)
     _schedule(context, [action], action)
-    week = context.game.words.week
-    title = f"{student.name} plans {runs_of(week, action.weeks)}"
-    if len(title) > 2 * limits.NAME_LENGTH:
-        title = f"{student.name} plans {count(len(set(action.weeks)), week)}"
-    context.title = make_plans.title_for(context, student, title)
+    context.title = _title(context, [action])
 
 
 def schedule_many(context: ActionContext, action: ScheduleMany) -> None:
     _schedule(context, action.schedules, action)
-    context.title = f"The coming {context.game.words.weeks} are planned"
+    context.title = _title(context, action.schedules)
+
+
+def _title(context: ActionContext, lines: Sequence[Weeks]) -> str:
+    """Say who and which weeks, unless somebody could read it who may not know that."""
+    game = context.game
+    ids = {context.own(line.character).id for line in lines}
+    people = by_name(game.characters[id] for id in ids)
+    weeks: set[int] = set()
+    for line in lines:
+        weeks.update(line.weeks)
+    when = runs_of(game.words.week, weeks)
+    how_many = count(len(weeks), game.words.week)
+
+    if len(people) == 1:
+        (student,) = people
+        title = f"{student.name} plans {when}"
+        if len(title) > 2 * limits.NAME_LENGTH:
+            title = f"{student.name} plans {how_many}"
+        return make_plans.title_for(context, student, title)
+
+    all_in_the_party = all(person.known and not person.npc for person in people)
+    if not (all_in_the_party and game.rules.options.party_sheets):
+        return f"The coming {game.words.weeks} are planned"
+    names = listing(person.name for person in people)
+    for who in (names, f"{len(people)} people"):
+        title = f"{who} plan {when}"
+        if len(title) <= SHORT_TITLE:
+            return title
+    return f"{len(people)} people plan {how_many}"
 
 
 def _schedule(context: ActionContext, lines: Sequence[Weeks], room: MakingRoom) -> None:

@@ -123,7 +123,10 @@ def _wasted(game: Game, agenda: Agenda) -> Iterator[str]:
         if not (left.teacher or left.source):
             name = game.characters[plan.character].name
             skill = game.skills[plan.skill].name
-            yield f"{name}’s {game.words.week} of {skill} would bring nothing. {why}"
+            wasted = f"{name}’s {game.words.week} of {skill} would bring nothing."
+            if agenda.scheduled:
+                why += f" Their row of the planner can free such {game.words.weeks}."
+            yield f"{wasted} {why}"
     for project in agenda.projects:
         if why := fees.why_unpaid(game, project.character, project):
             yield why

@@ -136,7 +136,8 @@ def _runs_out(context: ActionContext, plans: list[Plan]) -> bool:
             continue
         left, why = spent
         if not (left.teacher or left.source) and _is_due_again(game, plan):
-            text = f"{why} Its later {game.words.weeks} bring nothing."
+            still = f"The {game.words.weeks} that are still scheduled for this"
+            text = f"{why} {still} would be wasted. Change them in the planner."
             running_plans.tell(context, plan, text)
             found = True
     return found

@@ -217,7 +217,7 @@ def _summarise(game: Game, correction: Correction, verb: str, start: int) -> Non
     if heard and original.secret and replacement:
         # A secret action that becomes an open one goes by its new title.
         named = replacement
-    text = f"{verb} “{named.title}” in {game.words.week} {original.week}."
+    text = f"{verb} “{named.title}” {game.words.during_week(original.week)}."
     opening = entry_about(named, "correction", game.week, text)
     opening.secret = not heard
 
@@ -254,7 +254,7 @@ def _first_that_players_notice(
         if now is None or _as_players_read(was) == _as_players_read(now):
             continue
         named = now if was.secret else was
-        text = f"Corrected “{named.title}” in {game.words.week} {was.week}."
+        text = f"Corrected “{named.title}” {game.words.during_week(was.week)}."
         return [entry_about(named, "correction", game.week, text)]
     return []
 

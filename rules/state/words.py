@@ -21,6 +21,16 @@ class Words(NamedTuple):
     Weeks: str = "Weeks"
     A_week: str = "A week"
 
+    @property
+    def during(self) -> str:
+        """The word before a numbered turn: "in week 7", but "on day 7"."""
+        if self.week.lower() in ("day", "night"):
+            return "on"
+        return "in"
+
+    def during_week(self, number: int) -> str:
+        return f"{self.during} {self.week} {number}"
+
     def calling_a_week(self, name: str) -> Self:
         return self._replace(
             week=name,

@@ -36,6 +36,8 @@ class Choice:
     action: Values
     # The action that adds it to what the weeks have already.
     as_well: Values | None = None
+    # The action that gives it only to those of the weeks that have nothing.
+    in_free_weeks: Values | None = None
     # For a teacher or a source: by student's name, the odds of it alone.
     attempts: dict[str, Attempt] = field(default_factory=dict)
     # For a project with a check: the chance that a week adds to it.
@@ -114,7 +116,8 @@ class Menu:
             return Choice(what, fee, _has(self.waiting.tasks, task), action)
         chosen = all(_has(tasks, task) for tasks in self.edits.current.values())
         as_well = self.edits.as_well(task)
-        return Choice(what, fee, chosen, self.edits.only(task), as_well)
+        in_free_weeks = self.edits.in_free_weeks(task)
+        return Choice(what, fee, chosen, self.edits.only(task), as_well, in_free_weeks)
 
     def _learning(self, means: Character | Source, task: Task) -> Choice:
         choice = self._choice(means, task)

@@ -3,14 +3,12 @@
 from django.http import HttpResponse
 
 from campaign.views.planner.choices import Menu
-from campaign.views.planner.edits import Edits
+from campaign.views.planner.edits import Edits, has_standing_work
 from campaign.views.planner.page import ROWS_A_PAGE, SPANS
 from campaign.views.play.page import Visit, table_page
 from rules.basics import limits
 from rules.basics.wording import runs_of
 from rules.downtime import running_plans
-from rules.downtime.agenda import standing_projects
-from rules.state.game import Game
 from rules.state.records import Character, Plan
 
 
@@ -53,14 +51,10 @@ def choices(visit: Visit) -> HttpResponse:
         projects=menu.projects(),
         all_away=all(booking and booking.away for booking in bookings),
         any_scheduled=any(bookings),
-        any_standing=any(_has_standing_work(game, person) for person in people),
+        any_standing=any(has_standing_work(game, person.id) for person in people),
         taking_turns=taking_turns,
         waiting=waiting,
     )
-
-
-def _has_standing_work(game: Game, person: Character) -> bool:
-    return bool(game.plans_of(person.id) or standing_projects(game, person.id))
 
 
 def _selected_people(visit: Visit) -> list[Character]:

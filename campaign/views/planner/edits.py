@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from rules.downtime import bookings, running_plans
-from rules.downtime.agenda import agenda_of
+from rules.downtime.agenda import agenda_of, is_away, standing_projects
 from rules.downtime.capacity import Holders, places
 from rules.engine.names import Pinnable
 from rules.engine.ruleset import ruleset_of
@@ -54,6 +54,38 @@ class Edits:
         if all(tasks == [task] for tasks in schedule.values()):
             return None
         return self._scheduling(schedule)
+
+    def in_free_weeks(self, task: Task) -> Values | None:
+        """Give the task to the free cells, as far as its places go and evenly.
+
+        None if no cell can have it, or if all are free and `only` would do.
+        """
+        free = [cell for cell in self.current if self._is_free(*cell)]
+        if len(free) in (0, len(self.current)):
+            return None
+        had: Counter[str] = Counter()
+        schedule: Schedule = {}
+        for week in self.weeks:
+            queue = [person for person in self.people if self._is_free(person, week)]
+            queue.sort(key=had.__getitem__)
+            for person in queue[: self._places_left(task, week)]:
+                had[person] += 1
+                schedule[person, week] = [task]
+        if not schedule:
+            return None
+        return self._scheduling(schedule)
+
+    def _is_free(self, person: str, week: int) -> bool:
+        return not (self.current[person, week] or is_away(self.game, person, week))
+
+    def _places_left(self, task: Task, week: int) -> int:
+        if task.project:
+            return 1
+        means = task.teacher or task.source
+        if is_away(self.game, means, week):
+            return 0
+        room = places(self.game, self.game.means(means))
+        return max(0, room - len(self.holders.of(means, week)))
 
     def _together(self, tasks: list[Task], added: Task) -> list[Task]:
         """A teacher and a source for one skill make one task, if the rules use both."""
@@ -109,6 +141,20 @@ class Edits:
                 return [task]
         return []
 
+    def freeing(self) -> Values:
+        """Take whatever is spent out of these weeks, and keep the rest."""
+        schedule: Schedule = {}
+        for (person, week), tasks in self.current.items():
+            schedule[person, week] = []
+            for task in tasks:
+                if task.project:
+                    schedule[person, week].append(task)
+                    continue
+                left = running_plans.of_use(self.game, task.as_plan_of(person))
+                if left.teacher or left.source:
+                    schedule[person, week].append(left.task)
+        return self._scheduling(schedule)
+
     def taking_turns_for_good(self, task: Task, partner: str) -> Values:
         values = {"kind": "plan", "character": self._name(self.people[0])}
         return values | self._asked(task) | {"take_turns": self._name(partner)}
@@ -148,8 +194,10 @@ class Edits:
         for (person, tasks), weeks in weeks_of.items():
             line: Values = {"character": self._name(person), "weeks": weeks}
             line["plans"] = [self._asked(task) for task in tasks]
-            if not tasks:
+            if not tasks and has_standing_work(self.game, person):
                 line["idle"] = True
+            elif not tasks:
+                line["plans"] = None
             lines.append(line)
         return _as_one_action(lines)
 
@@ -165,6 +213,10 @@ class Edits:
         record = game.skills.get(id) or game.projects.get(id) or game.means(id)
         self.named[id] = record
         return record.name
+
+
+def has_standing_work(game: Game, person: str) -> bool:
+    return bool(game.plans_of(person) or standing_projects(game, person))
 
 
 def _as_one_action(lines: list[Values]) -> Values:

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from campaign.views.planner.edits import Edits, Values
+from rules.basics.wording import runs_of
 from rules.downtime import running_plans
 from rules.downtime.agenda import agenda_of, is_away, standing_projects
 from rules.downtime.capacity import Holders
 from rules.engine.describe_downtime import plan_in_words
+from rules.engine.names import Pinnable
 from rules.odds.costs import Cost, costs_of
 from rules.odds.outlook import Outlook, outlook_for
 from rules.odds.project_odds import Progress, project_outlook
@@ -41,6 +44,15 @@ class Cell(NamedTuple):
     students: list[str]
 
 
+class Waste(NamedTuple):
+    """Scheduled weeks with something that is spent already, and how to free them."""
+
+    when: str
+    why: str
+    action: Values
+    pins: list[Pinnable]
+
+
 class Row(NamedTuple):
     character: Character
     cells: list[Cell]
@@ -48,6 +60,7 @@ class Row(NamedTuple):
     standing: list[tuple[Plan, str, Outlook]]
     projects: list[Project]
     costs: list[Cost]
+    waste: Waste | None
     # Whether every figure can turn out only one way.
     certain: bool
     has_unknowns: bool
@@ -65,9 +78,30 @@ def row_for(game: Game, character: Character, weeks: range, holders: Holders) ->
         standing,
         standing_projects(game, character.id),
         ahead.costs,
+        _waste(game, character),
         certain=ahead.certain,
         has_unknowns=ahead.has_unknowns,
     )
+
+
+def _waste(game: Game, character: Character) -> Waste | None:
+    """It covers every scheduled week, whether or not it is on the page."""
+    weeks: set[int] = set()
+    reasons: set[str] = set()
+    for booking in game.bookings_of(character.id):
+        for task in booking.tasks:
+            if task.project:
+                continue
+            if spent := running_plans.spent(game, task.as_plan_of(character.id)):
+                _, why = spent
+                weeks.update(booking.weeks)
+                reasons.add(why)
+    if not weeks:
+        return None
+    edits = Edits(game, [character.id], sorted(weeks))
+    action = edits.freeing()
+    when = runs_of(game.words.week, weeks)
+    return Waste(when, " ".join(sorted(reasons)), action, list(edits.named.values()))
 
 
 class _Ahead:

@@ -87,6 +87,10 @@ class Stage:
         self.after("set_options", options={"ties": "ask"}).after("plan", **CHECK, source="Knots")
         return self.after("pass_time", weeks=3, dice=[CHECK | {"week": 1, "roll": "study", "faces": [6, 7]}])
 
+    def outgrown(self):
+        self.after("schedule", character="Bill", weeks=[1, 2], plans=[{"skill": "Climb", "teacher": "Pierre"}])
+        return self.after("edit_character", character="Bill", skills={"Climb": 8}, reason="A gift")
+
     def with_a_player(self):
         self.player = self.pools.seat("Bill", role=Role.PLAYER)
         return self
@@ -309,11 +313,12 @@ FORMS = {
     "odds/plan whole-plan": lambda on: on.bills("plan/", "#whole-plan", typed={"skill": "Climb", "teacher": "Pierre"}),
     "planner/planner passing": lambda on: on.at("planner/", "#passing", typed={"weeks": 6}),
     "planner/chooser choose": lambda on: on.at("planner/", "#away", first=open_the_chooser),
+    "planner/grids free": lambda on: on.outgrown().at("planner/", "form[id^=free-]"),
     "seats/successors heir": lambda on: bereaved(on, "form[id^=heir-]"),
     "seats/successors new-heir": lambda on: bereaved(on, "form[id^=new-heir-]", typed={"name": "Dora"}),
     "odds/forecast adopt": lambda on: on.bills(f"forecast/?skill={on.climb}&goal=4", "#adopt"),
     "planner/proposal accept": lambda on: on.after("plan", **CHECK, source="Knots").at(
-        "planner/proposal/?use_hidden=true", "#accept", says="are planned"
+        "planner/proposal/?use_hidden=true", "#accept", says="plans week"
     ),
     "odds/lab adopt": lambda on: Ready(on.table("kore").url + "lab/?b:trial=gated", named("Adopt B")),
     "corrections/correct correction": correct,

@@ -204,3 +204,35 @@ def test_the_work_of_scheduling_a_class_grows_no_faster_than_the_class(monkeypat
     lines = [{"character": f"Pupil {number}", "weeks": [1, 2], "plans": [LESSONS]} for number in range(40)]
     table.do("schedule_many", schedules=lines)
     assert len(asked) <= 3 * 40 * 2
+
+
+def title_of(table, names, weeks=(1, 2, 3)):
+    lines = [{"character": name, "weeks": list(weeks), "plans": []} for name in names]
+    return table.do("schedule_many", schedules=lines).title
+
+
+def test_a_schedule_for_several_is_titled_with_who_and_when_while_that_is_short(table):
+    assert title_of(table, ["Tess", "Mara"]) == "Mara and Tess plan weeks 1–3"
+    assert title_of(table, ["Tess", "Tess"]) == "Tess plans weeks 1–3"
+    assert (
+        title_of(table, ["Tess", "Mara", "Ivo"], range(1, 20, 2))
+        == "3 people plan weeks 1, 3, 5, 7, 9, 11, 13, 15, 17 and 19"
+    )
+    assert title_of(table, ["Tess", "Mara"], range(1, 60, 2)) == "2 people plan 30 weeks"
+
+
+def test_a_schedules_title_tells_nothing_of_an_npc_or_a_closed_sheet(table):
+    assert title_of(table, ["Mara", "Pilot"]) == "The coming weeks are planned"
+    table.do("set_options", options={"party_sheets": False})
+    assert title_of(table, ["Mara", "Tess"]) == "The coming weeks are planned"
+
+
+def test_the_run_and_the_question_before_the_next_say_where_to_free_wasted_weeks():
+    table = Tabletop("kore")
+    table.add("Ann", skills={"Lore": 1})
+    table.add("Sage", npc=True, skills={"Lore": 10})
+    lessons = {"skill": "Lore", "teacher": "Sage", "until": 2}
+    table.do("schedule", character="Ann", weeks=[1, 2, 3, 4, 5, 6], plans=[lessons])
+    report = words(table.do("pass_time", weeks=6))
+    assert "The weeks that are still scheduled for this would be wasted. Change them in the planner." in report
+    table.refuses("Their row of the planner can free such weeks", "pass_time", ask=True)

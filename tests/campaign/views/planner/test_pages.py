@@ -298,3 +298,51 @@ def test_a_ties_answers_are_the_only_loud_buttons_on_the_report(crew):
     run = crew.do("pass_time", dice=dice)
     html = client_for(crew).get(url("report", crew.id, run.id)).text
     assert re.findall(r'class="[^"]*primary[^>]*>([^<]*)', html) == ["It does", "It does not"]
+
+
+def test_one_press_fills_the_weeks_in_which_each_of_two_waits(crew):
+    crew.do("end_plan", character="Bo", skill="Rowing")
+    crew.add_source("Knots", "Sailing", max_level=5, obscurity=15, readers=1, known=True)
+    assert "Only in the free" not in Chooser(crew, "Cy Di", 1, 6).words
+    Chooser(crew, "Cy Di", 1, 6).press("Take turns in these weeks: Tide Tables")
+    crew.do("schedule", character="Di", weeks=[5], plans=[])
+    Chooser(crew, "Cy Di", 1, 6).press("Only in the free weeks: Knots")
+    assert weeks_of(crew, "Cy", 7) == [BOOK, "Knots"] * 3 + [""]
+    assert weeks_of(crew, "Di", 6) == ["Knots", BOOK, "Knots", BOOK, "away", BOOK]
+
+
+def test_free_weeks_are_filled_only_as_far_as_the_places_go(crew):
+    crew.do("schedule", character="Bo", weeks=[1, 2], plans=[])
+    crew.do("schedule", character="Cy", weeks=[4], plans=[])
+    Chooser(crew, "Cy Di", 1, 4).press("Only in the free weeks: Tide Tables")
+    assert weeks_of(crew, "Cy", 4) == [BOOK, "", "", "away"]
+    assert weeks_of(crew, "Di", 4) == ["", BOOK, "", ""]
+
+
+def test_a_player_frees_their_wasted_weeks_in_one_press_and_keeps_the_rest(crew):
+    player = crew.seat("Cy")
+    crew.do("end_plan", character="Ann", skill="Rowing")
+    crew.do("start_project", character="Cy", name="A boat", needed=4, standing=False)
+    lesson = {"skill": "Rowing", "teacher": TEACHER}
+    crew.do("schedule", character="Cy", weeks=[1, 40], plans=[lesson])
+    crew.do("schedule", character="Cy", weeks=[2], plans=[lesson, {"project": "A boat"}])
+    assert "Free those weeks" not in planner(crew)
+    crew.do("edit_character", character="Cy", skills={"Rowing": 9}, reason="A gift")
+    assert "Free those weeks" not in planner(crew, crew.seat("Di"))
+    assert "Wasted in weeks 1–2 and 40: Ferryman (level 9) has nothing to teach" in planner(crew, player)
+
+    client = client_for(crew, player)
+    ((_, whole, _, _),) = BUTTON.findall(client.get(url("planner", crew.id)).text)
+    assert client.post(url("planner", crew.id), {"whole": whole}).status_code == 200
+    assert weeks_of(crew, "Cy", 3) == ["", "A boat", ""]
+    assert [booking.weeks for booking in crew.game.bookings.values()] == [[2]]
+    assert "Wasted" not in planner(crew)
+
+
+def test_things_happen_on_a_day_and_in_any_longer_turn(db):
+    group = Group("kore", turn="day")
+    group.add("Ann", skills={"Lore": 2})
+    group.add_teacher("Sensei", skills={"Lore": 10})
+    group.do("plan", character="Ann", skill="Lore", teacher="Sensei")
+    assert re.search(r"Rises on day \d+\. Reaches \d+ on day \d+", planner(group))
+    assert " in day " not in planner(group)
