@@ -41,7 +41,11 @@ class Bench:
     def fresh_server(self) -> Iterator[Site]:
         site = self.installation()
         try:
-            yield site.start()
+            site.start()
+            # The day's snapshot is taken at the start, and would slow what is timed.
+            folder = settings.DATA_DIR / "backups"
+            wait_until(lambda: any(folder.glob("daily-*.sqlite3")), "the snapshot")
+            yield site
         finally:
             site.stop()
             if "Traceback" in site.output:

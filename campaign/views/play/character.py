@@ -4,6 +4,7 @@ from django.http import Http404, HttpResponse
 
 from campaign import selectors, spans
 from campaign.access import CampaignView
+from campaign.models.ledger import MOVED_A_LEVEL
 from campaign.views.play import sheets, standard_skills
 from campaign.views.play.page import Visit, system_macros, table_page
 from campaign.views.successors import vacancies
@@ -50,7 +51,9 @@ def _latest_rises(view: CampaignView, character: str, since: int) -> list[Move]:
 
     Only levels that are recent and still stand count.
     """
-    changes = selectors.changes_of_level(view, character).filter(position__gte=since)
+    # A span keeps only standing actions. Joining them here too can mislead PostgreSQL.
+    entries = selectors.open_entries(view, character)
+    changes = entries.filter(MOVED_A_LEVEL, campaign=view.campaign, position__gte=since)
     rises = []
     for level in spans.behind(view, changes).levels():
         move = level.moves[-1]
