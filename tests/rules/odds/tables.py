@@ -5,10 +5,14 @@ from random import Random
 
 from rules.basics.recording_dice import RecordingDice
 from rules.catalogue import read_action
+from rules.downtime import week
 from rules.engine.ruleset import ruleset_of
+from rules.odds.branching import every_way
+from rules.odds.chances import advance
 from rules.odds.checks import check_odds
 from rules.odds.forecast import levels_after
 from rules.services import begin, play
+from rules.state.game import Game
 from rules.state.records import Character, Skill
 from rules.systems import RULESETS
 
@@ -73,3 +77,22 @@ class Table:
             self.do("pass_time", weeks=last - self.game.week, stop_early=False)
             for id in list(self.game.pending):
                 self.do("decide", pending=id, choice="succeed")
+
+
+def every_ending(game, weeks):
+    """Each game that the whole campaign can come to, with its chance."""
+    games = {}
+
+    def remembered(game):
+        name = str(sorted(map(str, game.records())))
+        games.setdefault(name, Game(game.rules, game.records()))
+        return name
+
+    def one_week(context):
+        week.pass_week(context)
+        return remembered(context.game)
+
+    now = {remembered(game): 1.0}
+    for _ in range(weeks):
+        now = advance(now, lambda name: every_way(games[name], one_week).chances)
+    return {games[name]: chance for name, chance in now.items()}

@@ -6,14 +6,11 @@ from dataclasses import replace
 import pytest
 
 from rules.basics.dice import Between
-from rules.downtime import week
-from rules.odds.branching import every_way
-from rules.odds.chances import advance, by
+from rules.odds.chances import by
 from rules.odds.outlook import outlook
 from rules.odds.routes import fastest_route
-from rules.state.game import Game
 from rules.systems import RULESETS
-from tests.rules.odds.tables import Table
+from tests.rules.odds.tables import Table, every_ending
 
 PRESETS = [
     *((name, {}) for name, ruleset in RULESETS.items() if ruleset.has_teachers and name != "marks"),
@@ -42,21 +39,7 @@ class Crowded(type(RULESETS["pools"])):
 
 def played_every_way(table, weeks):
     """Ann's level after the whole campaign has passed its weeks, with every die falling every way."""
-    games = {}
-
-    def remembered(game):
-        name = str(sorted(map(str, game.records())))
-        games.setdefault(name, Game(game.rules, game.records()))
-        return name
-
-    def one_week(context):
-        week.pass_week(context)
-        return remembered(context.game)
-
-    now = {remembered(table.game): 1.0}
-    for _ in range(weeks):
-        now = advance(now, lambda name: every_way(games[name], one_week).chances)
-    return by(now, lambda name: games[name].pools[table.pool.id].level)
+    return by(every_ending(table.game, weeks), lambda ended: ended.pools[table.pool.id].level)
 
 
 def a_class(table, ann, bo, teacher, teaching=0, **bos_plan):

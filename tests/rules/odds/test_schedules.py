@@ -6,17 +6,14 @@ from random import Random
 import pytest
 
 from rules.basics.refusals import Refusal
-from rules.downtime import week
-from rules.odds.branching import every_way
-from rules.odds.chances import advance, by, chance_that, quantile
+from rules.odds.chances import by, chance_that, quantile
 from rules.odds.costs import costs_of
 from rules.odds.forecast import levels_after
 from rules.odds.outlook import outlook_for
 from rules.odds.project_odds import project_outlook, weekly_chance
 from rules.odds.routes import follow_plan
-from rules.state.game import Game
 from rules.state.records import Skill
-from tests.rules.odds.tables import Table
+from tests.rules.odds.tables import Table, every_ending
 from tests.rules.tabletop import Tabletop
 
 GOLD = {"counter": "Gold", "amount": 10}
@@ -26,25 +23,6 @@ GAMES = {
     "kore": ({"weeks_per_month": 2}, 0, 9, {"target": 8}),
     "marks": ({"preset": "d20", "study_weeks": 2}, 8, 17, {}),
 }
-
-
-def every_ending(game, weeks):
-    """Each game that the whole campaign can come to, with its chance."""
-    games = {}
-
-    def remembered(game):
-        name = str(sorted(map(str, game.records())))
-        games.setdefault(name, Game(game.rules, game.records()))
-        return name
-
-    def one_week(context):
-        week.pass_week(context)
-        return remembered(context.game)
-
-    now = {remembered(game): 1.0}
-    for _ in range(weeks):
-        now = advance(now, lambda name: every_way(games[name], one_week).chances)
-    return {games[name]: chance for name, chance in now.items()}
 
 
 def a_tangle(ruleset, seed):
